@@ -1,0 +1,55 @@
+"""The two ways a conversion can fail: the configuration is wrong, or the file is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+JsonPath = tuple[str | int, ...]
+
+
+class SdmError(Exception):
+    """An error whose text is written for the user."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: JsonPath
+    message: str
+
+    @property
+    def location(self) -> str:
+        """The path as people write it: sheets[0].columns[2].name."""
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path).removeprefix(".")
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}" if self.path else self.message
+
+
+class ConfigError(SdmError):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Invalid(ValueError):
+    """Raised while validating an option; `path` leads from that option to the faulty part."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class Refusal(SdmError):
+    """Stops the file. `misfits` says why each format that was tried did not fit."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.misfits: list[dict[str, str]] = []
+
+
+class Misfit(Refusal):
+    """The file is not what one format describes, so the next format may be tried."""

@@ -1,0 +1,1 @@
+"""The small languages that users type: expressions, column expressions and XML paths."""

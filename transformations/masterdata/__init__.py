@@ -1,0 +1,1 @@
+"""Master data lists: their schemas, Transformer Configurations, file name patterns and versions."""

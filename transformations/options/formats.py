@@ -1,0 +1,259 @@
+"""Options of Excel, CSV and XML input formats."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from transformations.errors import Invalid
+from transformations.expressions.xml_path import parse_path
+from transformations.names import Names, quote, suggestion
+from transformations.options.parsing import Options, no_repeats
+from transformations.options.scalars import Count, CsvMark, Encoding, Name
+
+NUMBER_MARK = "{n}"
+
+
+class Column(Options):
+    """One column to take, or a pair of columns whose names and values become columns."""
+
+    name: Name | None = Field(None, description="The column's name: in the file, or in the result if you rename it.")
+    value_from: Name | None = Field(None, description="The file's column that holds the values, to rename or pivot.")
+    name_from: Name | None = Field(
+        None, description="For a pivot, the column that holds the names. {n} stands for any number."
+    )
+    aliases: list[Name] = Field([], description="Other spellings that the file may use.")
+    required: bool = Field(True, description="When off, the file may lack this column, which is then empty.")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        _check_pivot(self.name, self.name_from, self.value_from)
+        if self.name is None and self.name_from is None:
+            raise Invalid('Give the column a "name", or "name_from" and "value_from" for a pivot.', "name")
+        if self.name_from is not None and self.aliases:
+            raise Invalid("A pivot takes no aliases.", "aliases")
+        if self.name_from and self.value_from and (NUMBER_MARK in self.name_from) != (NUMBER_MARK in self.value_from):
+            raise Invalid('Put {n} in both "name_from" and "value_from", or in neither.', "value_from")
+        return self
+
+
+def _check_pivot(name: object, name_from: object, value_from: object) -> None:
+    if name is not None and name_from is not None:
+        raise Invalid('"name" and "name_from" cannot be combined: a pivot takes its names from the file.', "name_from")
+    if name_from is not None and value_from is None:
+        raise Invalid('A pivot needs "value_from" beside "name_from".', "value_from")
+
+
+class Join(Options):
+    """How rows are matched with those loaded so far."""
+
+    on: list[Name] = Field([], description="The key columns, named alike on both sides.")
+    how: Literal["left", "right", "inner", "outer"] = Field(
+        "left",
+        description="Which rows without a partner stay: the earlier ones (left), these (right), none or all (outer).",
+    )
+    left_on: list[Name] = Field([], description="The key columns loaded so far, if the names differ.")
+    right_on: list[Name] = Field([], description="The key columns on this side, if the names differ.")
+
+    @model_validator(mode="after")
+    def _has_keys(self) -> Self:
+        check_join_keys(self.on, self.left_on, self.right_on)
+        return self
+
+    @property
+    def left_keys(self) -> list[str]:
+        return self.on or self.left_on
+
+    @property
+    def right_keys(self) -> list[str]:
+        return self.on or self.right_on
+
+
+def check_join_keys(on: list[str], left_on: list[str], right_on: list[str]) -> None:
+    if on and (left_on or right_on):
+        raise Invalid('Use "on", or "left_on" with "right_on", not both.', "on")
+    if not (on or left_on or right_on):
+        raise Invalid("Name the key column to join on.", "on")
+    if len(left_on) != len(right_on):
+        raise Invalid('"left_on" and "right_on" must list the same number of columns.', "right_on")
+
+
+Columns = Annotated[
+    list[Column | None], Field(min_length=1, description="The columns to take, in order. null takes all the others.")
+]
+SkipRows = Annotated[
+    Count | None, Field(description="Rows above the header, blank ones too. Unset, the header is found by itself.")
+]
+FillDown = Annotated[list[Name], Field(description="Columns whose blank cells take the value above.")]
+UniqueColumns = Annotated[
+    list[Name],
+    Field(description="Columns that together identify a row. Identical repeats are filtered, differing ones rejected."),
+]
+OptionalJoin = Annotated[
+    Join | None, Field(description="Joins these rows to those loaded so far. Without it they are appended.")
+]
+DropDuplicated = Annotated[
+    bool, Field(description='Drops the columns that are already loaded, instead of adding them as "name (Sheet)".')
+]
+RemoveNamespaces = Annotated[bool, Field(description="Changes nothing: tags always match in any namespace.")]
+
+
+class Sheet(Options):
+    """One sheet of a workbook."""
+
+    name: Name = Field(description="The sheet's name, in any letter case.")
+    columns: Columns
+    skip_rows: SkipRows = None
+    required: bool = Field(True, description="When off, the workbook may lack this sheet.")
+    load: bool = Field(True, description="When off, the sheet only helps to recognize the file.")
+    join: OptionalJoin = None
+    drop_duplicated_columns: DropDuplicated = False
+    read_rich_text_formatting: bool = Field(
+        False, description="Turns bold, italic and underlined parts of a cell into HTML (xlsx and xlsm)."
+    )
+    header_rows: int = Field(1, ge=1, le=20, description="Rows that together make the header.")
+    transpose: bool = Field(False, description="The headers run down the first column.")
+    ffill_columns: FillDown = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        _check_columns(self.columns, join=self.join)
+        return self
+
+
+class ExcelParams(Options):
+    """An Excel input format."""
+
+    sheets: list[Sheet] = Field(min_length=1, description="The sheets to read, in order.")
+    unique_columns: UniqueColumns = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not any(sheet.load for sheet in self.sheets):
+            raise Invalid('At least one sheet must be loaded; all have "load": false.', "sheets")
+        return self
+
+
+class CsvParams(Options):
+    """A CSV input format."""
+
+    columns: Columns = [None]
+    separator: CsvMark | None = Field(None, description="One character, or tab. Unset, it is detected.")
+    encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, that is Windows-1252.")
+    skip_rows: SkipRows = None
+    unique_columns: UniqueColumns = []
+    ffill_columns: FillDown = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        _check_columns(self.columns, join=None)
+        _check_listed(self.unique_columns, self.columns, "unique_columns")
+        if self.separator == '"':
+            raise Invalid("The quote character cannot be the separator.", "separator")
+        return self
+
+
+def _column_path(tags: list[str | None]) -> list[str | None]:
+    parse_path(tags)
+    return tags
+
+
+def _inner_path(tags: list[str | None]) -> list[str | None]:
+    if parse_path(tags).leaves_record:
+        raise Invalid('".." and "/" can only start the path of a column.', 0)
+    return tags
+
+
+def _root_path(tags: list[str | None]) -> list[str | None]:
+    if parse_path(_inner_path(tags)).attribute is not None:
+        raise Invalid("A root path ends at an element, not at an attribute.", len(tags) - 1)
+    return tags
+
+
+Tags = Annotated[list[str | None], Field(min_length=1)]
+InnerPath = Annotated[Tags, AfterValidator(_inner_path)]
+
+
+class XmlColumn(Options):
+    """One value of a record, or repeated elements whose names and values become columns."""
+
+    path: Annotated[Tags, AfterValidator(_column_path)] = Field(
+        description="The tags from the record to the value: PRICE[@type='net'], @id, .. for the parent, / for the top."
+    )
+    name: Name | None = Field(None, description="The column's name. Unset, it is made from the path.")
+    repeat: Literal["join", "first", "rows"] = Field(
+        "join", description="With several values: join them with |, take the first, or make a row for each."
+    )
+    name_from: InnerPath | None = Field(None, description="For a pivot, the tags from that element to the name.")
+    value_from: InnerPath | None = Field(
+        None, description="For a pivot, the tags from that element to the value; . is the element itself."
+    )
+    required: bool = Field(True, description="When off, there is no notice if no record has this path.")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        _check_pivot(self.name, self.name_from, self.value_from)
+        if self.value_from is not None and self.name_from is None:
+            raise Invalid('"value_from" belongs to a pivot, with "name_from". Otherwise use "path".', "value_from")
+        path = parse_path(self.path)
+        if self.name_from is not None and (path.leaves_record or path.attribute is not None):
+            raise Invalid("A pivot's path ends at an element inside the record.", "path")
+        if self.repeat == "rows" and (self.name_from is not None or path.leaves_record):
+            raise Invalid("Only a plain value inside the record can repeat as rows.", "repeat")
+        return self
+
+
+class XmlSource(Options):
+    """One kind of record in the document."""
+
+    root_paths: list[Annotated[Tags, AfterValidator(_root_path)]] = Field(
+        min_length=1, description="Tags that end at the record element, at any depth. null is any tag."
+    )
+    columns: list[XmlColumn | None] = Field(
+        [None], min_length=1, description="The values to take, in order. null takes all the others."
+    )
+    join: OptionalJoin = None
+    drop_duplicated_columns: DropDuplicated = False
+    exclude: list[InnerPath] = Field([], description="Paths that the null column leaves out.")
+    name_mode: Literal["path", "last"] = Field("path", description="Name columns by their whole path, or its last tag.")
+    name_separator: str = Field("/", description="Stands between the tags in a column's name.")
+    remove_ns: RemoveNamespaces = True
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        _check_columns(self.columns, join=self.join)
+        return self
+
+
+class XmlParams(Options):
+    """An XML input format."""
+
+    sources: list[XmlSource] = Field(min_length=1, description="The kinds of record to read, in order.")
+    unique_columns: UniqueColumns = []
+    remove_ns: RemoveNamespaces = True
+
+
+def _check_columns(columns: Sequence[Column | XmlColumn | None], join: Join | None) -> None:
+    no_repeats((column.name if column else "null" for column in columns), "columns")
+    if join:
+        _check_listed(join.right_keys, columns, "join", "on" if join.on else "right_on")
+
+
+def _check_listed(keys: list[str], columns: Sequence[Column | XmlColumn | None], *path: str) -> None:
+    listed = [column.name for column in columns if column and column.name]
+    if len(listed) < len(columns):
+        return  # The file decides which columns there are.
+    for index, key in enumerate(keys):
+        if Names(listed).find(key) is None:
+            raise Invalid(f"{quote(key)} is not among the listed columns. {suggestion(key, listed)}", *path, index)
+
+
+FormatParams = ExcelParams | CsvParams | XmlParams
+FORMAT_PARAMS: dict[str, type[Options]] = {"excel": ExcelParams, "csv": CsvParams, "xml": XmlParams}
+
+
+def file_type_of(bare_params: object) -> str:
+    keys = bare_params if isinstance(bare_params, dict) else {}
+    return "excel" if "sheets" in keys else "xml" if "sources" in keys else "csv"

@@ -1,0 +1,65 @@
+"""Options of the files that a project writes."""
+
+from __future__ import annotations
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from transformations.errors import Invalid
+from transformations.options.parsing import Options, no_repeats
+from transformations.options.scalars import CsvMark, Encoding, Name
+
+
+class OutputColumn(Options):
+    """One column of an output file."""
+
+    name: Name = Field(description="The column's name in the file.")
+    source: Name | None = Field(None, alias="from", description="The result's column, if it is named otherwise.")
+
+
+class OutputParams(Options):
+    """A JSON Lines or Parquet output."""
+
+    columns: list[OutputColumn] = Field([], description="The columns to write, in order. With none, all are written.")
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        no_repeats((column.name for column in self.columns), "columns")
+        return self
+
+
+class CsvOutput(OutputParams):
+    """A CSV output."""
+
+    separator: CsvMark = Field(",", description="One character, or tab.")
+    encoding: Encoding = Field("utf-8", description="Such as cp1252, or utf-8-sig for UTF-8 that Excel recognizes.")
+    decimal_separator: Literal[".", ","] = Field(".", description="The decimal mark of numbers. Text is left alone.")
+    escape_formulas: bool = Field(True, description="Puts ' before text that a spreadsheet would run as a formula.")
+
+    @model_validator(mode="after")
+    def _writable(self) -> Self:
+        if self.separator == '"' or self.separator.encode(self.encoding, "ignore") == "".encode(self.encoding):
+            raise Invalid("The separator must be in the encoding, and cannot be the quote character.", "separator")
+        return self
+
+
+class XlsxOutput(OutputParams):
+    """An Excel output."""
+
+    sheet_name: str = Field("Data", description="The sheet's name.")
+
+    @model_validator(mode="after")
+    def _valid_sheet_name(self) -> Self:
+        name = self.sheet_name
+        if not 0 < len(name) <= 31 or set(name) & set("[]:*?/\\") or name != name.strip("'") or not name.isprintable():
+            raise Invalid("Excel allows 1 to 31 characters, without [ ] : * ? / \\ or a ' at either end.", "sheet_name")
+        return self
+
+
+OUTPUT_PARAMS: dict[str, type[OutputParams]] = {
+    "csv": CsvOutput,
+    "xlsx": XlsxOutput,
+    "jsonl": OutputParams,
+    "parquet": OutputParams,
+}

@@ -1,0 +1,68 @@
+"""Checked kinds of text that several options share."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from transformations.errors import Invalid
+from transformations.expressions.column import parse_column_expression
+from transformations.expressions.parser import parse_expression, parse_test
+from transformations.expressions.pattern import checked_pattern
+from transformations.names import quote
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise Invalid("This must not be empty.")
+    return text
+
+
+def _one_character(text: str) -> str:
+    if len(text) != 1:
+        raise Invalid(f"This must be exactly one character, and {quote(text)} has {len(text)}.")
+    return text
+
+
+def _csv_mark(text: str) -> str:
+    # Forms have no way to type a tab.
+    mark = _one_character("\t" if text.lower() in ("\\t", "tab") else text)
+    if mark in "\r\n\0":
+        raise Invalid("This cannot be a line end or NUL.")
+    return mark
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name).decode(name)
+    except (LookupError, ValueError):
+        raise Invalid(f'{quote(name)} is not a known encoding. Try "utf-8", "cp1252" or "latin-1".') from None
+    return name
+
+
+def _expression(text: str) -> str:
+    parse_expression(text)
+    return text
+
+
+def _condition(text: str) -> str:
+    parse_test(text)
+    return text
+
+
+def _column_expression(text: str) -> str:
+    parse_column_expression(text)
+    return text
+
+
+Name = Annotated[str, AfterValidator(_filled)]
+Character = Annotated[str, AfterValidator(_one_character)]
+CsvMark = Annotated[str, AfterValidator(_csv_mark)]
+Encoding = Annotated[str, AfterValidator(_encoding)]
+Pattern = Annotated[str, Field(min_length=1), AfterValidator(checked_pattern)]
+Expression = Annotated[str, AfterValidator(_expression)]
+Condition = Annotated[str, AfterValidator(_condition)]
+ColumnExpression = Annotated[str, AfterValidator(_column_expression)]
+Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
+Decimals = Annotated[int, Field(ge=0, le=15)]
