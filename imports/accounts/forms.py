@@ -1,0 +1,76 @@
+"""The forms with which an organization's admin adds a member and changes one."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.password_validation import validate_password
+
+from imports.accounts.access import Ability, Visitor, scoped
+from imports.accounts.models import Membership, User
+
+
+def _password_field(label: str, help_text: str) -> forms.CharField:
+    widget = forms.PasswordInput(attrs={"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=help_text, required=False, strip=False, widget=widget)
+
+
+class AddMemberForm(forms.ModelForm):
+    username = UsernameField(max_length=150, validators=[User.username_validator])
+    password = _password_field("Password", "For a new user. They can change it after signing in.")
+
+    editor: Visitor
+
+    class Meta:
+        model = Membership
+        fields = ["organization", "role"]
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        if not self.errors:
+            self.instance.user = self._account(self.cleaned_data["username"], self.cleaned_data["password"])
+        return self.cleaned_data
+
+    def _account(self, username: str, password: str) -> User:
+        namesakes = User.objects.filter(username__iexact=username)
+        if account := scoped(namesakes, self.editor, Ability.ADMINISTER).first():
+            if Membership.objects.filter(user=account, organization=self.cleaned_data["organization"]).exists():
+                raise forms.ValidationError({"username": "This user is already a member."})
+            if password:
+                raise forms.ValidationError({"password": "This user already has a password. Leave this empty."})
+            return account
+        if namesakes.exists():
+            raise forms.ValidationError({"username": "This username is taken. Choose another."})
+        if not password:
+            raise forms.ValidationError({"password": "A new user needs a password."})
+        account = User(username=username)
+        try:
+            validate_password(password, account)
+        except forms.ValidationError as error:
+            raise forms.ValidationError({"password": error}) from error
+        account.set_password(password)
+        return account
+
+    def save(self, commit: bool = True) -> Membership:
+        if self.instance.user.pk is None:
+            self.instance.user.save()
+        return super().save(commit)
+
+
+class MemberWithPasswordForm(forms.ModelForm):
+    password = _password_field("New password", "Leave this empty to keep the password.")
+
+    class Meta:
+        model = Membership
+        fields = ["role"]
+
+    def clean_password(self) -> str:
+        if password := self.cleaned_data["password"]:
+            validate_password(password, self.instance.user)
+        return password
+
+    def save(self, commit: bool = True) -> Membership:
+        if password := self.cleaned_data["password"]:
+            self.instance.user.set_password(password)
+            self.instance.user.save(update_fields=["password"])
+        return super().save(commit)

@@ -1,0 +1,83 @@
+"""Base classes that apply the role rule and the scoping rule to everything an admin class shows or accepts."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import BaseModelAdmin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.forms import ModelChoiceField
+from django.http import Http404, HttpRequest
+
+from imports.accounts.access import Ability, may, organization_id_of, scoped
+
+
+class ScopedFilter(admin.RelatedFieldListFilter):
+    """A list filter on a foreign key. Django's own would name every organization's rows."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+        rows = scoped(field.related_model._default_manager.all(), request.user, model_admin.view_ability)
+        return [(row.pk, str(row)) for row in rows]
+
+
+class ScopedMixin(BaseModelAdmin):
+    view_ability = Ability.READ
+    change_ability = Ability.CONFIGURE
+
+    def allows(self, request: HttpRequest, ability: Ability, obj: Model | None = None) -> bool:
+        return may(request.user, ability, organization_id_of(obj) if obj and obj.pk else None)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return scoped(super().get_queryset(request), request.user, self.view_ability)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.allows(request, self.view_ability)
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return self.allows(request, self.view_ability, obj)
+
+    def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return self.allows(request, self.change_ability, obj)
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return self.allows(request, self.change_ability, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return self.allows(request, self.change_ability, obj)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        """A choice field's queryset is both what its dropdown shows and which posted ids it accepts."""
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if isinstance(field, ModelChoiceField) and field.queryset is not None:
+            field.queryset = choices = scoped(field.queryset, request.user, self.change_ability)
+            if db_field.name == "organization":
+                field.widget = getattr(field.widget, "widget", field.widget)  # without the add and edit icons
+                if len(first_two := choices[:2]) == 1:
+                    field.initial, field.empty_label = first_two[0].pk, None
+        return field
+
+
+class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        relations = {field.name for field in self.opts.get_fields() if field.is_relation}
+        return [(entry, ScopedFilter) if entry in relations else entry for entry in super().get_list_filter(request)]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        if obj and "organization" in form.base_fields:
+            # Nothing moves between organizations. Disabled, not read-only, so that unique names are still checked.
+            form.base_fields["organization"].disabled = True
+        return form
+
+    def get_or_404(self, request: HttpRequest, object_id: Any, ability: Ability | None = None) -> Any:
+        """The row for a view of our own: 404 if it is out of the user's reach, 403 if their role falls short."""
+        row = self.get_object(request, str(object_id))
+        if row is None:
+            raise Http404
+        if not self.allows(request, ability or self.view_ability, row):
+            raise PermissionDenied
+        return row
+
+
+class ScopedInline(ScopedMixin, admin.StackedInline):
+    extra = 0

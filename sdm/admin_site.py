@@ -1,0 +1,37 @@
+"""The admin site: its name, its menu and who may enter it."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth.forms import AuthenticationForm
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from imports.accounts.access import Ability, may
+
+
+class SignInForm(AuthenticationForm):
+    required_css_class = "required"
+
+    def confirm_login_allowed(self, user: Any) -> None:
+        super().confirm_login_allowed(user)
+        if not may(user, Ability.READ):
+            raise ValidationError("You are not a member of any organization. Ask your administrator to add you.")
+
+
+class SdmAdminSite(admin.AdminSite):
+    site_header = "Supplier Data Manager"
+    site_title = "SDM"
+    index_title = "Home"
+    site_url = None
+    login_form = SignInForm
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        """Membership opens the admin; Django's staff flag and permissions play no part."""
+        return may(request.user, Ability.READ)
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """The menu follows INSTALLED_APPS, which puts daily work first."""
+        order = [name.rpartition(".")[2] for name in settings.INSTALLED_APPS]
+        return sorted(super().get_app_list(request, app_label), key=lambda app: order.index(app["app_label"]))

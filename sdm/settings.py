@@ -1,0 +1,150 @@
+"""Django's and Celery's settings, from SDM_* environment variables with safe defaults. See docs/settings.md."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from sdm import data_folder
+
+django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Job] run
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# The wheel carries templates/ and examples/ inside this package; a checkout has them beside it.
+IS_INSTALLED = (PACKAGE_DIR / "examples").is_dir()
+RESOURCE_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
+DEFAULT_DATA_DIR = "~/.local/share/sdm" if IS_INSTALLED else str(RESOURCE_DIR / "data")
+
+SDM_EXAMPLES_DIR = RESOURCE_DIR / "examples"
+SDM_DATA_DIR = data_folder.prepare(Path(env.str("SDM_DATA_DIR", DEFAULT_DATA_DIR)).expanduser().resolve())
+SDM_LIMITS = {  # those that differ from the defaults in transformations.Limits
+    limit: env.int(variable)
+    for limit in ("file_bytes", "cells", "columns", "xml_depth", "unpacked_bytes")
+    if (variable := f"SDM_MAX_{limit.upper()}") in env
+}
+SDM_WORKERS = env.int("SDM_WORKERS", 2)
+SDM_HEARTBEAT_SECONDS = 0.5
+SDM_LOST_AFTER_SECONDS = env.float("SDM_LOST_AFTER_SECONDS", 45)
+
+SECRET_KEY = env.str("SDM_SECRET_KEY", "") or data_folder.secret_key(SDM_DATA_DIR)
+DEBUG = env.bool("SDM_DEBUG", False)
+ALLOWED_HOSTS = env.list("SDM_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+
+INSTALLED_APPS = [
+    "sdm.apps.SdmConfig",
+    "imports.jobs",
+    "imports.files",
+    "imports.accounts",
+    "sdm.apps.SdmAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_jsonform",
+    "axes",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "sdm.urls"
+WSGI_APPLICATION = "sdm.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [RESOURCE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+TIME_ZONE = env.str("SDM_TIME_ZONE", "UTC")
+USE_I18N = False
+
+DATABASES = {
+    "default": env.db_url_config(env.str("SDM_DATABASE_URL"))
+    if env.str("SDM_DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": SDM_DATA_DIR / "sdm.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Several processes write. A deferred transaction that turns into a writer fails at once instead of waiting.
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# No URL serves MEDIA_ROOT: every download goes through a permission check.
+MEDIA_ROOT = SDM_DATA_DIR / "files"
+FILE_UPLOAD_TEMP_DIR = SDM_DATA_DIR / "tmp"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # no collectstatic step
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
+AXES_ENABLE_ADMIN = False
+AXES_DISABLE_ACCESS_LOG = True
+
+SDM_EMBEDDED_BROKER = not env.str("SDM_BROKER_URL", "")
+CELERY_BROKER_URL = env.str("SDM_BROKER_URL", "") or f"sqla+sqlite:///{SDM_DATA_DIR / 'broker.sqlite3'}"
+CELERY_TASK_IGNORE_RESULT = True
+# Messages are acknowledged on receipt and sent only once: the sweeper, which counts attempts, does all resending.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB; after a large job, a new child gives the memory back
+if SDM_EMBEDDED_BROKER:
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"connect_args": {"timeout": 30}}
+    # This transport's loop acknowledges only every two seconds, so any prefetch limit would stall the queue.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+else:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 3, "socket_timeout": 10}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "imports": {"level": env.str("SDM_LOG_LEVEL", "INFO")},
+    },
+}

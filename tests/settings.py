@@ -1,0 +1,15 @@
+"""The product's settings, on a throw-away data folder and with none of the developer's SDM_* variables."""
+
+import os
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("SDM_")]:
+    del os.environ[name]
+_data_folder = tempfile.TemporaryDirectory(prefix="sdm-tests-")
+os.environ["SDM_DATA_DIR"] = _data_folder.name
+
+from sdm.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# The heartbeat has its own connection, which cannot see a test's open transaction.
+SDM_HEARTBEAT_SECONDS = 3600
