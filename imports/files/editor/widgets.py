@@ -32,7 +32,7 @@ class JsonTabsWidget(forms.Textarea):
         css = STYLES
 
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
-        super().__init__({"spellcheck": "false", "autocomplete": "off", **(attrs or {})})
+        super().__init__({"spellcheck": "false", **(attrs or {})})
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         problems = json.dumps([asdict(problem) for problem in self.problems])

@@ -1,0 +1,131 @@
+// Adapters for single values; adapters.js says what an adapter is. All but checkboxes hold text, so 2.0 stays 2.0.
+
+import { CannotShow, JsonNumber, isNumber, oneLine, parse } from "./exact-json.js";
+
+// A one-line input drops line breaks and hides tabs, so it holds these signs instead.
+const SIGNS = [
+  ["\n", "↵", "a line break"],
+  ["\r", "␍", "a carriage return"],
+  ["\t", "⇥", "a tab"],
+];
+const UNSET = "(unset)"; // The library reserves "" for its own disabled entry.
+
+export function expect(holds, what, path) {
+  if (!holds) throw new CannotShow(`This must be ${what}.`, path);
+}
+
+function withSigns(value, path) {
+  expect(typeof value === "string", "text, in double quotes", path);
+  const taken = SIGNS.find(([, sign]) => value.includes(sign));
+  if (taken) throw new CannotShow(`In the form ${taken[1]} stands for ${taken[2]}. You can still save it here.`, path);
+  return SIGNS.reduce((shown, [character, sign]) => shown.replaceAll(character, sign), value);
+}
+
+function withoutSigns(shown) {
+  return SIGNS.reduce((value, [character, sign]) => value.replaceAll(sign, character), shown);
+}
+
+function unseenCharacters(shown) {
+  if (/^ +$/.test(shown)) return shown.length === 1 ? "one space" : `${shown.length} spaces`;
+  return SIGNS.filter(([, sign]) => shown.includes(sign))
+    .map(([, sign, name]) => `${sign} is ${name}`)
+    .join(", ");
+}
+
+function input(look, more) {
+  return { look, schema: { type: "string" }, blank: "", ...more };
+}
+
+export function text() {
+  return input("text", { toForm: withSigns, toJson: withoutSigns, note: unseenCharacters });
+}
+
+export function number({ kind }) {
+  return input("number", {
+    toForm(value, path) {
+      // Text that was typed here by mistake comes back here, beside its error.
+      if (typeof value === "string" && value.trim() && !isNumber(value.trim())) return withSigns(value, path);
+      expect(value instanceof JsonNumber, "a number, without quotes", path);
+      return value.text;
+    },
+    toJson(shown) {
+      if (!shown.trim()) return undefined;
+      return isNumber(shown.trim()) ? new JsonNumber(shown.trim()) : withoutSigns(shown);
+    },
+    note: (shown) => (!shown.trim() || isNumber(shown.trim()) ? "" : `Write it like ${kind === "integer" ? 12 : 0.5}`),
+  });
+}
+
+export function boolean() {
+  return {
+    look: "boolean",
+    schema: { type: "boolean" },
+    blank: false,
+    toForm(value, path) {
+      expect(typeof value === "boolean", "true or false, without quotes", path);
+      return value;
+    },
+    toJson: (checked) => checked,
+  };
+}
+
+export function choice({ choices, nullable }) {
+  const values = choices.map(([value]) => value);
+  const entries = nullable ? [[UNSET, "Not set"], ...choices] : choices;
+  return {
+    look: "choice",
+    schema: { type: "string", choices: entries.map(([value, title]) => ({ value, title })) },
+    blank: nullable ? UNSET : "",
+    toForm(value, path) {
+      expect(values.includes(value), `one of ${values.map(oneLine).join(", ")}`, path);
+      return value;
+    },
+    toJson: (shown) => (values.includes(shown) ? shown : undefined),
+  };
+}
+
+/** An XML path, written /A/B[@c='d']/* in place of a list of tags. */
+export function path() {
+  function toJson(shown) {
+    if (!shown) return undefined;
+    const tags = [""];
+    for (const part of withoutSigns(shown).match(/'[^']*'|"[^"]*"|[^]/g)) {
+      if (part === "/") tags.push("");
+      else tags[tags.length - 1] += part;
+    }
+    return tags.map((tag, index) => (tag === "*" ? null : tag || (index ? "" : "/")));
+  }
+
+  function toForm(tags, place) {
+    expect(Array.isArray(tags), "a list of tags, in square brackets", place);
+    const names = tags.map((tag, index) => (tag === "/" && !index ? "" : withSigns(tag ?? "*", [...place, index])));
+    const shown = names.join("/");
+    const meant = oneLine(tags.map((tag) => (tag === "*" ? null : tag)));
+    expect(oneLine(toJson(shown) ?? []) === meant, "a list with one tag in each entry", place);
+    return shown;
+  }
+
+  return input("path", {
+    schema: { type: "string", placeholder: "TAG/TAG" },
+    hint: "Put / between the tags; * is any tag.",
+    empty: [],
+    toForm,
+    toJson,
+  });
+}
+
+/** For an option of any other shape: its JSON on one line. */
+export function json() {
+  return input("path", {
+    hint: "Write this as JSON.",
+    toForm: oneLine,
+    toJson(shown) {
+      try {
+        return shown.trim() ? parse(shown) : undefined;
+      } catch (error) {
+        if (!(error instanceof CannotShow)) throw error;
+        return shown;
+      }
+    },
+  });
+}
