@@ -39,8 +39,24 @@ LABELS = {
     "ExtractedField.options": "Words to look for",
     "Sheet.name": "Sheet name",
 }
-NOUNS = {"aliases": "name", "exclude": "path", "left_on": "column", "on": "column", "right_on": "column"}
-CHOICES = {".": "Point (1.5)", ",": "Comma (1,5)", "gtin": "GTIN (EAN)", "string": "Text", "boolean": "Yes or no"}
+NOUNS = {
+    "aliases": "name",
+    "exclude": "path",
+    "left_on": "column",
+    "on": "column",
+    "options": "value",
+    "right_on": "column",
+}
+CHOICES = {
+    "ascii": "ASCII only",
+    "dotall": "Dot takes line breaks",
+    "ignorecase": "Ignore case",
+    ".": "Point (1.5)",
+    ",": "Comma (1,5)",
+    "gtin": "GTIN (EAN)",
+    "string": "Text",
+    "boolean": "Yes or no",
+}
 TITLES = {
     "Holds": "Expression is true",
     "IsIn": "One of a list",
@@ -55,6 +71,7 @@ EVERYDAY = {
     *("Column.value_from", "MappingStep.transformations", "NormalizationStep.transformations"),
     "ExtractedField.options",
 }
+NEVER_NEEDED = {"remove_ns"}
 FEW_OPTIONS = 3  # So few are quicker to read than to unfold.
 
 
@@ -75,7 +92,7 @@ def title(model: str, tag: str | None) -> str:
 
 
 def is_tucked_away(model: str, key: str, option_count: int) -> bool:
-    return option_count > FEW_OPTIONS and not {key, f"{model}.{key}"} & EVERYDAY
+    return key in NEVER_NEEDED or (option_count > FEW_OPTIONS and not {key, f"{model}.{key}"} & EVERYDAY)
 
 
 def _spelt_out(key: str) -> str:

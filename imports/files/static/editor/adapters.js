@@ -36,9 +36,7 @@ function list(shape) {
       expect(Array.isArray(values), "a list, in square brackets", path);
       return values.map((value, index) => item.toForm(value, [...path, index]));
     },
-    toJson: (items) =>
-      items.map((data) => item.toJson(data)).map((value) => (value === undefined ? item.empty : value))
-        .filter((value) => value !== undefined),
+    toJson: (items) => items.map((data) => item.toJson(data)).filter((value) => value !== undefined),
     parts: (items) => items.map((data) => [item, data]),
   };
 }
@@ -68,8 +66,9 @@ function prepare(option) {
   const adapter = adapterFor(option.shape);
   const start = option.default ? adapter.toForm(parse(option.default), []) : adapter.blank;
   // What a description says of null is for JSON; the form has an entry for it.
-  const help = [option.help?.replace(/ null [^.]*\.$/, ""), adapter.hint].filter(Boolean).join(" ");
-  const schema = { ...adapter.schema, title: option.label, default: start, [adapter.parts ? "description" : "helpText"]: help };
+  const help = [option.help?.replace(/(?<=\.) null [^.]*\.$/, ""), adapter.hint].filter(Boolean).join(" ");
+  const helpKey = adapter.parts ? "description" : "helpText";
+  const schema = { ...adapter.schema, title: option.label, default: start, [helpKey]: help };
   if (schema.oneOf) schema.oneOf = schema.oneOf.map((variant) => ({ ...variant, description: help }));
   return { ...option, adapter, start, schema };
 }
@@ -81,15 +80,17 @@ function prepare(option) {
 function record(shape) {
   const options = (shape.options ?? []).map(prepare);
   const [tagKey, tag] = shape.tag ?? [];
-  const rank = (option) => (option.tucked_away ? 3 : option.adapter.look === "list" || option.schema.oneOf ? 1 : 0);
+  const isCard = options.some((option) => option.adapter.look === "list" && !option.tucked_away);
+  // Single values come before lists, both among the everyday options and among those after "More".
+  const rank = (option) => (option.tucked_away ? 3 : 0) + (option.adapter.parts && (isCard || option.tucked_away) ? 1 : 0);
   const extra = (key, schema, start, look) => ({ key, schema: { ...schema, default: start }, start, adapter: { look } });
   const drawn = [
     ...options.map((option) => [rank(option), option]),
-    [4, extra("_model", { ...HIDDEN, const: shape.model }, shape.model, "hidden")],
-    [4, extra("_given", HIDDEN, "{}", "hidden")],
+    [5, extra("_model", { ...HIDDEN, const: shape.model }, shape.model, "hidden")],
+    [5, extra("_given", HIDDEN, "{}", "hidden")],
   ];
   if (options.some((option) => option.tucked_away)) {
-    drawn.push([2, extra("_more", { type: "boolean", title: "More options" }, false, "more")]);
+    drawn.push([2, extra("_more", { type: "boolean", title: isCard ? "More options" : "More" }, false, "more")]);
   }
   const fields = drawn.sort(([one], [other]) => one - other).map(([, field]) => field);
   const byKey = (part) => Object.fromEntries(fields.map((field) => [field.key, field[part]]));
@@ -125,7 +126,7 @@ function record(shape) {
   }
 
   return {
-    look: fields.some((field) => field.adapter.look === "list" && !field.tucked_away) ? "card" : "row",
+    look: isCard ? "card" : "row",
     schema: { type: "object", title: shape.title, description: shape.help, properties: byKey("schema") },
     blank: byKey("start"),
     toForm,

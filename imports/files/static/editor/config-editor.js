@@ -1,7 +1,7 @@
 // <config-editor>: the django-jsonform editor for the type chosen in a sibling field, in the Form tab of JsonTabs.
 
 import { adapterFor } from "./adapters.js";
-import { dress } from "./dressing.js";
+import { dress, focusMover } from "./dressing.js";
 import { CannotShow, JsonObject, format, oneLine } from "./exact-json.js";
 import { JsonTabs } from "./json-tabs.js";
 
@@ -14,6 +14,7 @@ class ConfigEditor extends JsonTabs {
   #type;
   #adapter;
   #errors;
+  #moveFocus;
   #drafts = new Map(); // What was typed for each type that has been left.
 
   setUp() {
@@ -23,7 +24,10 @@ class ConfigEditor extends JsonTabs {
     this.#type = this.#typeInput.value;
     this.textarea.form.addEventListener("change", () => this.#followType());
     window.addEventListener("pageshow", () => this.#typeRestored());
-    this.formPanel.addEventListener("click", (event) => this.#focusAddedEntry(event), { capture: true });
+    const beforeClick = ({ target }) => {
+      if (target.matches("button")) this.#moveFocus = focusMover(target);
+    };
+    this.formPanel.addEventListener("click", beforeClick, { capture: true });
   }
 
   showInForm(value) {
@@ -56,6 +60,8 @@ class ConfigEditor extends JsonTabs {
     const properties = { key: this.#type, editorState, errorMap, onChange, readonly: this.textarea.disabled };
     ReactDOM.render(React.createElement(ReactJSONForm, properties), this.formPanel, () => {
       dress(this.formPanel.firstElementChild, this.#adapter, data);
+      this.#moveFocus?.();
+      this.#moveFocus = undefined;
     });
   }
 
@@ -100,18 +106,6 @@ class ConfigEditor extends JsonTabs {
 
   #nameOf(type) {
     return [...(this.#typeInput.options ?? [])].find((option) => option.value === type)?.text ?? type;
-  }
-
-  #focusAddedEntry({ target }) {
-    if (!target.matches(".rjf-add-button")) return;
-    const holder = target.closest("[data-look=list], [data-look=values]");
-    const group = holder.parentElement;
-    const position = [...group.children].indexOf(holder);
-    // A list is drawn anew when it gets its first entry, so it is found again by its position.
-    setTimeout(() => {
-      const entry = group.children[position].querySelector(".rjf-form-group-children").lastElementChild;
-      entry?.querySelector("select, input:not([type=hidden])")?.focus();
-    });
   }
 }
 

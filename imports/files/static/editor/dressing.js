@@ -6,7 +6,6 @@ export function dress(element, adapter, data, option) {
   const look = adapter.chosen?.(data).look ?? adapter.look;
   element.dataset.look = look;
   element.toggleAttribute("data-idle", Boolean(option?.idle));
-  element.toggleAttribute("data-tucked", Boolean(option?.tucked_away));
   if (!adapter.parts) return dressInput(element, adapter.note?.(data), option);
 
   const group = element.querySelector(".rjf-form-group-children");
@@ -21,7 +20,7 @@ export function dress(element, adapter, data, option) {
   const add = group.nextElementSibling;
   if (isList && add) {
     add.title = "";
-    setText(add, `Add ${option?.noun ?? "entry"}`);
+    add.textContent = `Add ${option?.noun ?? "entry"}`;
   }
   if (isList) children.forEach(nameControls);
 }
@@ -48,6 +47,20 @@ function nameControls(item) {
   for (const button of item.firstElementChild.children) button.setAttribute("aria-label", button.title);
 }
 
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+/** Returns what moves the focus once a list's button has acted: into a new entry, or along with a moved one. */
+export function focusMover(button) {
+  const list = button.closest("[data-look=list], [data-look=values]");
+  const indexOf = (element) => [...element.parentElement.children].indexOf(element);
+  // A list is drawn anew when it gets its first entry or loses its last, so it is found again by position.
+  const [record, position] = [list.parentElement, indexOf(list)];
+  const entries = () => record.children[position].querySelector(".rjf-form-group-children");
+  if (button.matches(".rjf-add-button")) {
+    return () => entries().lastElementChild.querySelector("input[type=text], select")?.focus();
+  }
+  if (button.matches(".rjf-remove-button")) return () => button.isConnected || entries().nextElementSibling.focus();
+  const target = indexOf(button.parentElement.parentElement) + (button.matches(".rjf-move-up-button") ? -1 : 1);
+  return () => {
+    const controls = entries().children[target].firstElementChild;
+    (controls.querySelector(`.${button.className}`) ?? controls.firstElementChild).focus();
+  };
 }

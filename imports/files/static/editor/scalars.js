@@ -97,18 +97,17 @@ export function path() {
   }
 
   function toForm(tags, place) {
-    expect(Array.isArray(tags), "a list of tags, in square brackets", place);
+    expect(Array.isArray(tags) && tags.length, "a list of tags, in square brackets", place);
     const names = tags.map((tag, index) => (tag === "/" && !index ? "" : withSigns(tag ?? "*", [...place, index])));
     const shown = names.join("/");
     const meant = oneLine(tags.map((tag) => (tag === "*" ? null : tag)));
-    expect(oneLine(toJson(shown) ?? []) === meant, "a list with one tag in each entry", place);
+    expect(oneLine(toJson(shown) ?? null) === meant, "a list with one tag in each entry", place);
     return shown;
   }
 
   return input("path", {
     schema: { type: "string", placeholder: "TAG/TAG" },
     hint: "Put / between the tags; * is any tag.",
-    empty: [],
     toForm,
     toJson,
   });
