@@ -3,6 +3,7 @@
 import { adapterFor } from "./adapters.js";
 import { dress, focusMover } from "./dressing.js";
 import { CannotShow, JsonObject, format, oneLine } from "./exact-json.js";
+import { spreadButton } from "./inline-rows.js";
 import { JsonTabs } from "./json-tabs.js";
 
 const { React, ReactDOM, reactJsonForm } = window;
@@ -30,14 +31,25 @@ class ConfigEditor extends JsonTabs {
     this.formPanel.addEventListener("click", beforeClick, { capture: true });
   }
 
+  /** Chooses a type and replaces the JSON in one go. */
+  load(type, json) {
+    this.#type = this.#typeInput.value = type;
+    this.#errors = [];
+    this.wantedTab = "form";
+    this.json = json;
+  }
+
   showInForm(value) {
+    if (Array.isArray(value)) {
+      const remedy = spreadButton(this, value, this.#shapes);
+      throw Object.assign(new CannotShow("It is a list, and one object belongs here."), { remedy });
+    }
     const shape = this.#shapes.get(this.#type);
     if (!shape) {
       if (oneLine(value) !== "{}") throw new CannotShow("Choose a type first.");
       ReactDOM.render(React.createElement("p", { className: "help" }, "Choose a type to see its options."), this.formPanel);
       return;
     }
-    if (Array.isArray(value)) throw new CannotShow("This is a list. Paste one of its entries, from { to }.");
     const adapter = adapterFor(shape);
     const data = adapter.toForm(value, []);
     this.#adapter = adapter;

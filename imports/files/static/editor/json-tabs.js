@@ -7,6 +7,7 @@ import { CannotShow, JsonObject, format, parse } from "./exact-json.js";
 
 export class JsonTabs extends HTMLElement {
   #shown; // The text that the form shows, if it shows any.
+  #pause; // Typed JSON is checked once the typing stops.
 
   connectedCallback() {
     const textarea = this.querySelector("[data-panel=raw] textarea");
@@ -66,13 +67,14 @@ export class JsonTabs extends HTMLElement {
     return tab === wanted;
   }
 
-  say(message, { warning = false } = {}) {
+  say(message, { warning = false, remedy = "" } = {}) {
     const line = this.querySelector(".json-tabs-message");
-    line.textContent = message;
+    line.replaceChildren(message, remedy);
     line.classList.toggle("json-tabs-warning", warning);
   }
 
   #fillForm() {
+    clearTimeout(this.#pause);
     if (this.#shown === this.json) return true;
     this.#shown = undefined;
     return this.#attempt("The form cannot show this.", () => {
@@ -88,7 +90,7 @@ export class JsonTabs extends HTMLElement {
       return true;
     } catch (error) {
       if (!(error instanceof CannotShow)) throw error;
-      this.say(`${failure} ${error.message}`, { warning: true });
+      this.say(`${failure} ${error.message}`, { warning: true, remedy: error.remedy });
       return false;
     }
   }
@@ -113,11 +115,10 @@ export class JsonTabs extends HTMLElement {
         if (!this.textarea.disabled) this.json = format(this.read());
       });
     });
-    let pause;
     this.textarea.addEventListener("input", () => {
       this.wantedTab = "raw";
-      clearTimeout(pause);
-      pause = setTimeout(() => this.#fillForm(), 400);
+      clearTimeout(this.#pause);
+      this.#pause = setTimeout(() => this.#fillForm(), 400);
       this.#announce();
     });
     // On going back to a page, browsers put typed values back without any event.
