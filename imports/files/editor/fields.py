@@ -23,7 +23,8 @@ class JsonTextField(forms.Field):
 
     def __init__(self, **kwargs: Any) -> None:
         # {} is a whole configuration where every option has a default, but Django takes it for a missing value.
-        super().__init__(**kwargs | {"required": False})
+        kwargs["required"] = False
+        super().__init__(**kwargs)
 
     def to_python(self, value: Any) -> Any:
         if not isinstance(value, str):
@@ -56,7 +57,7 @@ class ConfigField(JsonTextField):
     widget: ConfigWidget
 
     def __init__(self, models: Mapping[str, type[BaseModel]], type_field: str, **kwargs: Any) -> None:
-        super().__init__(**kwargs | {"widget": ConfigWidget(models, type_field)})
+        super().__init__(widget=ConfigWidget(models, type_field), **kwargs)
         self.models = models
         self.type_field = type_field
 
