@@ -1,9 +1,8 @@
-"""The Celery application, and the care that the embedded SQLite broker needs."""
+"""The Celery application."""
 
 import os
 
 from celery import Celery
-from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sdm.settings")
 

@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import django_stubs_ext
 import environ
 
 from sdm import data_folder
+from sdm.limits import changed_limits
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Job] run
 env = environ.Env()
@@ -19,12 +21,10 @@ DEFAULT_DATA_DIR = "~/.local/share/sdm" if IS_INSTALLED else str(RESOURCE_DIR / 
 
 SDM_EXAMPLES_DIR = RESOURCE_DIR / "examples"
 SDM_DATA_DIR = data_folder.prepare(Path(env.str("SDM_DATA_DIR", DEFAULT_DATA_DIR)).expanduser().resolve())
-SDM_LIMITS = {  # those that differ from the defaults in transformations.Limits
-    limit: env.int(variable)
-    for limit in ("file_bytes", "cells", "columns", "xml_depth", "unpacked_bytes")
-    if (variable := f"SDM_MAX_{limit.upper()}") in env
-}
+SDM_LIMITS = changed_limits()
 SDM_WORKERS = env.int("SDM_WORKERS", 2)
+SDM_WEB_WORKERS = env.int("SDM_WEB_WORKERS", 2)
+SDM_MAX_JOB_SECONDS = env.int("SDM_MAX_JOB_SECONDS", 3600)
 SDM_HEARTBEAT_SECONDS = 0.5
 SDM_LOST_AFTER_SECONDS = env.float("SDM_LOST_AFTER_SECONDS", 45)
 
@@ -51,6 +51,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "sdm.middleware.refuse_oversized_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -79,7 +80,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TIME_ZONE = env.str("SDM_TIME_ZONE", "UTC")
 USE_I18N = False
 
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(env.str("SDM_DATABASE_URL"))
     if env.str("SDM_DATABASE_URL", "")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": SDM_DATA_DIR / "sdm.sqlite3"}
@@ -119,13 +120,15 @@ AXES_ENABLE_ADMIN = False
 AXES_DISABLE_ACCESS_LOG = True
 
 SDM_EMBEDDED_BROKER = not env.str("SDM_BROKER_URL", "")
-CELERY_BROKER_URL = env.str("SDM_BROKER_URL", "") or f"sqla+sqlite:///{SDM_DATA_DIR / 'broker.sqlite3'}"
+SDM_BROKER_FILE = SDM_DATA_DIR / "broker.sqlite3"
+CELERY_BROKER_URL = env.str("SDM_BROKER_URL", "") or f"sqla+sqlite:///{SDM_BROKER_FILE}"
 CELERY_TASK_IGNORE_RESULT = True
 # Messages are acknowledged on receipt and sent only once: the sweeper, which counts attempts, does all resending.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_LOST_WAIT = 1  # seconds; no result is awaited from a killed child
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB; after a large job, a new child gives the memory back
@@ -134,7 +137,7 @@ if SDM_EMBEDDED_BROKER:
     # This transport's loop acknowledges only every two seconds, so any prefetch limit would stall the queue.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 else:
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 3, "socket_timeout": 10}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 3, "socket_timeout": 10, "max_retries": 0}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 LOGGING = {

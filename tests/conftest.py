@@ -1,9 +1,13 @@
-"""Fixtures for every test that uses the database: two organizations and their people."""
+"""Fixtures for every test that uses the database: two organizations, their people, projects and jobs."""
 
 import pytest
+from django.core.files.base import ContentFile
 from django.test import Client
 
 from imports.accounts.models import Membership, Organization, User
+from imports.jobs.intake import submit
+from imports.jobs.models import Project
+from tests.worker import run_here
 
 
 @pytest.fixture
@@ -44,3 +48,28 @@ def _own_storage(request, settings, tmp_path_factory):
     """Ids repeat from test to test, and so would the paths of stored files."""
     if {"db", "transactional_db"} & set(request.fixturenames):
         settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture
+def make_project(organization):
+    """`make_project(step, ...)` takes steps as they stand in a plan."""
+
+    def make(*steps, organization=organization, name="Catalogue"):
+        project = Project.objects.create(organization=organization, name=name)
+        for position, step in enumerate(steps):
+            params = {key: value for key, value in step.items() if key != "type"}
+            project.steps.create(position=position, type=step["type"], params=params)
+        return project
+
+    return make
+
+
+@pytest.fixture
+def make_job():
+    """Submits a file, and unless `run` is false runs the job here as a worker would."""
+
+    def make(project, content=b"sku,price\n007,1.50\n", name="prices.csv", run=True, **request):
+        job = submit([ContentFile(content, name)], organization=project.organization, project=project, **request)
+        return run_here(job) if run else job
+
+    return make

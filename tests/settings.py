@@ -13,3 +13,5 @@ from sdm.settings import *  # noqa: E402, F403
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # The heartbeat has its own connection, which cannot see a test's open transaction.
 SDM_HEARTBEAT_SECONDS = 3600
+# A file, as in production: an in-memory database does not let a second thread wait for a lock.
+DATABASES["default"]["TEST"] = {"NAME": SDM_DATA_DIR / "test.sqlite3"}  # noqa: F405

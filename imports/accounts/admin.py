@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from imports.accounts.access import Ability, may_manage_account
 from imports.accounts.forms import AddMemberForm, MemberWithPasswordForm
 from imports.accounts.models import Membership, Organization, User
-from imports.accounts.scoped_admin import ScopedAdmin
+from imports.accounts.scoped_admin import ScopedAdmin, ScopedMixin
 
 admin.site.unregister(Group)  # roles take the place of groups and permissions
 
@@ -69,7 +69,7 @@ class MembershipAdmin(ScopedAdmin):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin, ScopedAdmin):
+class UserAdmin(auth_admin.UserAdmin, ScopedMixin):
     """Accounts span organizations, so only the installation's administrators see this page."""
 
     list_display = ["username", "email", "is_active", "is_superuser", "last_login"]

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.forms import ModelChoiceField
 from django.http import Http404, HttpRequest
+from django.utils.text import capfirst
 
 from imports.accounts.access import Ability, may, organization_id_of, scoped
 
@@ -15,7 +16,7 @@ from imports.accounts.access import Ability, may, organization_id_of, scoped
 class ScopedFilter(admin.RelatedFieldListFilter):
     """A list filter on a foreign key. Django's own would name every organization's rows."""
 
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
         rows = scoped(field.related_model._default_manager.all(), request.user, model_admin.view_ability)
         return [(row.pk, str(row)) for row in rows]
 
@@ -50,10 +51,9 @@ class ScopedMixin(BaseModelAdmin):
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
         if isinstance(field, ModelChoiceField) and field.queryset is not None:
             field.queryset = choices = scoped(field.queryset, request.user, self.change_ability)
-            if db_field.name == "organization":
-                field.widget = getattr(field.widget, "widget", field.widget)  # without the add and edit icons
-                if len(first_two := choices[:2]) == 1:
-                    field.initial, field.empty_label = first_two[0].pk, None
+            field.widget = getattr(field.widget, "widget", field.widget)  # without the add and edit pop-ups
+            if db_field.name == "organization" and len(first_two := choices[:2]) == 1:
+                field.initial, field.empty_label = first_two[0].pk, None
         return field
 
 
@@ -61,6 +61,10 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         relations = {field.name for field in self.opts.get_fields() if field.is_relation}
         return [(entry, ScopedFilter) if entry in relations else entry for entry in super().get_list_filter(request)]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        title = capfirst(self.opts.verbose_name_plural)  # in place of "Select ... to change"
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
@@ -77,6 +81,11 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
         if not self.allows(request, ability or self.view_ability, row):
             raise PermissionDenied
         return row
+
+    def page_context(self, request: HttpRequest, title: str, **context: Any) -> dict[str, Any]:
+        """What a template that extends admin/page.html needs."""
+        request.current_app = self.admin_site.name
+        return {**self.admin_site.each_context(request), "opts": self.opts, "title": title, **context}
 
 
 class ScopedInline(ScopedMixin, admin.StackedInline):

@@ -1,0 +1,84 @@
+"""Admin pages for input formats, their order and the ready-made ones, and for output formats."""
+
+import sys
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_POST
+
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.files.forms import InputFormatForm, OutputFormatForm
+from imports.files.models import InputFormat, OutputFormat
+from transformations.ready_made import ready_made_formats
+
+MOVES = {"first": -sys.maxsize, "up": -1, "down": 1}
+
+
+@admin.register(InputFormat)
+class InputFormatAdmin(ScopedAdmin):
+    form = InputFormatForm
+    list_display = ["name", "organization", "file_type"]
+    list_filter = ["file_type", "organization"]
+    search_fields = ["name"]
+    sortable_by = []  # the list always shows the order in which formats are tried
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description="Order")
+        def order(input_format: InputFormat) -> str:
+            if not self.has_change_permission(request, input_format):
+                return ""
+            context = {"input_format": input_format, "query": request.GET.urlencode()}
+            return render_to_string("admin/files/inputformat/move_buttons.html", context)
+
+        return [*self.list_display, order] if self.has_change_permission(request) else list(self.list_display)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("ready-made/", view(self.ready_made_view), name="files_inputformat_ready_made"),
+            path("<int:pk>/move/<slug:to>/", view(require_POST(self.move_view)), name="files_inputformat_move"),
+            *super().get_urls(),
+        ]
+
+    def move_view(self, request: HttpRequest, pk: int, to: str) -> HttpResponse:
+        if to not in MOVES:
+            raise Http404
+        self.get_or_404(request, pk, self.change_ability).move(MOVES[to])
+        # The fragment keeps the keyboard on the button that was pressed.
+        return redirect(f"{reverse('admin:files_inputformat_changelist')}?{request.GET.urlencode()}#move-{to}-{pk}")
+
+    def ready_made_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        offered = ready_made_formats()
+        chosen = offered.get(request.POST.get("slug", ""))
+        form = forms.Form(request.POST if chosen else None)
+        form.fields["organization"] = self.formfield_for_dbfield(self.opts.get_field("organization"), request)
+        if chosen and form.is_valid():
+            added = InputFormat(organization=form.cleaned_data["organization"], **chosen)
+            try:
+                added.full_clean()
+            except forms.ValidationError as error:
+                form.add_error(None, error.messages)
+            else:
+                added.save()
+                self.log_addition(request, added, [{"added": {}}])
+                self.message_user(request, f"Added “{added}”. Uploads that fit it are now read with it.", "success")
+                return redirect("admin:files_inputformat_changelist")
+        context = self.page_context(request, "Add a ready-made format", form=form, offered=offered)
+        return TemplateResponse(request, "admin/files/inputformat/ready_made.html", context)
+
+
+@admin.register(OutputFormat)
+class OutputFormatAdmin(ScopedAdmin):
+    form = OutputFormatForm
+    list_display = ["name", "organization", "file_type"]
+    list_filter = ["file_type", "organization"]
+    search_fields = ["name"]

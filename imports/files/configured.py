@@ -1,0 +1,37 @@
+"""What formats and steps share: JSON options, checked against the engine's model for their type."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from pydantic import BaseModel
+
+from imports.files.columns import JSONTextField
+from transformations.errors import ConfigError
+from transformations.options.parsing import parse
+
+
+class Configured(models.Model):
+    """`full_clean()` is the one validation, for the admin, the API and commands alike."""
+
+    params = JSONTextField("options", default=dict, blank=True)
+
+    option_models: ClassVar[Mapping[str, type[BaseModel]]]
+    type_field: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        super().clean_fields(exclude)
+        if {"params", self.type_field} & set(exclude or ()):
+            return  # a form excludes the fields that it has already found wrong
+        try:
+            parse(self.option_models[getattr(self, self.type_field)], self.params)
+        except ConfigError as error:
+            raise ValidationError({"params": [str(problem) for problem in error.problems]}) from error
+
+    def as_json(self) -> dict[str, Any]:
+        """This row's part of a plan."""
+        raise NotImplementedError

@@ -1,0 +1,105 @@
+"""Input formats, output formats and uploaded files."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models, transaction
+
+from imports.accounts.models import OrganizationOwned
+from imports.files.configured import Configured
+from transformations.options.formats import FORMAT_PARAMS
+from transformations.options.outputs import OUTPUT_PARAMS
+
+
+class Format(OrganizationOwned, Configured):
+    name: models.CharField
+    file_type: models.CharField
+    type_field = "file_type"
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def as_json(self) -> dict[str, Any]:
+        return {"name": self.name, "file_type": self.file_type, "params": self.params}
+
+
+class InputFormat(Format):
+    name = models.CharField(max_length=200)
+    file_type = models.CharField(
+        "type", max_length=10, choices={"excel": "Excel", "csv": "CSV", "xml": "XML"}, default="excel"
+    )
+    position = models.PositiveIntegerField(blank=True, help_text="Formats are tried from the lowest position up.")
+
+    option_models = FORMAT_PARAMS
+
+    class Meta:
+        ordering = ["organization__name", "position", "pk"]
+        constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_input_format_name")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.position is None:
+            self.position = (self._siblings().aggregate(last=models.Max("position"))["last"] or 0) + 1
+        super().save(*args, **kwargs)
+
+    @transaction.atomic
+    def move(self, places: int) -> None:
+        """Moves this format later in its organization's order, or earlier if `places` is negative."""
+        formats = list(self._siblings().select_for_update().only("position"))
+        index = formats.index(self)
+        formats.insert(max(index + places, 0), formats.pop(index))
+        for position, input_format in enumerate(formats, 1):
+            input_format.position = position
+        InputFormat.objects.bulk_update(formats, ["position"])
+
+    def _siblings(self) -> models.QuerySet["InputFormat"]:
+        return InputFormat.objects.filter(organization_id=self.organization_id).order_by("position", "pk")
+
+
+def not_a_standard_download(name: str) -> None:
+    if name.casefold() in ("output", "rejected"):
+        raise ValidationError("Every job already has a download of this name. Choose another.")
+
+
+class OutputFormat(Format):
+    name = models.CharField(
+        max_length=50,
+        help_text="Also the name of the downloaded file.",
+        validators=[
+            RegexValidator(r"\A\w[\w -]*\Z", "Use only letters, digits, spaces, hyphens and underscores."),
+            not_a_standard_download,
+        ],
+    )
+    file_type = models.CharField(
+        "type",
+        max_length=10,
+        choices={"csv": "CSV", "xlsx": "Excel (xlsx)", "jsonl": "JSON Lines", "parquet": "Parquet"},
+        default="csv",
+    )
+
+    option_models = OUTPUT_PARAMS
+
+    class Meta:
+        ordering = ["organization__name", "name"]
+        constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_output_format_name")]
+
+
+def upload_path(upload: "Upload", name: str) -> str:
+    """The supplier's name for a file never becomes part of a path."""
+    return f"uploads/{upload.organization_id}/{uuid4().hex}"
+
+
+class Upload(OrganizationOwned):
+    """A file exactly as it was delivered."""
+
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=upload_path)
+    size = models.PositiveBigIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

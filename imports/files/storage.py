@@ -1,0 +1,64 @@
+"""Moves files between Django's storage, which may be remote, and the local paths that the engine needs."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+
+
+class _MovableFile(File):
+    """Local storage renames such a file into place: no copy, and no reader ever sees half of it."""
+
+    def temporary_file_path(self) -> str | None:
+        return self.name
+
+
+@contextmanager
+def workspace() -> Iterator[Path]:
+    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
+        yield Path(folder)
+
+
+def delete_abandoned_temporary_files() -> None:
+    """A killed process leaves its workspace or half an upload behind."""
+    oldest_in_use = time.time() - settings.SDM_MAX_JOB_SECONDS - 3600
+    for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < oldest_in_use:
+                (shutil.rmtree if path.is_dir() else os.remove)(path)
+
+
+def local_path(name: str, spare: Path) -> Path:
+    """Where a stored file can be read: in place if storage is local, else copied to `spare`."""
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    with default_storage.open(name) as stored, spare.open("wb") as copy:
+        shutil.copyfileobj(stored, copy)
+    return spare
+
+
+def move_in(path: Path, name: str) -> None:
+    """Stores the file under exactly this name. If another process was first, its file stays."""
+    with path.open("rb") as file:
+        saved_as = default_storage.save(name, _MovableFile(file, str(path)))
+    if saved_as != name:
+        default_storage.delete(saved_as)
+
+
+def delete_folder(name: str) -> None:
+    try:
+        folders, files = default_storage.listdir(name)
+    except FileNotFoundError:
+        return
+    for folder in folders:
+        delete_folder(f"{name}/{folder}")
+    for file in files:
+        default_storage.delete(f"{name}/{file}")
+    default_storage.delete(name)

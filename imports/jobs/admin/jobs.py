@@ -1,0 +1,138 @@
+"""Admin pages for jobs: the list, the upload form, and a job's page with its actions and downloads."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.timezone import localtime
+from django.views.decorators.http import require_POST
+
+from imports.accounts.access import Ability
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.jobs import intake, results
+from imports.jobs.admin.previews import previews
+from imports.jobs.forms import UploadForm
+from imports.jobs.models import Job
+from transformations.errors import Refusal
+
+# Each raises ValidationError if the job is not in a state for it, and may return another job to go to.
+ACTIONS: dict[str, Callable[[Job, Any], Job | None]] = {
+    "cancel": Job.cancel,
+    "retry": intake.retry,
+    "accept": intake.accept,
+}
+
+
+@admin.register(Job)
+class JobAdmin(ScopedAdmin):
+    change_ability = Ability.WORK
+    list_display = ["file", "status_label", "output", "rejected", "submitted"]
+    list_display_links = None
+    list_select_related = ["organization"]
+    list_filter = ["status", "project", "organization", "created_at"]
+    search_fields = ["name", "target_name"]
+    list_per_page = 50
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        return super().get_queryset(request).defer("plan", "report")
+
+    @admin.display(ordering="name")
+    def file(self, job: Job) -> str:
+        markup = '<a href="{}"><b>{}</b></a><div class="sdm-hint">Job {} · {} · {}</div>'
+        return format_html(markup, job.get_absolute_url(), job.name, job.pk, job.target_name, job.organization)
+
+    @admin.display(ordering="created_at")
+    def submitted(self, job: Job) -> str:
+        return date_format(localtime(job.created_at), "j M Y, H:i")
+
+    @admin.display(description="Status", ordering="status")
+    def status_label(self, job: Job) -> str:
+        return format_html('<span class="sdm-status sdm-{}">{}</span>', job.status, job.get_status_display())
+
+    @admin.display(description="Output", ordering="rows_output")
+    def output(self, job: Job) -> str | None:
+        return None if job.rows_output is None else intcomma(job.rows_output, use_l10n=False)
+
+    @admin.display(description="Rejected", ordering="rows_rejected")
+    def rejected(self, job: Job) -> str | None:
+        return None if job.rows_rejected is None else intcomma(job.rows_rejected, use_l10n=False)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<int:pk>/progress/", view(self.progress_view), name="jobs_job_progress"),
+            path("<int:pk>/download/<str:name>/", view(self.download_view), name="jobs_job_download"),
+            path("<int:pk>/upload/<int:upload_id>/", view(self.upload_download_view), name="jobs_job_upload"),
+            *(
+                path(f"<int:pk>/{name}/", view(require_POST(self.action_view)), {"action": name}, f"jobs_job_{name}")
+                for name in ACTIONS
+            ),
+            *super().get_urls(),
+        ]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        posted = (request.POST, request.FILES) if request.method == "POST" else ()
+        form = UploadForm(*posted, user=request.user, initial={"project": request.GET.get("project")})
+        if job := form.submit():
+            return redirect(job)
+        may_configure = self.allows(request, Ability.CONFIGURE)
+        context = self.page_context(request, "Upload a file", form=form, may_configure=may_configure)
+        return TemplateResponse(request, "admin/jobs/job/upload.html", context)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        job = self.get_or_404(request, object_id)
+        context = self.page_context(
+            request,
+            str(job),
+            job=job,
+            status_label=self.status_label(job),
+            may_work=self.allows(request, Ability.WORK, job),
+            custom_outputs=results.custom_outputs(job),
+            previews=previews(job, request.GET),
+            latest_retry=job.retries.only("name").first(),
+        )
+        return TemplateResponse(request, "admin/jobs/job/job.html", context)
+
+    def progress_view(self, request: HttpRequest, pk: int) -> JsonResponse:
+        job = self.get_or_404(request, pk)
+        return JsonResponse({"status": job.status, "progress": job.progress, "label": job.progress_label})
+
+    def action_view(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
+        job = self.get_or_404(request, pk, Ability.WORK)
+        try:
+            return redirect(ACTIONS[action](job, request.user) or job)
+        except ValidationError as error:
+            self.message_user(request, " ".join(error.messages), messages.ERROR)
+            return redirect(job)
+
+    def download_view(self, request: HttpRequest, pk: int, name: str) -> HttpResponseBase:
+        job = self.get_or_404(request, pk)
+        try:
+            return results.download(job, name)
+        except Refusal as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+            return redirect(job)
+
+    def upload_download_view(self, request: HttpRequest, pk: int, upload_id: int) -> HttpResponseBase:
+        entry = get_object_or_404(self.get_or_404(request, pk).inputs, upload_id=upload_id)
+        return results.download_upload(entry.upload)

@@ -1,0 +1,57 @@
+"""The pages of output and rejected rows that a job's page shows."""
+
+from dataclasses import dataclass
+
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+
+from imports.jobs import results
+from imports.jobs.models import Job
+
+ROWS_A_PAGE = 20
+MAX_COLUMNS = 200  # a browser stalls on thousands; the downloads have them all
+MAX_CHARACTERS = 500
+REJECTED_HEADINGS = {"_sheet": "Sheet", "_row": "Row", "_reason": "Reason"}
+
+
+@dataclass
+class Preview:
+    table: str
+    columns: list[str]
+    rows: list[list[str]]
+    hidden_columns: int
+    page: Page
+    previous_query: str
+    next_query: str
+
+
+def previews(job: Job, query: QueryDict) -> dict[str, Preview]:
+    """By table name. `?output=3` asks for the output's third page."""
+    counts = {"output": job.rows_output, "rejected": job.rows_rejected}
+    return {table: _preview(job, table, count, query) for table, count in counts.items() if count}
+
+
+def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
+    page = Paginator(range(count), ROWS_A_PAGE).get_page(query.get(table))
+    found = results.read_page(job, table, page.start_index() - 1, ROWS_A_PAGE)
+    headings = REJECTED_HEADINGS if table == "rejected" else {}
+
+    def query_for(number: int) -> str:
+        changed = query.copy()
+        changed[table] = str(number)
+        return changed.urlencode()
+
+    return Preview(
+        table=table,
+        columns=[headings.get(column, column) for column in found.columns[:MAX_COLUMNS]],
+        rows=[[_shown(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
+        hidden_columns=max(len(found.columns) - MAX_COLUMNS, 0),
+        page=page,
+        previous_query=query_for(page.number - 1),
+        next_query=query_for(page.number + 1),
+    )
+
+
+def _shown(cell: object) -> str:
+    text = "" if cell is None else str(cell)
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}…"

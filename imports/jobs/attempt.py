@@ -1,0 +1,109 @@
+"""One worker's hold on one job: the claim, the heartbeat, and the only writes that may end the job."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from imports.files import storage
+from imports.files.columns import storable
+from imports.jobs.models import Fault, Job, Status
+from transformations import Result
+
+logger = logging.getLogger(__name__)
+
+
+class Withdrawn(Exception):
+    """The job was cancelled, or given to another worker. This attempt must stop and leave nothing."""
+
+
+def results_folder(job_id: int, attempt_id: str) -> str:
+    """Each attempt writes to a folder of its own, which nobody reads until the job's row points at it."""
+    return f"jobs/{job_id}/{attempt_id}"
+
+
+class Attempt:
+    def __init__(self, job: Job, attempt_id: str) -> None:
+        self.job = job
+        self.id = attempt_id
+        self.folder = results_folder(job.pk, attempt_id)
+        self._progress = ("Starting", 0.0)
+        self._withdrawn = False
+
+    @classmethod
+    def claim(cls, job_id: int, attempt_id: str) -> Self | None:
+        """Of all the workers that get a message about this job, exactly one changes its row."""
+        claimed = Job.objects.filter(pk=job_id, status=Status.QUEUED).update(
+            status=Status.RUNNING,
+            attempt_id=attempt_id,
+            attempts=F("attempts") + 1,
+            started_at=timezone.now(),
+            heartbeat_at=Now(),  # the database's clock, which all machines share
+        )
+        return cls(Job.objects.get(pk=job_id), attempt_id) if claimed else None
+
+    def report_progress(self, label: str, fraction: float) -> None:
+        if self._withdrawn:
+            raise Withdrawn
+        self._progress = (label, fraction)
+
+    def store(self, result: Result) -> dict[str, Any]:
+        """Puts the result's files in storage, and returns its report."""
+        with storage.workspace() as local:
+            result.save(local)
+            for path in [path for path in local.rglob("*") if path.is_file()]:
+                storage.move_in(path, f"{self.folder}/{path.relative_to(local).as_posix()}")
+        return result.report.as_json()
+
+    def finish(self, status: Status, report: dict[str, Any]) -> None:
+        """Shows the stored results. Call it in a transaction with whatever else must happen exactly once."""
+        counts = {f"rows_{name}": count for name, count in report["rows"].items()}
+        if not self._end(status=status, report=report, results_folder=self.folder, progress=1, **counts):
+            raise Withdrawn
+        logger.info("job %s: %s", self.job.pk, status)
+
+    def fail(self, fault: Fault, error: str, **report: Any) -> None:
+        if self._end(status=Status.FAILED, fault=fault, error=storable(error), report=report):
+            logger.info("job %s: failed, %s at fault", self.job.pk, fault)
+
+    def discard_unused_results(self) -> None:
+        if not Job.objects.filter(pk=self.job.pk, results_folder=self.folder).exists():
+            storage.delete_folder(self.folder)
+
+    @contextmanager
+    def heartbeat(self) -> Iterator[None]:
+        stopped = threading.Event()
+        thread = threading.Thread(target=self._beat_until, args=[stopped], daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            thread.join()
+
+    def _beat_until(self, stopped: threading.Event) -> None:
+        while not self._withdrawn and not stopped.wait(settings.SDM_HEARTBEAT_SECONDS):
+            label, fraction = self._progress
+            try:
+                held = self._row().update(heartbeat_at=Now(), progress=fraction, progress_label=storable(label))
+            except DatabaseError:
+                logger.warning("job %s: a heartbeat did not reach the database", self.job.pk)
+                connection.close()  # so that the next beat connects anew
+            else:
+                self._withdrawn = not held
+        connection.close()
+
+    def _row(self) -> QuerySet[Job]:
+        """The job's row, for as long as this attempt holds it."""
+        return Job.objects.filter(pk=self.job.pk, status=Status.RUNNING, attempt_id=self.id)
+
+    def _end(self, **changes: Any) -> bool:
+        return bool(self._row().update(finished_at=timezone.now(), progress_label="", **changes))

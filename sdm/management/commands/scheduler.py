@@ -1,0 +1,34 @@
+"""`scheduler`: the chores that run every few seconds."""
+
+import logging
+import sqlite3
+import time
+from typing import Any
+
+from django.core.management import BaseCommand
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+
+from imports.files.storage import delete_abandoned_temporary_files
+from imports.jobs.sweeper import sweep
+from sdm import broker
+
+# They run here, not as tasks, because they must work just when the broker or the workers do not.
+CHORES = [sweep, broker.delete_delivered_messages, delete_abandoned_temporary_files]
+PAUSE_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+class Command(BaseCommand):
+    help = "Send lost jobs again, and tidy up. Running more than one is harmless."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        while True:
+            for chore in CHORES:
+                close_old_connections()
+                try:
+                    chore()
+                except (DatabaseError, sqlite3.Error, OSError) as error:
+                    logger.warning("%s failed and will be tried again: %s", chore.__name__, error)
+            time.sleep(PAUSE_SECONDS)

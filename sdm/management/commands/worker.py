@@ -1,0 +1,28 @@
+"""`worker`: a Celery worker for one queue."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+
+from imports.jobs.kinds import MAIN_QUEUE, QUEUES
+from sdm import broker
+from sdm.celery import app
+
+
+class Command(BaseCommand):
+    help = "Run a worker that takes the jobs of one queue."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", choices=QUEUES, default=MAIN_QUEUE)
+
+    def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        broker.poll_quickly()
+        app.worker_main(
+            [
+                *("--quiet", "worker", "--pool=prefork", f"--queues={queue}", f"--hostname={queue}@%h"),
+                f"--concurrency={settings.SDM_WORKERS if queue == MAIN_QUEUE else 1}",
+                *("--without-mingle", "--without-gossip", "--without-heartbeat"),
+            ]
+        )

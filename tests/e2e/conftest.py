@@ -1,0 +1,57 @@
+"""One real `serve --demo` and one browser, shared by the end-to-end tests. Give what you create a name of its own."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.e2e.service import Redis, Service
+from tests.programs import require_program
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    with Service(tmp_path_factory.mktemp("service"), "--demo") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def session(service):
+    """An HTTP client, signed in as the first administrator."""
+    return service.sign_in()
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with Redis(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For a module only: while Playwright's event loop runs, Django refuses to use the database in this thread."""
+    program = require_program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def anonymous_page(browser, service):
+    """Fails the test on a console error, or on a request to any other server."""
+    problems = []
+    with browser.new_context(base_url=service.url, viewport={"width": 1280, "height": 900}) as context:
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        local = (service.url, "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(local) or problems.append(request.url))
+        yield page
+    assert problems == []
+
+
+@pytest.fixture
+def page(anonymous_page, service, session):
+    """Signed in as the first administrator. `page.goto()` takes a path."""
+    cookies = [{"name": cookie.name, "value": cookie.value, "url": service.url} for cookie in session.cookies]
+    anonymous_page.context.add_cookies(cookies)
+    return anonymous_page

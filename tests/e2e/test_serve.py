@@ -1,0 +1,100 @@
+"""`serve` as a process: both brokers, a lost worker, and starting and stopping."""
+
+import os
+import signal
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.e2e.service import MANAGE, Service, is_listening, wait_for
+
+PRICES = b"sku;price\n007;1,50\n"
+AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
+# It backtracks until the engine stops it, which keeps a worker busy for some seconds.
+RUNAWAY = {"type": "normalization", "transformations": [{"name": "regex", "pattern": r"(a+)+\1$", "substitution": ""}]}
+
+needs_proc = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds processes through /proc")
+
+
+def descendants(pid):
+    children = [int(word) for file in Path(f"/proc/{pid}/task").glob("*/children") for word in file.read_text().split()]
+    return children + [pid for child in children for pid in descendants(child)]
+
+
+def state(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+    except (FileNotFoundError, ProcessLookupError):
+        return "gone"
+
+
+def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
+    with Service(tmp_path, SDM_BROKER_URL=redis.url, SDM_LOST_AFTER_SECONDS="3") as service:
+        session = service.sign_in()
+        project = session.add_project("Prices", AS_NUMBER)
+        job = session.upload(project, "prices.csv", PRICES)
+        assert session.outcome(job) == "done"
+        assert session.download(job, "output.csv").decode().splitlines() == ["sku,price", "007,1.5"]
+        assert not (service.data_folder / "broker.sqlite3").exists()
+
+        redis.stop()
+        job = session.upload(project, "prices.csv", PRICES)
+        assert session.status(job) == "queued"
+        redis.start()
+        assert session.outcome(job) == "done"
+
+
+@needs_proc
+def test_a_job_whose_worker_keeps_dying_fails_and_frees_the_queue(service, session):
+    job = session.upload(session.add_project("Runaway", RUNAWAY), "a.csv", b"text\n" + b"a" * 60 + b"!\n")
+
+    def busy_child():
+        assert session.status(job) != "failed", service.log
+        return next(filter(is_spinning, descendants(service.process.pid)), None)
+
+    for attempt in (1, 2, 3):
+        os.kill(wait_for(busy_child, "the job to run"), signal.SIGKILL)
+        wait_for(lambda: f"job {job}: lost its worker in attempt {attempt}" in service.log, "the sweep")  # noqa: B023
+
+    assert session.outcome(job) == "failed"
+    assert b"The worker stopped 3 times" in session.get(f"/admin/jobs/job/{job}/change/")
+    assert session.outcome(session.upload(session.add_project("After"), "prices.csv", PRICES)) == "done"
+
+
+def is_spinning(pid):
+    """The engine catches SIGVTALRM only in a process that runs a pattern."""
+    try:
+        caught = next(line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if "SigCgt" in line)
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+    return state(pid) == "R" and int(caught.split()[1], 16) >> (signal.SIGVTALRM - 1) & 1
+
+
+@needs_proc
+def test_stopping_leaves_no_process_and_starting_again_keeps_the_login(tmp_path):
+    service = Service(tmp_path)
+    for stop_signal, status in [(signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)]:
+        with service:
+            session = service.sign_in()
+            assert session.outcome(session.upload(session.add_project(stop_signal.name), "a.csv", PRICES)) == "done"
+            family = descendants(service.process.pid)
+            service.process.send_signal(stop_signal)
+            assert service.process.wait(30) == status
+            wait_for(lambda: {state(pid) for pid in family} <= {"gone", "Z"}, "all to end")  # noqa: B023
+            assert not is_listening(int(service.port))
+            assert "Traceback" not in service.log
+    assert service.password not in service.log
+
+
+def test_the_data_is_private(service):
+    assert stat.S_IMODE(service.data_folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE((service.data_folder / "secret_key").stat().st_mode) == 0o600
+
+
+def test_a_busy_port_is_named(service):
+    command = [*MANAGE, "serve", "--port", service.port]
+    done = subprocess.run(command, env=service.environment, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1
+    assert f"Cannot listen on port {service.port}" in done.stderr

@@ -1,0 +1,11 @@
+"""Runs a job in the test's own process and transaction."""
+
+from uuid import uuid4
+
+from imports.jobs.runner import run_job
+
+
+def run_here(job):
+    run_job(job.pk, uuid4().hex)
+    job.refresh_from_db()
+    return job
