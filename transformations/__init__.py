@@ -1,0 +1,10 @@
+"""The table engine. It knows nothing of Django or the environment: limits and progress are arguments."""
+
+from transformations.errors import ConfigError, Refusal
+from transformations.limits import Limits
+from transformations.pipeline import run
+from transformations.plan import Plan
+from transformations.readers.file import InputFile
+from transformations.result import Result
+
+__all__ = ["ConfigError", "InputFile", "Limits", "Plan", "Refusal", "Result", "run"]

@@ -44,10 +44,11 @@ class Invalid(ValueError):
 
 
 class Refusal(SdmError):
-    """Stops the file. `misfits` says why each format that was tried did not fit."""
+    """Stops the file. `format` is the one that was being applied, and `misfits` says why those before it did not fit."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
+        self.format: str | None = None
         self.misfits: list[dict[str, str]] = []
 
 

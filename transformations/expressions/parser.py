@@ -38,6 +38,9 @@ class Node:
     def is_test(self) -> bool:
         return self.kind in TESTS
 
+    def column_names(self) -> list[str]:
+        return [self.value] if self.kind == "column" else [n for child in self.children for n in child.column_names()]
+
 
 @dataclass(frozen=True)
 class Token:
@@ -189,7 +192,11 @@ class _Parser:
         fewest, most = FUNCTIONS[name]
         if not fewest <= len(given) <= most:
             raise Invalid(f"{name}() takes {fewest if fewest == most else f'{fewest} to {most}'} argument(s).")
-        if name == "round" and len(given) == 2 and not (given[1].kind == "number" and re.fullmatch(r"1[0-5]|\d", given[1].value)):
+        if (
+            name == "round"
+            and len(given) == 2
+            and not (given[1].kind == "number" and re.fullmatch(r"1[0-5]|\d", given[1].value))
+        ):
             raise Invalid("The second argument of round() is a number of decimals from 0 to 15.")
         return Node(name, tuple(given))
 

@@ -60,7 +60,8 @@ def parse_path(parts: Sequence[str | None]) -> XmlPath:
             tags.append(Tag(found[1], None if found[2] is None else _test(found[2], index)))
         else:
             raise Invalid(
-                f'{quote(part)} is not a tag. Give one tag for each entry; "/" and ".." come first, "@name" last.', index
+                f'{quote(part)} is not a tag. Give one tag for each entry; "/" and ".." come first, "@name" last.',
+                index,
             )
     return XmlPath(tuple(tags), attribute, climbs, from_top)
 

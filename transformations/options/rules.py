@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from transformations.options.parsing import Options
-from transformations.options.scalars import Condition, Count, Pattern
+from transformations.options.scalars import Condition, Count, Number, Pattern
 
 
 class Check(Options):
@@ -53,14 +53,14 @@ class MinValue(Check):
     """The value is a number, and not below the threshold."""
 
     name: Literal["min_value"]
-    threshold: int | float = Field(description="The lowest allowed number.")
+    threshold: Number = Field(description="The lowest allowed number.")
 
 
 class MaxValue(Check):
     """The value is a number, and not above the threshold."""
 
     name: Literal["max_value"]
-    threshold: int | float = Field(description="The highest allowed number.")
+    threshold: Number = Field(description="The highest allowed number.")
 
 
 class Holds(Check):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from transformations.errors import Invalid
 from transformations.expressions.column import parse_column_expression
@@ -56,6 +56,15 @@ def _column_expression(text: str) -> str:
     return text
 
 
+def _number(value: object) -> object:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise Invalid("This must be a number such as 1.5, without quotes.")
+    if not abs(value) <= 1e18 or 0 < abs(value) < 1e-18:
+        raise Invalid("This must be 0, or between 1e-18 and 1e18 in size.")
+    return value
+
+
+Number = Annotated[int | float, BeforeValidator(_number)]
 Name = Annotated[str, AfterValidator(_filled)]
 Character = Annotated[str, AfterValidator(_one_character)]
 CsvMark = Annotated[str, AfterValidator(_csv_mark)]

@@ -12,10 +12,9 @@ from pydantic import Field, model_validator
 from transformations.errors import Invalid
 from transformations.names import fold, quote
 from transformations.options.parsing import Options
-from transformations.options.scalars import Character, Decimals, Pattern
+from transformations.options.scalars import Character, Decimals, Number, Pattern
 
 REGEX_FLAGS = {"ascii": re.ASCII, "multiline": re.MULTILINE, "ignorecase": re.IGNORECASE, "dotall": re.DOTALL}
-LARGEST_FACTOR = 10**18
 
 
 class Capitalize(Options):
@@ -49,7 +48,9 @@ class Regex(Options):
         try:
             self.compiled.sub(self.substitution, "")
         except (re.error, IndexError, ValueError) as error:
-            raise Invalid(f"{quote(self.substitution)} does not work with this pattern: {error}.", "substitution") from None
+            raise Invalid(
+                f"{quote(self.substitution)} does not work with this pattern: {error}.", "substitution"
+            ) from None
         return self
 
     @property
@@ -70,13 +71,7 @@ class Multiply(Options):
     """Multiplies numbers, exactly. Other values stay as they are."""
 
     name: Literal["multiply"]
-    factor: int | float = Field(description="The number to multiply by.")
-
-    @model_validator(mode="after")
-    def _in_range(self) -> Self:
-        if self.factor and not 1 / LARGEST_FACTOR <= abs(self.factor) <= LARGEST_FACTOR:
-            raise Invalid("The factor must lie between 1e-18 and 1e18.", "factor")
-        return self
+    factor: Number = Field(description="The number to multiply by.")
 
 
 class Round(Options):
@@ -104,7 +99,9 @@ class MapValues(Options):
     """Replaces whole values from a list. Others stay as they are."""
 
     name: Literal["map_values"]
-    values: dict[str, str] = Field(description="Each value and its replacement. Case and surrounding space are ignored.")
+    values: dict[str, str] = Field(
+        description="Each value and its replacement. Case and surrounding space are ignored."
+    )
 
     @model_validator(mode="after")
     def _unambiguous(self) -> Self:

@@ -1,0 +1,27 @@
+"""`convert`: one run of the engine from the command line, with no database and no Django."""
+
+from __future__ import annotations
+
+import gc
+import sys
+
+from sdm.convert.arguments import parse_arguments
+
+
+class _WithoutPandas:
+    """Arrow imports pandas if it can, which takes as long as a small conversion. Only import scripts need it."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+def main(argv: list[str]) -> int:
+    arguments = parse_arguments(argv)
+    # The process is short-lived and makes few cycles; collecting would only walk the cells again and again.
+    gc.disable()
+    if not arguments.transformer:
+        sys.meta_path.insert(0, _WithoutPandas())
+    from sdm.convert.command import convert
+
+    return convert(arguments)

@@ -1,0 +1,120 @@
+"""Takes the columns that a format lists from a sheet or CSV file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from transformations import arrays
+from transformations.context import Context
+from transformations.errors import Refusal
+from transformations.keys import first_rows, group_codes
+from transformations.names import Names, distinct, fold, instead, quote
+from transformations.options import formats
+from transformations.readers.header import Spellings, numbered
+from transformations.readers.pivot import Pairs, note_nameless, spread, with_pivoted
+from transformations.table import Column, Table
+
+Entries = Sequence[formats.Column | None]
+
+
+def wanted_columns(entries: Entries, keys: Sequence[str], fill_down: Sequence[str]) -> list[Spellings]:
+    """The columns that the file must have for the format to fit, each in its allowed spellings."""
+    listed = [entry for entry in entries if entry]
+    wanted: list[Spellings] = []
+    for entry in listed:
+        if entry.required:
+            wanted += [(entry.name_from,), (str(entry.value_from),)] if entry.name_from else [_spellings(entry)]
+    own = Names(name for entry in listed for name in (entry.name, entry.value_from) if name)
+    only_from_file = None in entries and not any(entry.name_from for entry in listed)
+    return wanted + [(name,) for name in (*(keys if only_from_file else ()), *fill_down) if not own.find(name)]
+
+
+def _spellings(entry: formats.Column) -> Spellings:
+    return (str(entry.value_from or entry.name), *entry.aliases)
+
+
+def select_columns(
+    table: Table, entries: Entries, fill_down: Sequence[str], keys: Sequence[str], context: Context
+) -> Table:
+    plain = {
+        n: (entry.name, table.names.find(*_spellings(entry))) for n, entry in enumerate(entries) if entry and entry.name
+    }
+    pivots = [
+        (n, *pair) for n, entry in enumerate(entries) if entry and entry.name_from for pair in _pairs(table, entry)
+    ]
+    table = _filled_down(table, fill_down, dict(plain.values()))
+
+    placed: list[tuple[int, str, Column]] = []
+    for position, (name, source) in plain.items():
+        if source is None:
+            context.report.notice(
+                "optional_column_missing", f"The file lacks the optional column {quote(name)}, which stays empty."
+            )
+        placed.append((position, name, table.columns[source] if source else Column.of("", len(table))))
+    pivoted = {name for _, *pair in pivots for name in pair}
+    if None in entries:
+        used = pivoted | {source for _, source in plain.values()}
+        taken = {name for name, _ in plain.values()}
+        spelt = {table.names.find(name): name for name in (*fill_down, *keys)}
+        for name, column in table.columns.items():
+            if name not in used:
+                placed.append((entries.index(None), distinct(spelt.get(name, name), taken), column))
+                taken.add(placed[-1][1])
+    if pivots:
+        return _pivot(table, placed, pivots, pivoted - {source for _, source in plain.values()}, context)
+    return table.with_columns({name: column for _, name, column in sorted(placed, key=lambda item: item[0])})
+
+
+def _pairs(table: Table, entry: formats.Column) -> list[tuple[str, str]]:
+    """The file's name column and value column: one pair, or one for each number that {n} stands for."""
+    name_from, value_from = str(entry.name_from), str(entry.value_from)
+    if formats.NUMBER_MARK not in name_from:
+        names, values = table.names.find(name_from), table.names.find(value_from)
+        return [(names, values)] if names and values else []
+    sides = [
+        {found["n"]: name for name in table.columns if (found := numbered(side).fullmatch(fold(name)))}
+        for side in (name_from, value_from)
+    ]
+    for own, other, pattern in ((*sides, value_from), (*reversed(sides), name_from)):
+        for number in own.keys() - other.keys():
+            if not arrays.blank(table.columns[own[number]].text).all():
+                partner = pattern.replace(formats.NUMBER_MARK, number)
+                raise Refusal(
+                    f"Column {quote(own[number])} has no partner {quote(partner)}; {instead(partner, table.columns)}."
+                )
+    return [(name, sides[1][number]) for number, name in sides[0].items() if number in sides[1]]
+
+
+def _filled_down(table: Table, names: Sequence[str], renamed: dict[str, str | None]) -> Table:
+    for name in names:
+        listed = Names(renamed).find(name)
+        if source := (renamed[listed] if listed else table.names.find(name)):
+            column, rows = table.columns[source], np.arange(len(table))
+            above = np.maximum.accumulate(np.where(arrays.blank(column.text), -1, rows))
+            table = table.with_column(source, column.take(np.where(above < 0, rows, above)))
+    return table
+
+
+def _pivot(
+    table: Table,
+    placed: list[tuple[int, str, Column]],
+    pivots: list[tuple[int, str, str]],
+    used: set[str],
+    context: Context,
+) -> Table:
+    groups = group_codes((column.text for _, _, column in placed), len(table))
+    firsts = first_rows(groups)
+    entries, name_columns, value_columns = zip(*pivots, strict=True)
+    # Row by row, and within a row from left to right.
+    order = np.arange(len(table) * len(pivots)).reshape(len(pivots), -1).T.ravel()
+    rows = np.repeat(np.arange(len(table)), len(pivots))
+    names, values = (
+        Column.stacked([table.columns[name] for name in side]).take(order) for side in (name_columns, value_columns)
+    )
+    note_nameless(table, rows, names.text, values.text, context)
+    pairs = Pairs(groups[rows], names.text, values, np.tile(entries, len(table)))
+    new = spread(pairs, len(firsts), len(placed), context)
+    kept = [(position, name, column.take(firsts)) for position, name, column in placed]
+    return with_pivoted(table.with_columns({}).take(firsts), kept, new, used)

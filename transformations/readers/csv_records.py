@@ -1,0 +1,91 @@
+"""Splits CSV text into records one by one. This is the definition; csv_blocks is the short cut for regular text."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)?")
+LONGEST_RECORD_LINES = 20_000
+NO_SEPARATOR = "\x1f"  # stands in for the separator of a table with one column
+
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+    spaced: bool = False  # a space follows each separator
+
+
+class Record(NamedTuple):
+    line: int
+    fields: list[str]
+    broken: bool  # its quoting is
+    end: int  # the byte at which the next record starts
+    next_line: int
+
+
+def read_records(data: bytes, dialect: Dialect, position: int, line: int, width: int = 0) -> Iterator[Record]:
+    """`width` is the header's, where that is known."""
+    source = _Lines(data)
+    reader = csv.reader(
+        source,
+        delimiter=dialect.separator,
+        quotechar=dialect.quote,
+        escapechar=dialect.escape,
+        skipinitialspace=dialect.spaced,
+        strict=True,
+    )
+    while position < len(data):
+        source.restart(position)
+        try:
+            fields = next(reader)
+            broken = len(source.taken) > 1 and swallows_rows(source.taken, len(fields), width, dialect.separator)
+        except (csv.Error, StopIteration):
+            broken = True
+        if broken:
+            # Only the first line is given up, so that a stray quote never takes later rows with it.
+            source.restart(position)
+            fields = next(source).rstrip("\r\n").split(dialect.separator)
+        position, next_line = source.position, line + len(source.taken)
+        yield Record(line, fields, broken, position, next_line)
+        line = next_line
+
+
+def swallows_rows(lines: list[str], fields: int, width: int, separator: str) -> bool:
+    """Whether a quoted cell that spans lines is rather two stray quotes with whole rows between them."""
+    if width < 2:
+        return False
+    rows = [line for line in lines if line.strip()]
+    whole = [line.count(separator) == width - 1 for line in rows]
+    if fields != width:
+        return len(whole) > 1 and whole[1]
+    prose = any(separator + " " in line for line in rows)
+    return all(whole) and not prose and (len(rows) - 1) * (width - 1) >= 2
+
+
+class _Lines:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.restart(0)
+
+    def restart(self, position: int) -> None:
+        self.position = position
+        self.taken: list[str] = []
+
+    def __iter__(self) -> _Lines:
+        return self
+
+    def __next__(self) -> str:
+        found = LINE.match(self.data, self.position)
+        if not found or not found[0] or len(self.taken) >= LONGEST_RECORD_LINES:
+            raise StopIteration
+        self.position = found.end()
+        self.taken.append(found[0].decode())
+        return self.taken[-1]

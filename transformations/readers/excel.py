@@ -1,0 +1,91 @@
+"""Reads a workbook as an Excel input format describes it, or by default."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from transformations.context import Context
+from transformations.errors import Misfit, Refusal
+from transformations.names import Names, instead, listing, quote
+from transformations.options.formats import ExcelParams, Sheet
+from transformations.readers.columns import select_columns, wanted_columns
+from transformations.readers.combine import Part, combine
+from transformations.readers.sheet import lay_out, note_odd_cells, read_sheet
+from transformations.readers.workbook import Workbook
+from transformations.readers.xlsx_scan import Cell
+from transformations.table import Table
+
+
+def read_excel(book: Workbook, params: ExcelParams, prefix: str, context: Context) -> Table:
+    """`prefix` goes before each sheet's name where several files are read."""
+    present = _present_sheets(book, params, context)
+    book.load(name for name, option in present if option.load or any(option.columns))
+    context.advance(0.7)
+    layouts = []
+    for name, option in present:
+        wanted = wanted_columns(option.columns, _keys(option), option.ffill_columns)
+        if option.load or wanted:
+            layouts.append((name, option, lay_out(book.grid(name), option, wanted, context)))
+
+    parts = []
+    for name, option, layout in layouts:
+        if option.load:
+            note_odd_cells(book.grid(name), context)
+            table = read_sheet(layout, prefix + name, _rich_text(book, name, option, context), context)
+            keys = [*_keys(option), *params.unique_columns]
+            table = select_columns(table, option.columns, option.ffill_columns, keys, context)
+            parts.append(Part(option.name.strip(), table, option.join, option.drop_duplicated_columns))
+    if not parts:
+        raise Misfit(f"the workbook has none of the sheets {listing([s.name for s in params.sheets if s.load])}")
+    _note_other_sheets(book, {name for name, _ in present}, context)
+    return combine(parts, context)
+
+
+def default_params(book: Workbook) -> ExcelParams:
+    name = next(filter(book.holds_data, book.visible), None)
+    if name is None:
+        hidden = list(filter(book.holds_data, book.names))
+        rest = f" Only the hidden {listing(hidden)} holds data; name it in an input format." if hidden else ""
+        raise Refusal(f"The workbook is empty.{rest}")
+    return ExcelParams.model_construct(sheets=[Sheet.model_construct(name=name, columns=[None])])
+
+
+def _keys(option: Sheet) -> list[str]:
+    return option.join.right_keys if option.join else []
+
+
+def _present_sheets(book: Workbook, params: ExcelParams, context: Context) -> list[tuple[str, Sheet]]:
+    names, present = Names(book.names), []
+    for option in params.sheets:
+        if name := names.find(option.name):
+            present.append((name, option))
+        elif option.required:
+            raise Misfit(f"the workbook lacks sheet {quote(option.name)}; {instead(option.name, book.names)}")
+        else:
+            context.report.notice(
+                "optional_sheet_missing", f"The workbook lacks the optional sheet {quote(option.name)}."
+            )
+    return present
+
+
+def _rich_text(book: Workbook, name: str, option: Sheet, context: Context) -> dict[Cell, str]:
+    if not option.read_rich_text_formatting:
+        return {}
+    if book.package is None:
+        message = f"Sheet {quote(name)} was read as plain text, since formatting is only read from xlsx and xlsm files."
+        context.report.notice("rich_text_unavailable", message)
+    cells = book.rich_text(name)
+    if option.transpose:
+        return {
+            (column, row - (option.skip_rows or 0)): markup
+            for (row, column), markup in cells.items()
+            if row >= (option.skip_rows or 0)
+        }
+    return cells
+
+
+def _note_other_sheets(book: Workbook, used: Collection[str], context: Context) -> None:
+    others = [name for name in book.names if name not in used and book.holds_data(name)]
+    context.report.notice(
+        "sheets_not_read", "Other sheets hold data too, and were not read.", len(others), map(quote, others)
+    )

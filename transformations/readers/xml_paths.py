@@ -1,0 +1,79 @@
+"""Follows XML paths through parsed elements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from transformations.expressions.xml_path import Tag, XmlPath
+from transformations.readers.xml_stream import Element, local_name
+
+
+def text_of(element: Element) -> str:
+    return "".join(element.itertext()) if len(element) else element.text or ""
+
+
+def attribute_of(element: Element, name: str) -> str | None:
+    value: str | None = element.get(name)
+    if value is None:
+        for key, given in element.items():
+            if local_name(key) == name:
+                return str(given)
+    return value
+
+
+def passes(element: Element, tag: Tag) -> bool:
+    """The tag's test alone, for an element that is known to have its name."""
+    test = tag.test
+    if test is None:
+        return True
+    if test.kind == "child":
+        return any(text_of(child).strip() == test.value for child in element.iterchildren(f"{{*}}{test.name}"))
+    value = attribute_of(element, test.name)
+    return value is None if test.kind == "no attribute" else value is not None and value.strip() == test.value
+
+
+def is_tag(element: Element, tag: Tag) -> bool:
+    return tag.name in (None, local_name(element.tag)) and passes(element, tag)
+
+
+def ends_at(element: Element, tags: Sequence[Tag]) -> bool:
+    for tag in reversed(tags):
+        if element is None or not is_tag(element, tag):
+            return False
+        element = element.getparent()
+    return True
+
+
+def values_of(elements: Iterable[Element], attribute: str | None) -> list[str]:
+    if attribute is None:
+        return [text_of(element) for element in elements]
+    return [value for element in elements if (value := attribute_of(element, attribute)) is not None]
+
+
+def descend(elements: list[Element], tags: Sequence[Tag]) -> list[Element]:
+    for tag in tags:
+        name = f"{{*}}{tag.name or '*'}"
+        elements = [child for element in elements for child in element.iterchildren(name) if passes(child, tag)]
+    return elements
+
+
+def outside_values(record: Element, path: XmlPath) -> list[str]:
+    """Follows a path that starts above the record. It sees the record's ancestors, and what came before."""
+    lineage = [record, *record.iterancestors()]
+    level = len(lineage) if path.from_top else path.climbs
+    if level >= len(lineage) + path.from_top:
+        return []
+    for position, tag in enumerate(path.tags):
+        if level == 0:
+            return values_of(descend([record], path.tags[position:]), path.attribute)
+        own = lineage[level - 1]
+        if not is_tag(own, tag):
+            earlier = [
+                e
+                for e in own.itersiblings(f"{{*}}{tag.name or '*'}", preceding=True)
+                if e.tag != own.tag and passes(e, tag)
+            ]
+            return values_of(descend(earlier[::-1], path.tags[position + 1 :]), path.attribute)
+        level -= 1
+    # An ancestor's own text would be the whole catalogue's.
+    return values_of(lineage[level : level + 1], path.attribute) if path.attribute else []

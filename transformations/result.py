@@ -1,0 +1,87 @@
+"""What a run gives back, and the files that a job keeps of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from transformations import arrays, storage
+from transformations.context import Context
+from transformations.options.outputs import CsvOutput
+from transformations.plan import Output, Plan
+from transformations.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table
+from transformations.report import Report
+from transformations.table import Table, place
+from transformations.writers.csv import csv_bytes, in_batches, note_formulas
+from transformations.writers.output import write_output
+from transformations.writers.rejected_xlsx import write_rejected_workbook
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Result:
+    table: Table
+    rejected: pa.Table  # _id, _sheet, _row and _reason, then the row as supplied
+    faults: pa.Table
+    rejected_as_read: Table  # what a correction's preview starts from
+    report: Report
+    plan: Plan
+
+    @classmethod
+    def of(cls, table: Table, plan: Plan, context: Context) -> Result:
+        report, none = context.report, np.empty(0, np.int64)
+        report.rows.output = len(table)
+        no_rows = rejected_table(none, arrays.texts([]), none, arrays.texts([]), table.supplied(none))
+        rejected = in_file_order([no_rows, *context.rejected])
+        faults = pa.concat_tables([FAULTS.empty_table(), *context.faults])
+        counts = (
+            faults.group_by("cause", use_threads=False).aggregate([([], "count_all")]).to_pylist()
+            if len(faults)
+            else []
+        )
+        report.causes = sorted(
+            ({"cause": c["cause"], "count": c["count_all"]} for c in counts), key=lambda c: -c["count"]
+        )
+        as_read = table if context.as_read is None else context.as_read
+        return cls(
+            table, rejected, faults, as_read.keep(np.isin(as_read.ids, arrays.as_index(rejected[ROW_ID]))), report, plan
+        )
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The output rows. Every column is text, and an empty cell is ""."""
+        return self.table.to_arrow().to_pandas()
+
+    def rejections(self, limit: int) -> list[str]:
+        """The first rejected rows, each as its place and reasons."""
+        rows = self.rejected.select(["_sheet", "_row", "_reason"]).slice(0, limit).to_pylist()
+        return [f"{place(row['_sheet'], row['_row'])}: {row['_reason']}" for row in rows]
+
+    def write(self, output: Output, target: IO[bytes]) -> None:
+        if isinstance(output.params, CsvOutput) and output.params.escape_formulas:
+            note_formulas(self.table, self.report)
+        write_output(self.table, output, target)
+
+    def write_rejected(self, target: IO[bytes], *, as_workbook: bool = False) -> None:
+        if as_workbook:
+            write_rejected_workbook(self.rejected, self.faults, target)
+        else:
+            table = as_text_table(self.rejected)
+            target.writelines(csv_bytes(list(table.columns), in_batches(table), CsvOutput()))
+
+    def save(self, folder: Path) -> None:
+        """Writes what a job keeps. Its notices are complete only after this."""
+        note_formulas(self.table, self.report)
+        storage.write_table(self.table, folder / "output.parquet")
+        storage.write_arrow(self.rejected, folder / "rejected.parquet")
+        storage.write_arrow(self.faults, folder / "faults.parquet")
+        storage.write_table(self.rejected_as_read, folder / "as_read.parquet")
+        for output in self.plan.outputs:
+            (folder / "outputs").mkdir(exist_ok=True)
+            with (folder / "outputs" / output.file_name).open("wb") as target:
+                write_output(self.table, output, target)

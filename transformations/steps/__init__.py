@@ -1,0 +1,1 @@
+"""Steps: a table goes in, a table comes out."""

@@ -1,0 +1,93 @@
+"""Applies transformations to a field, each only to the values that it is meant for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations import arrays
+from transformations.arrays import Text
+from transformations.options import transformations as options
+from transformations.steps.field import Field
+from transformations.steps.types import reads_as_its_type
+from transformations.values import case, decimals, patterns, text
+
+
+def transform(field: Field, transformations: Sequence[options.Transformation]) -> None:
+    for position, option in enumerate(transformations):
+        field.stage = str(position)
+        _apply(field, option)
+
+
+def _apply(field: Field, option: options.Transformation) -> None:
+    column = field.column
+    match option:
+        case options.Capitalize(which=which, mode=mode):
+            _change_text(field, _sliced(lambda part: case.capitalize(part, which, strict=mode == "strict")))
+        case options.TrimWhitespaces(multiple=multiple):
+            _change_text(field, _sliced(lambda part: text.trim(part, multiple=multiple)))
+        case options.Pad(fill=fill, length=length, direction=direction):
+            _change_text(field, _sliced(lambda part: text.pad(part, fill, length, direction)))
+        case options.Regex():
+            _change_text(field, lambda values: _substitute(values, option))
+        case options.Multiply(factor=factor):
+            _change_numbers(field, "multiply", lambda numbers: _multiply(numbers, factor))
+        case options.Round(decimals=digits):
+            _change_numbers(field, "round", lambda numbers: decimals.rounded(numbers, digits))
+        case options.Empty(values=listed):
+            field.column = column.with_text(arrays.in_slices(lambda part: text.emptied(part, listed), column.text))
+        case options.SetValue(replacement=replacement):
+            field.column = replace(column, text=arrays.repeated(replacement, len(column)), known=None)
+        case options.MapValues(values=entries):
+            field.column = column.with_text(pc.coalesce(text.look_up(column.text, entries), column.text))
+        case options.StripHtml():
+            field.column = column.with_text(text.strip_html(column.text))
+
+
+def _sliced(change: Callable[[Text], Text]) -> Callable[[Text], Text]:
+    return lambda values: arrays.in_slices(change, values)
+
+
+def _change_text(field: Field, change: Callable[[Text], Text]) -> None:
+    field.column = field.column.with_text(arrays.patched(field.column.text, ~reads_as_its_type(field), change))
+
+
+def _substitute(values: Text, option: options.Regex) -> Text:
+    changed = patterns.substitute(values, option.compiled, option.substitution)
+    stays = arrays.filled(values)
+    if option.force:
+        stays &= patterns.search(values, option.compiled)
+    return changed if stays.all() else pc.if_else(pa.array(stays), changed, "")
+
+
+def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -> None:
+    filled = ~arrays.blank(field.column.text)
+    if field.type == "string":
+        field.notice("not_a_number", f"{action} left the values as they are, since the field is a string.", filled)
+        return
+    numbers = field.read_numbers()
+    field.notice(
+        "ambiguous_number",
+        f'{action} left values whose decimal mark is in doubt as they are. Set "decimal_separator" in a normalization field.',
+        numbers.ambiguous,
+    )
+    skipped = filled & ~numbers.valid & ~numbers.ambiguous
+    what = (
+        "amounts in several currencies, and other text,"
+        if len(numbers.currencies) > 1
+        else "values that are not numbers"
+    )
+    field.notice("not_a_number", f"{action} left {what} as they are.", skipped)
+    field.column = field.column.with_numbers(change(numbers.values))
+
+
+def _multiply(numbers: Text, factor: float) -> Text:
+    def keep_one_decimal(given: Text, product: Text) -> Text:
+        lost = (decimals.has_point(given) | isinstance(factor, float)) & ~decimals.has_point(product)
+        return pc.if_else(pa.array(lost), arrays.joined(product, ".0"), product)
+
+    product = decimals.calculate(numbers, "*", decimals.constant(factor, len(numbers)))
+    return arrays.in_slices(keep_one_decimal, numbers, product)

@@ -1,0 +1,193 @@
+"""A table of text columns, and where each of its rows and values came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations import arrays
+from transformations.arrays import Index, Mask, Text
+from transformations.errors import Refusal
+from transformations.names import Names, instead, quote
+from transformations.report import SAMPLE_PLACES
+
+READING = -1  # the step number of the table as read
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Where a column first appears, before any transformation. A correction is applied there."""
+
+    step: int
+    column: str
+
+
+@dataclass(frozen=True)
+class Column:
+    text: Text  # never null: an empty cell is ""
+    known: Mask | None = None  # the known numbers, which no decimal-comma rule reads again
+    cells: tuple[str, ...] = ()  # the supplier's columns that feed this one
+    anchor: Anchor | None = None
+    decimal_marks: frozenset[str] = frozenset()  # those proved by values that have since become known numbers
+
+    @classmethod
+    def of(cls, value: str, length: int) -> Column:
+        return cls(arrays.repeated(value, length))
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Column]) -> Column:
+        known = None if all(part.known is None for part in parts) else np.concatenate([p.numbers for p in parts])
+        return cls(arrays.concat([part.text for part in parts]), known, cells_of(parts))
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    @property
+    def numbers(self) -> Mask:
+        return np.zeros(len(self), bool) if self.known is None else self.known
+
+    def keep(self, mask: Mask) -> Column:
+        return replace(self, text=arrays.kept(self.text, mask), known=None if self.known is None else self.known[mask])
+
+    def take(self, index: Index) -> Column:
+        known = None if self.known is None else np.append(self.known, False)[index]
+        return replace(self, text=arrays.taken(self.text, index), known=known)
+
+    def with_text(self, text: Text) -> Column:
+        """A number that was changed as text is text from then on."""
+        known = None if self.known is None else self.known & arrays.as_mask(pc.equal(self.text, text))
+        return replace(self, text=text, known=known)
+
+    def with_numbers(self, numbers: Text) -> Column:
+        """Takes `numbers` where they are not null."""
+        known = self.numbers | arrays.as_mask(numbers.is_valid())
+        return replace(self, text=pc.coalesce(numbers, self.text) if numbers.null_count else numbers, known=known)
+
+    def where(self, mask: Mask, other: Column) -> Column:
+        """Takes the other column's cell where the mask is set."""
+        if not mask.any():
+            return self
+        known = None if self.known is None and other.known is None else np.where(mask, other.numbers, self.numbers)
+        text = pc.if_else(pa.array(mask), other.text, self.text)
+        return replace(self, text=text, known=known, cells=cells_of([self, other]))
+
+
+def cells_of(columns: Sequence[Column]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(cell for column in columns for cell in column.cells))
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One of the supplier's sheets, and which of its rows each row of the table draws on."""
+
+    sheet: str
+    supplied: dict[str, Text]
+    row_numbers: Index
+    index: Index  # -1 where the table's row has no part from this sheet
+
+    def take(self, index: Index) -> Origin:
+        return replace(self, index=np.append(self.index, -1)[index])
+
+
+def place(sheet: str, row: int) -> str:
+    return f"sheet {quote(sheet)}, row {row}" if sheet else f"row {row}"
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    ids: Index = field(repr=False)  # each row's position in the table as read
+    origins: tuple[Origin, ...] = ()
+
+    @classmethod
+    def from_sheet(cls, sheet: str, columns: dict[str, Column], row_numbers: Index) -> Table:
+        rows = np.arange(len(row_numbers))
+        origin = Origin(sheet, {name: column.text for name, column in columns.items()}, row_numbers, rows)
+        return cls({name: replace(column, cells=(name,)) for name, column in columns.items()}, rows, (origin,))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.columns)
+
+    def name_of(self, name: str, needed_by: str) -> str:
+        """The table's spelling of a column that must exist."""
+        if (found := self.names.find(name)) is None:
+            raise Refusal(
+                f"{needed_by} needs column {quote(name)}, which the table lacks; {instead(name, self.columns)}. "
+                "Correct the name, or add the column to the file."
+            )
+        return found
+
+    def column(self, name: str, needed_by: str) -> Column:
+        return self.columns[self.name_of(name, needed_by)]
+
+    def with_columns(self, columns: dict[str, Column]) -> Table:
+        return Table(columns, self.ids, self.origins)
+
+    def with_column(self, name: str, column: Column) -> Table:
+        return self.with_columns({**self.columns, name: column})
+
+    def keep(self, mask: Mask) -> Table:
+        if mask.all():
+            return self
+        large = len(self) > arrays.SLICE_ROWS
+        columns = arrays.in_threads(lambda column: column.keep(mask), self.columns.values(), worthwhile=large)
+        origins = tuple(replace(origin, index=origin.index[mask]) for origin in self.origins)
+        return Table(dict(zip(self.columns, columns, strict=True)), self.ids[mask], origins)
+
+    def slice(self, start: int, length: int) -> Table:
+        rows = slice(start, start + length)
+        columns = {
+            name: Column(column.text.slice(start, length), None if column.known is None else column.known[rows])
+            for name, column in self.columns.items()
+        }
+        return Table(
+            columns, self.ids[rows], tuple(replace(origin, index=origin.index[rows]) for origin in self.origins)
+        )
+
+    def take(self, index: Index) -> Table:
+        """Rows by position, numbered anew; -1 gives an empty row."""
+        if np.array_equal(index, np.arange(len(self))):
+            return Table(self.columns, index, self.origins)
+        large = len(index) > arrays.SLICE_ROWS
+        columns = arrays.in_threads(lambda column: column.take(index), self.columns.values(), worthwhile=large)
+        origins = tuple(origin.take(index) for origin in self.origins)
+        return Table(dict(zip(self.columns, columns, strict=True)), np.arange(len(index)), origins)
+
+    def locate(self, rows: Index) -> tuple[Text, Index]:
+        """The sheet and row number of rows given by position. A joined row has its left row's."""
+        sheets, numbers = np.full(len(rows), -1), np.zeros(len(rows), np.int64)
+        for position, origin in reversed(list(enumerate(self.origins))):
+            index = origin.index[rows]
+            sheets[index >= 0] = position
+            numbers[index >= 0] = origin.row_numbers[index[index >= 0]]
+        return arrays.taken(arrays.texts([origin.sheet for origin in self.origins]), sheets), numbers
+
+    def places(self, rows: Mask, values: Text | None = None) -> Iterator[str]:
+        """The first few of these rows in words, each with its value if given."""
+        sample = np.flatnonzero(rows)[:SAMPLE_PLACES]
+        sheets, numbers = self.locate(sample)
+        for row, sheet, number in zip(sample.tolist(), sheets.to_pylist(), numbers.tolist(), strict=True):
+            at = place(sheet, number) if self.origins else f"row {row + 1} of the result"
+            yield at if values is None else f"{at}: {quote(values[row].as_py())}"
+
+    def supplied(self, rows: Index) -> dict[str, Text]:
+        """Rows given by position, in the supplier's own columns."""
+        columns: dict[str, Text] = {}
+        for origin in self.origins:
+            index = origin.index[rows]
+            for name, text in origin.supplied.items():
+                values = arrays.taken(text, index) if len(rows) else arrays.texts([])
+                columns[name] = pc.if_else(pa.array(index >= 0), values, columns[name]) if name in columns else values
+        return columns
+
+    def to_arrow(self) -> pa.Table:
+        return pa.table({name: column.text for name, column in self.columns.items()})

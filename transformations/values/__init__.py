@@ -1,0 +1,1 @@
+"""Reading and changing the values of one column."""

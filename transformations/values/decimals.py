@@ -1,0 +1,101 @@
+"""Exact arithmetic on columns of plain decimals such as -1234.50. Null stands for "not a number"."""
+
+from __future__ import annotations
+
+import decimal
+from collections.abc import Callable
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations import arrays
+from transformations.arrays import Mask, Text
+
+EXACT = decimal.Context(prec=decimal.MAX_PREC, rounding=decimal.ROUND_HALF_UP, Emax=decimal.MAX_EMAX)
+FIFTEEN_DIGITS = decimal.Context(prec=15, rounding=decimal.ROUND_HALF_UP, Emax=decimal.MAX_EMAX)
+ARROW_DIGITS = 38
+OPERATIONS = {"+": (pc.add, EXACT.add), "-": (pc.subtract, EXACT.subtract), "*": (pc.multiply, EXACT.multiply)}
+
+
+def written(number: Decimal) -> str:
+    return f"{number.copy_abs() if number.is_zero() else number:f}"
+
+
+def constant(number: float, length: int) -> Text:
+    return arrays.repeated(written(Decimal(str(number))), length)
+
+
+def has_point(numbers: Text) -> Mask:
+    return arrays.as_mask(pc.match_substring(numbers, "."))
+
+
+def shortest(numbers: Text) -> Text:
+    """Without trailing zeros."""
+    short = pc.ascii_rtrim(pc.ascii_rtrim(numbers, "0"), ".")
+    numbers = pc.if_else(pc.match_substring(numbers, "."), short, numbers)
+    return arrays.patched(numbers, arrays.as_mask(pc.equal(numbers, "-0")), lambda zeros: pc.ascii_ltrim(zeros, "-"))
+
+
+def calculate(left: Text, operator: str, right: Text) -> Text:
+    """Division by zero gives null."""
+
+    def work(a: Text, b: Text) -> Text:
+        if operator == "/":
+            return shortest(_in_python(lambda x, y: FIFTEEN_DIGITS.divide(x, y) if y else None, a, b))
+        kernel, exact = OPERATIONS[operator]
+        (whole_a, scale_a), (whole_b, scale_b) = _digits(a), _digits(b)
+        if whole_a + scale_a + whole_b + scale_b + 1 > ARROW_DIGITS:
+            return shortest(_in_python(exact, a, b))
+        result = kernel(
+            a.cast(pa.decimal128(whole_a + scale_a, scale_a)), b.cast(pa.decimal128(whole_b + scale_b, scale_b))
+        )
+        return shortest(_as_text(result))
+
+    return arrays.in_slices(work, left, right)
+
+
+def rounded(numbers: Text, decimals: int) -> Text:
+    def work(part: Text) -> Text:
+        whole, scale = _digits(part)
+        scale = max(scale, decimals)
+        if whole + 1 + scale > ARROW_DIGITS:
+            return _in_python(lambda number: EXACT.quantize(number, Decimal(1).scaleb(-decimals)), part)
+        result = pc.round(part.cast(pa.decimal128(ARROW_DIGITS, scale)), decimals, "half_towards_infinity")
+        return _as_text(result.cast(pa.decimal128(ARROW_DIGITS, decimals)))
+
+    return arrays.in_slices(work, numbers)
+
+
+def compare(left: Text, operator: str, right: Text) -> Mask:
+    """False wherever a side is not a number."""
+    difference = calculate(left, "-", right)
+    valid = arrays.as_mask(difference.is_valid())
+    below, equal = arrays.as_mask(pc.starts_with(difference, "-")), arrays.as_mask(pc.equal(difference, "0"))
+    return {"<": below, "<=": below | equal, "==": equal, ">": valid & ~below & ~equal, ">=": valid & ~below}[operator]
+
+
+def _digits(numbers: Text) -> tuple[int, int]:
+    """Upper bounds for the digits before and after the point."""
+    length, point = pc.binary_length(numbers), pc.find_substring(numbers, ".")
+    whole = pc.if_else(pc.less(point, 0), length, point)
+    return pc.max(whole).as_py() or 1, max((pc.max(pc.subtract(length, whole)).as_py() or 0) - 1, 0)
+
+
+def _as_text(numbers: pa.Array) -> Text:
+    text = numbers.cast(pa.string())
+    if b"E" not in arrays.raw_bytes(text):
+        return text
+    return arrays.patched(text, arrays.as_mask(pc.match_substring(text, "E")), without_exponent)
+
+
+def without_exponent(numbers: Text) -> Text:
+    return arrays.each_distinct(numbers, lambda number: written(Decimal(number)))
+
+
+def _in_python(operation: Callable[..., Decimal | None], *operands: Text) -> Text:
+    def work(values: str) -> str | None:
+        result = operation(*map(Decimal, values.split()))
+        return None if result is None else written(result)
+
+    return arrays.each_distinct(arrays.joined(*operands, separator=" "), work)

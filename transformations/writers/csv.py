@@ -1,0 +1,117 @@
+"""Writes CSV, quoting only where needed, and keeps spreadsheets from running text as formulas."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations import arrays
+from transformations.arrays import Mask, Text
+from transformations.errors import Refusal
+from transformations.names import quote
+from transformations.options.outputs import CsvOutput
+from transformations.report import Report
+from transformations.table import Column, Table
+
+# Phone numbers, negative numbers and dash bullets stay exact: they call nothing.
+FORMULA = r"(?s)^[\t\r]*(?:=|[-+@].*(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"
+FORMULA_STARTS = np.isin(np.arange(256), list(b"=+-@\t\r"))
+BATCH_CELLS = 400_000
+BATCHES_AT_ONCE = 8
+
+
+def formulas(text: Text) -> Mask:
+    text = arrays.whole(text)
+    suspect = arrays.filled(text)
+    if suspect.any():
+        _, offsets, data = text.buffers()
+        starts = np.frombuffer(offsets, np.int32)[text.offset : text.offset + len(text)]
+        suspect &= FORMULA_STARTS[np.frombuffer(data, np.uint8).take(starts, mode="clip")]
+    if suspect.any():
+        suspect[suspect.copy()] = arrays.found(arrays.kept(text, suspect), FORMULA)
+    return suspect
+
+
+def note_formulas(table: Table, report: Report) -> None:
+    large = len(table) > arrays.SLICE_ROWS
+    masks = arrays.in_threads(
+        lambda c: np.concatenate([formulas(part) for part in arrays.chunks(c.text)]),
+        table.columns.values(),
+        worthwhile=large,
+    )
+    for (name, column), rows in zip(table.columns.items(), masks, strict=True):
+        message = (
+            f"Column {quote(name)}: in CSV files, text that a spreadsheet would run as a formula gets a leading '."
+        )
+        report.notice("formula_escaped", message, int(rows.sum()), table.places(rows, column.text))
+
+
+def in_batches(table: Table) -> Iterator[Table]:
+    size = max(BATCH_CELLS // max(len(table.columns), 1), 2_000)
+    return (table.slice(start, size) for start in range(0, len(table), size))
+
+
+def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput) -> Iterator[bytes]:
+    encoder = codecs.getincrementalencoder(params.encoding)()
+    as_is = codecs.lookup(params.encoding).name == "utf-8"
+    header = _lines([Column(arrays.texts([name])) for name in names], params).decode()
+    try:
+        yield encoder.encode(header)
+    except UnicodeEncodeError as error:
+        raise _unwritable(error, "the header", params) from None
+    remaining = iter(batches)
+    while group := list(islice(remaining, BATCHES_AT_ONCE)):
+        for batch, lines in zip(
+            group, arrays.in_threads(lambda b: _lines(list(b.columns.values()), params), group), strict=True
+        ):
+            try:
+                yield lines if as_is else encoder.encode(lines.decode())
+            except UnicodeEncodeError as error:
+                raise _unwritable(error, _place_of(error.object[error.start], batch), params) from None
+
+
+def _unwritable(error: UnicodeEncodeError, where: str, params: CsvOutput) -> Refusal:
+    character = error.object[error.start]
+    return Refusal(
+        f"The encoding {quote(params.encoding)} cannot hold the character {quote(character)} (U+{ord(character):04X}) in {where}. "
+        "Choose UTF-8, or replace the character in a step."
+    )
+
+
+def _place_of(character: str, table: Table) -> str:
+    for name, column in table.columns.items():
+        for at in table.places(arrays.as_mask(pc.match_substring(column.text, character)), column.text):
+            return f"column {quote(name)}, {at}"
+    return "the separator"
+
+
+def _lines(columns: list[Column], params: CsvOutput) -> bytes:
+    cells = [_cells(column, params) for column in columns]
+    if len(cells) == 1:
+        cells = [pc.if_else(pc.equal(cells[0], ""), '""', cells[0])]  # an empty line would be no row
+    cells[-1] = arrays.joined(cells[-1], "\n")
+    return arrays.raw_bytes(arrays.joined(*cells, separator=params.separator))
+
+
+def _cells(column: Column, params: CsvOutput) -> Text:
+    text = arrays.whole(column.text)
+    if params.decimal_separator != ".":
+        text = arrays.patched(
+            text, column.numbers, lambda numbers: pc.replace_substring(numbers, ".", params.decimal_separator)
+        )
+    if params.escape_formulas:
+        text = arrays.patched(text, formulas(text), lambda formula: arrays.joined("'", formula))
+    raw = arrays.raw_bytes(text)
+    special = [mark for mark in (params.separator, '"', "\n", "\r") if mark.encode() in raw]
+    if not special:
+        return text
+    needs_quotes = arrays.found(text, "[" + "".join(rf"\x{{{ord(mark):x}}}" for mark in special) + "]")
+    if '"' in special:
+        text = pc.replace_substring(text, '"', '""')
+    marks = pc.if_else(pa.array(needs_quotes), '"', "")
+    return arrays.joined(marks, text, marks)

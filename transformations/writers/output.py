@@ -1,0 +1,55 @@
+"""Writes one output of a plan: its chosen columns, in its file type."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import IO
+
+from transformations import arrays
+from transformations.errors import Refusal
+from transformations.names import quote
+from transformations.options.outputs import CsvOutput, XlsxOutput
+from transformations.plan import Output
+from transformations.storage import write_arrow
+from transformations.table import Column, Table
+from transformations.writers.csv import csv_bytes, in_batches
+from transformations.writers.xlsx import write_xlsx
+
+
+def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
+    params = output.params
+    try:
+        if params.columns:
+            table = table.with_columns({c.name: table.column(c.source or c.name, "It") for c in params.columns})
+        if isinstance(params, CsvOutput):
+            target.writelines(csv_bytes(list(table.columns), in_batches(table), params))
+        elif isinstance(params, XlsxOutput):
+            write_xlsx(table, params.sheet_name, target)
+        elif output.file_type == "jsonl":
+            target.writelines(_json_lines(table))
+        else:
+            write_arrow(table.to_arrow(), target)
+    except Refusal as refusal:
+        raise Refusal(f"The output {quote(output.file_name)} cannot be written. {refusal}") from None
+
+
+def _json_lines(table: Table) -> Iterator[bytes]:
+    """Every value is a JSON string, so that no reader rounds a number or drops a zero."""
+    keys = [f'{", " if n else "{"}{json.dumps(name, ensure_ascii=False)}: "' for n, name in enumerate(table.columns)]
+    for batch in in_batches(table):
+        parts = [
+            part
+            for key, column in zip(keys, batch.columns.values(), strict=True)
+            for part in (key, _escaped(column), '"')
+        ]
+        yield arrays.raw_bytes(arrays.joined(*parts, "}\n"))
+
+
+def _escaped(column: Column) -> arrays.Text:
+    def escape(value: str) -> str:
+        return json.dumps(value, ensure_ascii=False)[1:-1]
+
+    return arrays.patched(
+        column.text, arrays.found(column.text, r'["\\\x00-\x1f]'), lambda text: arrays.each_distinct(text, escape)
+    )

@@ -1,0 +1,74 @@
+"""Writes a table as a workbook. No cell is a formula, and codes keep their zeros."""
+
+from __future__ import annotations
+
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations import arrays
+from transformations.errors import Refusal
+from transformations.names import quote
+from transformations.table import Column, Table
+
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+# A spreadsheet keeps 15 digits.
+EXACT_AS_NUMBER = r"^-?(?:[0-9]{0,15}|[0-9.]{3,16})$"
+
+
+def check_fits_a_sheet(table: Table) -> None:
+    if len(table) >= SHEET_ROWS or len(table.columns) > SHEET_COLUMNS:
+        raise Refusal(
+            f"A sheet holds {SHEET_ROWS - 1:,} rows of {SHEET_COLUMNS:,} columns, and the table has {len(table):,} rows "
+            f"of {len(table.columns):,}. Take it as CSV instead."
+        )
+    for name, column in table.columns.items():
+        long = arrays.as_mask(pc.greater(pc.binary_length(column.text), CELL_CHARACTERS))
+        # Excel counts in UTF-16 units.
+        long[long.copy()] = [
+            len(v.encode("utf-16-le")) > 2 * CELL_CHARACTERS for v in arrays.kept(column.text, long).to_pylist()
+        ]
+        for at in ["the header"] if len(name) > CELL_CHARACTERS else table.places(long, column.text):
+            raise Refusal(
+                f"A sheet's cell holds {CELL_CHARACTERS:,} characters, and column {quote(name)} has more in {at}. Take it as CSV instead."
+            )
+
+
+def write_xlsx(table: Table, sheet_name: str, target: IO[bytes]) -> None:
+    from rustpy_xlsxwriter import Format, write_worksheet
+
+    check_fits_a_sheet(table)
+    columns, formats = {}, {}
+    for name, column in table.columns.items():
+        columns[name] = pc.if_else(pc.equal(column.text, ""), None, column.text)
+        if _all_numbers(column):
+            formats[name] = Format().set_num_format(_number_format(columns[name]))
+            columns[name] = columns[name].cast(pa.float64())
+    widths = [
+        min(max(len(name), pc.max(pc.utf8_length(c.text.slice(0, 1000))).as_py() or 0, 6) + 2.0, 60.0)
+        for name, c in table.columns.items()
+    ]
+    write_worksheet(
+        pa.table(columns),
+        target,
+        sheet_name,
+        bold_headers=True,
+        freeze_row=1,
+        column_formats=formats,
+        column_widths=widths,
+    )
+
+
+def _all_numbers(column: Column) -> bool:
+    if column.known is None or not column.known.any():
+        return False
+    return bool((column.known | ~arrays.filled(column.text)).all() and arrays.found(column.text, EXACT_AS_NUMBER).all())
+
+
+def _number_format(numbers: arrays.Text) -> str:
+    """Shows 7.50 with its zero, and a long whole number without an exponent."""
+    point = pc.find_substring(numbers, ".")
+    decimals = pc.if_else(pc.less(point, 0), 0, pc.subtract(pc.subtract(pc.binary_length(numbers), point), 1))
+    fewest, most = pc.min(decimals).as_py(), pc.max(decimals).as_py()
+    return "General" if fewest != most else "0." + "0" * most if most else "0"
