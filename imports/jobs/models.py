@@ -20,7 +20,7 @@ class Project(OrganizationOwned):
     output_formats = models.ManyToManyField(
         OutputFormat,
         blank=True,
-        help_text="Every job offers its output as CSV and Excel. Define other files under Files > Output formats.",
+        help_text="Every job offers CSV and Excel. Define other files under Files > Output formats.",
     )
 
     class Meta:

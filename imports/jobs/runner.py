@@ -22,6 +22,7 @@ def run_job(job_id: int, attempt_id: str) -> None:
     attempt = Attempt.claim(job_id, attempt_id)
     if attempt is None:
         return
+    logger.info("job %s: attempt %s runs in process %s", job_id, attempt.job.attempts, os.getpid())
     try:
         with attempt.heartbeat():
             _convert(attempt)

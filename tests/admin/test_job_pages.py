@@ -99,7 +99,7 @@ def test_a_table_that_excel_cannot_hold_is_explained(member, make_project, make_
 
 
 def test_text_stays_text(member, make_project, make_job):
-    content = b"<i>sku</i>,price\n<script>x</script>,1\n2,<script>y</script>\n"
+    content = b"price,<i>sku</i>\n1,<script>x</script>\n<script>y</script>,2\n"
     job = make_job(make_project(AS_NUMBER), content, name='<img src=x>"\r\n\0.csv')
     for page in (job.get_absolute_url(), JOBS):
         text = member.get(page).text

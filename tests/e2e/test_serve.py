@@ -1,6 +1,7 @@
 """`serve` as a process: both brokers, a lost worker, and starting and stopping."""
 
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -46,30 +47,16 @@ def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
         assert session.outcome(job) == "done"
 
 
-@needs_proc
 def test_a_job_whose_worker_keeps_dying_fails_and_frees_the_queue(service, session):
     job = session.upload(session.add_project("Runaway", RUNAWAY), "a.csv", b"text\n" + b"a" * 60 + b"!\n")
 
-    def busy_child():
-        assert session.status(job) != "failed", service.log
-        return next(filter(is_spinning, descendants(service.process.pid)), None)
-
     for attempt in (1, 2, 3):
-        os.kill(wait_for(busy_child, "the job to run"), signal.SIGKILL)
-        wait_for(lambda: f"job {job}: lost its worker in attempt {attempt}" in service.log, "the sweep")  # noqa: B023
+        line = re.compile(rf"job {job}: attempt {attempt} runs in process (\d+)")
+        os.kill(int(wait_for(lambda line=line: line.search(service.log), "the job to run")[1]), signal.SIGKILL)
 
     assert session.outcome(job) == "failed"
     assert b"The worker stopped 3 times" in session.get(f"/admin/jobs/job/{job}/change/")
     assert session.outcome(session.upload(session.add_project("After"), "prices.csv", PRICES)) == "done"
-
-
-def is_spinning(pid):
-    """The engine catches SIGVTALRM only in a process that runs a pattern."""
-    try:
-        caught = next(line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if "SigCgt" in line)
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-    return state(pid) == "R" and int(caught.split()[1], 16) >> (signal.SIGVTALRM - 1) & 1
 
 
 @needs_proc

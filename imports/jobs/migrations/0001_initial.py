@@ -164,7 +164,7 @@ class Migration(migrations.Migration):
                     "output_formats",
                     models.ManyToManyField(
                         blank=True,
-                        help_text="Every job offers its output as CSV and Excel. Define other files under Files > Output formats.",
+                        help_text="Every job offers CSV and Excel. Define other files under Files > Output formats.",
                         to="files.outputformat",
                     ),
                 ),
