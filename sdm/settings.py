@@ -35,6 +35,7 @@ ALLOWED_HOSTS = env.list("SDM_ALLOWED_HOSTS", default=["localhost", "127.0.0.1",
 INSTALLED_APPS = [
     "sdm.apps.SdmConfig",
     "imports.jobs",
+    "imports.masterdata",
     "imports.files",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -15,8 +15,9 @@ from django.utils import timezone
 
 from imports.files import storage
 from imports.files.columns import storable
+from imports.files.limits import configured_limits
 from imports.jobs.models import Fault, Job, Status
-from transformations import Result
+from transformations import InputFile, Plan, Result, run
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class Attempt:
         self.job = job
         self.id = attempt_id
         self.folder = results_folder(job.pk, attempt_id)
+        self.findings: dict[str, Any] = {}  # these join the report, even if the job then fails
         self._progress = ("Starting", 0.0)
         self._withdrawn = False
 
@@ -55,6 +57,9 @@ class Attempt:
             raise Withdrawn
         self._progress = (label, fraction)
 
+    def convert(self, files: Sequence[InputFile]) -> Result:
+        return run(files, Plan.parse(self.job.plan), limits=configured_limits(), progress=self.report_progress)
+
     def store(self, result: Result) -> dict[str, Any]:
         """Puts the result's files in storage, and returns its report."""
         with storage.workspace() as local:
@@ -63,15 +68,17 @@ class Attempt:
                 storage.move_in(path, f"{self.folder}/{path.relative_to(local).as_posix()}")
         return result.report.as_json()
 
-    def finish(self, status: Status, report: dict[str, Any]) -> None:
+    def finish(self, status: Status, report: dict[str, Any], **fields: Any) -> None:
         """Shows the stored results. Call it in a transaction with whatever else must happen exactly once."""
-        counts = {f"rows_{name}": count for name, count in report["rows"].items()}
-        if not self._end(status=status, report=report, results_folder=self.folder, progress=1, **counts):
+        fields |= {f"rows_{name}": count for name, count in report.get("rows", {}).items()}
+        if not self._end(
+            status=status, report=report | self.findings, results_folder=self.folder, progress=1, **fields
+        ):
             raise Withdrawn
         logger.info("job %s: %s", self.job.pk, status)
 
     def fail(self, fault: Fault, error: str, **report: Any) -> None:
-        if self._end(status=Status.FAILED, fault=fault, error=storable(error), report=report):
+        if self._end(status=Status.FAILED, fault=fault, error=storable(error), report=report | self.findings):
             logger.info("job %s: failed, %s at fault", self.job.pk, fault)
 
     def discard_unused_results(self) -> None:

@@ -13,7 +13,8 @@ from imports.files.limits import configured_limits
 from imports.files.models import Upload
 from imports.jobs.dispatch import send
 from imports.jobs.kinds import BEHAVIOURS
-from imports.jobs.models import Job, JobInput, Source, check_same_organization
+from imports.jobs.models import Job, JobInput, Kind, Source, Status, check_same_organization
+from imports.masterdata.models import MasterDataList
 from transformations.limits import in_bytes
 
 
@@ -40,6 +41,13 @@ def submit(files: Sequence[File | Upload], **request: Any) -> Job:
     return job
 
 
+def submit_import(master_list: MasterDataList, files: Sequence[File | Upload], **request: Any) -> Job:
+    """One delivery to a list; several files are merged. `request` may hold `source` and `created_by`."""
+    return submit(
+        files, kind=Kind.LIST_IMPORT, organization=master_list.organization, master_list=master_list, **request
+    )
+
+
 def retry(job: Job, user: Any, source: str = Source.ADMIN) -> Job:
     """Runs the same files as a new job, with the configuration as it is now. The old job stays as it was."""
     if not job.is_finished:
@@ -50,6 +58,8 @@ def retry(job: Job, user: Any, source: str = Source.ADMIN) -> Job:
 
 def accept(job: Job, user: Any) -> None:
     BEHAVIOURS[job.kind].accept(job, user)
+    if job.status == Status.QUEUED:  # there is more for a worker to do
+        transaction.on_commit(partial(send, job))
 
 
 def _check(file: File | Upload, job: Job) -> None:

@@ -1,13 +1,13 @@
 """What differs between kinds of job. Everything else about a job is the same for all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from imports.jobs import projects
+from imports.jobs import dry_runs, list_imports, projects
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Kind
-from transformations import Result
+from transformations import InputFile
 
 # Each queue has its own worker, so that a person who waits for a preview never waits behind a long job.
 MAIN_QUEUE = "jobs"
@@ -19,12 +19,14 @@ QUEUES = (MAIN_QUEUE, QUICK_QUEUE)
 class Behaviour:
     # Sets `plan` and `target_name` on a job that is not saved yet, or raises ValidationError.
     freeze: Callable[[Job], None]
-    # Does what the kind does with the engine's result, and ends with `attempt.finish()`.
-    ending: Callable[[Attempt, Result], None]
+    # Usually begins with `attempt.convert(files)`, and always ends with `attempt.finish()`.
+    work: Callable[[Attempt, Sequence[InputFile]], None]
     accept: Callable[[Job, Any], None] = Job.close_review
     queue: str = MAIN_QUEUE
 
 
 BEHAVIOURS: dict[str, Behaviour] = {
-    Kind.PROJECT: Behaviour(freeze=projects.freeze, ending=projects.write_outputs),
+    Kind.PROJECT: Behaviour(freeze=projects.freeze, work=projects.work),
+    Kind.LIST_IMPORT: Behaviour(freeze=list_imports.freeze, work=list_imports.work, accept=list_imports.accept),
+    Kind.DRY_RUN: Behaviour(freeze=dry_runs.freeze, work=dry_runs.work, queue=QUICK_QUEUE),
 }

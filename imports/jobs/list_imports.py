@@ -1,5 +1,6 @@
 """A list's imports: how their plan is made, and how they publish, hold or give way."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from imports.jobs.attempt import Attempt
 from imports.jobs.models import UNFINISHED, Job, Kind, Publication, Status, check_same_organization
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
-from transformations import Refusal, Result
+from transformations import InputFile, Refusal
 from transformations.report import Notice
 
 LIST_DELETED = "The list no longer exists."
@@ -30,15 +31,17 @@ def freeze(job: Job) -> None:
     job.plan, job.list_rules = master_list.plan, master_list.rules
 
 
-def is_due(job: Job) -> bool:
+def must_wait(job_id: int) -> bool:
     """An upsert waits for earlier imports. If it overtook one, that one's rows would never reach the list."""
-    if job.list_rules["mode"] != Mode.UPSERT:
-        return True
-    return not _imports(job).filter(pk__lt=job.pk, status__in=UNFINISHED).exists()
+    job = Job.objects.filter(pk=job_id, kind=Kind.LIST_IMPORT).only("master_list", "list_rules").first()
+    if job is None or job.list_rules["mode"] != Mode.UPSERT:
+        return False
+    return _imports(job).filter(pk__lt=job.pk, status__in=UNFINISHED).exists()
 
 
 def next_in_line(job: Job) -> Job | None:
-    first = _imports(job).filter(status__in=UNFINISHED).exclude(pk=job.pk).order_by("pk").first()
+    """The upsert whose turn has come now that this job is over."""
+    first = _imports(job).filter(status__in=UNFINISHED).order_by("pk").first()
     return first if first and first.status == Status.QUEUED and first.list_rules["mode"] == Mode.UPSERT else None
 
 
@@ -46,9 +49,9 @@ def _imports(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(kind=Kind.LIST_IMPORT, master_list_id=job.master_list_id or 0)
 
 
-def publish_or_hold(attempt: Attempt, result: Result) -> None:
+def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
     """Comparing is slow, so it happens outside the lock, and again whenever another version went live meanwhile."""
-    job, report = attempt.job, attempt.store(result)
+    job, report = attempt.job, attempt.store(attempt.convert(files))
     while True:
         attempt.report_progress("Comparing with the live list", 0.9)
         master_list = MasterDataList.objects.select_related("live").filter(pk=job.master_list_id or 0).first()
@@ -60,7 +63,7 @@ def publish_or_hold(attempt: Attempt, result: Result) -> None:
             return
         with (
             default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
-            publishing.drafted(master_list, delivery, job.list_rules, report["rows"]["rejected"]) as version,
+            publishing.drafted(master_list, delivery, job.list_rules, report["rows"]) as version,
             publishing.locked(master_list.pk) as current,
         ):
             if current and current.live_id == version.previous_id and current.newest_submission < job.pk:

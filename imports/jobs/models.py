@@ -12,6 +12,7 @@ from imports.accounts.models import OrganizationOwned
 from imports.files.columns import JSONTextField
 from imports.files.configured import Configured
 from imports.files.models import InputFormat, OutputFormat, Upload
+from imports.masterdata.models import ListVersion, MasterDataList
 from transformations.options.steps import STEP_TYPES
 
 
@@ -66,6 +67,12 @@ class Kind(models.TextChoices):
     """What a job is for. Each kind's behaviour is in kinds.py."""
 
     PROJECT = "project", "Project"
+    LIST_IMPORT = "list_import", "List import"
+    DRY_RUN = "dry_run", "Dry run"
+
+
+# These show their result on the page that started them, stay out of the list of jobs, and expire.
+SHORT_LIVED = (Kind.DRY_RUN,)
 
 
 class Status(models.TextChoices):
@@ -88,6 +95,16 @@ class Fault(models.TextChoices):
 class Source(models.TextChoices):
     ADMIN = "admin", "Upload"
     DEMO = "demo", "Example"
+    API = "api", "API"
+    SFTP = "sftp", "SFTP"
+
+
+class Publication(models.TextChoices):
+    """What became of a list import's version."""
+
+    PUBLISHED = "published"
+    HELD = "held"
+    SUPERSEDED = "superseded"
 
 
 class FormatChoice(models.TextChoices):
@@ -104,16 +121,22 @@ def _person(related_name: str) -> models.ForeignKey:
 
 class Job(OrganizationOwned):
     # What was asked for. A retry asks for the same again.
-    REQUEST_FIELDS = ("organization", "kind", "project", "format_choice", "input_format")
+    REQUEST_FIELDS = ("organization", "kind", "project", "format_choice", "input_format", "master_list", "draft")
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.PROJECT)
     project = models.ForeignKey(Project, null=True, blank=True, on_delete=models.SET_NULL, related_name="jobs")
     format_choice = models.CharField(max_length=10, choices=FormatChoice, default=FormatChoice.AUTOMATIC)
     input_format = models.ForeignKey(InputFormat, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    master_list = models.ForeignKey(
+        MasterDataList, verbose_name="list", null=True, blank=True, on_delete=models.SET_NULL, related_name="jobs"
+    )
+    draft = JSONTextField(default=dict, blank=True)  # the unsaved configuration that a short-lived job tries
 
     # Frozen on submission, so that later edits change neither the job nor its history.
     name = models.CharField("file", max_length=255)
     target_name = models.CharField("project", max_length=200, blank=True)
     plan = JSONTextField(default=dict)
+    list_rules = JSONTextField(default=dict, blank=True)
+    fingerprint = models.CharField(max_length=64, blank=True)  # the list's
     source = models.CharField(max_length=10, choices=Source, default=Source.ADMIN)
     created_by = _person("submitted_jobs")
     created_at = models.DateTimeField("submitted", default=timezone.now, db_index=True)
@@ -141,6 +164,8 @@ class Job(OrganizationOwned):
     rows_output = models.PositiveBigIntegerField(null=True, blank=True)
     rows_rejected = models.PositiveBigIntegerField(null=True, blank=True)
     rows_filtered = models.PositiveBigIntegerField(null=True, blank=True)
+    publication = models.CharField(max_length=10, choices=Publication, blank=True)
+    version = models.OneToOneField(ListVersion, null=True, blank=True, on_delete=models.SET_NULL, related_name="job")
 
     class Meta:
         ordering = ["-pk"]
@@ -160,11 +185,17 @@ class Job(OrganizationOwned):
         return self.status not in UNFINISHED
 
     @property
+    def is_held(self) -> bool:
+        return self.status == Status.REVIEW and self.publication == Publication.HELD
+
+    @property
     def seconds(self) -> float | None:
         return (self.finished_at - self.started_at).total_seconds() if self.started_at and self.finished_at else None
 
     def cancel(self, user: Any) -> None:
         """Takes effect at once. A worker that is running the job notices at its next heartbeat."""
+        if self.is_held and self._close(user, [Status.REVIEW], status=Status.CANCELLED):
+            return  # the held delivery is discarded
         if not self._close(user, UNFINISHED, status=Status.CANCELLED, finished_at=timezone.now()):
             raise ValidationError("This job has already finished, so it cannot be cancelled.")
 

@@ -1,5 +1,6 @@
 """A project's jobs: how their plan is made, and how they end."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -7,7 +8,7 @@ from django.core.exceptions import ValidationError
 from imports.files.models import InputFormat
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import FormatChoice, Job, Status, check_same_organization
-from transformations import Result
+from transformations import InputFile
 
 
 def freeze(job: Job) -> None:
@@ -34,6 +35,6 @@ def formats_to_try(job: Job) -> list[dict[str, Any]]:
     return [job.input_format.as_json()]
 
 
-def write_outputs(attempt: Attempt, result: Result) -> None:
-    report = attempt.store(result)
+def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
+    report = attempt.store(attempt.convert(files))
     attempt.finish(Status.REVIEW if report["rows"]["rejected"] else Status.DONE, report)

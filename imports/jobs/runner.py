@@ -1,4 +1,4 @@
-"""Runs one job: claims it, calls the engine, and hands the result to the job's ending."""
+"""Runs one job: claims it, does its kind's work, and tells a refused file from a fault of the system."""
 
 import logging
 import os
@@ -8,18 +8,19 @@ from celery.exceptions import SoftTimeLimitExceeded
 from django.conf import settings
 
 from imports.files import storage
-from imports.files.limits import configured_limits
+from imports.jobs import list_imports
 from imports.jobs.attempt import Attempt, Withdrawn
+from imports.jobs.dispatch import send
 from imports.jobs.kinds import BEHAVIOURS
 from imports.jobs.models import Fault
-from transformations import ConfigError, InputFile, Plan, Refusal, run
+from transformations import ConfigError, InputFile, Refusal
 
 logger = logging.getLogger(__name__)
 
 
 def run_job(job_id: int, attempt_id: str) -> None:
     """Call this in a main thread: the engine stops runaway patterns with a timer signal."""
-    attempt = Attempt.claim(job_id, attempt_id)
+    attempt = None if list_imports.must_wait(job_id) else Attempt.claim(job_id, attempt_id)
     if attempt is None:
         return
     logger.info("job %s: attempt %s runs in process %s", job_id, attempt.job.attempts, os.getpid())
@@ -46,14 +47,15 @@ def run_job(job_id: int, attempt_id: str) -> None:
         advice = "Run the job again. If it fails again, give its number to your administrator."
         attempt.fail(Fault.SYSTEM, f"SDM could not finish the job ({_describe(error)}). {advice}")
     attempt.discard_unused_results()
+    if waiting := list_imports.next_in_line(attempt.job):
+        send(waiting)
 
 
 def _convert(attempt: Attempt) -> None:
     job = attempt.job
     with storage.workspace() as copies:
         files = [InputFile(storage.local_path(up.file.name, copies / str(up.pk)), up.name) for up in job.uploads]
-        result = run(files, Plan.parse(job.plan), limits=configured_limits(), progress=attempt.report_progress)
-        BEHAVIOURS[job.kind].ending(attempt, result)
+        BEHAVIOURS[job.kind].work(attempt, files)
 
 
 def _describe(error: Exception) -> str:

@@ -22,7 +22,7 @@ from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs import intake, results
 from imports.jobs.admin.previews import previews
 from imports.jobs.forms import UploadForm
-from imports.jobs.models import Job
+from imports.jobs.models import SHORT_LIVED, Job
 from transformations.errors import Refusal
 
 # Each raises ValidationError if the job is not in a state for it, and may return another job to go to.
@@ -39,7 +39,7 @@ class JobAdmin(ScopedAdmin):
     list_display = ["file", "status_label", "output", "rejected", "submitted"]
     list_display_links = None
     list_select_related = ["organization"]
-    list_filter = ["status", "project", "organization", "created_at"]
+    list_filter = ["status", "project", "master_list", "organization", "created_at"]
     search_fields = ["name", "target_name"]
     list_per_page = 50
 
@@ -50,7 +50,9 @@ class JobAdmin(ScopedAdmin):
         return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
-        return super().get_queryset(request).defer("plan", "report")
+        jobs = super().get_queryset(request).defer("plan", "report", "draft")
+        is_list_page = request.resolver_match and request.resolver_match.url_name == "jobs_job_changelist"
+        return jobs.exclude(kind__in=SHORT_LIVED) if is_list_page else jobs
 
     @admin.display(ordering="name")
     def file(self, job: Job) -> str:

@@ -1,0 +1,25 @@
+"""Deletes short-lived jobs, such as dry runs, with the files that no other job uses."""
+
+from datetime import timedelta
+
+from django.db.models import ProtectedError
+from django.utils import timezone
+
+from imports.files import storage
+from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job
+
+LIFETIME = timedelta(days=1)
+
+
+def delete_expired_jobs() -> None:
+    expired = Job.objects.filter(kind__in=SHORT_LIVED, created_at__lt=timezone.now() - LIFETIME)
+    for job in list(expired.exclude(status__in=UNFINISHED).only("pk")):
+        uploads = job.uploads
+        storage.delete_folder(f"jobs/{job.pk}")
+        job.delete()
+        for upload in uploads:
+            try:
+                upload.delete()
+            except ProtectedError:
+                continue  # another job, or a delivery, has the same file
+            upload.file.delete(save=False)

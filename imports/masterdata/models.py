@@ -1,0 +1,178 @@
+"""Master data lists and their versions. The records themselves are in Parquet files."""
+
+import json
+from collections.abc import Collection
+from functools import partial
+from hashlib import sha256
+from typing import IO, Any, Literal, TypedDict, cast
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
+from django.core.validators import MaxValueValidator
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.urls import reverse
+
+from imports.accounts.models import OrganizationOwned
+from imports.files import storage
+from imports.files.columns import JSONTextField
+from transformations.errors import ConfigError
+from transformations.masterdata.options import parse_transformer
+from transformations.masterdata.schemas import SCHEMAS, Schema
+from transformations.names import quote, suggestion
+
+
+class Mode(models.TextChoices):
+    REPLACE = "replace", "Replace: a delivery is the whole list"
+    UPSERT = "upsert", "Add and update: a delivery changes only the rows and columns that it has"
+
+
+class Rules(TypedDict):
+    """How a delivery becomes a version. An import freezes them beside its plan."""
+
+    key: list[str]
+    mode: Literal["replace", "upsert"]
+    hold_percent: int
+
+
+class MasterDataList(OrganizationOwned):
+    name = models.CharField(max_length=200)
+    list_type = models.CharField(
+        "type",
+        max_length=30,
+        choices={name: schema.label for name, schema in SCHEMAS.items()},
+        help_text="Decides which columns the list can have. It cannot be changed later.",
+    )
+    config = JSONTextField("configuration", default=dict, blank=True)
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.REPLACE)
+    key = JSONTextField(
+        default=list, blank=True, help_text="The columns that identify a record. Empty means those of the list's type."
+    )
+    hold_percent = models.PositiveSmallIntegerField(
+        "hold above",
+        default=20,
+        validators=[MaxValueValidator(100)],
+        help_text="A delivery that would remove more than this percentage of the records waits for a person.",
+    )
+
+    # Only publishing.py writes these, under the row's lock.
+    PUBLISHING_FIELDS = ("live", "newest_submission")
+    live = models.ForeignKey("ListVersion", null=True, editable=False, on_delete=models.RESTRICT, related_name="+")
+    newest_submission = models.PositiveBigIntegerField(default=0, editable=False)  # that was ever published
+
+    class Meta:
+        verbose_name = "list"
+        ordering = ["organization__name", "name"]
+        constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_list_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Saving a list that was loaded before an import finished must not bring the old version back."""
+        if not self._state.adding:
+            settable = [field.name for field in self._meta.fields if field.name not in ("id", *self.PUBLISHING_FIELDS)]
+            kwargs.setdefault("update_fields", settable)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:masterdata_masterdatalist_records", args=[self.pk])
+
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        """`full_clean()` is the one validation, for the admin, the API and dry runs alike."""
+        super().clean_fields(exclude)
+        if self.list_type not in SCHEMAS:
+            return  # a form has already found it wrong
+        checks = {"list_type": self._type_problems, "config": self._config_problems, "key": self._key_problems}
+        if errors := {name: found for name in checks.keys() - set(exclude or ()) if (found := checks[name]())}:
+            raise ValidationError(errors)
+
+    def _type_problems(self) -> list[str]:
+        changed = MasterDataList.objects.filter(pk=self.pk).exclude(list_type=self.list_type).exists()
+        return ["A list's type cannot be changed. Add another list."] if changed else []
+
+    def _config_problems(self) -> list[str]:
+        try:
+            parse_transformer(self.list_type, self.config)
+        except ConfigError as error:
+            # A message may quote half of a character, which no page can hold.
+            return [str(problem).encode(errors="backslashreplace").decode() for problem in error.problems]
+        return []
+
+    def _key_problems(self) -> list[str]:
+        if not isinstance(self.key, list) or not all(isinstance(name, str) for name in self.key):
+            return ["Give a list of column names."]
+        columns = self.schema.columns
+        return [
+            f"{quote(name)} is not a column of this list. {suggestion(name, columns)}"
+            for name in self.key
+            if name not in columns
+        ]
+
+    @property
+    def schema(self) -> Schema:
+        return SCHEMAS[self.list_type]
+
+    @property
+    def folder(self) -> str:
+        return f"lists/{self.pk}"
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        return {"list_import": {"list_type": self.list_type, "config": self.config}}
+
+    @property
+    def rules(self) -> Rules:
+        key = list(dict.fromkeys(self.key or self.schema.key))
+        return cast(Rules, {"key": key, "mode": self.mode, "hold_percent": self.hold_percent})
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the same file might import differently."""
+        return sha256(json.dumps([self.plan, self.rules], sort_keys=True).encode()).hexdigest()
+
+
+@receiver(post_delete, sender=MasterDataList)
+def _delete_files(instance: MasterDataList, **kwargs: Any) -> None:
+    transaction.on_commit(partial(storage.delete_folder, instance.folder))
+
+
+class ListVersion(models.Model):
+    """The whole list as one import left it, and how it differs from `previous`. Its files never change."""
+
+    master_list = models.ForeignKey(MasterDataList, on_delete=models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField(null=True)  # from 1; a held version has none yet
+    previous = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
+    submission = models.PositiveBigIntegerField()  # the id of its job: a higher one was submitted later
+    folder = models.CharField(max_length=200)
+
+    records = models.PositiveBigIntegerField()
+    previous_records = models.PositiveBigIntegerField()
+    added = models.PositiveBigIntegerField()
+    changed = models.PositiveBigIntegerField()
+    removed = models.PositiveBigIntegerField()
+    unchanged = models.PositiveBigIntegerField()
+    partitions = JSONTextField(default=list)
+    held_because = models.TextField(blank=True)
+
+    published_at = models.DateTimeField(null=True)
+    restored_at = models.DateTimeField(null=True)
+    restored_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+
+    organization_path = "master_list__organization"
+
+    class Meta:
+        verbose_name = "version"
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["master_list", "number"], name="unique_version_number")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}" if self.number else "Unpublished version"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:masterdata_masterdatalist_changes", args=[self.master_list_id, self.pk])
+
+    def open(self, table: Literal["version", "search", "changes"]) -> IO[bytes]:
+        return default_storage.open(f"{self.folder}/{table}.parquet")

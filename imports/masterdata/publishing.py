@@ -1,0 +1,93 @@
+"""Builds a list's next version, and moves the pointer that says which one is live."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from imports.files import storage
+from imports.masterdata.models import ListVersion, MasterDataList, Rules
+from transformations.masterdata.versions import build_version
+from transformations.names import counted
+from transformations.storage import Source
+
+Rows = dict[str, int]  # a report's counts of the delivery's rows
+
+
+def compare(master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, folder: Path) -> ListVersion:
+    """What the list would become, as an unsaved version whose files are in `folder`. Slow: call it in a worker."""
+    live = master_list.live
+    with live.open("version") if live else nullcontext() as previous:
+        changes = build_version(delivery, previous, rules["key"], rules["mode"], master_list.list_type, folder)
+    version = ListVersion(master_list=master_list, previous=live, **asdict(changes))
+    version.held_because = _reason_to_hold(version, rules, rows)
+    return version
+
+
+def _reason_to_hold(version: ListVersion, rules: Rules, rows: Rows) -> str:
+    if not rows["output"]:
+        return "The delivery has no records."
+    removed = f"It would remove {version.removed:,} of the list's {counted(version.previous_records, 'record')}"
+    if version.removed * 100 > version.previous_records * rules["hold_percent"]:
+        return f"{removed}, which is more than {rules['hold_percent']}%."
+    if version.removed and rows["rejected"]:
+        return f"{removed}, perhaps only because of its {counted(rows['rejected'], 'rejected row')}."
+    return ""
+
+
+@contextmanager
+def drafted(master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows) -> Iterator[ListVersion]:
+    """An unsaved version with its files in storage. They are deleted again unless the block saves it."""
+    folder = f"{master_list.folder}/{uuid4().hex}"
+    try:
+        with storage.workspace() as local:
+            version = compare(master_list, delivery, rules, rows, local)
+            for path in list(local.iterdir()):
+                storage.move_in(path, f"{folder}/{path.name}")
+        version.folder = folder
+        yield version
+    finally:
+        if not ListVersion.objects.filter(master_list=master_list, folder=folder).exists():
+            storage.delete_folder(folder)
+
+
+@contextmanager
+def locked(list_id: int | None) -> Iterator[MasterDataList | None]:
+    """A transaction in which nobody else publishes to this list. None if it has been deleted."""
+    with transaction.atomic():
+        yield MasterDataList.objects.select_for_update().filter(pk=list_id or 0).order_by("pk").first()
+
+
+def publish(master_list: MasterDataList, version: ListVersion) -> None:
+    """Call it inside `locked()`, with a version that was compared with the live one."""
+    version.number = (master_list.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.published_at = timezone.now()
+    version.save()
+    master_list.live, master_list.newest_submission = version, version.submission
+    master_list.save(update_fields=MasterDataList.PUBLISHING_FIELDS)
+
+
+def restore(version: ListVersion, user: Any) -> None:
+    """Makes a published version live again. The caller has checked that the user may configure the list."""
+    if version.number is None:
+        raise ValidationError("This version has never been published. Accept its import instead.")
+    with locked(version.master_list_id) as master_list:
+        if master_list and master_list.live_id != version.pk:
+            version.restored_at, version.restored_by = timezone.now(), user
+            version.save(update_fields=["restored_at", "restored_by"])
+            master_list.live = version
+            master_list.save(update_fields=["live"])
+
+
+def discard(version: ListVersion) -> None:
+    """Deletes a version that was never published."""
+    version.delete()
+    transaction.on_commit(partial(storage.delete_folder, version.folder))
