@@ -36,6 +36,9 @@ class Context:
     unreadable: int = 0
     as_read: Table | None = None
 
+    def __post_init__(self) -> None:
+        self.report.conventions = dict(self.corrections.conventions)
+
     def advance(self, fraction: float) -> None:
         start, end = self.span
         self.progress(self.label, start + (end - start) * fraction)

@@ -44,7 +44,7 @@ class Invalid(ValueError):
 
 
 class Refusal(SdmError):
-    """Stops the file. `format` is the one that was being applied, and `misfits` says why those before it did not fit."""
+    """Stops the file. `format` is the one being applied, and `misfits` says why those before it did not fit."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)

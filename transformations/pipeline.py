@@ -38,7 +38,7 @@ def run(
     observe: Observer | None = None,
 ) -> Result:
     """`progress` may raise to stop the run. `observe` sees the table after each stage."""
-    context = new_context(plan, limits, progress)
+    context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections)
     try:
         context.label, context.span = "Reading", (0, READING_SHARE)
         table = _timed(context, None, lambda: _read(files, plan, context), observe)
@@ -53,18 +53,13 @@ def run(
     return Result.of(table, plan, context)
 
 
-def new_context(plan: Plan, limits: Limits | None = None, progress: Progress | None = None) -> Context:
-    context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections)
-    context.report.conventions = dict(plan.corrections.conventions)
-    return context
-
-
 def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | None) -> Table:
     stages: list[Stage] = list_stages(plan.list_import) if plan.list_import else []
     stages += [step_stage(number, step) for number, step in enumerate(plan.steps, 1)]
     bounds = np.linspace(READING_SHARE, 0.9, len(stages) + 1).tolist()
     for position, stage in enumerate(stages):
         context.step, context.label, context.span = position, stage.name, (bounds[position], bounds[position + 1])
+        table = table.with_columns({name: replace(column, inputs=(name,)) for name, column in table.columns.items()})
         try:
             table = _timed(context, len(table), partial(stage.apply, table, context=context), observe)
             context.limits.check_table("The table", len(table), len(table.columns))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -13,32 +13,47 @@ import pyarrow as pa
 from transformations import arrays
 from transformations.table import Column, Table
 
-GROUP_CELLS = 400_000  # a page of rows is read from one or two groups
-NAMES_KEY = b"sdm.columns"
+GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
+GROUPS_IN_A_BATCH = 4
+NAMES_KEY, NOTES_KEY = b"sdm.columns", b"sdm.notes"
 Source = Path | IO[bytes]
 
 
-def write_arrow(table: pa.Table, target: Source) -> None:
+def write_arrow(table: pa.Table, target: Source, group_rows: int | None = None) -> None:
     import pyarrow.parquet as pq
 
-    rows = max(GROUP_CELLS // max(table.num_columns, 1), 2_000)
+    rows = group_rows or max(GROUP_CELLS // max(table.num_columns, 1), 500)
     pq.write_table(table, target, row_group_size=rows, compression="lz4", use_dictionary=False, write_statistics=False)
 
 
-def open_parquet(source: Source) -> pa.parquet.ParquetFile:
+def open_parquet(source: Source, as_dictionary: Sequence[str] = ()) -> pa.parquet.ParquetFile:
     import pyarrow.parquet as pq
 
-    return pq.ParquetFile(source)
+    return pq.ParquetFile(source, read_dictionary=list(as_dictionary))
 
 
-def write_table(table: Table, target: Source) -> None:
+def take_rows(file: pa.parquet.ParquetFile, rows: arrays.Index) -> pa.Table:
+    """Rows by position, which must ascend."""
+    starts = np.cumsum([0, *(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))])
+    group_of = np.searchsorted(starts, rows, "right") - 1
+    groups, nth = np.unique(group_of, return_inverse=True)
+    offsets = np.cumsum([0, *np.diff(starts)[groups]])
+    wanted = np.zeros(offsets[-1], bool)
+    wanted[offsets[nth] + rows - starts[group_of]] = True
+    return file.read_row_groups(groups.tolist()).filter(pa.array(wanted))
+
+
+def write_table(table: Table, target: Source, notes: dict[str, int] | None = None) -> None:
     """Columns are stored by position, so that no name of a user's can collide with a hidden one."""
-    stored = {"id": table.ids}
+    stored: dict[str, object] = {"id": table.ids}
     for position, column in enumerate(table.columns.values()):
         stored[f"text{position}"] = column.text
         if column.known is not None:
             stored[f"known{position}"] = column.known
-    write_arrow(pa.table(stored, metadata={NAMES_KEY: json.dumps(list(table.columns))}), target)
+    write_arrow(
+        pa.table(stored, metadata={NAMES_KEY: json.dumps(list(table.columns)), NOTES_KEY: json.dumps(notes or {})}),
+        target,
+    )
 
 
 class StoredTable:
@@ -49,49 +64,39 @@ class StoredTable:
         schema = self.file.schema_arrow
         self.fields = set(schema.names)
         listed = (schema.metadata or {}).get(NAMES_KEY)
+        self.notes: dict[str, int] = json.loads((schema.metadata or {}).get(NOTES_KEY, "{}"))
         self.plain = listed is None  # written by write_arrow, under its own column names
         self.columns: list[str] = (
             [name for name in schema.names if name != "_id"] if listed is None else json.loads(listed)
         )
-        self.positions = {name: position for position, name in enumerate(self.columns)}
-        groups = range(self.file.num_row_groups)
-        self.starts = np.cumsum([0, *(self.file.metadata.row_group(group).num_rows for group in groups)])
+        self.id_field = "_id" if self.plain else "id"
+        self.stored_as = {
+            name: (name, "") if self.plain else (f"text{n}", f"known{n}") for n, name in enumerate(self.columns)
+        }
 
     def __len__(self) -> int:
-        return int(self.starts[-1])
+        return int(self.file.metadata.num_rows)
 
-    def read(self, columns: list[str] | None = None) -> Table:
-        return self.read_groups(list(range(self.file.num_row_groups)), columns)
+    def ids(self) -> arrays.Index:
+        return arrays.as_index(self.file.read([self.id_field])[self.id_field])
 
-    def batches(self, columns: list[str] | None = None) -> Iterator[Table]:
-        for group in range(self.file.num_row_groups):
-            yield self.read_groups([group], columns)
+    def text(self, name: str) -> arrays.Text:
+        return self.file.read([self.stored_as[name][0]]).column(0)
+
+    def read(self) -> Table:
+        return self._as_table(self.file.read())
+
+    def batches(self) -> Iterator[Table]:
+        groups = range(self.file.num_row_groups)
+        for start in groups[::GROUPS_IN_A_BATCH]:
+            yield self._as_table(self.file.read_row_groups(groups[start : start + GROUPS_IN_A_BATCH]))
 
     def take(self, rows: arrays.Index) -> Table:
-        """Rows by position, in the order given."""
-        group_of = np.searchsorted(self.starts, rows, "right") - 1
-        groups, nth = np.unique(group_of, return_inverse=True)
-        offsets = np.cumsum([0, *np.diff(self.starts)[groups]])
-        index = offsets[nth] + rows - self.starts[group_of]
-        table = self.read_groups(groups.tolist(), None)
-        return Table(table.take(index).columns, table.ids[index])
+        return self._as_table(take_rows(self.file, rows))
 
-    def read_groups(self, groups: list[int], columns: list[str] | None) -> Table:
-        names = self.columns if columns is None else columns
-        stored = {
-            name: (name, "") if self.plain else (f"text{self.positions[name]}", f"known{self.positions[name]}")
-            for name in names
+    def _as_table(self, data: pa.Table) -> Table:
+        columns = {
+            name: Column(data[text].cast(pa.string()), arrays.as_mask(data[known]) if known in self.fields else None)
+            for name, (text, known) in self.stored_as.items()
         }
-        id_field = "_id" if self.plain else "id"
-        wanted = [field for pair in stored.values() for field in pair if field in self.fields]
-        # Parquet reads a dot in a name as a path, so plain tables are read whole.
-        data = self.file.read_row_groups(groups, None if self.plain else [id_field, *wanted])
-        return Table(
-            {
-                name: Column(
-                    data[text].cast(pa.string()), arrays.as_mask(data[known]) if known in self.fields else None
-                )
-                for name, (text, known) in stored.items()
-            },
-            arrays.as_index(data[id_field]),
-        )
+        return Table(columns, arrays.as_index(data[self.id_field]))

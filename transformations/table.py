@@ -32,6 +32,7 @@ class Column:
     text: Text  # never null: an empty cell is ""
     known: Mask | None = None  # the known numbers, which no decimal-comma rule reads again
     cells: tuple[str, ...] = ()  # the supplier's columns that feed this one
+    inputs: tuple[str, ...] = ()  # the columns of the stage before that feed it
     anchor: Anchor | None = None
     decimal_marks: frozenset[str] = frozenset()  # those proved by values that have since become known numbers
 
@@ -42,7 +43,7 @@ class Column:
     @classmethod
     def stacked(cls, parts: Sequence[Column]) -> Column:
         known = None if all(part.known is None for part in parts) else np.concatenate([p.numbers for p in parts])
-        return cls(arrays.concat([part.text for part in parts]), known, cells_of(parts))
+        return cls(arrays.concat([part.text for part in parts]), known).fed_by(parts)
 
     def __len__(self) -> int:
         return len(self.text)
@@ -74,11 +75,12 @@ class Column:
             return self
         known = None if self.known is None and other.known is None else np.where(mask, other.numbers, self.numbers)
         text = pc.if_else(pa.array(mask), other.text, self.text)
-        return replace(self, text=text, known=known, cells=cells_of([self, other]))
+        return replace(self, text=text, known=known).fed_by([self, other])
 
-
-def cells_of(columns: Sequence[Column]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(cell for column in columns for cell in column.cells))
+    def fed_by(self, sources: Sequence[Column]) -> Column:
+        cells = dict.fromkeys(cell for source in sources for cell in source.cells)
+        inputs = dict.fromkeys(name for source in sources for name in source.inputs)
+        return replace(self, cells=tuple(cells), inputs=tuple(inputs))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -16,7 +15,7 @@ from transformations.expressions.parser import Node, parse_expression
 from transformations.names import quote
 from transformations.rejects import Fault
 from transformations.steps.field import Field
-from transformations.table import Column, Table, cells_of
+from transformations.table import Column, Table
 from transformations.values import case, decimals, patterns
 
 ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?$"
@@ -76,7 +75,7 @@ class Evaluator:
 
     def _ordered(self, left: Node, operator: str, right: Node, rows: Mask) -> Mask:
         dates = [len(side.value) for side in (left, right) if side.kind == "text" and re.match(ISO_DATE, side.value)]
-        sides = []
+        sides, kind = [], "ISO dates" if dates else "numbers"
         for side in (left, right):
             if dates:
                 field = self._field(side, rows)
@@ -85,7 +84,7 @@ class Evaluator:
                 values = pc.if_else(pc.match_substring_regex(text, ISO_DATE), stamp, None)
             else:
                 field, values = self._numbers(side, rows)
-            message = f"{quote(self.expression)} cannot compare values that are not {'ISO dates' if dates else 'numbers'}; the comparison is false there."
+            message = f"{quote(self.expression)} cannot compare values that are not {kind}; that comparison is false."
             field.notice("not_comparable", message, rows & _unread(field, values))
             sides.append(values)
         return arrays.as_mask(ORDERINGS[operator](*sides)) if dates else decimals.compare(sides[0], operator, sides[1])
@@ -113,7 +112,7 @@ class Evaluator:
                 return result
             case "sum" if _concatenates(node):
                 parts = [self._value(child, rows) for child in node.children]
-                return Column(arrays.joined(*(part.text for part in parts)), cells=cells_of(parts))
+                return Column(arrays.joined(*(part.text for part in parts))).fed_by(parts)
             case "sum" | "product":
                 return self._arithmetic(node, rows)
             case "round":
@@ -177,7 +176,7 @@ def _unread(field: Field, values: Text) -> Mask:
 
 
 def _result(numbers: Text, sources: list[Column]) -> Column:
-    return replace(Column.of("", len(numbers)).with_numbers(numbers), cells=cells_of(sources))
+    return Column.of("", len(numbers)).with_numbers(numbers).fed_by(sources)
 
 
 def _concatenates(node: Node) -> bool:

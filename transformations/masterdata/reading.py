@@ -28,7 +28,7 @@ def read_delivery(files: Sequence[InputFile], config: TransformerConfig, context
     for file in _in_pattern_order(files, config.file_name_patterns):
         try:
             with closing(OpenFile(file, context.limits, one_of_several=several)) as opened:
-                parts.append(Part(file.label, _read(opened, config, context), config.merge.join))
+                parts.append(Part(file.label, read_file(opened, config, context), config.merge.join))
         except Refusal as refusal:
             raise Refusal(f"File {quote(file.label)}: {refusal}" if several else str(refusal)) from None
     if config.script:
@@ -48,7 +48,7 @@ def _in_pattern_order(files: Sequence[InputFile], patterns: Sequence[str]) -> Se
     return [files[position] for position in order] if sorted(order) == list(range(len(files))) else files
 
 
-def _read(file: OpenFile, config: TransformerConfig, context: Context) -> Table:
+def read_file(file: OpenFile, config: TransformerConfig, context: Context) -> Table:
     if params := config.input_format:
         file_type = file_type_of(type(params).model_fields)
         listed = InputFormat.model_construct(name="input_format", file_type=file_type, params=params)

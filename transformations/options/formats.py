@@ -167,8 +167,11 @@ def _inner_path(tags: list[str | None]) -> list[str | None]:
 
 
 def _root_path(tags: list[str | None]) -> list[str | None]:
-    if parse_path(_inner_path(tags)).attribute is not None:
-        raise Invalid("A root path ends at an element, not at an attribute.", len(tags) - 1)
+    path = parse_path(tags)
+    if path.climbs:
+        raise Invalid('".." can only start the path of a column.', 0)
+    if path.attribute is not None or not path.tags:
+        raise Invalid("A root path ends at the tag of an element.", len(tags) - 1)
     return tags
 
 
@@ -209,7 +212,7 @@ class XmlSource(Options):
     """One kind of record in the document."""
 
     root_paths: list[Annotated[Tags, AfterValidator(_root_path)]] = Field(
-        min_length=1, description="Tags that end at the record element, at any depth. null is any tag."
+        min_length=1, description="Tags that end at the record element, at any depth unless / comes first."
     )
     columns: list[XmlColumn | None] = Field(
         [None], min_length=1, description="The values to take, in order. null takes all the others."

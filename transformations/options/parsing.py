@@ -52,7 +52,7 @@ def _has_lone_surrogate(value: object) -> bool:
         return not value.isascii() and re.search("[\ud800-\udfff]", value) is not None
     if isinstance(value, dict):
         return any(isinstance(text, str) and _has_lone_surrogate(text) for pair in value.items() for text in pair)
-    return isinstance(value, list) and any(map(_has_lone_surrogate, value))
+    return isinstance(value, list) and any(_has_lone_surrogate(item) for item in value if not isinstance(item, dict))
 
 
 def parse(model: type[Model], data: object, context: Mapping[str, Any] | None = None) -> Model:

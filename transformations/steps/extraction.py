@@ -20,7 +20,7 @@ def apply_extraction(table: Table, step: ExtractionStep, context: Context) -> Ta
         source = table.column(option.source, f"Field {quote(option.name)}")
         if option.name in table.columns:
             raise Refusal(f"Extraction would overwrite column {quote(option.name)}. Give the field another name.")
-        column = Column(_extract(source.text, option), cells=source.cells)
+        column = Column(_extract(source.text, option)).fed_by([source])
         table = table.with_column(option.name, context.introduce(table, option.name, column))
     return table
 

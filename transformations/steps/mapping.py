@@ -9,7 +9,7 @@ from transformations.names import distinct, quote
 from transformations.options.steps import MappedField, MappingStep
 from transformations.steps.field import Field
 from transformations.steps.transform import transform
-from transformations.table import Column, Table, cells_of
+from transformations.table import Column, Table
 
 
 def apply_mapping(table: Table, step: MappingStep, context: Context) -> Table:
@@ -68,7 +68,7 @@ def _combined(source: ColumnSource, parts: list[Column], length: int) -> Column:
         pieces = [piece for pair in zip(source.texts, values, strict=False) for piece in pair]
         return arrays.trimmed(arrays.joined(*pieces, source.texts[-1]))
 
-    return Column(arrays.in_slices(fill, *(part.text for part in parts)), cells=cells_of(parts))
+    return Column(arrays.in_slices(fill, *(part.text for part in parts))).fed_by(parts)
 
 
 def _keep_others(table: Table, columns: dict[str, Column], used: set[str], context: Context) -> None:

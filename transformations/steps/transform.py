@@ -69,18 +69,13 @@ def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -
         field.notice("not_a_number", f"{action} left the values as they are, since the field is a string.", filled)
         return
     numbers = field.read_numbers()
+    advice = 'Set "decimal_separator" in a normalization field.'
     field.notice(
-        "ambiguous_number",
-        f'{action} left values whose decimal mark is in doubt as they are. Set "decimal_separator" in a normalization field.',
-        numbers.ambiguous,
+        "ambiguous_number", f"{action} skipped values whose decimal mark is in doubt. {advice}", numbers.ambiguous
     )
-    skipped = filled & ~numbers.valid & ~numbers.ambiguous
-    what = (
-        "amounts in several currencies, and other text,"
-        if len(numbers.currencies) > 1
-        else "values that are not numbers"
-    )
-    field.notice("not_a_number", f"{action} left {what} as they are.", skipped)
+    field.notice("mixed_currencies", f"{action} skipped amounts, since they are in several currencies.", numbers.mixed)
+    skipped = filled & ~(numbers.valid | numbers.ambiguous | numbers.mixed)
+    field.notice("not_a_number", f"{action} left values that are not numbers as they are.", skipped)
     field.column = field.column.with_numbers(change(numbers.values))
 
 

@@ -77,7 +77,7 @@ def _write(field: Field, values: Text, complaint: str, explained: Mask | None = 
 
 def _as_number(field: Field, digits: int | None) -> None:
     numbers = field.read_numbers()
-    mixed = numbers.priced & (len(numbers.currencies) > 1) & ~numbers.ambiguous
+    mixed = numbers.mixed
     field.fault(
         numbers.ambiguous, 'could hold a decimal mark or a thousands mark. Set "decimal_separator" for this field.'
     )

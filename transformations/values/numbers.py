@@ -39,7 +39,8 @@ Settle = Callable[[str, Iterable[str]], frozenset[str]]
 
 def _proves(mark: str, group: str) -> str:
     grouped = f"{LEAD}[{group}][0-9]{{3}}"
-    return rf"^-?(?:(?:{WHOLE}?|{grouped}(?:[{group}][0-9]{{3}})*)[{mark}][0-9]+{EXPONENT}|{grouped}(?:[{group}][0-9]{{3}})+)$"
+    with_mark = rf"(?:{WHOLE}?|{grouped}(?:[{group}][0-9]{{3}})*)[{mark}][0-9]+{EXPONENT}"
+    return rf"^-?(?:{with_mark}|{grouped}(?:[{group}][0-9]{{3}})+)$"
 
 
 # A later shape overrides an earlier one.
@@ -55,6 +56,7 @@ class Numbers:
     ambiguous: Mask
     assumed: Mask  # like 1.000, read as a decimal for want of evidence
     priced: Mask  # a currency stood beside the number
+    mixed: Mask  # …but the column has several
     currencies: frozenset[str]
     marks: frozenset[str]
 
@@ -79,14 +81,15 @@ def read_numbers(
     ambiguous = (shape >= POINT_OR_GROUP) & (mark is None) & ~assumed
 
     priced = arrays.filled(currency) & (shape != NOT_A_NUMBER)
-    spellings = [sign.upper() for sign in pc.unique(arrays.kept(currency, priced)).to_pylist()]
-    present = {SIGNS.get(sign, sign) for sign in spellings}
-    currencies = settle("currency", present) | present
-    unread = (shape == NOT_A_NUMBER) | ambiguous | (priced & (len(currencies) > 1))
+    spellings = pc.unique(arrays.kept(currency, priced)).to_pylist()
+    currencies = settle("currency", {SIGNS.get(sign.upper(), sign.upper()) for sign in spellings})
+    usual = [sign for sign in spellings if currencies <= {SIGNS.get(sign.upper(), sign.upper())}]
+    mixed = priced & ~ambiguous & ~arrays.as_mask(pc.is_in(currency, arrays.texts(usual))) if spellings else priced
+    unread = (shape == NOT_A_NUMBER) | ambiguous | mixed
 
     by_comma = (shape == COMMA) | ((shape >= POINT_OR_GROUP) & (mark == ","))
     values = arrays.in_slices(_plain, digits, pa.array(by_comma), pa.array(unread))
-    return Numbers(values, ambiguous, assumed, priced, currencies, marks)
+    return Numbers(values, ambiguous, assumed, priced, mixed, currencies, marks)
 
 
 def looks_numeric(column: Column) -> Mask:
@@ -109,6 +112,7 @@ def _scan(text: Text, known: Mask, codes: bool) -> tuple[Text, Text, arrays.Inde
         sign, before, inner, bare, after = (pc.struct_field(parts, n).fill_null("") for n in range(5))
         sign = pc.replace_substring(arrays.joined(sign, inner), "−", "-")
         sign = pc.if_else(pc.equal(sign, "+"), "", sign)
+        bare = pc.if_else(pc.or_(pc.equal(before, ""), pc.equal(after, "")), bare, "")
         digits = arrays.replaced(digits, dressed, arrays.joined(sign, bare))
         currency = arrays.replaced(currency, dressed, pc.if_else(pc.equal(before, ""), after, before))
     raw = arrays.raw_bytes(digits)

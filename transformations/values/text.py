@@ -14,7 +14,10 @@ from transformations.arrays import Text
 from transformations.names import fold
 
 SPACE_RUN = "[ \u00a0\u202f\u2007]{2,}"
-BLOCKS = "address article blockquote br dd div dl dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section table td th tr ul"
+BLOCKS = (
+    "address article blockquote br dd div dl dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section table "
+    "td th tr ul"
+)
 INLINE = (
     "a abbr b big body caption center cite code col colgroup del em figcaption figure font head html i iframe img ins "
     "label link mark meta nobr o:p q s script small span strike strong style sub sup tbody tfoot thead title tt u wbr"

@@ -1,0 +1,64 @@
+"""What a dry run can say about a sample file, whatever the configuration would make of it."""
+
+from __future__ import annotations
+
+from contextlib import closing, suppress
+from typing import Any
+
+from transformations import arrays
+from transformations.context import Context
+from transformations.errors import Refusal
+from transformations.limits import Limits
+from transformations.masterdata.options import ReaderParameters, TransformerConfig
+from transformations.masterdata.reading import read_file
+from transformations.readers.csv_records import NO_SEPARATOR
+from transformations.readers.file import InputFile
+from transformations.readers.match import OpenFile
+from transformations.table import Table
+
+SAMPLE_ROWS, SAMPLE_VALUES, SAMPLE_LENGTH = 200, 3, 80
+
+
+def probe(file: InputFile, config: TransformerConfig, limits: Limits) -> dict[str, Any]:
+    """`reader` holds the suggested file_reader_kwargs, and `samples` a few values of each of the file's `columns`."""
+    reader, table = inspect(file, config, limits)
+    samples = {} if table is None else {name: sample_values(column.text) for name, column in table.columns.items()}
+    return {"reader": reader, "columns": list(samples), "samples": samples}
+
+
+def inspect(file: InputFile, config: TransformerConfig, limits: Limits) -> tuple[dict[str, str], Table | None]:
+    """The suggested reader parameters, and the file as they read it."""
+    reader: dict[str, str] = {}
+    with suppress(Refusal), closing(OpenFile(file, limits)) as opened:
+        if opened.type == "csv" and not config.input_format:
+            reader = _suggest_reader(opened, config.file_reader_kwargs)
+        suggested = config.model_copy(update={"file_reader_kwargs": ReaderParameters.model_construct(**reader)})
+        return reader, read_file(opened, suggested, Context(limits))
+    return reader, None
+
+
+def sample_values(text: arrays.Text) -> list[str]:
+    values = (value[:SAMPLE_LENGTH] for value in text.slice(0, SAMPLE_ROWS).to_pylist() if value.strip())
+    return list(dict.fromkeys(values))[:SAMPLE_VALUES]
+
+
+def _suggest_reader(file: OpenFile, configured: ReaderParameters) -> dict[str, str]:
+    decoded = file.csv.text(configured.encoding)
+    reader = {"encoding": decoded.encoding.removesuffix("le").removesuffix("be")}
+    head = file.csv.head(configured.encoding, None)
+    separator = head.best_layout(configured.delimiter, []).dialect.separator
+    if separator != NO_SEPARATOR:
+        reader["delimiter"] = separator
+    cells = [cell for record in head.records(separator) for cell in record.fields if cell]
+    single_quoted = sum(len(cell) > 1 and cell[0] == cell[-1] == "'" for cell in cells) * 4 > len(cells)
+    quote = "'" if single_quoted and separator != "'" else configured.quotechar
+    if quote:
+        reader["quotechar"] = quote
+    # An escape character is suggested only where it mends rows that are broken without it.
+    broken = [
+        sum(r.broken for r in file.csv.head(configured.encoding, None, quote or '"', mark).records(separator))
+        for mark in (None, "\\")
+    ]
+    if escape := ("\\" if broken[1] < broken[0] else configured.escapechar):
+        reader["escapechar"] = escape
+    return reader
