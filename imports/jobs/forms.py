@@ -51,9 +51,16 @@ def _choices(rows: QuerySet[Any]) -> list[tuple[str, Any]]:
     return [(str(pk), name) for group in groups.values() for pk, name in group]
 
 
+def file_field() -> forms.FileField:
+    """An empty file becomes a job like any other, and fails there with its reason."""
+    limit = configured_limits().file_bytes
+    widget = forms.FileInput({"data-max-bytes": limit})
+    return forms.FileField(
+        allow_empty_file=True, widget=widget, help_text=f"Excel, CSV or XML, up to {in_bytes(limit)}."
+    )
+
+
 class UploadForm(forms.Form):
-    # An empty file becomes a job like any other, and fails there with its reason.
-    file = forms.FileField(allow_empty_file=True)
     project = forms.ModelChoiceField(Project.objects.none(), help_text="Its steps clean and check the rows.")
     input_format = forms.ChoiceField(required=False, help_text="How the file is read.")
 
@@ -73,9 +80,7 @@ class UploadForm(forms.Form):
             (FormatChoice.NONE, "None: read it as a plain table"),
             *_choices(self.formats),
         ]
-        limit = configured_limits().file_bytes
-        fields["file"].help_text = f"Excel, CSV or XML, up to {in_bytes(limit)}."
-        fields["file"].widget.attrs["data-max-bytes"] = limit
+        fields["file"] = file_field()
 
     def submit(self) -> Job | None:
         """The new job, or None with the reasons among the form's errors."""

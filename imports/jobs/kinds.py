@@ -7,6 +7,7 @@ from typing import Any
 from imports.jobs import dry_runs, list_imports, projects
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Kind
+from imports.jobs.wizard import looks
 from transformations import InputFile
 
 # Each queue has its own worker, so that a person who waits for a preview never waits behind a long job.
@@ -29,4 +30,5 @@ BEHAVIOURS: dict[str, Behaviour] = {
     Kind.PROJECT: Behaviour(freeze=projects.freeze, work=projects.work),
     Kind.LIST_IMPORT: Behaviour(freeze=list_imports.freeze, work=list_imports.work, accept=list_imports.accept),
     Kind.DRY_RUN: Behaviour(freeze=dry_runs.freeze, work=dry_runs.work, queue=QUICK_QUEUE),
+    Kind.WIZARD: Behaviour(freeze=looks.freeze, work=looks.work, queue=QUICK_QUEUE),
 }

@@ -69,10 +69,11 @@ class Kind(models.TextChoices):
     PROJECT = "project", "Project"
     LIST_IMPORT = "list_import", "List import"
     DRY_RUN = "dry_run", "Dry run"
+    WIZARD = "wizard", "File Format wizard"
 
 
 # These show their result on the page that started them, stay out of the list of jobs, and expire.
-SHORT_LIVED = (Kind.DRY_RUN,)
+SHORT_LIVED = (Kind.DRY_RUN, Kind.WIZARD)
 
 
 class Status(models.TextChoices):
@@ -111,6 +112,7 @@ class FormatChoice(models.TextChoices):
     AUTOMATIC = "automatic"
     CHOSEN = "chosen"
     NONE = "none"
+    ONE_OFF = "one_off"  # an unsaved format, in the job's draft
 
 
 def _person(related_name: str) -> models.ForeignKey:
@@ -129,7 +131,7 @@ class Job(OrganizationOwned):
     master_list = models.ForeignKey(
         MasterDataList, verbose_name="list", null=True, blank=True, on_delete=models.SET_NULL, related_name="jobs"
     )
-    draft = JSONTextField(default=dict, blank=True)  # the unsaved configuration that a short-lived job tries
+    draft = JSONTextField(default=dict, blank=True)  # the unsaved configuration that the job runs with
 
     # Frozen on submission, so that later edits change neither the job nor its history.
     name = models.CharField("file", max_length=255)
@@ -187,6 +189,12 @@ class Job(OrganizationOwned):
     @property
     def is_held(self) -> bool:
         return self.status == Status.REVIEW and self.publication == Publication.HELD
+
+    @property
+    def lacks_format(self) -> bool:
+        """Whether a project's file was read, or refused, without any input format."""
+        was_tried = self.results_folder or self.fault == Fault.FILE
+        return bool(self.kind == Kind.PROJECT and was_tried and not self.report.get("format"))
 
     @property
     def seconds(self) -> float | None:

@@ -18,7 +18,7 @@ def freeze(job: Job) -> None:
     job.target_name = job.project.name
     job.plan = {
         "formats": formats_to_try(job),
-        "must_fit": job.format_choice == FormatChoice.CHOSEN,
+        "must_fit": job.format_choice in (FormatChoice.CHOSEN, FormatChoice.ONE_OFF),
         "steps": [step.as_json() for step in job.project.steps.all()],
         "outputs": [output.as_json() for output in job.project.output_formats.all()],
     }
@@ -27,6 +27,8 @@ def freeze(job: Job) -> None:
 def formats_to_try(job: Job) -> list[dict[str, Any]]:
     if job.format_choice == FormatChoice.NONE:
         return []
+    if job.format_choice == FormatChoice.ONE_OFF:
+        return [job.draft]
     if job.format_choice == FormatChoice.AUTOMATIC:
         return [found.as_json() for found in InputFormat.objects.filter(organization_id=job.organization_id)]
     if job.input_format is None:

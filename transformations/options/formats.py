@@ -107,6 +107,9 @@ class Sheet(Options):
     columns: Columns
     skip_rows: SkipRows = None
     required: bool = Field(True, description="When off, the workbook may lack this sheet.")
+    any_name: bool = Field(
+        False, description="If no sheet has this name, takes the one other visible sheet that has these columns."
+    )
     load: bool = Field(True, description="When off, the sheet only helps to recognize the file.")
     join: OptionalJoin = None
     drop_duplicated_columns: DropDuplicated = False
@@ -194,6 +197,7 @@ class XmlColumn(Options):
         None, description="For a pivot, the tags from that element to the value; . is the element itself."
     )
     required: bool = Field(True, description="When off, there is no notice if no record has this path.")
+    identifies: bool = Field(False, description="The format fits only a file in which some record has this path.")
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -257,6 +261,6 @@ FormatParams = ExcelParams | CsvParams | XmlParams
 FORMAT_PARAMS: dict[str, type[Options]] = {"excel": ExcelParams, "csv": CsvParams, "xml": XmlParams}
 
 
-def file_type_of(bare_params: object) -> str:
+def file_type_of(bare_params: object) -> Literal["excel", "csv", "xml"]:
     keys = bare_params if isinstance(bare_params, dict) else {}
     return "excel" if "sheets" in keys else "xml" if "sources" in keys else "csv"

@@ -18,6 +18,7 @@ LABELS = {
     "fill": "Fill with",
     "force": "Empty if not found",
     "how": "Rows to keep",
+    "identifies": "Needed to fit",
     "input_format": "Date spelling",
     "keep_unmapped": "Keep the other columns",
     "left_on": "Earlier key columns",

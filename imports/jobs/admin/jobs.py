@@ -22,7 +22,8 @@ from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs import intake, results
 from imports.jobs.admin.previews import previews
 from imports.jobs.forms import UploadForm
-from imports.jobs.models import SHORT_LIVED, Job
+from imports.jobs.models import SHORT_LIVED, Job, Kind
+from imports.jobs.wizard.views import WizardViews
 from transformations.errors import Refusal
 
 # Each raises ValidationError if the job is not in a state for it, and may return another job to go to.
@@ -51,8 +52,11 @@ class JobAdmin(ScopedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         jobs = super().get_queryset(request).defer("plan", "report", "draft")
-        is_list_page = request.resolver_match and request.resolver_match.url_name == "jobs_job_changelist"
-        return jobs.exclude(kind__in=SHORT_LIVED) if is_list_page else jobs
+        page = request.resolver_match and request.resolver_match.url_name
+        if page == "jobs_job_changelist":
+            return jobs.exclude(kind__in=SHORT_LIVED)
+        # The wizard's jobs have no rows to show or download.
+        return jobs if page == "jobs_job_progress" else jobs.exclude(kind=Kind.WIZARD)
 
     @admin.display(ordering="name")
     def file(self, job: Job) -> str:
@@ -85,6 +89,7 @@ class JobAdmin(ScopedAdmin):
                 path(f"<int:pk>/{name}/", view(require_POST(self.action_view)), {"action": name}, f"jobs_job_{name}")
                 for name in ACTIONS
             ),
+            *WizardViews(self).urls(),
             *super().get_urls(),
         ]
 

@@ -1,0 +1,46 @@
+// The preview: counts, the key, what to look out for, and the first rows.
+import { counted, el, hint, line, picker, scrollBox } from "./controls.js";
+
+const NAMES_LISTED = 8;
+
+export function resultPanel(wizard) {
+  const { preview, problem } = wizard.look;
+  if (!preview) return el("p", { className: "errornote", role: "alert" }, problem);
+  const { counts, columns, rows } = preview;
+  const size = `${counted(counts.output, "row")} and ${counted(columns.length, "column")}`;
+  const width = rows[0]?.length ?? columns.length;
+  return [
+    line(
+      el("b", { id: "wizard-size" }, wizard.view.isSample ? `${size} in the sample.` : `${size}.`),
+      "Each row is identified by",
+      picker("Column that identifies a row", columns, wizard.choices.key, (key) =>
+        wizard.change((choices) => (choices.key = key), { draw: false }),
+      ),
+      hint(wizard.choices.key.length ? "A row that repeats it is set aside." : "Optional. It catches repeated rows."),
+    ),
+    warnings(wizard),
+    scrollBox(
+      "preview",
+      "Preview",
+      el(
+        "table",
+        { className: "wizard-grid" },
+        el("thead", {}, el("tr", {}, columns.slice(0, width).map((name) => el("th", { scope: "col", title: name }, name)))),
+        el("tbody", {}, rows.map((row) => el("tr", {}, row.map((cell) => el("td", { title: cell }, cell))))),
+      ),
+    ),
+    counts.output > rows.length && hint(`The first ${rows.length} rows. `),
+    columns.length > width && hint(`The first ${width} columns.`),
+  ];
+}
+
+function warnings({ look: { preview }, choices }) {
+  const leftOut = choices.sheets.filter(({ use }) => use === "main" || use === "join").flatMap((sheet) => sheet.left_out);
+  const more = leftOut.length > NAMES_LISTED ? ` and ${leftOut.length - NAMES_LISTED} more` : "";
+  const items = [
+    preview.counts.rejected && `${counted(preview.counts.rejected, "row")} would be rejected. ${preview.rejections[0]}`,
+    leftOut.length && `Columns left out: ${leftOut.slice(0, NAMES_LISTED).join(", ")}${more}.`,
+    ...preview.notices,
+  ].filter(Boolean);
+  return items.length > 0 && el("ul", { className: "sdm-callout sdm-review" }, items.map((text) => el("li", {}, text)));
+}

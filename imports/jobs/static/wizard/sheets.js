@@ -1,0 +1,205 @@
+// A workbook's sheets, or a CSV file, as a grid with the choices about it.
+import {
+  asOptions, chip, counted, el, hint, labelled, line, nameBox, picker, scrollBox, select, tick, toggled,
+} from "./controls.js";
+
+const USES = { main: "Main sheet", append: "More rows", join: "More columns", skip: "Not used" };
+const SEPARATORS = { ";": "semicolons", ",": "commas", "\t": "tabs", "|": "bars" };
+const ENCODINGS = {
+  cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek", cp1254: "Turkish",
+  cp1257: "Baltic", cp850: "Western European (DOS)", "mac-roman": "Western European (Mac)", cp932: "Japanese",
+  gb18030: "Chinese", cp949: "Korean",
+};
+const FRESH_COLUMNS = { pairs: null, left_out: null, join_on: null, join_to: null };
+
+export function sheetsPanel(wizard) {
+  const { look, choices, view } = wizard;
+  if (!look.sheets.length) return dialect(wizard);
+  view.sheet ??= choices.sheets.findIndex(({ use }) => use === "main");
+  const [sheet, choice] = [look.sheets[view.sheet], choices.sheets[view.sheet]];
+  const set = (changes) => wizard.change(() => Object.assign(choice, changes));
+  const isWorkbook = look.file_type === "excel";
+  const isEditable = choice.use === "main" || choice.use === "join";
+  return [
+    isWorkbook ? [tabs(wizard), choices.sheets.length > 1 && purpose(wizard, sheet, choice, set)] : dialect(wizard),
+    choice.use !== "skip" && instructions(choice, isEditable),
+    grid(wizard, sheet, choice, set, isEditable),
+    sheet.more_columns > 0 && hint(`${counted(sheet.more_columns, "more column")} will be read too.`),
+    isEditable && pairs(wizard, sheet, choice, set),
+    choice.use !== "skip" && unusual(wizard, sheet, choice, set, isEditable),
+  ];
+}
+
+const namesOf = (sheet) => sheet.columns.filter(Boolean);
+
+/** Another header gives other columns, so what was proposed from the old ones is proposed again. */
+function setHeader(wizard, choice, changes) {
+  wizard.change((choices) => {
+    Object.assign(choice, FRESH_COLUMNS, changes);
+    if (choice.use === "main") choices.key = null;
+  });
+}
+
+function dialect(wizard) {
+  const { separator, encoding } = wizard.choices;
+  const set = (changes) =>
+    wizard.change((choices) => {
+      Object.assign(choices, { key: null }, changes);
+      for (const sheet of choices.sheets) Object.assign(sheet, FRESH_COLUMNS);
+    });
+  const separators = { ...(separator ? { [separator]: separator } : { "": "nothing" }), ...SEPARATORS };
+  return line(
+    "Cells are separated by",
+    select("Separator", Object.entries(separators), separator ?? "", (value) => set({ separator: value || null })),
+    "and the alphabet is",
+    select("Alphabet", [["", "Unicode (UTF-8)"], ...Object.entries(ENCODINGS)], encoding ?? "", (value) =>
+      set({ encoding: value || null }),
+    ),
+    hint("Change it if accents look wrong."),
+  );
+}
+
+function tabs(wizard) {
+  const buttons = wizard.look.sheets.map((sheet, position) => {
+    const { use } = wizard.choices.sheets[position];
+    const onclick = () => {
+      wizard.view.sheet = position;
+      wizard.drawSource();
+    };
+    const settings = { type: "button", "data-key": `sheet ${position}`, "data-use": use, title: sheet.name, onclick };
+    return el(
+      "button",
+      { ...settings, "aria-pressed": position === wizard.view.sheet },
+      el("b", {}, sheet.name),
+      hint(`${USES[use] ?? "…"} · ${counted(sheet.row_count, "row")}`),
+    );
+  });
+  return el("div", { className: "wizard-tabs", role: "group", "aria-label": "Sheets" }, buttons);
+}
+
+function purpose(wizard, sheet, choice, set) {
+  const main = wizard.look.sheets[wizard.choices.sheets.findIndex(({ use }) => use === "main")];
+  if (choice.use === "main") return line("This is the main sheet: each of its rows becomes a row of the result.");
+  const uses = [
+    ["skip", "is not used"],
+    ["join", `adds columns to ${main.name}`],
+    ["append", `adds rows to ${main.name}`],
+    ["main", "is the main sheet"],
+  ];
+  function use(value) {
+    if (value !== "main") return set({ use: value });
+    wizard.change((choices) => {
+      for (const other of choices.sheets) Object.assign(other, { use: null, join_on: null, join_to: null });
+      [choice.use, choices.key] = ["main", null];
+    });
+  }
+  const fates = [["left", "keep them"], ["inner", "leave them out"], ["outer", "keep them, and this sheet's too"]];
+  return [
+    line("This sheet", select("Use of this sheet", uses, choice.use, use), sheet.reason && hint(sheet.reason)),
+    choice.use === "join" &&
+      line(
+        "Match its column",
+        select("Column to match in this sheet", asOptions(namesOf(sheet)), choice.join_on, (name) => set({ join_on: name })),
+        "with",
+        select("Column to match in the main sheet", asOptions(namesOf(main)), choice.join_to, (name) => set({ join_to: name })),
+        "and if main rows have no match,",
+        select("Rows without a match", fates, choice.how, (how) => set({ how })),
+      ),
+  ];
+}
+
+function instructions(choice, isEditable) {
+  const header = choice.transpose ? "The sheet is shown turned on its side." : "Click a row's number to make it the header.";
+  const columns = isEditable ? "Untick a column to leave it out, or type a new name." : "Columns follow the main sheet.";
+  return el("p", { className: "sdm-hint" }, `${header} ${columns}`);
+}
+
+function grid(wizard, sheet, choice, set, isEditable) {
+  const leftOut = choice.left_out ?? [];
+  const top = choice.transpose ? sheet.header_row : choice.header_row ?? sheet.header_row;
+  const matched = wizard.choices.sheets.flatMap((other) =>
+    other.use !== "join" ? [] : other === choice ? other.join_on : choice.use === "main" ? other.join_to : [],
+  );
+
+  function heading(name) {
+    if (!name) return el("td");
+    if (sheet.paired.includes(name)) return el("th", { scope: "col" }, name, " ", hint("makes columns"));
+    const isKept = matched.includes(name) || !leftOut.includes(name);
+    const locked = matched.includes(name) ? { disabled: true, title: "Sheets are matched by this column." } : {};
+    const take = tick(`Take ${name}`, isKept, (on) => set({ left_out: toggled(leftOut, name, !on) }), locked);
+    return el("th", { scope: "col" }, take, nameBox(wizard, choice, name, name, !isKept));
+  }
+
+  function row({ number, cells }) {
+    const kind = number < top ? "above" : number < top + (choice.header_rows ?? 1) ? "header" : "data";
+    const radio = { type: "radio", name: "header", disabled: Boolean(choice.transpose) };
+    const pick = tick(`Row ${number} is the header`, number === top, () => setHeader(wizard, choice, { header_row: number }), radio);
+    const values = Array.from({ length: width }, (_, position) => {
+      const text = cells[position] ?? "";
+      return el("td", { title: text, className: leftOut.includes(sheet.columns[position]) ? "wizard-off" : "" }, text);
+    });
+    return el("tr", { className: `wizard-${kind}` }, el("th", { scope: "row" }, labelled(pick, number)), values);
+  }
+
+  const width = Math.max(sheet.columns.length, ...sheet.rows.map(({ cells }) => cells.length));
+  const all = tick("Take all columns", !leftOut.length, (on) => set({ left_out: on ? [] : namesOf(sheet) }));
+  const headings = Array.from({ length: width }, (_, position) => heading(sheet.columns[position]));
+  if (!wizard.view.seen?.includes(sheet.name)) {
+    wizard.view.seen = [...(wizard.view.seen ?? []), sheet.name];
+    wizard.view.afterDrawing = () => {
+      const header = document.querySelector(".wizard-header");
+      header?.closest(".wizard-scroll").scrollTo(0, Math.max(header.offsetTop - 130, 0));
+    };
+  }
+  const head = isEditable && el("thead", {}, el("tr", {}, el("td", {}, labelled(all, "All")), headings));
+  const table = el("table", { className: "wizard-grid wizard-sheet" }, head, el("tbody", {}, sheet.rows.map(row)));
+  return scrollBox(`sheet ${sheet.name}`, "The file's rows", table);
+}
+
+function pairs(wizard, sheet, choice, set) {
+  const [chosen, draft] = [choice.pairs ?? [], { name_from: "", value_from: "" }];
+  const shown = (name) => name.replace("{n}", "1, 2, …");
+  const options = [...sheet.numbered, ...namesOf(sheet)].map((name) => [name, shown(name)]);
+  const setPairs = (list) =>
+    wizard.change((choices) => {
+      Object.assign(choice, { pairs: list, left_out: choice.left_out?.length ? choice.left_out : null });
+      if (choice.use === "main") choices.key = null;
+    });
+  const side = (label, part) =>
+    select(label, [["", `${label}…`], ...options], "", (name) => {
+      draft[part] = name;
+      if (draft.name_from && draft.value_from && draft.name_from !== draft.value_from) setPairs([...chosen, draft]);
+    });
+  const describe = (pair) => `names in ${shown(pair.name_from)}, values in ${shown(pair.value_from)}`;
+  return line(
+    "Make a column of each name",
+    chosen.map((pair) => chip(describe(pair), () => setPairs(toggled(chosen, pair, false)))),
+    side("Names are in", "name_from"),
+    side("Values are in", "value_from"),
+    !chosen.length && hint("For lists such as Colour: red, Size: XL."),
+  );
+}
+
+function unusual(wizard, sheet, choice, set, isEditable) {
+  const { view, look } = wizard;
+  const heights = [1, 2, 3].map((rows) => [`${rows}`, counted(rows, "row")]);
+  const height = (rows) => setHeader(wizard, choice, { header_rows: Number(rows) });
+  const turn = (transpose) => setHeader(wizard, choice, { transpose, header_row: null, header_rows: null });
+  const open = view.unusual ?? (choice.header_rows > 1 || choice.transpose || choice.fill_down.length > 0);
+  return el(
+    "details",
+    { open: Boolean(open), ontoggle: ({ target }) => target.open !== Boolean(open) && (view.unusual = target.open) },
+    el("summary", { "data-key": "unusual" }, "Unusual layouts"),
+    look.file_type === "excel" &&
+      line(
+        "The header takes",
+        select("Height of the header", heights, `${choice.header_rows ?? 1}`, height),
+        labelled(tick("Names run down the first column", Boolean(choice.transpose), turn), "Names run down the first column"),
+      ),
+    isEditable &&
+      line(
+        "Blank cells take the value above them in",
+        picker("Column to fill down", namesOf(sheet), choice.fill_down, (names) => set({ fill_down: names })),
+      ),
+  );
+}

@@ -1,0 +1,85 @@
+// An XML file's elements as a tree, with the choices about it.
+import { counted, el, hint, labelled, line, link, nameBox, scrollBox, select, tick, toggled } from "./controls.js";
+
+const keyOf = (node) => node.path.join("/");
+const isWithin = (key, outer) => `${key}/`.startsWith(`${outer}/`);
+
+export function treePanel(wizard) {
+  const { look, choices, view } = wizard;
+  const isOwn = !choices.xml.ready_made;
+  const record = choices.xml.record;
+  view.toggled ??= new Map();
+  const taken = look.tree.nodes.filter((node) => node.column && !choices.xml.left_out?.includes(node.column)).map(keyOf);
+  const outside = isOwn ? taken.filter((key) => !isWithin(key, record)) : [];
+  const isOpen = (key) =>
+    view.toggled.get(key) ?? (isWithin(key, record) || [record, ...outside].some((inner) => isWithin(inner, key)));
+
+  const rows = [];
+  let closed = null;
+  look.tree.nodes.forEach((node, position) => {
+    if (closed && isWithin(keyOf(node), closed)) return;
+    const hasChildren = look.tree.nodes[position + 1]?.path.length > node.path.length;
+    closed = isOpen(keyOf(node)) ? null : keyOf(node);
+    rows.push(row(wizard, node, isOwn, hasChildren && { open: !closed }));
+  });
+  if (view.record !== record) {
+    view.record = record;
+    view.afterDrawing = () => {
+      const found = document.querySelector(".wizard-header");
+      found?.closest(".wizard-scroll").scrollTo(0, Math.max(found.offsetTop - 120, 0));
+    };
+  }
+  const headings = ["Element", "Found", "First value", isOwn && "Column", ""].filter((text) => text !== false);
+  const head = el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text))));
+  return [
+    look.ready_made && standard(wizard),
+    isOwn && line("Each", el("b", {}, record.split("/").at(-1)), "becomes a row.", hint("Untick a value to leave it out, or type a new name.")),
+    scrollBox("tree", "The file's elements", el("table", { className: "wizard-grid wizard-tree" }, head, el("tbody", {}, rows))),
+    look.tree.more > 0 && hint(`${counted(look.tree.more, "more element")} not shown.`),
+  ];
+}
+
+function standard(wizard) {
+  const { slug, name } = wizard.look.ready_made;
+  const options = [[slug, `the ready-made ${name} format`], ["", "my own choice of elements"]];
+  const choose = (value) => wizard.change((choices) => ([choices.xml.ready_made, choices.key] = [value, null]));
+  return line(`This is a ${name} file. Read it with`, select("How to read it", options, wizard.choices.xml.ready_made, choose));
+}
+
+function row(wizard, node, isOwn, branch) {
+  const { xml } = wizard.choices;
+  const [key, tag] = [keyOf(node), node.path.at(-1)];
+  const set = (changes) => wizard.change(() => Object.assign(xml, changes));
+  const [leftOut, pairs] = [xml.left_out ?? [], xml.pairs ?? []];
+
+  function fold() {
+    wizard.view.toggled.set(key, !branch.open);
+    wizard.drawSource();
+  }
+  const element = el("th", { scope: "row", title: key }, branch ? link(`${branch.open ? "▾" : "▸"} ${tag}`, fold, key) : tag);
+  element.firstElementChild?.setAttribute("aria-expanded", branch.open);
+  element.style.paddingLeft = `${Math.min(node.path.length, 16) * 14 - (branch ? 6 : -6)}px`;
+
+  const isKept = !leftOut.includes(node.column);
+  const column = [
+    node.column && tick(`Take ${node.column}`, isKept, (on) => set({ left_out: toggled(leftOut, node.column, !on) })),
+    node.column && nameBox(wizard, xml, node.column, node.name, !isKept),
+  ];
+  const spread = `A column for each ${node.pair_name}`;
+  const pair = node.pair && tick(`${spread} in ${node.pair}`, pairs.includes(node.pair), (on) => set({ pairs: toggled(pairs, node.pair, on) }));
+  const makeRecord = () =>
+    wizard.change((choices) => {
+      Object.assign(xml, { record: key, ready_made: "", pairs: null, left_out: null, renamed: {} });
+      choices.key = null;
+    });
+  const action = key === xml.record ? el("b", {}, "One row each") : node.may_be_record && link("Make this the row", makeRecord, `Make ${key} the row`);
+  return el(
+    "tr",
+    { className: key === xml.record ? "wizard-header" : "" },
+    element,
+    el("td", { className: "sdm-number" }, `${node.count.toLocaleString("en")}×`),
+    el("td", { title: node.value }, node.value),
+    isOwn && el("td", { className: "wizard-column" }, pair && el("div", {}, labelled(pair, spread)), column),
+    el("td", {}, action),
+  );
+}

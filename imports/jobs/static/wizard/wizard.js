@@ -1,0 +1,119 @@
+// Holds the user's choices, has a worker try each change, and draws what it found.
+import { followJob } from "../jobs/follow.js";
+import { el, redraw } from "./controls.js";
+import { resultPanel } from "./result.js";
+import { sheetsPanel } from "./sheets.js";
+import { treePanel } from "./tree.js";
+
+const [root, source, result, status, form, recognition] = ["", "-source", "-result", "-status", "-finish", "-recognition"].map(
+  (part) => document.getElementById(`wizard${part}`),
+);
+let edits = 0;
+let updating = null;
+let drawnSource = "";
+
+const wizard = {
+  look: null,
+  choices: null,
+  view: { isSample: "sample" in root.dataset }, // what is open or shown; the worker never needs it
+
+  /** `edit` changes the choices in place. It sets to null what should be proposed anew. */
+  change(edit, { draw = true } = {}) {
+    edit(wizard.choices);
+    edits += 1;
+    if (draw) wizard.drawSource();
+    else drawnSource = sourceState();
+    updating ??= update(tryLatestChoices);
+  },
+
+  drawSource() {
+    drawnSource = sourceState();
+    redraw(source, (wizard.look.tree ? treePanel : sheetsPanel)(wizard));
+    if (wizard.view.afterDrawing) wizard.view.afterDrawing();
+    wizard.view.afterDrawing = null;
+  },
+};
+
+/** Equal for as long as the first panel would look the same. It is then left alone, with whatever is being typed. */
+function sourceState() {
+  const { sheets, xml, separator, encoding } = wizard.choices;
+  return JSON.stringify([wizard.look.sheets, wizard.look.tree, sheets, xml, separator, encoding]);
+}
+
+async function json(address, options) {
+  const response = await fetch(address, options);
+  if (response.status === 404) throw new Error("The wizard keeps a file for a day, and this one is gone. Start again.");
+  if (response.redirected) throw new Error("You were signed out. Reload the page.");
+  const answer = await response.json();
+  if (answer.error) throw new Error(answer.error);
+  return answer;
+}
+
+async function fetchLook(job) {
+  await followJob(job.progress, (label) => (status.textContent = label === "Starting" ? "Updating…" : `${label}…`));
+  return (await json(job.look)).look;
+}
+
+/** A redraw would take a half-typed name away. */
+async function typingEnds() {
+  const box = document.activeElement;
+  if (!source.contains(box) || box.type !== "text" || box.value === box.title) return;
+  await new Promise((resume) => ["change", "blur"].forEach((event) => box.addEventListener(event, resume, { once: true })));
+}
+
+/** One try at a time. An answer to choices that have changed since is dropped. */
+async function tryLatestChoices() {
+  for (;;) {
+    const tried = edits;
+    const body = new URLSearchParams({
+      csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value,
+      choices: JSON.stringify(wizard.choices),
+    });
+    const job = await json(root.dataset.try, { method: "POST", body });
+    const look = await fetchLook(job);
+    await typingEnds();
+    if (tried === edits) return show(job, look);
+  }
+}
+
+function show(job, look) {
+  const earlier = wizard.choices;
+  [wizard.look, wizard.choices] = [look, look.choices];
+  // A panel that stays holds on to the earlier objects.
+  if (sourceState() === drawnSource) Object.assign(wizard.choices, { sheets: earlier.sheets, xml: earlier.xml });
+  else wizard.drawSource();
+  redraw(result, resultPanel(wizard));
+  recognition?.replaceChildren(...look.recognized_by.map((text) => el("li", {}, text)));
+  form.elements.look.value = job.id;
+  history.replaceState(null, "", `?look=${job.id}`);
+  return Boolean(look.params);
+}
+
+async function update(work) {
+  root.setAttribute("aria-busy", "true");
+  status.textContent = "Updating…";
+  let isUsable = false;
+  try {
+    isUsable = await work();
+  } catch (error) {
+    const isOurs = error.constructor === Error;
+    const text = isOurs ? error.message : "SDM does not answer. Check your connection, then change something to try again.";
+    redraw(result, el("p", { className: "errornote", role: "alert" }, text));
+    if (!isOurs) console.error(error);
+  }
+  for (const button of form.querySelectorAll("button")) button.disabled = !isUsable;
+  status.textContent = "";
+  root.setAttribute("aria-busy", "false");
+  updating = null;
+  return isUsable;
+}
+
+// What is saved is what was previewed, so a click during an update waits for it.
+form.addEventListener("submit", async (event) => {
+  if (!updating) return;
+  event.preventDefault();
+  if (await updating) form.requestSubmit(event.submitter);
+});
+
+const first = JSON.parse(document.getElementById("wizard-addresses").textContent);
+updating = update(async () => show(first, await fetchLook(first)));

@@ -1,0 +1,1 @@
+"""The File Format wizard: its jobs, forms and pages. The proposals come from transformations.suggest.formats."""

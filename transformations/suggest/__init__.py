@@ -1,0 +1,1 @@
+"""Formats and mappings proposed from a sample."""

@@ -1,0 +1,112 @@
+"""Proposes what each sheet is for: the main one, more of its rows, more columns for them, or nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from transformations import arrays
+from transformations.names import fold, quote
+from transformations.suggest.formats.choices import SheetChoice
+from transformations.suggest.formats.evidence import Link, find_link, key_candidates
+from transformations.suggest.formats.pairs import numbered_patterns, propose_pairs, varying_with_pairs
+from transformations.suggest.formats.sheets import SheetView
+
+
+def arrange(views: Sequence[SheetView], *, is_sample: bool) -> SheetView:
+    """Fills in every choice that is still open, and returns the main sheet."""
+    for view in views:
+        view.choice = _with_columns_settled(view)
+    main = next((view for view in views if view.choice.use == "main"), None) or _propose_main(views, is_sample)
+    main.choice = main.choice.but(use="main")
+    for view in views:
+        if view is not main:
+            _relate(view, main, is_sample)
+    return main
+
+
+def _with_columns_settled(view: SheetView) -> SheetChoice:
+    """Choices about columns that are gone, since the header has changed, are forgotten."""
+    choice, columns = view.choice, view.columns
+    known = {*columns, *numbered_patterns(columns)}
+    pairs = propose_pairs(columns) if choice.pairs is None else choice.pairs
+    pairs = [pair for pair in pairs if {pair.name_from, pair.value_from} <= known]
+    left_out = varying_with_pairs(columns, pairs) if choice.left_out is None else choice.left_out
+    return choice.but(
+        pairs=pairs,
+        left_out=[name for name in left_out if name in columns],
+        renamed={old: new.strip() for old, new in choice.renamed.items() if old in columns and new.strip()},
+        fill_down=[name for name in choice.fill_down if name in columns],
+    )
+
+
+def _weight(view: SheetView) -> tuple[bool, bool, int]:
+    """Notes and code lists are narrow, and templates are empty."""
+    filled = [int(arrays.filled(column.text).sum()) for column in view.table.columns.values()]
+    return view.choice.use != "skip", not view.is_hidden, sum(filled) * min(sum(map(bool, filled)), 20)
+
+
+def _has_key(view: SheetView) -> bool:
+    return any(view.columns[name].is_mostly_unique for name in key_candidates(view.columns))
+
+
+def _propose_main(views: Sequence[SheetView], is_sample: bool) -> SheetView:
+    """The fullest sheet, unless it only details the rows of another, or an earlier sheet is its equal."""
+    fullest = max(views, key=_weight)
+    for view in views:
+        is_earlier = views.index(view) < views.index(fullest)
+        if view is fullest or view.is_hidden or view.choice.use == "skip" or not len(view.table):
+            continue
+        if _same_header(view, fullest):
+            if is_earlier and not _same_keys(view, fullest):
+                return view
+        elif len(view.columns) > 1 and (link := find_link(view.columns, fullest.columns, is_sample=is_sample)):
+            own, other = view.columns[link.main], fullest.columns[link.own]
+            is_equal = is_earlier and other.is_mostly_unique and len(own.distinct) * 2 >= len(other.distinct)
+            is_detailed = not other.is_mostly_unique and not _has_key(fullest)
+            if own.is_mostly_unique and (is_equal or is_detailed):
+                return view
+    return fullest
+
+
+def _same_header(view: SheetView, other: SheetView) -> bool:
+    own, others = set(map(fold, view.columns)), set(map(fold, other.columns))
+    return len(own & others) >= 0.75 * len(own | others) > 0
+
+
+def _same_keys(view: SheetView, main: SheetView) -> bool:
+    name = next(iter(key_candidates(main.columns)), None)
+    if name is None or (own := view.table.names.find(name)) is None:
+        return False
+    ours, theirs = view.columns[own].distinct, main.columns[name].distinct
+    # Sheets that each number their rows from 1 are not the same rows.
+    return "1" not in ours and len(ours & theirs) * 2 > min(len(ours), len(theirs))
+
+
+def _relate(view: SheetView, main: SheetView, is_sample: bool) -> None:
+    choice, link = view.choice, None
+    if choice.join_on in view.columns and choice.join_to in main.columns:
+        link = Link(str(choice.join_to), str(choice.join_on))
+    elif choice.use in (None, "main", "join"):
+        link = find_link(main.columns, view.columns, is_sample=is_sample)
+    use = choice.use
+    if use in (None, "main"):
+        use, view.reason = _propose_use(view, main, link)  # type: ignore[assignment]
+    if use == "join" and link is None and main.columns and view.columns:
+        shared = [Link(name, own) for name in main.columns if (own := view.table.names.find(name))]
+        link = shared[0] if shared else Link(next(iter(main.columns)), next(iter(view.columns)))
+    view.choice = choice.but(use=use, join_to=link and link.main, join_on=link and link.own)
+
+
+def _propose_use(view: SheetView, main: SheetView, link: Link | None) -> tuple[str, str]:
+    other = quote(main.choice.name)
+    if view.is_hidden:
+        return "skip", "It is hidden in the workbook."
+    if _same_header(view, main):
+        if _same_keys(view, main):
+            return "skip", f"It has the columns of {other} and the same items, so it may be a copy or an older list."
+        return "append", f"It has the same columns as {other}."
+    if link is None or len(view.columns) < 2:
+        return "skip", f"Nothing connects its rows with those of {other}."
+    if view.columns[link.own].is_unique or view.choice.pairs:
+        return "join", f"Its column {quote(link.own)} matches {quote(link.main)} in {other}."
+    return "skip", f"It has several rows for one {quote(link.own)}. If you add its columns, rows of {other} repeat."

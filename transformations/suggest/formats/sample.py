@@ -1,0 +1,135 @@
+"""Cuts a large file down to a small one of the same kind, so that every preview is quick."""
+
+from __future__ import annotations
+
+import codecs
+import shutil
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from lxml import etree
+
+from transformations.context import Progress
+from transformations.limits import Limits
+from transformations.readers.file import InputFile, detect_type
+from transformations.readers.workbook import Workbook, _refusing_damage
+from transformations.readers.xlsx_scan import chunks_of_rows
+from transformations.readers.xml_stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
+
+TEXT_BYTES = 2_000_000
+SHEET_BYTES = 4_000_000  # of a sheet's unpacked XML
+ELEMENT_BYTES = 1_000_000  # of the XML elements at any one path
+XML_BYTES = 8_000_000
+XML_SEARCHED_BYTES = 200_000_000
+
+
+def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
+    """Whether the sample is less than the whole file."""
+    file_type, is_cut = detect_type(file, limits), False
+    if file_type == "excel":
+        is_cut = _cut_workbook(file, target, limits)
+    elif file.path.stat().st_size > TEXT_BYTES:
+        is_cut = _cut_text(file, target) if file_type == "csv" else _thin_xml(file, target, limits, progress)
+    if not is_cut:
+        shutil.copyfile(file.path, target)
+    return is_cut
+
+
+def _cut_text(file: InputFile, target: Path) -> bool:
+    with file.path.open("rb") as stream:
+        start = stream.read(TEXT_BYTES)
+    # Latin-1 leaves the bytes of any other encoding as they are.
+    codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(start[:2], "latin-1")
+    text = start.decode(codec, errors="replace")
+    line_end = "\n" if "\n" in text else "\r"
+    lines = text.split(line_end)[:-1]
+    if len(lines) < 2:
+        return False
+    # A cut inside a quoted cell would look like a fault of the file.
+    open_quotes = sum(line.count('"') for line in lines)
+    for dropped, line in enumerate(reversed(lines[len(lines) // 2 :])):
+        if open_quotes % 2 == 0:
+            del lines[len(lines) - dropped :]
+            break
+        open_quotes -= line.count('"')
+    target.write_bytes((line_end.join(lines) + line_end).encode(codec))
+    return True
+
+
+def _cut_workbook(file: InputFile, target: Path, limits: Limits) -> bool:
+    """Only xlsx and xlsm can be cut without being read."""
+    with closing(Workbook(file, limits)) as book, _refusing_damage():
+        if book.package is None:
+            return False
+        archive = book.package.archive
+        long = {part for part in book.package.sheet_parts.values() if archive.getinfo(part).file_size > SHEET_BYTES}
+        if not long:
+            return False
+        is_cut = False
+        with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as sample:
+            for name in dict.fromkeys(archive.namelist()):
+                if not name.lower().endswith((".xml", ".rels")):
+                    continue  # pictures and macros
+                with archive.open(name) as source, sample.open(name, "w", force_zip64=True) as copy:
+                    if name in long:
+                        is_cut |= _copy_first_rows(source, copy)
+                    else:
+                        shutil.copyfileobj(source, copy)
+    return is_cut
+
+
+def _copy_first_rows(source: IO[bytes], copy: IO[bytes]) -> bool:
+    """Keeps what follows the rows too, since merged cells are listed there."""
+    written, prefix, is_cut = 0, b"", False
+    for chunk, prefix in chunks_of_rows(source):  # noqa: B007 (the last prefix is used below)
+        if written < SHEET_BYTES:
+            written += copy.write(chunk)
+        else:
+            is_cut = True
+    source.seek(0, 2)
+    source.seek(max(source.tell() - SHEET_BYTES, 0))
+    _, end, rest = source.read().rpartition(b"</%bsheetData>" % prefix)
+    copy.write(end + rest if end else b"</%bsheetData></%bworksheet>" % (prefix, prefix))
+    return is_cut
+
+
+def _thin_xml(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
+    """Keeps the first elements at each path, since the products often come after a long list of categories."""
+    parser = new_parser(limits, [document_element(file, limits)])
+    kept = Counter[tuple[str, ...]]()  # bytes, by path
+    judged: dict[Element, Element] = {}  # each parent's last child that was kept
+    root, is_cut, size = None, False, file.path.stat().st_size
+    for done in fed(file, parser, limits, CHUNK_BYTES):
+        for _, element in parser.read_events():
+            root = element if root is None else root
+        if root is None:
+            continue
+        progress("Looking through the file", done)
+        branch = list(last_branch(root))
+        for depth, parent in enumerate(branch):
+            waiting = list(judged[parent].itersiblings() if parent in judged else parent)
+            path = tuple(element.tag for element in branch[: depth + 1])
+            for child in waiting if done == 1 else waiting[:-1]:  # the last may not be complete yet
+                if kept[(*path, child.tag)] > ELEMENT_BYTES:
+                    parent.remove(child)
+                    is_cut = True
+                else:
+                    kept[(*path, child.tag)] += len(etree.tostring(child))
+                    judged[parent] = child
+        if done < 1 and (kept.total() > XML_BYTES or done * size > XML_SEARCHED_BYTES):
+            _drop_unfinished(branch)
+            is_cut = True
+            break
+    if is_cut:
+        target.write_bytes(etree.tostring(root, encoding="utf-8", xml_declaration=True))
+    return is_cut
+
+
+def _drop_unfinished(branch: list[Element]) -> None:
+    for element in branch[1:]:
+        if element.getprevious() is not None and element.getprevious().tag == element.tag:
+            element.getparent().remove(element)
+            return

@@ -1,0 +1,122 @@
+"""Each sheet of a workbook, or a CSV file, as it reads with the chosen header. The ordinary readers do the reading."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from transformations import arrays
+from transformations.context import Context
+from transformations.errors import Misfit
+from transformations.options.formats import CsvParams, ExcelParams, Sheet
+from transformations.options.parsing import parse
+from transformations.plan import InputFormat
+from transformations.readers.csv_records import NO_SEPARATOR
+from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, column_names
+from transformations.readers.match import OpenFile
+from transformations.readers.sheet import _head_rows, lay_out
+from transformations.readers.workbook import Grid
+from transformations.suggest.formats.choices import Choices, SheetChoice
+from transformations.suggest.formats.evidence import Values, profile
+from transformations.suggest.formats.header import propose_header, runs_down, stacked_header
+from transformations.table import Table
+
+
+@dataclass
+class SheetView:
+    choice: SheetChoice
+    head: list[HeadRow]
+    header: list[str]
+    table: Table
+    is_hidden: bool = False
+    reason: str = ""  # why it is used as it is
+
+    @cached_property
+    def columns(self) -> dict[str, Values]:
+        return profile(self.table)
+
+    @property
+    def names_by_position(self) -> list[str | None]:
+        """None for a column with neither name nor values."""
+        width = max((row.extent for row in self.head), default=0)
+        names = column_names([*self.header, *[""] * (width - len(self.header))])
+        names += [name for name in self.table.columns if name not in set(names)]
+        return [name if name in self.table.columns else None for name in names]
+
+
+def as_format(file: OpenFile, params: dict[str, Any]) -> InputFormat:
+    return parse(InputFormat, {"name": "preview", "file_type": file.type, "params": params})
+
+
+def layout_options(choice: SheetChoice) -> dict[str, Any]:
+    stacked = {"header_rows": choice.header_rows} if (choice.header_rows or 1) > 1 else {}
+    return {"skip_rows": (choice.header_row or 1) - 1, **stacked, **({"transpose": True} if choice.transpose else {})}
+
+
+def _read(file: OpenFile, params: CsvParams | ExcelParams) -> Table:
+    return file.read(InputFormat.model_construct(name="", file_type=file.type, params=params), Context(file.limits))
+
+
+def _head(grid: Grid) -> list[HeadRow]:
+    filled = ~arrays.blank_rows((column.text for column in grid.columns), grid.height)
+    return _head_rows(grid, np.flatnonzero(filled)[:HEAD_ROWS].tolist(), 1)
+
+
+def workbook_views(file: OpenFile, choices: Choices) -> list[SheetView]:
+    book, given = file.workbook, {choice.name: choice for choice in choices.sheets}
+    book.load(book.names)
+    heads = {name: _head(book.grid(name)) for name in book.names}
+    return [_sheet_view(file, given.get(name) or SheetChoice(name=name), head) for name, head in heads.items() if head]
+
+
+def _sheet_view(file: OpenFile, choice: SheetChoice, head: list[HeadRow]) -> SheetView:
+    grid = file.workbook.grid(choice.name)
+    transpose = runs_down(head) if choice.transpose is None else choice.transpose
+    if transpose:
+        row, height = next((row.number for row in head if row.filled > 1), 1), 1
+    elif choice.header_row is None:
+        position, height = stacked_header(head, propose_header(head), grid.merges)
+        row = head[position].number
+    else:
+        row, height = choice.header_row, 1
+    choice = choice.but(header_row=row, header_rows=choice.header_rows or height, transpose=transpose)
+    option = Sheet.model_construct(name=choice.name, columns=[None], **layout_options(choice))
+    layout = lay_out(grid, option, [], Context(file.limits))
+    table = _read(file, ExcelParams.model_construct(sheets=[option]))
+    shown = _head(layout.grid) if transpose else head
+    return SheetView(choice, shown, layout.header, table, is_hidden=choice.name not in file.workbook.visible)
+
+
+def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
+    """Also settles the separator and the encoding."""
+    whole = file.csv.head(choices.encoding, None)
+    choice = (choices.sheets or [SheetChoice(name="")])[0]
+    below = file.csv.head(choices.encoding, choice.header_row - 1) if choice.header_row else whole
+    separator = below.best_layout(choices.separator, []).dialect.separator
+    head = [HeadRow(record.line, record.fields) for record in whole.records(separator)]
+    row = choice.header_row or head[propose_header(head)].number
+    choices = choices.but(
+        separator=None if separator == NO_SEPARATOR else separator,
+        encoding=choices.encoding or ("cp1252" if file.csv.text(None).unasked else None),
+    )
+    params = CsvParams.model_construct(separator=choices.separator, encoding=choices.encoding, skip_rows=row - 1)
+    header = file.csv.head(choices.encoding, row - 1).best_layout(choices.separator, []).header
+    choice = choice.but(name="", use="main", header_row=row, header_rows=1, transpose=False)
+    return SheetView(choice, head, header.fields, _read(file, params)), choices
+
+
+def header_is_found(file: OpenFile, choices: Choices, choice: SheetChoice, wanted: Sequence[Spellings]) -> bool:
+    """Whether the reader finds this header by its names. Then a longer or shorter title does no harm next time."""
+    try:
+        if file.type == "csv":
+            found = file.csv.head(choices.encoding, None).best_layout(choices.separator, wanted)
+            return found.header.line == choice.header_row
+        option = Sheet.model_construct(name=choice.name, columns=[None], header_rows=choice.header_rows or 1)
+        layout = lay_out(file.workbook.grid(choice.name), option, wanted, Context(file.limits))
+    except Misfit:
+        return False
+    return not choice.transpose and layout.first_row - option.header_rows + 1 == choice.header_row

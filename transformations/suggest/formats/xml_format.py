@@ -1,0 +1,135 @@
+"""Turns the choices about an XML file into the options of an input format, and proposes those that are open."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from transformations.errors import Refusal
+from transformations.names import distinct, listing, quote
+from transformations.suggest.formats.choices import XmlChoice
+from transformations.suggest.formats.words import FEATURE, KIND, NAME, VALUE, ends_in, key_rank
+from transformations.suggest.formats.xml_tree import Node, propose_record, same_kind
+
+IDENTIFYING_ELEMENTS = 6
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class NamedValues:
+    """Elements that each carry a name and a value, such as <param name="Colour">red</param>."""
+
+    name: Node
+    value: Node
+    is_likely: bool
+
+
+def named_values(node: Node) -> NamedValues | None:
+    leaves = [child for child in node.branches if child.is_value]
+    is_feature = ends_in(FEATURE, node.tag)
+    values = [node] if node.value else [leaf for leaf in leaves if ends_in(VALUE, leaf.tag)]
+    # A value without its name would have no column to go to.
+    always = [leaf for leaf in leaves if leaf not in values and leaf.value and leaf.count == node.count]
+    names = [leaf for kind in (NAME, KIND) for leaf in always if ends_in(kind, leaf.tag)]
+    if not (values and names and (node.repeats or is_feature)):
+        return None
+    return NamedValues(names[0], values[0], is_feature or ends_in(NAME, names[0].tag))
+
+
+class Record:
+    """The element that makes a row, and the values that can become its columns."""
+
+    def __init__(self, root: Node, choice: XmlChoice) -> None:
+        chosen = (node for node in root.walk() if "/".join(node.path) == choice.record and not node.is_attribute)
+        self.root, self.node = root, next(chosen, None) or propose_record(root)
+        self.inner = {self._path(node): node for node in self.node.walk()}
+        self.pairs = {
+            path: found for path, node in self.inner.items() if node is not self.node and (found := named_values(node))
+        }
+        self.outer = self._outer()
+        pairs = [path for path, found in self.pairs.items() if found.is_likely]
+        # What every record shares, such as the sender's address, is offered but not taken.
+        shared = [path for path, node in self.outer.items() if node.count == 1 or not path.startswith("..")]
+        self.choice = choice.but(
+            record="/".join(self.node.path),
+            pairs=pairs if choice.pairs is None else [path for path in choice.pairs if path in self.pairs],
+            left_out=shared if choice.left_out is None else choice.left_out,
+        )
+
+    def _path(self, node: Node) -> str:
+        return "/".join(node.path[len(self.node.path) :]) or "."
+
+    def _outer(self) -> dict[str, Node]:
+        """The values before the record, which is as far as the reader looks."""
+        found, own = {}, self.node
+        for climbs, ancestor in enumerate(self.node.ancestors(), 1):
+            earlier = ancestor.branches[: ancestor.branches.index(own)]
+            # The way up is the same for records at any depth, and the way down is the same for the header.
+            start = [".."] * climbs if ancestor.count > 1 else ["", *ancestor.path]
+            for branch in earlier:
+                for node in () if branch.count > ancestor.count else branch.walk():
+                    if node.is_value and node.count <= ancestor.count:
+                        found["/".join([*start, *node.path[len(ancestor.path) :]])] = node
+            own = ancestor
+        return found
+
+    @property
+    def values(self) -> dict[str, Node]:
+        """All that can be ticked, which the two halves of a pair cannot."""
+        halves = {node for path in self.choice.pairs or () for node in (self.pairs[path].name, self.pairs[path].value)}
+        inner = {path: node for path, node in self.inner.items() if node.is_value and node not in halves}
+        return inner | self.outer
+
+    def default_name(self, path: str) -> str:
+        return "/".join(self.outer[path].path[-2:]) if path in self.outer else self.node.tag if path == "." else path
+
+    def params(self) -> Json:
+        left_out, renamed = set(self.choice.left_out or ()), self.choice.renamed
+        kept = [path for path in self.values if path not in left_out]
+        if not kept and not self.choice.pairs:
+            raise Refusal("Tick at least one value.")
+        identifying, taken = self._identifying(kept), set[str]()
+        columns: list[Json | None] = []
+        # Every known value is listed, so that a delivery without it still has its column.
+        for path in kept:
+            new = renamed.get(path, "").strip()
+            if new in taken:
+                raise Refusal(f"Two columns would be called {quote(new)}. Rename one of them.")
+            taken.add(name := new or distinct(self.default_name(path), taken))
+            mark = {"identifies": True} if path in identifying else {"required": False}
+            columns.append({"path": _tags(path), "name": name, **mark})
+        for path in self.choice.pairs or ():
+            found, depth = self.pairs[path], len(self.inner[path].path)
+            name_from, value_from = (list(node.path[depth:]) or ["."] for node in (found.name, found.value))
+            columns.append({"path": _tags(path), "name_from": name_from, "value_from": value_from, "required": False})
+        excluded = [_tags(path) for path in self.values if path in left_out and path in self.inner]
+        source = {"root_paths": self._root_paths(), "columns": [*columns, None]}
+        return {"sources": [source | ({"exclude": excluded} if excluded else {})]}
+
+    def _root_paths(self) -> list[list[str]]:
+        paths = [node.path for node in same_kind(self.node, self.root)]
+        nests = any(len(set(path)) < len(path) for path in paths)
+        return [list(path) for path in dict.fromkeys(path[-2:] if nests else ("/", *path) for path in paths)]
+
+    def _identifying(self, kept: list[str]) -> list[str]:
+        """Values that every record has. Suppliers share tags like products/product, but seldom these too."""
+        always = [
+            path
+            for path in kept
+            if path in self.inner and self.inner[path].count >= self.node.count and self.inner[path].value
+        ]
+        always.sort(key=lambda path: (key_rank(path) < 3, path.count("/")))
+        # One record does not show which of its values are optional.
+        return always[: IDENTIFYING_ELEMENTS if self.node.count > 1 else IDENTIFYING_ELEMENTS // 2]
+
+
+def _tags(path: str) -> list[str]:
+    return [tag or "/" for tag in path.split("/")]
+
+
+def describe_recognition(params: Json) -> list[str]:
+    source = params["sources"][0]
+    places = listing(["/".join(path).lstrip("/") for path in source["root_paths"]])
+    marks = [column for column in source["columns"] if column and column.get("identifies")]
+    having = f" that have {listing(['/'.join(column['path']) for column in marks])}" if marks else ""
+    return [f"An XML file with records at {places}{having}."]
