@@ -92,7 +92,8 @@ def _summarize(result: Result, *, has_rejects_file: bool) -> None:
         _tell("Add --rejects FILE to get all the rejected rows.")
     matched = f'Format "{report.format}". ' if report.format else ""
     _tell(
-        f"{matched}{counted(rows.read, 'row')} read: {rows.output:,} output, {rows.rejected:,} rejected, {rows.filtered:,} filtered."
+        f"{matched}{counted(rows.read, 'row')} read: "
+        f"{rows.output:,} output, {rows.rejected:,} rejected, {rows.filtered:,} filtered."
     )
 
 

@@ -77,8 +77,8 @@ def _pairs(table: Table, entry: formats.Column) -> list[tuple[str, str]]:
         {found["n"]: name for name in table.columns if (found := numbered(side).fullmatch(fold(name)))}
         for side in (name_from, value_from)
     ]
-    for own, other, pattern in ((*sides, value_from), (*reversed(sides), name_from)):
-        for number in own.keys() - other.keys():
+    for own, other, pattern in ((sides[0], sides[1], value_from), (sides[1], sides[0], name_from)):
+        for number in sorted(own.keys() - other.keys()):
             if not arrays.blank(table.columns[own[number]].text).all():
                 partner = pattern.replace(formats.NUMBER_MARK, number)
                 raise Refusal(

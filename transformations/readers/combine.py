@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from transformations import arrays
 from transformations.arrays import Index, Mask
@@ -62,7 +64,7 @@ def _append(tables: Sequence[Table], context: Context) -> Table:
     origins, start = [], 0
     for table in tables:
         for origin in table.origins:
-            index = np.full(length, -1, np.int32)
+            index: NDArray[Any] = np.full(length, -1, np.int32)  # one for each sheet, so kept small
             index[start : start + len(table)] = origin.index
             origins.append(replace(origin, index=index))
         start += len(table)

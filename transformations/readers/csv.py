@@ -18,10 +18,11 @@ from transformations.readers.csv_layout import Head, Layout, separator_name
 from transformations.readers.csv_records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
 from transformations.readers.file import InputFile, unsupported
-from transformations.readers.header import HeadRow, Spellings, column_names, name_columns, note_titles, note_total_row
+from transformations.readers.header import HeadRow, Spellings, column_names, name_columns, note_odd_rows, note_titles
 from transformations.rejects import Fault
 from transformations.table import Column, Table
 
+DOS_END = b"\x1a"  # old programs end a text file with it
 BROKEN_QUOTE = "A quote opens a cell and is not closed properly. Inside a quoted cell, write a quote twice."
 CUT_OFF = "The last row is too short and has no line end, so the file seems to be cut off."
 TOO_LONG = "The row has more cells than the header, so its values may have shifted."
@@ -49,7 +50,7 @@ class CsvFile:
         text = self.text(encoding)
         key = (text.encoding, skip_rows, quote, escape)
         if key not in self.heads:
-            self.heads[key] = Head(text.utf8, skip_rows, Dialect(NO_SEPARATOR, quote, escape))
+            self.heads[key] = Head(text.utf8.removesuffix(DOS_END), skip_rows, Dialect(NO_SEPARATOR, quote, escape))
         return self.heads[key]
 
     def read(
@@ -67,7 +68,7 @@ class CsvFile:
             )
         note_titles(self.sheet, layout.titles, context)
         table = _read_body(head.data, layout, self.sheet, context)
-        note_total_row(table, context)
+        note_odd_rows(table, context)
         return table
 
 
@@ -130,5 +131,8 @@ def _unusually_long(lengths: Index, present: Mask, last_named: Text, width: int)
 
 
 def _too_long(rows: Mask, lengths: Index, width: int) -> Fault:
-    advice = f" cells but the header has {width}, so its values may have shifted. Put quotes around cells that hold the separator."
+    advice = (
+        f" cells but the header has {width}, so its values may have shifted. "
+        "Put quotes around cells that hold the separator."
+    )
     return Fault(rows, TOO_LONG, arrays.joined("The row has ", arrays.as_text(lengths[rows]), advice))

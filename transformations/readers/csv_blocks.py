@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -38,7 +38,7 @@ def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterat
         bounds = [position]
         while bounds[-1] < len(data) and len(bounds) <= BLOCKS_AT_ONCE:
             bounds.append(_likely_record_end(data, bounds[-1], size, dialect))
-        spans = list(zip(bounds, bounds[1:], strict=False))
+        spans = list(pairwise(bounds))
         regular = arrays.in_threads(lambda span: _by_arrow(data, *span, dialect, width), spans)
         for (first, end), block in zip(spans, regular, strict=True):
             if position < end:

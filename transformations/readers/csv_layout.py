@@ -7,14 +7,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
+from operator import itemgetter
 
 from transformations.errors import Misfit, Refusal
-from transformations.readers.csv_records import LINE, NO_SEPARATOR, Dialect, Record, read_records
+from transformations.readers.csv_records import NO_SEPARATOR, Dialect, Record, read_records
 from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, find_header
 
-SEPARATORS = ("\t", ";", ",", "|")  # in order of preference: a comma is often a decimal mark, a bar often joins values
+SEPARATORS = ("\t", ";", ",", "|")  # by preference: a comma is often a decimal mark, a bar often joins values
 SEPARATOR_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n?|\n|\Z)', re.IGNORECASE)
 NUMBER = re.compile(r"\s*-?[0-9][0-9. ]*(?:\s*[€$£%]|\s*[A-Za-z]{1,3})?\s*")
+TITLE = re.compile(rb'(?:(?<![^,;\t|\r\n])"(?:[^"]|""){0,2000}"(?![^,;\t|\r\n])|[^\r\n])*+(?:\r\n?|\n)?')
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,14 @@ def separator_name(separator: str) -> str:
     return {"\t": "a tab", NO_SEPARATOR: "none"}.get(separator, f'"{separator}"')
 
 
+def _skipped(data: bytes, lines: int) -> tuple[int, int]:
+    """The byte and the line after so many lines, or after the quoted cell in which those end."""
+    position, line = 0, 1
+    while line <= lines and (title := TITLE.match(data, position)) and title[0]:
+        position, line = title.end(), line + len(title[0].splitlines())
+    return position, line
+
+
 class Head:
     """The first rows of a file after those to skip, as each separator would split them."""
 
@@ -36,10 +46,9 @@ class Head:
         declared = SEPARATOR_LINE.match(data)
         self.declared = declared[1].decode() if declared else None
         # The sep= line is no row of the table, but it is a line of the file.
-        lines = list(islice(LINE.finditer(data), max(skip_rows or 0, bool(declared))))
-        self.start, self.first_line = lines[-1].end() if lines else 0, len(lines) + 1
+        self.start, self.first_line = _skipped(data, max(skip_rows or 0, bool(declared)))
         self.split: dict[str, list[Record]] = {}
-        if not self.records(NO_SEPARATOR):
+        if not all(map(self.records, (NO_SEPARATOR, *SEPARATORS))):
             where = f" below the {skip_rows} rows to skip" if skip_rows else ""
             raise (Misfit if skip_rows else Refusal)(f"The file is empty{where}.")
 
@@ -69,11 +78,14 @@ class Head:
         first = splits.index(True)
         if all(map(NUMBER.fullmatch, self.records(separator)[first].fields)):
             return False
+        if separator == "," and _is_prose(self.records(separator), first):
+            return False
         return sum(splits) > 1 and sum(splits) >= (0.8 if separator == "," else 0.6) * len(splits[first:])
 
     def _rank(self, separator: str) -> tuple[int, int]:
-        """The longest run of rows that it splits, then how many rows it splits alike."""
-        runs = [len(list(run)) for split, run in groupby(self._splits(separator)) if split]
+        """The longest run of lines that it splits, then how many rows it splits alike."""
+        heights = zip(self._splits(separator), (r.next_line - r.line for r in self.records(separator)), strict=True)
+        runs = [sum(height for _, height in run) for split, run in groupby(heights, key=itemgetter(0)) if split]
         widths = Counter(len(r.fields) for r in self.records(separator) if len(r.fields) > 1 and not r.broken)
         return max(runs), max(widths.values())
 
@@ -117,6 +129,16 @@ class Head:
             lone = len(layout.header.fields) == 1 and separator not in (configured, self.declared, NO_SEPARATOR)
             return self.layout(NO_SEPARATOR, wanted) if lone else layout
         raise misfits[detected]
+
+
+def _is_prose(records: Sequence[Record], first: int) -> bool:
+    """A name above values such as `Bolt, large`, as a spreadsheet saves one column where `;` is the separator."""
+    split = [record.fields for record in records[first:] if len(record.fields) > 1]
+    widths = set(map(len, split))
+    adjoining = records[first].line == records[0].line + first
+    figures = any(all(map(NUMBER.fullmatch, column)) for column in zip(*split[1:], strict=False))
+    spaced = all(fields[1].startswith(" ") for fields in split)
+    return adjoining and spaced and not figures and (len(widths) > 1 or widths == {2})
 
 
 def _unquoted(cell: str, quote: str) -> str:

@@ -46,7 +46,7 @@ def read_records(data: bytes, dialect: Dialect, position: int, line: int, width:
         source.restart(position)
         try:
             fields = next(reader)
-            broken = len(source.taken) > 1 and swallows_rows(source.taken, len(fields), width, dialect.separator)
+            broken = len(source.taken) > 1 and swallows_rows(source.taken, fields, width, dialect)
         except (csv.Error, StopIteration):
             broken = True
         if broken:
@@ -58,16 +58,19 @@ def read_records(data: bytes, dialect: Dialect, position: int, line: int, width:
         line = next_line
 
 
-def swallows_rows(lines: list[str], fields: int, width: int, separator: str) -> bool:
+def swallows_rows(lines: list[str], fields: list[str], width: int, dialect: Dialect) -> bool:
     """Whether a quoted cell that spans lines is rather two stray quotes with whole rows between them."""
     if width < 2:
         return False
+    separator = dialect.separator
     rows = [line for line in lines if line.strip()]
     whole = [line.count(separator) == width - 1 for line in rows]
-    if fields != width:
+    if len(fields) != width:
         return len(whole) > 1 and whole[1]
+    spanning = "".join(field for field in fields if "\n" in field or "\r" in field)
     prose = any(separator + " " in line for line in rows)
-    return all(whole) and not prose and (len(rows) - 1) * (width - 1) >= 2
+    # A doubled quote shows that the writer knew how to quote.
+    return all(whole) and not prose and dialect.quote not in spanning and spanning.count(separator) >= max(width - 1, 2)
 
 
 class _Lines:

@@ -26,6 +26,8 @@ class Decoded:
 def decode(data: bytes, configured: str | None) -> Decoded:
     from bs4.dammit import UnicodeDammit
 
+    if data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return Decoded(b"", "utf-8", False)
     asked = codecs.lookup(configured or "utf-8").name
     fallback = WESTERN if asked in MEANS_WESTERN else asked
     result = UnicodeDammit(data, user_encodings=["utf-8", fallback])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from transformations.context import Context
 from transformations.errors import Misfit, Refusal
@@ -10,9 +11,9 @@ from transformations.names import Names, instead, listing, quote
 from transformations.options.formats import ExcelParams, Sheet
 from transformations.readers.columns import select_columns, wanted_columns
 from transformations.readers.combine import Part, combine
+from transformations.readers.scan import Cell
 from transformations.readers.sheet import lay_out, note_odd_cells, read_sheet
 from transformations.readers.workbook import Workbook
-from transformations.readers.xlsx_scan import Cell
 from transformations.table import Table
 
 
@@ -42,9 +43,13 @@ def read_excel(book: Workbook, params: ExcelParams, prefix: str, context: Contex
 
 
 def default_params(book: Workbook) -> ExcelParams:
-    name = next(filter(book.holds_data, book.visible), None)
+    name = next((name for name in book.visible if book.holds_data(name) and book.grid(name).filled.any()), None)
     if name is None:
-        hidden = list(filter(book.holds_data, book.names))
+        if any(grid.unsaved_formulas for grid in book.grids.values()):
+            raise Refusal(
+                "The workbook holds only formulas with no saved result. Open and save it in a spreadsheet program."
+            )
+        hidden = [name for name in book.names if name not in book.visible and book.holds_data(name)]
         rest = f" Only the hidden {listing(hidden)} holds data; name it in an input format." if hidden else ""
         raise Refusal(f"The workbook is empty.{rest}")
     return ExcelParams.model_construct(sheets=[Sheet.model_construct(name=name, columns=[None])])
@@ -55,9 +60,10 @@ def _keys(option: Sheet) -> list[str]:
 
 
 def _present_sheets(book: Workbook, params: ExcelParams, context: Context) -> list[tuple[str, Sheet]]:
-    names, present = Names(book.names), []
+    names = Names(book.names)
+    present: list[tuple[str, Sheet]] = []
     for option in params.sheets:
-        if name := names.find(option.name):
+        if name := names.find(option.name) or _stand_in(book, option, params, present, context):
             present.append((name, option))
         elif option.required:
             raise Misfit(f"the workbook lacks sheet {quote(option.name)}; {instead(option.name, book.names)}")
@@ -66,6 +72,25 @@ def _present_sheets(book: Workbook, params: ExcelParams, context: Context) -> li
                 "optional_sheet_missing", f"The workbook lacks the optional sheet {quote(option.name)}."
             )
     return present
+
+
+def _stand_in(
+    book: Workbook, option: Sheet, params: ExcelParams, present: list[tuple[str, Sheet]], context: Context
+) -> str | None:
+    """For a sheet with `any_name`. Of two that would do, neither is taken: one may hold last month's prices."""
+    if not option.any_name:
+        return None
+    taken = {*(Names(book.names).find(sheet.name) for sheet in params.sheets), *(name for name, _ in present)}
+    wanted, found = wanted_columns(option.columns, _keys(option), option.ffill_columns), []
+    for name in book.visible:
+        with suppress(Misfit):
+            if name not in taken and lay_out(book.grid(name), option, wanted, context).header:
+                found.append(name)
+    if len(found) > 1:
+        raise Misfit(f"the workbook lacks sheet {quote(option.name)}, and {listing(found)} each have its columns")
+    if found:
+        context.report.notice("sheet_renamed", f"Sheet {quote(found[0])} was read in place of {quote(option.name)}.")
+    return found[0] if found else None
 
 
 def _rich_text(book: Workbook, name: str, option: Sheet, context: Context) -> dict[Cell, str]:

@@ -44,6 +44,9 @@ def read_cells(values: Sequence[Any], oddities: Oddities) -> Column:
         rows = types == kind
         if kind in NUMBER_TYPES:
             numbers = cells[rows].astype(np.float64)
+            if not (finite := np.isfinite(numbers)).all():
+                oddities.errors += [(row, "#NUM!") for row in np.flatnonzero(rows)[~finite].tolist()]
+                rows[rows.copy()], numbers = finite, numbers[finite]
             known |= rows
             oddities.huge += np.flatnonzero(rows)[np.abs(numbers) >= EXACT_BELOW].tolist()
             text = arrays.replaced(text, rows, number_text(numbers))

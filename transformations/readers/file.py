@@ -25,8 +25,9 @@ UNSUPPORTED = {
     b"PAR1\x15": "a Parquet file",
     b"{\\rtf": "an RTF document",
 }
+WEB_PAGE = r"<!doctype html|<html[\s>]|<table[\s>].*<tr[\s>].*<t[dh][\s>]|<meta |<style"
 UNSUPPORTED_TEXT = {
-    r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!doctype html|<html[\s>]|<table[\s>].*<tr[\s>].*<t[dh][\s>]|<meta |<style)": "a web page",
+    rf"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:{WEB_PAGE})": "a web page",
     r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON",
 }
 XML_START = re.compile(
@@ -46,7 +47,8 @@ class InputFile:
 
 def unsupported(what: str) -> Refusal:
     return Refusal(
-        f"The file is {what}, which is not supported. Send a workbook (xlsx, xlsm, xls, xlsb, ods), a CSV or an XML file."
+        f"The file is {what}, which is not supported. "
+        "Send a workbook (xlsx, xlsm, xls, xlsb, ods), a CSV or an XML file."
     )
 
 

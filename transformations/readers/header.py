@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
-from transformations.arrays import Index, blank
+from transformations.arrays import Index, as_mask, blank, kept
 from transformations.context import Context
 from transformations.errors import Misfit
 from transformations.names import Names, column_letters, fold, instead, quote
@@ -17,9 +19,12 @@ from transformations.options.formats import NUMBER_MARK
 from transformations.table import Column, Table, place
 
 HEAD_ROWS = 50
+LAST_ROWS = 3  # a note may follow the total
 TOTAL = re.compile(
-    r"(?:grand |sub)?totals?(?: g[ée]n[ée]ral| ht| ttc)?|(?:gesamt|end)?summe|gesamt(?:ergebnis)?|ergebnis|sum"
+    r"(?:(?:grand |sub|sous-)?total[es]?|totaal|(?:gesamt|end|zwischen)?summe|gesamt(?:ergebnis|betrag)?|ergebnis|sum)"
+    r"(?: (?:g[ée]n[ée]ral|ht|ttc|net|netto|brutto|gross|gesamt))? ?(?:[:(].*)?"
 )
+FIGURE = re.compile(r"-?[0-9][0-9.,:/ -]*")  # a number or a date
 Spellings = tuple[str, ...]
 
 
@@ -30,14 +35,26 @@ class HeadRow:
     number: int
     cells: list[str]
 
-    @property
+    @cached_property
     def filled(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip())
+        return len(self.values)
 
-    @property
+    @cached_property
     def extent(self) -> int:
         """The position of the last filled cell."""
         return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1].strip()), 0)
+
+    @cached_property
+    def values(self) -> list[str]:
+        return [cell.strip() for cell in self.cells if cell.strip()]
+
+    @cached_property
+    def starts_like_data(self) -> bool:
+        return any(map(FIGURE.fullmatch, self.values[:1]))
+
+    @cached_property
+    def holds_figures(self) -> bool:
+        return any(map(FIGURE.fullmatch, self.values))
 
 
 def numbered(name: str) -> re.Pattern[str]:
@@ -73,7 +90,7 @@ def find_header(head: Sequence[HeadRow], wanted: Sequence[Spellings], *, pass_ti
     best = min(range(len(head)), key=lambda position: (len(missing[position]), position != usual))
     name, others = missing[best][0], len(missing[best]) - 1
     taken = {fold(spelling) for spellings in wanted for spelling in spellings}
-    cells = [cell.strip() for cell in head[best].cells if cell.strip()]
+    cells = head[best].values
     spare = [cell for cell in cells if fold(cell) not in taken] or cells
     raise Misfit(
         f"{subject} lacks column {quote(name)}{f' and {others} more' if others else ''}; {instead(name, spare)}"
@@ -81,20 +98,57 @@ def find_header(head: Sequence[HeadRow], wanted: Sequence[Spellings], *, pass_ti
 
 
 def below_titles(head: Sequence[HeadRow]) -> int:
+    """The position of the first row that is no title line."""
     fullest = max((row.filled for row in head), default=0)
-    for position, row in enumerate(head):
-        if row.filled * 2 >= fullest and (row.filled > 1 or fullest == 1):
+    full = [n for n, row in enumerate(head) if row.filled * 2 >= fullest and row.filled >= min(fullest, 2)]
+    if not full:
+        return 0
+    first = full[0]
+    for position, row in enumerate(head[:first]):
+        if _only_outgrown(row, head[position + 1 : first], head[first:]):
             return position
-        # A few overlong rows further down do not turn the header into a title.
-        below = [other.extent <= row.extent for other in head[position + 1 :]]
-        if (
-            below
-            and below[0]
-            and sum(below) * 2 > len(below)
-            and (row.filled > 1 or len(below) - sum(below) == 1 < sum(below) // 2)
-        ):
-            return position
-    return 0
+    if first and _heads_data(head[first - 1], head[first]):
+        return first - 1
+    names = next(n for n in full if head[n].filled == fullest)
+    return names if all(_is_remark(row, head[names]) for row in head[first:names] if row.filled > 1) else first
+
+
+def _heads_data(row: HeadRow, below: HeadRow) -> bool:
+    """A header with unnamed columns is as sparse as a title, but values follow it at once."""
+    return below.number == row.number + 1 and below.starts_like_data and not row.holds_figures
+
+
+def _only_outgrown(row: HeadRow, between: Sequence[HeadRow], rest: Sequence[HeadRow]) -> bool:
+    """A few overlong rows, the first of which starts `rest`, do not turn the header into a title."""
+    if any(other.extent > row.extent for other in between):
+        return False
+    longer = [other.extent > row.extent for other in rest]
+    fitting = len(between) + longer.count(False)
+    if row.filled == 1:
+        return bool(between) and sum(longer) == 1 and fitting > 3
+    if rest[0].holds_figures:
+        return fitting >= sum(longer)
+    # Two long rows in a row are how a table starts below a block of remarks.
+    starts_table = longer[:2] == [True, True] and longer.count(False) <= 3 * sum(longer)
+    return bool(between) and fitting > sum(longer) and not starts_table
+
+
+def _is_remark(row: HeadRow, names: HeadRow) -> bool:
+    """Above a narrow table, a line such as `Valid from: | 2024-01-01` has half as many cells as the header."""
+    labelled = row.values[0].startswith("#") or (row.values[0].endswith(":") and not row.values[-1].endswith(":"))
+    dated = row.filled == 2 and row.holds_figures and row.values[0][0].isalpha()
+    return (labelled or dated) and row.extent < names.extent and not names.holds_figures
+
+
+def stack_start(head: Sequence[HeadRow], height: int) -> int:
+    """Where a header of several rows starts. Its upper row is sparse, so only a lone cell can be a title."""
+    first = next((n for n, row in enumerate(head) if row.filled > 1), 0)
+    if not first or head[first - 1].number + 1 != head[first].number:
+        return first
+    left = min(next(n for n, cell in enumerate(row.cells) if cell.strip()) for row in head if row.filled)
+    lowest = next((row for row in head if row.number == head[first].number + height - 1), None)
+    reaches_data = lowest is not None and bool(FIGURE.fullmatch(lowest.cells[left].strip()))
+    return first - 1 if reaches_data or head[first - 1].extent > left + 1 else first
 
 
 def column_names(cells: Sequence[str]) -> list[str]:
@@ -115,8 +169,8 @@ def name_columns(sheet: str, header: Sequence[str], columns: Sequence[Column], r
     """A column with neither name nor values is dropped."""
     cells = [*header, *[""] * (len(columns) - len(header))]
     named = zip(column_names(cells), cells, columns, strict=True)
-    kept = {name: column for name, cell, column in named if cell.strip() or not blank(column.text).all()}
-    return Table.from_sheet(sheet, kept, row_numbers)
+    used = {name: column for name, cell, column in named if cell.strip() or not blank(column.text).all()}
+    return Table.from_sheet(sheet, used, row_numbers)
 
 
 def note_titles(sheet: str, titles: Sequence[HeadRow], context: Context) -> None:
@@ -124,11 +178,17 @@ def note_titles(sheet: str, titles: Sequence[HeadRow], context: Context) -> None
     context.report.notice("title_rows", "Rows above the header were passed over.", len(titles), places)
 
 
-def note_total_row(table: Table, context: Context) -> None:
-    if not len(table):
-        return
-    last = (column.text[-1].as_py() for column in table.columns.values())
-    label = next((fold(cell).rstrip(" :") for cell in last if cell.strip()), "")
-    if TOTAL.fullmatch(label):
-        message = "The last row looks like a total. It was kept like any other row."
-        context.notice("total_row", message, table, np.arange(len(table)) == len(table) - 1)
+def note_odd_rows(table: Table, context: Context) -> None:
+    """Totals and repeats of the header are kept like any row, and the user is told."""
+    start = max(len(table) - LAST_ROWS, 0)
+    totals = np.zeros(len(table), bool)
+    last = zip(*(column.text.slice(start).to_pylist() for column in table.columns.values()), strict=True)
+    for position, cells in enumerate(last, start):
+        totals[position] = bool(TOTAL.fullmatch(next((fold(cell) for cell in cells if cell.strip()), "")))
+    context.notice("total_row", "A row at the end looks like a total. It was kept like any other row.", table, totals)
+
+    repeats = np.full(len(table), len(table.columns) > 1)
+    # The first cell may carry a byte-order mark where files were put end to end, so it is left out if others can tell.
+    for name, column in list(table.columns.items())[len(table.columns) > 2 :][:3]:
+        repeats[repeats.copy()] = as_mask(pc.equal(kept(column.text, repeats), name))
+    context.notice("header_repeated", "Rows repeat the header. They were kept like any other row.", table, repeats)

@@ -18,18 +18,18 @@ from transformations.readers.header import (
     Spellings,
     find_header,
     name_columns,
+    note_odd_rows,
     note_titles,
-    note_total_row,
+    stack_start,
 )
+from transformations.readers.scan import Cell, address_of
 from transformations.readers.workbook import Grid
-from transformations.readers.xlsx_scan import Cell, address_of
 from transformations.table import Column, Table
 
 
 @dataclass(frozen=True)
 class SheetLayout:
     grid: Grid  # transposed, if the sheet is
-    filled: arrays.Mask  # the rows that are not blank
     titles: list[HeadRow]
     header: list[str]
     first_row: int  # of the data, from 0
@@ -40,31 +40,27 @@ def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Con
     if option.transpose:
         context.limits.check_table(f"Transposed, sheet {quote(grid.name)}", len(grid.columns), grid.height - skip)
         grid, skip = _transposed(grid, min(skip, grid.height)), 0
-    filled = ~arrays.blank_rows((column.text for column in grid.columns), grid.height)
-    rows = (np.flatnonzero(filled[skip:])[:HEAD_ROWS] + skip).tolist()
+    rows = (np.flatnonzero(grid.filled[skip:])[:HEAD_ROWS] + skip).tolist()
     head = _head_rows(grid, rows, option.header_rows)
     pass_titles = option.skip_rows is None and not option.transpose
-    start = 0
-    if option.header_rows > 1 and pass_titles:
-        # The upper row of a stacked header is sparse, so only a lone first cell counts as a title.
-        single = _head_rows(grid, rows, 1)
-        start = next((n for n, row in enumerate(single) if row.filled > 1 or row.extent > 1), 0)
+    stacked = option.header_rows > 1 and pass_titles
+    start = stack_start(_head_rows(grid, rows, 1), option.header_rows) if stacked else 0
     pass_titles &= option.header_rows == 1
     position = start + find_header(head[start:], wanted, pass_titles=pass_titles, subject=f"sheet {quote(grid.name)}")
     if not head:
-        return SheetLayout(grid, filled, [], [], grid.height)
+        return SheetLayout(grid, [], [], grid.height)
     titles = _head_rows(grid, rows[:position], 1)
-    return SheetLayout(grid, filled, titles, head[position].cells, rows[position] + option.header_rows)
+    return SheetLayout(grid, titles, head[position].cells, rows[position] + option.header_rows)
 
 
 def read_sheet(layout: SheetLayout, label: str, rich_text: dict[Cell, str], context: Context) -> Table:
     grid = layout.grid
     columns = _merged_down(_with_markup(grid.columns, rich_text), grid, layout.first_row)
-    data = layout.filled & (np.arange(grid.height) >= layout.first_row)
+    data = grid.filled & (np.arange(grid.height) >= layout.first_row)
     kept = arrays.in_threads(lambda column: column.keep(data), columns, worthwhile=grid.height > arrays.SLICE_ROWS)
     table = name_columns(label, layout.header, kept, np.flatnonzero(data) + 1)
     note_titles(label, layout.titles, context)
-    note_total_row(table, context)
+    note_odd_rows(table, context)
     return table
 
 

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from zipfile import BadZipFile, ZipFile
 
@@ -21,9 +21,11 @@ from transformations.limits import Limits, in_bytes
 from transformations.names import quote
 from transformations.readers.excel_cells import Oddities, read_cells
 from transformations.readers.file import ZIP, InputFile, unsupported
-from transformations.readers.ods_merges import merged_ranges
+from transformations.readers.ods_scan import scan_ods
+from transformations.readers.scan import Cell, Scan
+from transformations.readers.xlsb_scan import scan_xlsb
 from transformations.readers.xlsx_package import XlsxPackage
-from transformations.readers.xlsx_scan import Cell, Scan, chunks_of_rows, last_value, scan_sheet
+from transformations.readers.xlsx_scan import chunks_of_rows, last_value, scan_sheet
 from transformations.table import Column
 
 BATCH_CELLS = 400_000
@@ -55,6 +57,11 @@ class Grid:
     def height(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
+    @cached_property
+    def filled(self) -> arrays.Mask:
+        """The rows that are not blank."""
+        return ~arrays.blank_rows((column.text for column in self.columns), self.height)
+
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
@@ -67,8 +74,8 @@ def _refusing_damage() -> Iterator[None]:
         if not isinstance(error, DAMAGE) and type(error).__name__ != "PanicException":
             raise
         raise Refusal(
-            f"The file is not a readable workbook: it is cut off, damaged, or another kind of document ({quote(error)}). "
-            "Open it in a spreadsheet program and save it again, or ask for it once more."
+            "The file is not a readable workbook: it is cut off, damaged, or another kind of document "
+            f"({quote(error)}). Open it in a spreadsheet program and save it again, or ask for it once more."
         ) from None
 
 
@@ -78,7 +85,8 @@ class Workbook:
         self.grids: dict[str, Grid] = {}
         self.archive: ZipFile | None = None
         self.package: XlsxPackage | None = None
-        self.ods_merges: dict[str, list[tuple[Cell, Cell]]] | None = None
+        self.binary_package: XlsxPackage | None = None
+        self.ods_scans: dict[str, Scan] = {}
         with _refusing_damage():
             with file.path.open("rb") as stream:
                 if stream.read(4) == ZIP:
@@ -93,7 +101,8 @@ class Workbook:
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > self.limits.unpacked_bytes:
             raise Refusal(
-                f"The file unpacks to {in_bytes(unpacked)}; the limit is {in_bytes(self.limits.unpacked_bytes)}. Split the file."
+                f"The file unpacks to {in_bytes(unpacked)}; "
+                f"the limit is {in_bytes(self.limits.unpacked_bytes)}. Split the file."
             )
         if any(member.flag_bits & 1 for member in archive.infolist()):
             raise calamine.PasswordError
@@ -101,8 +110,13 @@ class Workbook:
         if "xl/workbook.xml" in package.members:
             self.package = package
         elif "content.xml" in package.members:
-            self.ods_merges = {}
-        elif "xl/workbook.bin" not in package.members:
+            # The library loads all the sheets of such a file as it opens it.
+            self.ods_scans = scan_ods(archive, package.members["content.xml"])
+            for name, scan in self.ods_scans.items():
+                scan.check_size(name, self.limits)
+        elif "xl/workbook.bin" in package.members:
+            self.binary_package = package
+        else:
             raise unsupported("a ZIP archive or a document, not a workbook")
 
     def _open(self) -> calamine.CalamineWorkbook:
@@ -117,10 +131,13 @@ class Workbook:
             self.archive.close()
 
     def holds_data(self, name: str) -> bool:
-        if name in self.grids or not (self.package and name in self.package.sheet_parts):
-            return self.grid(name).height > 0
-        with _refusing_damage(), self.package.archive.open(self.package.sheet_parts[name]) as stream:
-            return any(last_value(*chunk) >= 0 for chunk in chunks_of_rows(stream))
+        with _refusing_damage():
+            if name not in self.grids and self.package and name in self.package.sheet_parts:
+                with self.package.archive.open(self.package.sheet_parts[name]) as stream:
+                    return any(last_value(*chunk) >= 0 for chunk in chunks_of_rows(stream))
+            if name not in self.grids and self.binary_package and scan_xlsb(self.binary_package, name).filled_rows:
+                return True
+        return bool(self.grid(name).filled.any() or self.grid(name).unsaved_formulas)
 
     def grid(self, name: str) -> Grid:
         self.load([name])
@@ -129,8 +146,6 @@ class Workbook:
     def load(self, names: Iterable[str]) -> None:
         wanted = [name for name in dict.fromkeys(names) if name not in self.grids]
         with _refusing_damage():
-            if wanted and self.ods_merges == {} and self.archive:
-                self.ods_merges = merged_ranges(self.archive)
             scans = arrays.in_threads(self._scan, wanted)
             cells = sum((scan.lowest[0] + 1) * (scan.rightmost[1] + 1) for scan in scans)
             if len(scans) > 1 and cells > self.limits.cells:
@@ -146,8 +161,12 @@ class Workbook:
             return self.package.rich_text(name) if self.package else {}
 
     def _scan(self, name: str) -> Scan:
+        if self.binary_package:
+            scan = scan_xlsb(self.binary_package, name)
+            scan.check_size(name, self.limits)
+            return scan
         if not self.package or name not in self.package.sheet_parts:
-            return Scan()
+            return self.ods_scans.get(name, Scan())
         with self.package.archive.open(self.package.sheet_parts[name]) as stream:
             return scan_sheet(stream, name, self.package.zero_styles, self.limits)
 
@@ -156,9 +175,9 @@ class Workbook:
             book = self.idle.pop()
         except IndexError:
             book = self._open()  # one book cannot load two sheets at once
-        sheet = book.get_sheet_by_name(name, load_merged_cells=self.ods_merges is None)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not self.ods_scans)
         self.idle.append(book)
-        merges = sheet.merged_cell_ranges if self.ods_merges is None else self.ods_merges.get(name, [])
+        merges = scan.merges if self.ods_scans else sheet.merged_cell_ranges or []
         grid = Grid(name, [], merges, unsaved_formulas=scan.unsaved_formulas)
         if sheet.start is None or sheet.end is None:
             return grid

@@ -12,7 +12,8 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from transformations.readers.xlsx_scan import Cell, cell_at
+from transformations.readers.scan import Cell
+from transformations.readers.xlsx_scan import cell_at
 
 ZEROS = re.compile(r"(?:\[\$-[0-9A-Fa-f]+\])?(00+)(?:;.*)?")
 EMPHASES = ("b", "i", "u")
@@ -29,18 +30,25 @@ class XlsxPackage:
                 for _, element in etree.iterparse(stream, tag=[f"{{*}}{tag}" for tag in tags], resolve_entities=False):
                     yield element
 
-    @cached_property
-    def sheet_parts(self) -> dict[str, str]:
-        targets = {
-            r.get("Id"): r.get("Target", "") for r in self._elements("xl/_rels/workbook.xml.rels", "Relationship")
-        }
-        parts = {}
-        for sheet in self._elements("xl/workbook.xml", "sheet"):
-            target = next((targets.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
+    def related(self, part: str) -> dict[str, str]:
+        """The archive's members that a part in xl/ refers to, by their ids."""
+        found = {}
+        for relation in self._elements(f"xl/_rels/{part}.rels", "Relationship"):
+            target = relation.get("Target", "")
             path = posixpath.normpath(posixpath.join("" if target.startswith("xl/") else "xl", target)).lstrip("/")
             if member := self.members.get(path.lower()):
-                parts[sheet.get("name")] = member
-        return parts
+                found[relation.get("Id")] = member
+        return found
+
+    @cached_property
+    def sheet_parts(self) -> dict[str, str]:
+        related = self.related("workbook.xml")
+        return {
+            sheet.get("name"): related[value]
+            for sheet in self._elements("xl/workbook.xml", "sheet")
+            for key, value in sheet.items()
+            if key.endswith("}id") and value in related
+        }
 
     @cached_property
     def zero_styles(self) -> dict[int, int]:
@@ -65,14 +73,15 @@ class XlsxPackage:
             row, column = int(element.get("r", row + 2)) - 1, -1
             for cell in element.iterchildren("{*}c"):
                 column = cell_at(cell.get("r"))[1] if cell.get("r") else column + 1
-                if (cell.get("t") == "s" and (number := cell.findtext("{*}v")) and (markup := shared[int(number)])) or ((inline := cell.find("{*}is")) is not None and (markup := _as_html(inline))):
+                number = cell.findtext("{*}v") if cell.get("t") == "s" else None
+                if markup := shared[int(number)] if number else _as_html(cell.find("{*}is")):
                     found[row, column] = markup
             element.clear()
         return found
 
 
 def _as_html(item: Any) -> str | None:
-    if item.find("{*}r") is None:
+    if item is None or item.find("{*}r") is None:
         return None
     markup = ""
     for run in item.iterchildren("{*}t", "{*}r"):

@@ -1,28 +1,20 @@
-"""One quick pass over a sheet's XML before it is loaded: its true size, unsaved formulas and formats of zeros.
-
-The loader allocates the whole rectangle up to the last value, and a sheet's own <dimension> cannot be trusted.
-"""
+"""Scans an xlsx sheet: its true size (whatever <dimension> says), unsaved formulas and formats of zeros."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from typing import IO
 
 import pyarrow as pa
 
 from transformations import arrays
-from transformations.errors import Refusal
 from transformations.limits import Limits
-from transformations.names import column_letters, quote
-
-Cell = tuple[int, int]  # row and column, from 0
+from transformations.names import column_letters
+from transformations.readers.scan import Cell, Scan
 
 CHUNK_BYTES = 2_000_000
-STRAY_COLUMN_GAP = 100
-TOLERATED_EMPTY_CELLS = 10_000_000
 PREFIX = re.compile(rb"<(\w+:)?sheetData\b")
 ADDRESS = re.compile(rb"""\sr=["']([A-Za-z]{1,3}[0-9]{1,9})["']""")
 ROW_NUMBER = re.compile(rb"""[^>]*?\sr=["']([0-9]{1,9})["']""")
@@ -36,21 +28,6 @@ def _column_at(letters: str) -> int:
 def cell_at(address: str) -> Cell:
     letters = address.rstrip("0123456789")
     return int(address[len(letters) :]) - 1, _column_at(letters)
-
-
-def address_of(cell: Cell) -> str:
-    return f"{column_letters(cell[1])}{cell[0] + 1}"
-
-
-@dataclass
-class Scan:
-    unsaved_formulas: list[Cell] = field(default_factory=list)
-    zero_padded: list[tuple[int, int, int]] = field(default_factory=list)  # row, column and digits
-    lowest: Cell = (0, 0)
-    rightmost: Cell = (0, 0)
-    table_width: int = 1  # up to the first wide gap between columns
-    rows: int = 0  # row elements
-    filled_rows: int = 0  # no fewer than the rows that hold a value
 
 
 def chunks_of_rows(stream: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
@@ -77,7 +54,7 @@ def scan_sheet(stream: IO[bytes], name: str, zero_styles: Mapping[int, int], lim
     scan = Scan()
     for chunk, prefix in chunks_of_rows(stream):
         _scan_chunk(_Chunk(chunk, prefix, scan.rows), scan, zero_styles)
-        _check_size(scan, name, limits)
+        scan.check_size(name, limits)
     return scan
 
 
@@ -147,10 +124,7 @@ def _widen(chunk: _Chunk, scan: Scan, valued: str, position: int) -> int:
         if row_end and found.start() > row_end:
             break
         row_end = row_end or chunk.data.find(b"</%brow>" % chunk.prefix, found.end())
-        cell = chunk.cell_around(found.start())
-        if cell[1] - scan.table_width < STRAY_COLUMN_GAP:
-            scan.table_width = max(scan.table_width, cell[1] + 1)
-        scan.rightmost = max(scan.rightmost, cell, key=lambda at: at[1])
+        scan.widen(chunk.cell_around(found.start()))
     return max(row_end, 0)
 
 
@@ -162,13 +136,3 @@ def _later_than(letters: str) -> str:
         if letter != "Z"
     )
     return "|".join((*same_length, *("[A-Z]" * length for length in range(len(letters) + 1, 4)))) or r"\b\B"
-
-
-def _check_size(scan: Scan, name: str, limits: Limits) -> None:
-    height, width = scan.lowest[0] + 1, scan.rightmost[1] + 1
-    if height * width - min(height, scan.filled_rows) * scan.table_width > TOLERATED_EMPTY_CELLS:
-        stray = scan.rightmost if width > scan.table_width else scan.lowest
-        raise Refusal(
-            f"Cell {address_of(stray)} of sheet {quote(name)} lies far outside the table. Delete it, and save the file again."
-        )
-    limits.check_table(f"Up to cell {address_of(scan.lowest)}, sheet {quote(name)}", height - 1, width)

@@ -16,8 +16,9 @@ from transformations.options.formats import XmlParams, XmlSource
 from transformations.readers.combine import Part, combine
 from transformations.readers.file import InputFile
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
-from transformations.readers.xml_collector import Collector, Found
-from transformations.readers.xml_stream import document_element, may_hold, stream_records
+from transformations.readers.xml_collector import Collector
+from transformations.readers.xml_stream import Needs, document_element, may_hold, stream_records
+from transformations.readers.xml_tree import Found
 from transformations.table import Column, Table
 
 FLUSH_RECORDS = 10_000
@@ -44,10 +45,9 @@ def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) 
 
 
 def _collect(file: InputFile, collectors: Sequence[Collector], context: Context) -> None:
-    tags = {tag for collector in collectors for tag in collector.record_tags}
-    remember = {tag for collector in collectors for tag in collector.outside_tags}
+    needs = Needs.of_all([collector.needs for collector in collectors])
     waiting = 0
-    for batch in stream_records(file, tags, remember, context.limits, context.advance):
+    for batch in stream_records(file, needs, context.limits, context.advance):
         waiting += len(batch)
         for collector in collectors:
             collector.take(batch)
@@ -59,7 +59,7 @@ def _collect(file: InputFile, collectors: Sequence[Collector], context: Context)
 
 
 def _shown(path: Sequence[str | None]) -> str:
-    return "/".join(tag or "*" for tag in path)
+    return "/".join("" if tag == "/" else tag or "*" for tag in path)
 
 
 def _default_name(tags: Sequence[str | None], source: XmlSource) -> str:
@@ -83,7 +83,6 @@ def _table(collector: Collector, label: str, context: Context) -> Table:
                 place(position, None, leaf, _column(found, records, first=False).take(row_records))
             continue
         found = collector.found.get(position) or collector.pivots[position].names
-        found.flush()
         if position in collector.repeating:
             place(position, option.name, option.path, _column(found, len(row_records), first=True))
         elif position in collector.found:
@@ -93,7 +92,9 @@ def _table(collector: Collector, label: str, context: Context) -> Table:
                 option.path,
                 _column(found, records, first=option.repeat == "first").take(row_records),
             )
-        if option.required and records and not found.batches:
+        if option.identifies and found.is_empty():
+            raise Misfit(f"no record has {quote(_shown(option.path))}")
+        if option.required and records and found.is_empty():
             context.report.notice(
                 "path_not_found", f"The path {quote(_shown(option.path))} finds nothing in any record."
             )

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from transformations.errors import Refusal
 from transformations.expressions.xml_path import Tag, XmlPath
+from transformations.readers.xml_lines import line_of
 from transformations.readers.xml_stream import Element, local_name
+
+MOST_ROWS_OF_A_RECORD = 1_000_000
 
 
 def text_of(element: Element) -> str:
@@ -36,12 +40,12 @@ def is_tag(element: Element, tag: Tag) -> bool:
     return tag.name in (None, local_name(element.tag)) and passes(element, tag)
 
 
-def ends_at(element: Element, tags: Sequence[Tag]) -> bool:
-    for tag in reversed(tags):
+def ends_at(element: Element, path: XmlPath) -> bool:
+    for tag in reversed(path.tags):
         if element is None or not is_tag(element, tag):
             return False
         element = element.getparent()
-    return True
+    return element is None or not path.from_top
 
 
 def values_of(elements: Iterable[Element], attribute: str | None) -> list[str]:
@@ -55,6 +59,10 @@ def descend(elements: list[Element], tags: Sequence[Tag]) -> list[Element]:
         name = f"{{*}}{tag.name or '*'}"
         elements = [child for element in elements for child in element.iterchildren(name) if passes(child, tag)]
     return elements
+
+
+def values_at(element: Element, path: XmlPath) -> list[str]:
+    return values_of(descend([element], path.tags), path.attribute)
 
 
 def outside_values(record: Element, path: XmlPath) -> list[str]:
@@ -77,3 +85,29 @@ def outside_values(record: Element, path: XmlPath) -> list[str]:
         level -= 1
     # An ancestor's own text would be the whole catalogue's.
     return values_of(lineage[level : level + 1], path.attribute) if path.attribute else []
+
+
+def aligned_rows(element: Element, paths: dict[int, XmlPath], depth: int) -> list[dict[int, str]]:
+    """One row for each repeat. Columns under the same element stay together; a single value joins every row."""
+    here = {
+        n: found[0]
+        for n, path in paths.items()
+        if len(path.tags) == depth and (found := values_of([element], path.attribute))
+    }
+    branches: dict[Tag, dict[int, XmlPath]] = {}
+    for position, path in paths.items():
+        if len(path.tags) > depth:
+            branches.setdefault(path.tags[depth], {})[position] = path
+    groups = [
+        [row for child in descend([element], [tag]) for row in aligned_rows(child, below, depth + 1)]
+        for tag, below in branches.items()
+    ]
+    rows = [here]
+    for group in filter(None, groups):
+        if len(rows) * len(group) > MOST_ROWS_OF_A_RECORD:
+            raise Refusal(
+                f"The record at line {line_of(element)} would become too many rows. "
+                'Use "repeat": "rows" under one element only.'
+            )
+        rows = [row | more for row in rows for more in group]
+    return rows

@@ -78,8 +78,8 @@ def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput)
 def _unwritable(error: UnicodeEncodeError, where: str, params: CsvOutput) -> Refusal:
     character = error.object[error.start]
     return Refusal(
-        f"The encoding {quote(params.encoding)} cannot hold the character {quote(character)} (U+{ord(character):04X}) in {where}. "
-        "Choose UTF-8, or replace the character in a step."
+        f"The encoding {quote(params.encoding)} cannot hold the character {quote(character)} "
+        f"(U+{ord(character):04X}) in {where}. Choose UTF-8, or replace the character in a step."
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,8 +20,8 @@ EXACT_AS_NUMBER = r"^-?(?:[0-9]{0,15}|[0-9.]{3,16})$"
 def check_fits_a_sheet(table: Table) -> None:
     if len(table) >= SHEET_ROWS or len(table.columns) > SHEET_COLUMNS:
         raise Refusal(
-            f"A sheet holds {SHEET_ROWS - 1:,} rows of {SHEET_COLUMNS:,} columns, and the table has {len(table):,} rows "
-            f"of {len(table.columns):,}. Take it as CSV instead."
+            f"A sheet holds {SHEET_ROWS - 1:,} rows of {SHEET_COLUMNS:,} columns, "
+            f"and the table has {len(table):,} rows of {len(table.columns):,}. Take it as CSV instead."
         )
     for name, column in table.columns.items():
         long = arrays.as_mask(pc.greater(pc.binary_length(column.text), CELL_CHARACTERS))
@@ -31,7 +31,8 @@ def check_fits_a_sheet(table: Table) -> None:
         ]
         for at in ["the header"] if len(name) > CELL_CHARACTERS else table.places(long, column.text):
             raise Refusal(
-                f"A sheet's cell holds {CELL_CHARACTERS:,} characters, and column {quote(name)} has more in {at}. Take it as CSV instead."
+                f"A sheet's cell holds {CELL_CHARACTERS:,} characters, and column {quote(name)} has more in {at}. "
+                "Take it as CSV instead."
             )
 
 
@@ -51,7 +52,7 @@ def write_xlsx(table: Table, sheet_name: str, target: IO[bytes]) -> None:
     ]
     write_worksheet(
         pa.table(columns),
-        target,
+        cast(BinaryIO, target),
         sheet_name,
         bold_headers=True,
         freeze_row=1,

@@ -1,0 +1,83 @@
+"""The real `convert` command."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MANAGE = Path(__file__).parents[2] / "manage.py"
+NUMBERS = [{"type": "normalization", "fields": [{"name": "price", "type": "number"}]}]
+
+
+@pytest.fixture
+def command(tmp_path):
+    (tmp_path / "in.csv").write_text("sku;price\n007;1,5\né;ask\n", encoding="utf-8")
+    (tmp_path / "steps.json").write_text(json.dumps(NUMBERS))
+
+    def call(*arguments, **environment):
+        line = [sys.executable, MANAGE, "convert", *arguments]
+        done = subprocess.run(line, cwd=tmp_path, env=os.environ | environment, capture_output=True, encoding="utf-8")
+        assert "Traceback" not in done.stderr
+        return done
+
+    return call
+
+
+def test_done_without_django(command):
+    done = command("in.csv", PYTHONPROFILEIMPORTTIME="1", LC_ALL="C")
+    assert (done.returncode, done.stdout) == (0, 'sku,price\n007,"1,5"\né,ask\n')
+    assert "pyarrow" in done.stderr
+    assert "django" not in done.stderr
+
+
+def test_rejected_rows(command, tmp_path):
+    done = command("in.csv", "--steps", "steps.json", "-o", "out.jsonl", "--rejects", "r.csv", "--report", "r.json")
+    assert (done.returncode, done.stdout) == (3, "")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes()) == {"sku": "007", "price": "1.5"}
+    assert (tmp_path / "r.csv").read_bytes().splitlines()[1].startswith(b",3,")
+    report = json.loads((tmp_path / "r.json").read_bytes())
+    assert (report["format"], report["rows"]) == (None, {"read": 2, "output": 1, "rejected": 1, "filtered": 0})
+
+
+def test_a_refusal_keeps_an_earlier_output(command, tmp_path):
+    (tmp_path / "out.csv").write_text("earlier")
+    (tmp_path / "params.json").write_text('{"encoding": "ascii"}')
+    done = command("in.csv", "-o", "out.csv", "--output-params", "params.json")
+    assert (done.returncode, (tmp_path / "out.csv").read_text()) == (1, "earlier")
+    assert "row 3" in done.stderr
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_limits_come_from_the_environment(command):
+    done = command("in.csv", SDM_MAX_COLUMNS="1")
+    assert done.returncode == 1
+    assert "the limit is 1 " in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{"colums": []}', 'f.json: colums: Unknown key "colums". Did you mean "columns"?'), ("{", "not valid JSON")],
+)
+def test_wrong_configuration(command, tmp_path, text, message):
+    (tmp_path / "f.json").write_text(text)
+    done = command("in.csv", "--format", "f.json")
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "there is no file"),
+        (["in.csv", "-o", "in.csv"], "would overwrite"),
+        (["in.csv", "-o", "out.txt"], "must end in"),
+        (["in.csv", "--steps", "absent.json"], "absent.json"),
+    ],
+)
+def test_wrong_calls(command, arguments, message):
+    done = command(*arguments)
+    assert done.returncode == 2
+    assert message in done.stderr

@@ -1,0 +1,217 @@
+"""Workbooks: their cells, headers and damage."""
+
+import io
+import random
+import re
+import zipfile
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+
+import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.utils.datetime import MAC_EPOCH
+
+from tests.engine.helpers import convert, notices, refusal, row_numbers, rows, workbook
+from transformations import Limits, Refusal
+from transformations.readers import workbook as workbook_reader
+from transformations.readers import xlsb_scan, xlsx_scan
+
+
+def sheet(cells, merged=(), formats=None):
+    def edit(book):
+        for address, value in cells.items():
+            book["S"][address] = value
+        for span in merged:
+            book["S"].merge_cells(span)
+        for address, code in (formats or {}).items():
+            book["S"][address].number_format = code
+
+    return workbook(edit, S=[])
+
+
+def options(**given):
+    return {"sheets": [{"name": "S", "columns": [None], **given}]}
+
+
+def archive(members):
+    with zipfile.ZipFile(target := io.BytesIO(), "w") as packed:
+        for name, content in members.items():
+            packed.writestr(name, content)
+    return target.getvalue()
+
+
+def with_sheet_xml(content, change, part="sheet1"):
+    with zipfile.ZipFile(io.BytesIO(content)) as packed:
+        return archive({n: change(packed.read(n)) if part in n else packed.read(n) for n in packed.namelist()})
+
+
+SPELLINGS = {
+    4006381333931: "4006381333931",
+    0.1 + 0.2: "0.3",
+    123456789.12: "123456789.12",
+    1e-7: "0.0000001",
+    12.0: "12",
+    " 007": " 007",
+    True: "TRUE",
+    date(2024, 3, 15): "2024-03-15",
+    datetime(2024, 3, 15, 8, 30): "2024-03-15T08:30:00",
+    time(8, 30): "08:30:00",
+    timedelta(hours=255, minutes=10, seconds=10): "255:10:10",
+}
+
+
+@pytest.mark.parametrize("edit", [None, lambda book: setattr(book, "epoch", MAC_EPOCH)])
+def test_cells_as_text(edit):
+    content = workbook(edit, S=[["a"], *([value] for value in SPELLINGS)])
+    assert rows(convert(content, name="wrong.csv"))[1:] == [[text] for text in SPELLINGS.values()]
+
+
+@pytest.mark.parametrize("addressed", [True, False])
+def test_zeros_and_odd_cells_across_chunks(monkeypatch, addressed):
+    monkeypatch.setattr(xlsx_scan, "CHUNK_BYTES", 50)
+    monkeypatch.setattr(workbook_reader, "BATCH_CELLS", 1)
+    values = [1067, -5, 1.5, "12", "#N/A", "=1+1", 2.0**60]
+    cells = {"A1": "n", "B1": "zip"} | {f"A{n}": n for n in range(2, 9)} | {f"B{n}": v for n, v in enumerate(values, 2)}
+    content = sheet(cells, formats={f"B{n}": "00000" for n in range(2, 6)})
+    if not addressed:
+        content = with_sheet_xml(content, lambda xml: re.sub(rb' r="\w+"', b"", xml))
+    result = convert(content)
+    assert [row[1] for row in rows(result)[1:7]] == ["01067", "-00005", "1.5", "12", "", ""]
+    assert {code: notice.places for code, notice in notices(result).items()} == {
+        "error_cells": ["B6: #N/A"],
+        "unsaved_formulas": ["B7"],
+        "huge_numbers": ["B8"],
+    }
+
+
+def test_not_a_number_is_an_error_cell():
+    result = convert(
+        with_sheet_xml(workbook(S=[["a", "b"], [1.5, "x"], [2, "y"]]), lambda x: x.replace(b"1.5", b"NaN"))
+    )
+    assert (rows(result)[1:], notices(result)["error_cells"].places) == ([["", "x"], ["2", "y"]], ["A2: #NUM!"])
+
+
+def test_a_table_that_starts_at_c5():
+    result = convert(sheet({"A1": "Prices", "C5": "a", "D5": "b", "C6": 1, "D6": 2, "C8": 3, "F8": 4}))
+    assert rows(result) == [["a", "b", "Column F"], ["1", "2", ""], ["3", "", "4"]]
+    assert row_numbers(result) == [6, 8]
+
+
+def test_a_dated_line_above_a_narrow_table():
+    result = convert(workbook(S=[["Valid from", date(2027, 1, 1)], [], ["a", "b", "c"], [1, 2, 3]]))
+    assert (rows(result), list(notices(result))) == ([["a", "b", "c"], ["1", "2", "3"]], ["title_rows"])
+
+
+def test_merged_rows_share_their_value():
+    content = sheet({"A1": "a", "B1": "b", "A2": "x", "B2": 1, "B3": 2, "B4": 3}, ["A2:A3"])
+    assert rows(convert(content))[1:] == [["x", "1"], ["x", "2"], ["", "3"]]
+
+
+@pytest.mark.parametrize("title", [{}, {"A1": "Prices"}, {"C1": "Prices"}, {"C2": "Prices"}])
+@pytest.mark.parametrize("key", ["C3", "C4"])
+def test_stacked_headers(title, key):
+    cells = {**title, key: "sku", "D3": "Price", "D4": "net", "E4": "gross", "C5": 1, "D5": 2, "E5": 3}
+    result = convert(sheet(cells, ["D3:E3"]), options(header_rows=2))
+    assert rows(result) == [["sku", "Price net", "Price gross"], ["1", "2", "3"]]
+
+
+def test_a_stacked_header_with_one_upper_cell():
+    content = sheet({"A1": "Price", "A2": "net", "B2": "gross", "A3": 1, "B3": 2}, ["A1:B1"])
+    assert rows(convert(content, options(header_rows=2))) == [["Price net", "Price gross"], ["1", "2"]]
+
+
+def test_transpose():
+    content = workbook(S=[["Title"], ["a", 1, 2], ["b", 3, 4]])
+    assert rows(convert(content, options(transpose=True, skip_rows=1))) == [["a", "b"], ["1", "3"], ["2", "4"]]
+
+
+def test_rich_text():
+    content = sheet({"A1": "a", "A2": CellRichText("1<2 ", TextBlock(InlineFont(b=True), "new")), "A3": "1<2"})
+    assert rows(convert(content))[1:] == [["1<2 new"], ["1<2"]]
+    assert rows(convert(content, options(read_rich_text_formatting=True)))[1:] == [["1&lt;2 <b>new</b>"], ["1<2"]]
+
+
+def test_default_reader_takes_the_first_visible_sheet_with_values():
+    sheets = {"Hidden": [["x"]], "Empty": [], "Space": [[" "]], "Sums": [["=1"]], "S": [["a"], [1]], "More": [["y"]]}
+    result = convert(workbook(lambda book: setattr(book["Hidden"], "sheet_state", "hidden"), **sheets))
+    assert rows(result) == [["a"], ["1"]]
+    assert notices(result)["sheets_not_read"].places == ['"Hidden"', '"Sums"', '"More"']
+
+
+def ods_cell(text, extra=""):
+    return f'<table:table-cell office:value-type="string" {extra}><text:p>{text}</text:p></table:table-cell>'
+
+
+def ods(*lines):
+    """Each line is a row's cells, or a number of empty rows."""
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    body = "".join(
+        f"<table:table-row>{line}</table:table-row>"
+        if isinstance(line, str)
+        else f'<table:table-row table:number-rows-repeated="{line}"><table:table-cell/></table:table-row>'
+        for line in lines
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f'<office:document-content {spaces}><table:table table:name="S">{body}</table:table>'
+        "</office:document-content>",
+    }
+    return archive(members)
+
+
+def test_ods_with_merged_and_repeated_cells():
+    content = ods(
+        ods_cell("a") + ods_cell("b"),
+        ods_cell("x", 'table:number-rows-spanned="2"') + ods_cell("007"),
+        "<table:covered-table-cell/>" + ods_cell("y"),
+        ods_cell("z", 'table:number-columns-repeated="2"'),
+        1_000_000,
+    )
+    assert rows(convert(content)) == [["a", "b"], ["x", "007"], ["x", "y"], ["z", "z"]]
+
+
+def test_a_stray_cell_in_ods():
+    far = '<table:table-cell table:number-columns-repeated="94"/>' + ods_cell("x")
+    assert "Cell CQ1000002 " in refusal(ods(ods_cell("a"), 1_000_000, far))
+
+
+def test_a_stray_cell_in_xlsb():
+    def record(kind, *numbers):
+        return kind + bytes([4 * len(numbers)]) + b"".join(number.to_bytes(4, "little") for number in numbers)
+
+    cells = (record(b"\0", row) + record(b"\2", column, 0, 6) for row, column in [(0, 0), (999_999, 94)])
+    scan = xlsb_scan.scan_records(io.BytesIO(record(b"\x94\x01", 0, 999_999, 0, 94) + b"".join(cells)))
+    with pytest.raises(Refusal, match="Cell CQ1000000 "):
+        scan.check_size("S", Limits())
+
+
+def test_stray_cells():
+    assert "CQ1048576" in refusal(sheet({"A1": "a", "A2": 1, "CQ1048576": "x"}))
+    assert rows(convert(sheet({"A1": "a", "A2": 1, "ZZ2": "x"}))) == [["a", "Column ZZ"], ["1", "x"]]
+
+
+def test_refusals():
+    content = workbook(S=[["a", "b"], [1, 2]])
+    assert "cut off" in refusal(content[:-100])
+    assert "cut off" in refusal(with_sheet_xml(content, lambda xml: xml[: xml.index(b'<row r="2"')]))
+    assert "damaged" in refusal(with_sheet_xml(content, lambda xml: xml.replace(b"Id=", b'x="\1" Id='), ".xml.rels"))
+    assert "empty" in refusal(workbook(S=[]))
+    assert "no saved result" in refusal(workbook(S=[["=1"]]))
+    assert "not a workbook" in refusal(archive({"prices.csv": "a,b"}))
+    assert "unpacks to" in refusal(content, limits=Limits(unpacked_bytes=100))
+    assert "limit is 1 cells" in refusal(content, limits=Limits(cells=1))
+
+
+def test_damage_gives_a_result_or_a_refusal():
+    content, chance = sheet({"A1": "a", "B1": "b", "A2": 1, "B2": "x", "B3": "=1"}, ["A2:A3"]), random.Random(1)
+
+    def damaged(data):
+        at = chance.randrange(len(data))
+        return data[:at] + bytes([chance.choice(b'09A"</ \xff')]) + data[at + 1 :]
+
+    for _ in range(60):
+        for broken in (damaged(content), with_sheet_xml(content, damaged, chance.choice(["sheet1", "workbook"]))):
+            with suppress(Refusal):
+                assert rows(convert(broken, options(read_rich_text_formatting=True)))[0]

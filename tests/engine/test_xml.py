@@ -1,0 +1,153 @@
+"""XML paths, repeats, line numbers and streaming."""
+
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.engine.helpers import convert, notices, records, refusal, row_numbers, rows
+from transformations import InputFile, Limits
+from transformations.readers import xml, xml_stream
+
+
+def column(*path, **options):
+    return {"path": list(path), **options}
+
+
+def source(*columns, root=("p",), **options):
+    return {"root_paths": [list(root)], "columns": list(columns) or [None], **options}
+
+
+def one(*columns, **options):
+    return {"sources": [source(*columns, **options)]}
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (["@id"], "007"),
+        (["v"], "1|2"),
+        (["v[@t='net']"], "1"),
+        (["v[not(@t)]"], "2"),
+        (["f[n='b']", "x"], "y"),
+        ([None, "x"], "x|y"),
+        (["text"], "a bold <c>"),
+        (["..", "@name"], "G"),
+        (["/", "r", "head", "currency"], "EUR"),
+    ],
+)
+def test_paths(path, expected):
+    document = """<!DOCTYPE r SYSTEM "absent.dtd" [<!ENTITY euro "EUR">]>
+    <r xmlns="urn:a" xmlns:g="urn:g"><head><currency>&euro;</currency></head><group name="G"><p id="007">
+      <g:v t="net">1</g:v><v> 2 </v><f><n>a</n><x>x</x></f><f><n>b</n><x>y</x></f>
+      <text>a <!-- no --><b>bold</b> <![CDATA[<c>]]></text></p></group></r>"""
+    result = convert(document, one(column(*path, name="c")))
+    assert (rows(result), row_numbers(result)) == ([["c"], [expected]], [2])
+
+
+PRICES = "<p><id>1</id><price><net>9</net></price><price><net>8</net><from>10</from></price></p>"
+
+
+@pytest.mark.parametrize(
+    ("repeat", "expected"),
+    [("join", [["1", "9|8", "|10"]]), ("first", [["1", "9", "10"]]), ("rows", [["1", "9", ""], ["1", "8", "10"]])],
+)
+def test_repeats(repeat, expected):
+    params = one(column("id"), column("price", "net", repeat=repeat), column("price", "from", repeat=repeat))
+    assert rows(convert(PRICES, params))[1:] == expected
+
+
+def test_a_lone_joined_column_has_no_gaps():
+    assert rows(convert(PRICES, one(column("price", "from")))) == [["price/from"], ["10"]]
+
+
+def test_a_path_that_finds_nothing():
+    result = convert(PRICES, one(column("price", "net"), column("price", "tax"), column("x", required=False)))
+    assert rows(result)[1] == ["9|8", "", ""]
+    assert [notice.message for notice in result.report.notices] == ['The path "price/tax" finds nothing in any record.']
+
+
+def test_the_wildcard_takes_the_rest():
+    document = """<p id="1"><sku>2</sku><skip><x>0</x></skip><d lang="en"><b>New</b> model</d>
+      <f><n>Width</n><v>3</v><unit>mm</unit></f></p>"""
+    columns = column("sku"), None, column("f", name_from=["n"], value_from=["v"])
+    assert records(convert(document, one(*columns, exclude=[["skip"]], name_separator="."))) == [
+        {"sku": "2", "@id": "1", "d.@lang": "en", "d": "New model", "f.unit": "mm", "Width": "3"}
+    ]
+
+
+def test_pivots_may_find_a_name_in_either_place():
+    document = '<p><f><n>a</n><v>1</v></f><f id="b"><v>2</v></f><f><v>3</v></f></p>'
+    result = convert(document, one(*(column("f", name_from=[name], value_from=["v"]) for name in ("n", "@id"))))
+    assert records(result) == [{"a": "1", "b": "2"}]
+    assert notices(result)["pivot_value_without_name"].places == ['row 1: "3"']
+
+
+def test_a_later_section_is_joined():
+    document = "<r><p><id>1</id></p><p><id>2</id></p><map><id>2</id><group>G</group></map></r>"
+    params = {"sources": [source(), source(root=["map"], join={"on": ["id"]})]}
+    assert rows(convert(document, params)) == [["id", "group"], ["1", ""], ["2", "G"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "windows-1252"])
+def test_declared_encodings(encoding):
+    result = convert(f'<?xml version="1.0" encoding="{encoding}"?>\n<r>\n<p>é€</p></r>'.encode(encoding), one())
+    assert (rows(result), row_numbers(result)) == ([["p"], ["é€"]], [3])
+
+
+def test_line_numbers_in_a_long_file():
+    shapes = ["<p><a/></p>", '<p\n a="1">\n</p>', "<!-- <p> -->\n<p><![CDATA[x\n<p>]]></p>", "<g:p>x&#10;y</g:p>"]
+    result = convert('<r xmlns:g="urn:g">' + "\n" * 70_000 + "\n".join(shapes) + "</r>", one())
+    assert row_numbers(result) == [70_001, 70_002, 70_006, 70_008]
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ("<r>\n<p>A&B x</p></r>", "malformed at line 2"),
+        ("<r>\n<p>1</p>\n<p>", "malformed at line 3"),
+        ("<r><q>1</q></r>", 'the document element is "r"'),
+        ("<r>" * 300 + "<p/>" + "</r>" * 300, "limit of 256"),
+        ('<!DOCTYPE r [<!ENTITY e "<p>1</p>">]><r>&e;&e;</r>', 'entity "e"'),
+    ],
+    ids=range(5),
+)
+def test_refusals(document, cause):
+    assert cause in refusal(document, one())
+
+
+def test_an_embedded_document_is_refused_by_its_size():
+    assert "over 10 MB" in refusal(f"<p>{'x' * 10_500_000}</p>", one())
+
+
+def test_nothing_outside_the_file_is_read(tmp_path):
+    (other := tmp_path / "other.txt").write_text("private")
+    assert "private" not in refusal(f'<!DOCTYPE p [<!ENTITY e SYSTEM "{other.as_uri()}">]><p>&e;</p>', one())
+
+
+def test_memory_does_not_follow_the_document(tmp_path, monkeypatch):
+    monkeypatch.setattr(xml_stream, "CHUNK_BYTES", 500)
+    (path := tmp_path / "big.xml").write_text(f"<r><h>1</h>{'<x><y/></x>' * 2000}{'<g><p><a/></p></g>' * 2000}</r>")
+    batches = xml_stream.stream_records(InputFile(path), xml_stream.Needs({"p"}, {"h", "g"}, set()), Limits(), float)
+    assert max(sum(1 for _ in batch[0][0].getroottree().iter()) for batch in batches) < 200
+
+
+PIECES = ["<t>A</t>", "<t>B</t>", "<p><a>1</a></p>", "<p>\n<a>2</a><p><a>3</a></p></p>", "<x/>", "\n"]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=6, unique_by=lambda piece: piece[:3] == "<t>" or piece)),
+    st.sampled_from([["p"], ["g[t='A']", "p"], ["g", None]]),
+    st.integers(1, 60),
+)
+def test_results_do_not_depend_on_the_chunk_size(groups, root, chunk_bytes):
+    body = "".join(f'<g n="{n}">{"".join(pieces)}</g>' for n, pieces in enumerate(groups))
+    document = f"<r><h><id>H</id></h><g><t>A</t><p><a>0</a></p></g>{body}</r>"
+    columns = None, column("..", "@n"), column("..", "t"), column("/", "r", "h", "id")
+    params = {"sources": [source(*columns, root=root), source(root=["h"])]}
+    whole = convert(document, params)
+    with patch.object(xml_stream, "CHUNK_BYTES", chunk_bytes), patch.object(xml, "FLUSH_RECORDS", 2):
+        chunked = convert(document, params)
+    assert (rows(chunked), row_numbers(chunked)) == (rows(whole), row_numbers(whole))

@@ -1,0 +1,83 @@
+"""Reads a delivery that a program sent as {"data": [{column: value, ...}, ...]}, with every value as it was written."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from transformations import arrays
+from transformations.context import Context
+from transformations.errors import ConfigError, JsonPath, Problem, Refusal
+from transformations.options.parsing import parse_json
+from transformations.readers.file import InputFile
+from transformations.readers.header import name_columns
+from transformations.table import Column, Table
+
+START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"data"\s*:')
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Number(str):
+    """A JSON number's own digits. As a float, 1.10 would lose its zero and a long id its last digits."""
+
+    __slots__ = ()
+
+
+def is_json_rows(file: InputFile) -> bool:
+    with file.path.open("rb") as stream:
+        return START.match(stream.read(4096)) is not None
+
+
+def parse_rows(content: bytes) -> list[dict[str, str]]:
+    """The rows with their cells as text, or ConfigError with the place of the first fault."""
+    document = parse_json(content, parse_int=Number, parse_float=Number, parse_constant=_not_a_number)
+    if not START.match(content[:4096]) or len(document) != 1 or not isinstance(document["data"], list):
+        raise _fault(("data",), 'Send {"data": [rows]} in UTF-8, with no other key.')
+    for position, row in enumerate(rows := document["data"]):
+        if not isinstance(row, dict):
+            raise _fault(("data", position), "A row must be an object of column names and values.")
+        for name, value in row.items():
+            try:
+                text = row[name] = value if isinstance(value, str) else "" if value is None else _as_written(value)
+            except RecursionError:
+                raise _fault(("data", position, name), "This is nested too deeply.") from None
+            if not (text.isascii() and name.isascii()) and SURROGATE.search(name + text):
+                raise _fault(("data", position), "This row holds half of a character (a lone \\u surrogate).")
+    return rows
+
+
+def read_json_rows(file: InputFile, columns_if_empty: Sequence[str], context: Context) -> Table:
+    try:
+        rows = parse_rows(file.path.read_bytes())
+    except ConfigError as error:
+        raise Refusal(str(error)) from None
+    names = list(dict.fromkeys((name for row in rows for name in row) if rows else columns_if_empty))
+    context.limits.check_table("The delivery", len(rows), len(names))
+    columns = [_column([row.get(name, "") for row in rows]) for name in names]
+    return name_columns("", names, columns, np.arange(1, len(rows) + 1))
+
+
+def _column(cells: list[str]) -> Column:
+    """The point of a JSON number is a decimal point, whatever the column's texts use."""
+    known = np.array([type(cell) is Number and "e" not in cell.lower() for cell in cells], bool)
+    return Column(arrays.texts(cells), known if known.any() else None)
+
+
+def _as_written(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join([f"{_as_written(key)}: {_as_written(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join([_as_written(item) for item in value]) + "]"
+    return value if isinstance(value, Number) else json.dumps(value, ensure_ascii=False)
+
+
+def _not_a_number(word: str) -> None:
+    raise _fault((), f"This is not valid JSON: {word} is not a number. Send null for an empty cell.")
+
+
+def _fault(path: JsonPath, message: str) -> ConfigError:
+    return ConfigError([Problem(path, message)])
