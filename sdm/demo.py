@@ -10,8 +10,9 @@ from django.db.models import Model
 
 from imports.accounts.models import Organization
 from imports.files.models import InputFormat
-from imports.jobs.intake import submit
+from imports.jobs.intake import submit, submit_import
 from imports.jobs.models import Job, Project, Source, Step
+from imports.masterdata.models import MasterDataList
 
 
 @transaction.atomic
@@ -30,6 +31,16 @@ def load() -> None:
             _add(Step(project=project, position=position, type=step.pop("type"), params=step))
         with (settings.SDM_EXAMPLES_DIR / example["file"]).open("rb") as file:
             submit([File(file)], organization=organization, project=project, source=Source.DEMO)
+    for example in _read("demo.json")["lists"]:
+        _load_list(example, organization)
+
+
+def _load_list(example: dict[str, Any], organization: Organization) -> None:
+    master_list = MasterDataList(organization=organization, name=example["name"], list_type=example["list_type"])
+    master_list.config = _read(example["config"])
+    _add(master_list)
+    with (settings.SDM_EXAMPLES_DIR / example["file"]).open("rb") as file:
+        submit_import(master_list, [File(file)], source=Source.DEMO)
 
 
 def _read(name: str) -> Any:

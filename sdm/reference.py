@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from imports.files.editor.shapes import Option, Shape, shape_of
+from transformations.masterdata.options import TransformerConfig
 from transformations.options.formats import CsvParams, ExcelParams, XmlParams
 from transformations.options.outputs import CsvOutput, OutputParams, XlsxOutput
 from transformations.options.steps import ExtractionStep, MappingStep, NormalizationStep
@@ -24,7 +25,10 @@ ROOTS: list[tuple[str, type[BaseModel]]] = [
     ("CSV output", CsvOutput),
     ("Excel output", XlsxOutput),
     ("JSON Lines and Parquet output", OutputParams),
+    ("Transformer Configuration", TransformerConfig),
 ]
+# Its page has a form of its own, with other labels than the editor would give.
+WITHOUT_LABELS = "Transformer Configuration"
 INTRODUCTION = """\
 # Options
 
@@ -50,6 +54,7 @@ class Reference:
         self.roots = [(title, shape_of(model)) for title, model in roots]
         self.headings = {shape.model: title for title, shape in self.roots}
         self.waiting: list[tuple[str, Shape]] = []
+        self.has_labels = True
 
     def markdown(self) -> str:
         contents = "\n".join(f"- {_link(title)}" for title, _ in self.roots)
@@ -58,6 +63,7 @@ class Reference:
     def _sections(self) -> Iterator[str]:
         for title, root in self.roots:
             yield f"## {title}"
+            self.has_labels = title != WITHOUT_LABELS
             yield from self._table(root)
             while self.waiting:
                 heading, shape = self.waiting.pop(0)
@@ -78,8 +84,9 @@ class Reference:
         if record.tag:
             yield 'Written with `"{}": "{}"`.'.format(*record.tag)
         if record.options:
-            rows = [("Key", "In the form", "Value", "Default", "Meaning"), ("---",) * 5]
+            rows: list[tuple[str, ...]] = [("Key", "In the form", "Value", "Default", "Meaning"), ("---",) * 5]
             rows += [self._row(option) for option in record.options]
+            rows = rows if self.has_labels else [(row[0], *row[2:]) for row in rows]
             yield "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)
 
     def _row(self, option: Option) -> tuple[str, str, str, str, str]:

@@ -88,6 +88,7 @@ def _publish(job: Job, master_list: MasterDataList, version: ListVersion) -> Non
     publishing.publish(master_list, version)
     overtaken = _imports(job).filter(pk__lt=job.pk, status=Status.REVIEW, publication=Publication.HELD)
     overtaken.update(status=Status.CANCELLED, publication=Publication.SUPERSEDED, error=SUPERSEDED)
+    publishing.discard(master_list.versions.filter(submission__lt=job.pk))
 
 
 def accept(job: Job, user: Any) -> None:
@@ -108,12 +109,12 @@ def accept(job: Job, user: Any) -> None:
             _publish(job, master_list, version)
             Job.objects.filter(pk=job.pk).update(publication=Publication.PUBLISHED)
         else:
-            _queue_again(job, version)
+            _queue_again(job)
     job.refresh_from_db()
 
 
-def _queue_again(job: Job, outdated: ListVersion) -> None:
-    publishing.discard(outdated)
+def _queue_again(job: Job) -> None:
+    publishing.discard(ListVersion.objects.filter(job=job))
     transaction.on_commit(partial(storage.delete_folder, job.results_folder))
     results = ("publication", "report", "results_folder", "attempts", "progress", "started_at", "finished_at")
     counts = ("rows_read", "rows_output", "rows_rejected", "rows_filtered")

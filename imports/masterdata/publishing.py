@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from imports.files import storage
@@ -87,7 +87,8 @@ def restore(version: ListVersion, user: Any) -> None:
             master_list.save(update_fields=["live"])
 
 
-def discard(version: ListVersion) -> None:
-    """Deletes a version that was never published."""
-    version.delete()
-    transaction.on_commit(partial(storage.delete_folder, version.folder))
+def discard(versions: QuerySet[ListVersion]) -> None:
+    """Deletes those that were never published, so a version without a number is always one that waits."""
+    for version in versions.filter(number=None):
+        version.delete()
+        transaction.on_commit(partial(storage.delete_folder, version.folder))

@@ -1,7 +1,12 @@
-"""Reads a version's files: pages of records and of changes, and exports."""
+"""Reads a version's files: pages of records, and exports."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
 
+from django.http import StreamingHttpResponse
+
+from imports.files import downloads
 from imports.masterdata.models import ListVersion
 from transformations import stored
 from transformations.masterdata.records import find_records
@@ -21,10 +26,23 @@ def read_records(
         return stored.Page([], [], 0, [])
     with version.open("version") as records, version.open("search") as index:
         return find_records(
-            records, index, search=search, partition=partition, filters=dict(filters or {}), offset=offset, limit=limit
+            records, index, search=search, partition=partition, filters=filters, offset=offset, limit=limit
         )
 
 
-def csv_chunks(version: ListVersion) -> Iterator[bytes]:
+def export(version: ListVersion, extension: str) -> StreamingHttpResponse:
+    """As "csv" or "xlsx". Raises Refusal if a sheet cannot hold the records."""
+    saved_as = f"{version.master_list.name} ({str(version).lower()}).{extension}"
+    if extension == "csv":
+        return downloads.csv_attachment(_csv_chunks(version), saved_as)
+    return downloads.workbook_attachment(f"{version.folder}/version.xlsx", partial(_write_workbook, version), saved_as)
+
+
+def _csv_chunks(version: ListVersion) -> Iterator[bytes]:
     with version.open("version") as file:
         yield from stored.csv_chunks(file)
+
+
+def _write_workbook(version: ListVersion, target: Path) -> None:
+    with version.open("version") as file:
+        stored.write_output_xlsx(file, target)

@@ -114,6 +114,7 @@ class JobAdmin(ScopedAdmin):
             job=job,
             status_label=self.status_label(job),
             may_work=self.allows(request, Ability.WORK, job),
+            may_configure=self.allows(request, Ability.CONFIGURE, job),
             custom_outputs=results.custom_outputs(job),
             previews=previews(job, request.GET),
             latest_retry=job.retries.only("name").first(),

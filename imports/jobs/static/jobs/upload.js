@@ -30,8 +30,8 @@
     event.preventDefault();
     dropzone.classList.remove("sdm-dragging");
     const { files } = event.dataTransfer;
-    if (files.length > 1) showError("Drop one file at a time.");
-    if (files.length !== 1) return;
+    if (files.length > 1 && !input.multiple) return showError("Drop one file at a time.");
+    if (!files.length) return;
     input.files = files;
     errors.replaceChildren();
   });
@@ -40,7 +40,7 @@
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     errors.replaceChildren();
-    if (input.files[0].size > Number(input.dataset.maxBytes)) {
+    if ([...input.files].some((file) => file.size > Number(input.dataset.maxBytes))) {
       showError(`This file is too large. SDM takes ${dropzone.querySelector(".sdm-hint").textContent}`);
       return;
     }

@@ -1,0 +1,30 @@
+"""Prepares rows from a version's files for a page."""
+
+from collections.abc import Callable
+from typing import IO, Any, TypeVar
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+
+from transformations.masterdata.changes import read_changes
+
+ROWS_A_PAGE = 50
+Found = TypeVar("Found")
+
+
+def paged(
+    request: HttpRequest, read: Callable[[int, int], Found], total_of: Callable[[Found], int]
+) -> tuple[Found, Page]:
+    """`read(offset, limit)` is a search that also counts, so it runs twice only for a page past the end."""
+    asked = request.GET.get("page", "")
+    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 12 else 1
+    found = read((number - 1) * ROWS_A_PAGE, ROWS_A_PAGE)
+    page = Paginator(range(total_of(found)), ROWS_A_PAGE).get_page(number)
+    return (found if page.number == number else read((page.number - 1) * ROWS_A_PAGE, ROWS_A_PAGE)), page
+
+
+def changes_table(file: IO[bytes], kind: str | None, offset: int, limit: int) -> dict[str, Any]:
+    """What parts/changes_table.html shows."""
+    found = read_changes(file, kind, offset, limit)
+    rows = [(change.kind, list(zip(change.old, change.values, strict=True))) for change in found.changes]
+    return {"columns": found.columns, "rows": rows, "total": found.total}

@@ -1,0 +1,99 @@
+// The Dry run card: posts the unsaved form with a sample, and shows the result in place.
+//
+// After each run the card sends the bubbling event "dry-run", with `detail.job` and the files' `detail.probes`.
+
+import { followJob } from "../jobs/follow.js";
+import { element } from "./elements.js";
+
+export function setUpDryRun(card, form, editor) {
+  const input = card.querySelector("input[type=file]");
+  const state = card.querySelector("[role=status]");
+  const result = card.querySelector("#dry-run-result");
+  const buttons = card.querySelectorAll("button[data-with]");
+  let uploaded; // The sample that the server already has: its first file, and that dry run's job.
+  let latest = 0; // Only the run that was started last shows its result.
+
+  function refuse(heading, messages) {
+    const lines = messages.map((message) => element("p", {}, message));
+    result.replaceChildren(element("div", { className: "sdm-callout sdm-failed" }, element("h2", {}, heading), ...lines));
+  }
+
+  async function answerTo(url, options) {
+    const response = await fetch(url, options);
+    if (response.status === 413) throw new Error("The file is too large.");
+    if (!response.ok || response.redirected) throw new Error("You may have been signed out.");
+    return response;
+  }
+
+  function requestFor(source) {
+    const body = new FormData(form);
+    if (source === "delivery") return body;
+    if (uploaded?.file === input.files[0]) body.set("sample", uploaded.job);
+    else for (const file of input.files) body.append("file", file);
+    return body;
+  }
+
+  async function run(source, isLatest) {
+    const file = input.files[0];
+    const started = await (await answerTo(card.dataset.url, { method: "POST", body: requestFor(source) })).json();
+    if (!isLatest()) return;
+    if (started.errors) return refuse("The dry run did not start", started.errors);
+    if (source === "sample") uploaded = { file, job: started.job };
+    await followJob(started.progress, (label) => isLatest() && (state.textContent = label));
+    const markup = await (await answerTo(started.result)).text();
+    if (!isLatest()) return;
+    result.innerHTML = markup; // our own template, in which all values are escaped
+    const probes = JSON.parse(result.querySelector("#dry-run-probes").textContent) ?? [];
+    advise(probes);
+    card.dispatchEvent(new CustomEvent("dry-run", { bubbles: true, detail: { job: started.job, probes } }));
+    card.scrollIntoView({ block: "nearest" }); // new mapping rows above have pushed it down
+  }
+
+  function advise(probes) {
+    if (!probes.length) return;
+    const advice = result.querySelector("#dry-run-advice");
+    const { reader } = probes[0];
+    const fitsAll = probes.every((probe) => JSON.stringify(probe.reader) === JSON.stringify(reader));
+    const differences = fitsAll ? editor.differences(reader) : [];
+    if (differences.length) {
+      const use = element("button", { type: "button", className: "button" }, "Use these parameters");
+      use.onclick = () => {
+        if (!editor.open("form")) return;
+        editor.setReader(reader);
+        use.replaceWith(element("b", {}, "Set."));
+      };
+      advice.append(element("p", { className: "sdm-actions" }, `Suggested for this file: ${differences.join(" · ")}`, use));
+    }
+    if (editor.usesScript) return;
+    const samples = new Map(probes.flatMap((probe) => probe.columns.map((name) => [name, probe.samples[name]])));
+    const { length } = editor.mappings.offer(samples);
+    if (length) {
+      const go = element("button", { type: "button", className: "button" }, "Go to the mappings");
+      go.onclick = () => editor.open("form") && editor.querySelector(".sdm-unmapped:not([hidden]) select")?.focus();
+      const text = `${length} of the file's ${samples.size} columns ${length === 1 ? "is" : "are"} not mapped.`;
+      advice.append(element("p", { className: "sdm-actions" }, text, go));
+    }
+  }
+
+  async function start(source) {
+    if (source === "sample" && !input.files.length) return input.click();
+    const number = ++latest;
+    const isLatest = () => number === latest;
+    state.textContent = "Uploading";
+    result.ariaBusy = "true";
+    try {
+      await run(source, isLatest);
+    } catch (error) {
+      uploaded = undefined;
+      if (isLatest()) refuse("The dry run did not go through", [error.message, "Choose the file again, or try later."]);
+    }
+    if (!isLatest()) return;
+    state.textContent = "";
+    result.ariaBusy = "false";
+    result.classList.remove("sdm-outdated");
+  }
+
+  for (const button of buttons) button.onclick = () => start(button.dataset.with);
+  input.onchange = () => input.files.length && start("sample");
+  editor.addEventListener("json-change", () => result.classList.toggle("sdm-outdated", result.hasChildNodes()));
+}

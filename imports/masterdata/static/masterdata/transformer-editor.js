@@ -1,0 +1,147 @@
+// <transformer-editor>: a Transformer Configuration's form. An edit rewrites only its own key, so the others stay.
+
+import { CannotShow, JsonObject } from "../editor/exact-json.js";
+import { JsonTabs } from "../editor/json-tabs.js";
+import { element, removeButton, textInput } from "./elements.js";
+import { MappingTable } from "./mapping-table.js";
+
+const [PATTERNS, READER, COLUMNS] = ["file_name_patterns", "file_reader_kwargs", "columns"];
+const PARAMETERS = {
+  delimiter: { label: "Delimiter", usual: [";", ",", "\t", "|"] },
+  encoding: { label: "Encoding", usual: ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252", "ascii"] },
+  quotechar: { label: "Quote character", usual: ['"', "'"] },
+  escapechar: { label: "Escape character", usual: ["\\"] },
+};
+const NAMES = new Map([
+  [";", "Semicolon ;"],
+  [",", "Comma ,"],
+  ["\t", "Tab"],
+  ["|", "Bar |"],
+  ['"', 'Double quote "'],
+  ["'", "Single quote '"],
+  ["\\", "Backslash \\"],
+]);
+const spoken = (value) => NAMES.get(value) ?? value;
+const isText = (value) => typeof value === "string";
+
+/** The same object with one key set in its place, or without that key if the value is undefined. */
+function withKey(object, key, value) {
+  const entries = object.get(key) === undefined ? [...object.entries, [key]] : object.entries;
+  const changed = entries.map(([name, old]) => [name, name === key ? value : old]);
+  return new JsonObject(changed.filter(([, kept]) => kept !== undefined));
+}
+
+function checkedObject(value, path, allows = () => true) {
+  if (!(value instanceof JsonObject)) throw new CannotShow("An object in curly braces belongs here.", path);
+  const seen = new Set();
+  for (const [key, item] of value.entries) {
+    if (seen.has(key)) throw new CannotShow("This key is there twice.", [...path, key]);
+    if (!key || !allows(item)) throw new CannotShow("A name and a text belong here.", [...path, key]);
+    seen.add(key);
+  }
+  return value;
+}
+
+class TransformerEditor extends JsonTabs {
+  #config;
+  #patterns;
+
+  setUp() {
+    const schema = JSON.parse(this.dataset.schema);
+    const changed = (entries) => this.#set(COLUMNS, entries.length ? new JsonObject(entries) : undefined);
+    this.mappings = new MappingTable(this.#section("mappings"), schema, changed);
+    this.#section("patterns").querySelector(".sdm-add").onclick = () => {
+      this.#patterns.push("");
+      this.#drawPatterns().at(-1).querySelector("input").focus();
+    };
+  }
+
+  showInForm(value) {
+    const config = checkedObject(value, []);
+    const patterns = config.get(PATTERNS) ?? [];
+    if (!Array.isArray(patterns) || !patterns.every(isText)) throw new CannotShow("A list of texts belongs here.", [PATTERNS]);
+    checkedObject(config.get(READER) ?? new JsonObject(), [READER], (item) => item === null || isText(item));
+    const columns = checkedObject(config.get(COLUMNS) ?? new JsonObject(), [COLUMNS], isText);
+
+    this.#config = config;
+    this.#patterns = patterns.length ? [...patterns] : [""];
+    this.#drawPatterns();
+    this.#drawReader();
+    this.mappings.show(columns.entries);
+    this.#section("mappings").hidden = this.usesScript && !columns.entries.length;
+    const others = config.entries.map(([key]) => key).filter((key) => ![PATTERNS, READER, COLUMNS].includes(key));
+    this.#section("others").textContent = others.length ? `Also set, in Raw JSON: ${others.join(", ")}.` : "";
+  }
+
+  get usesScript() {
+    return Boolean(this.#config?.get("script"));
+  }
+
+  /** Of these reader parameters, those that differ from the form's, in words. */
+  differences(parameters) {
+    const differing = Object.entries(parameters).filter(([key, value]) => this.#reader().get(key) !== value);
+    return differing.map(([key, value]) => `${PARAMETERS[key].label}: ${spoken(value)}`);
+  }
+
+  setReader(parameters) {
+    const reader = Object.entries(parameters).reduce((all, [key, value]) => withKey(all, key, value), this.#reader());
+    this.#set(READER, reader.entries.length ? reader : undefined);
+    for (const [key, value] of Object.entries(parameters)) this.#fillSelect(key, value);
+  }
+
+  #section(name) {
+    return this.querySelector(`[data-section=${name}]`);
+  }
+
+  #reader() {
+    return this.#config.get(READER) ?? new JsonObject();
+  }
+
+  #set(key, value) {
+    this.#config = withKey(this.#config, key, value);
+    this.formChanged(this.#config);
+  }
+
+  #drawPatterns() {
+    const save = () => {
+      const filled = this.#patterns.filter((pattern) => pattern.trim());
+      this.#set(PATTERNS, filled.length ? filled : undefined);
+    };
+    const rows = this.#patterns.map((pattern, index) => {
+      const input = textInput(`File name pattern ${index + 1}`, pattern, (text) => {
+        this.#patterns[index] = text;
+        save();
+      });
+      const remove = removeButton(`Remove pattern ${index + 1}`, () => {
+        this.#patterns.splice(index, 1);
+        save();
+        this.#drawPatterns();
+        this.#section("patterns").querySelector(".sdm-add").focus();
+      });
+      return element("div", { className: "sdm-pattern" }, input, remove);
+    });
+    this.#section("patterns").querySelector("[data-rows]").replaceChildren(...rows);
+    return rows;
+  }
+
+  #drawReader() {
+    const fields = Object.entries(PARAMETERS).map(([key, { label }]) => {
+      const select = element("select", { id: `reader-${key}` });
+      select.onchange = () => this.setReader({ [key]: select.value || undefined });
+      return element("div", {}, element("label", { htmlFor: select.id }, label), select);
+    });
+    this.#section("reader").querySelector("[data-rows]").replaceChildren(...fields);
+    for (const key of Object.keys(PARAMETERS)) this.#fillSelect(key, this.#reader().get(key));
+  }
+
+  #fillSelect(key, value) {
+    const select = this.querySelector(`#reader-${key}`);
+    const present = Array.from(select.options, (option) => option.value);
+    for (const choice of new Set(["", ...PARAMETERS[key].usual, value ?? ""])) {
+      if (!present.includes(choice)) select.add(new Option(choice ? spoken(choice) : "Not set", choice));
+    }
+    select.value = value ?? "";
+  }
+}
+
+customElements.define("transformer-editor", TransformerEditor);
