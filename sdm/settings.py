@@ -25,8 +25,12 @@ SDM_LIMITS = changed_limits()
 SDM_WORKERS = env.int("SDM_WORKERS", 2)
 SDM_WEB_WORKERS = env.int("SDM_WEB_WORKERS", 2)
 SDM_MAX_JOB_SECONDS = env.int("SDM_MAX_JOB_SECONDS", 3600)
+SDM_MAX_JSON_BYTES = env.int("SDM_MAX_JSON_BYTES", 50_000_000)
 SDM_HEARTBEAT_SECONDS = 0.5
 SDM_LOST_AFTER_SECONDS = env.float("SDM_LOST_AFTER_SECONDS", 45)
+SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
+SDM_SFTP_BIND = env.str("SDM_SFTP_BIND", "") or "127.0.0.1"
+SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
 
 SECRET_KEY = env.str("SDM_SECRET_KEY", "") or data_folder.secret_key(SDM_DATA_DIR)
 DEBUG = env.bool("SDM_DEBUG", False)
@@ -36,6 +40,7 @@ INSTALLED_APPS = [
     "sdm.apps.SdmConfig",
     "imports.jobs",
     "imports.masterdata",
+    "imports.sftp",
     "imports.files",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",
@@ -48,6 +53,9 @@ INSTALLED_APPS = [
     "django.forms",
     "django_jsonform",
     "axes",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -119,6 +127,32 @@ AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 AXES_ENABLE_ADMIN = False
 AXES_DISABLE_ACCESS_LOG = True
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["imports.api.auth.HashedTokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["imports.api.auth.TokenThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"token": f"{env.int('SDM_API_CALLS_PER_MINUTE', 12_000)}/minute"},
+    "DEFAULT_PARSER_CLASSES": ["imports.api.parsers.ConfigurationParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "imports.api.parsers.AlwaysJson",
+    "DEFAULT_PAGINATION_CLASS": "imports.api.paging.Pages",
+    "DEFAULT_SCHEMA_CLASS": "imports.api.openapi.Schema",
+    "DEFAULT_METADATA_CLASS": None,  # the schema describes the calls; OPTIONS does not
+    "EXCEPTION_HANDLER": "imports.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Supplier Data Manager",
+    "DESCRIPTION": "Send `Authorization: Token …`. An organization's admin issues tokens under Accounts > API tokens.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/sdm/icon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
 
 SDM_EMBEDDED_BROKER = not env.str("SDM_BROKER_URL", "")
 SDM_BROKER_FILE = SDM_DATA_DIR / "broker.sqlite3"

@@ -70,6 +70,7 @@ class Service:
             "DJANGO_SETTINGS_MODULE": "sdm.settings",
             "SDM_DATA_DIR": str(self.data_folder),
             "SDM_WEB_WORKERS": "1",
+            "SDM_SFTP_PORT": "0",
             **variables,
         }
 

@@ -12,10 +12,19 @@ from django.db import close_old_connections
 from imports.files.storage import delete_abandoned_temporary_files
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
+from imports.sftp.folder import delete_old_parts
+from imports.sftp.waking import wake_for_overdue_files
 from sdm import broker
 
 # They run here, not as tasks, because they must work just when the broker or the workers do not.
-CHORES = [sweep, broker.delete_delivered_messages, delete_abandoned_temporary_files, delete_expired_jobs]
+CHORES = [
+    sweep,
+    wake_for_overdue_files,
+    delete_old_parts,
+    broker.delete_delivered_messages,
+    delete_abandoned_temporary_files,
+    delete_expired_jobs,
+]
 PAUSE_SECONDS = 2
 
 logger = logging.getLogger(__name__)

@@ -12,6 +12,7 @@ from imports.accounts.models import Organization, User
 from imports.accounts.passwords import save_with_random_password
 from imports.jobs.kinds import QUEUES
 from imports.jobs.models import UNFINISHED, Job, Source
+from imports.sftp import listening
 from sdm import broker, demo
 from sdm.supervisor import Supervisor, fork
 
@@ -23,11 +24,12 @@ def child_commands(listener: socket.socket) -> list[tuple[str, ...]]:
         ("web", "--bind", f"fd://{listener.fileno()}"),
         *(("worker", "--queue", queue) for queue in QUEUES),
         ("scheduler",),
+        *listening.commands_for_serve(),
     ]
 
 
 class Command(BaseCommand):
-    help = "Migrate, then run the web server, the workers and the scheduler until SIGINT or SIGTERM."
+    help = "Migrate, then run the web server, the workers, the scheduler and SFTP until SIGINT or SIGTERM."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")

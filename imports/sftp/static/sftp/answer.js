@@ -1,0 +1,14 @@
+// Shows the answer to "Import from SFTP now" as soon as a worker has given it.
+
+async function isWaiting() {
+  try {
+    return (await (await fetch("?progress")).json()).waiting;
+  } catch {
+    return true; // the server may be restarting
+  }
+}
+
+for (let pause = 150; await isWaiting(); pause = Math.min(pause * 1.5, 3000)) {
+  await new Promise((resolve) => setTimeout(resolve, pause));
+}
+location.reload();
