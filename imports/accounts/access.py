@@ -54,6 +54,15 @@ def may_manage_account(user: Visitor, account: User) -> bool:
     return not account.is_superuser and bool(account.roles) and account.roles.keys() <= administered
 
 
+def confine(user: User, organization_id: int) -> bool:
+    """Narrows this copy of the user, which must not be saved, to one organization. False if they cannot enter it."""
+    if not may(user, Ability.READ, organization_id):
+        return False
+    user.roles = {organization_id: user.roles.get(organization_id, Role.ADMIN)}  # only a superuser has no role
+    user.is_superuser = False
+    return True
+
+
 def _runs_installation(user: Visitor) -> bool:
     return user.is_active and user.is_superuser
 

@@ -1,16 +1,19 @@
-"""Admin pages for organizations, their members and user accounts."""
+"""Admin pages for organizations, their members and API tokens, and user accounts."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 
 from imports.accounts.access import Ability, may_manage_account
-from imports.accounts.forms import AddMemberForm, MemberWithPasswordForm
-from imports.accounts.models import Membership, Organization, User
+from imports.accounts.forms import AddMemberForm, ApiTokenForm, MemberWithPasswordForm
+from imports.accounts.models import ApiToken, Membership, Organization, User, revoke
 from imports.accounts.scoped_admin import ScopedAdmin, ScopedMixin
+from imports.accounts.tokens import issue
 
 admin.site.unregister(Group)  # roles take the place of groups and permissions
 
@@ -66,6 +69,48 @@ class MembershipAdmin(ScopedAdmin):
 
     def username(self, member: Membership) -> str:
         return member.user.username
+
+
+@admin.register(ApiToken)
+class ApiTokenAdmin(ScopedAdmin):
+    view_ability = change_ability = Ability.ADMINISTER
+    form = ApiTokenForm
+    list_display = ["name", "prefix", "user", "organization", "created_at", "last_used_at", "state"]
+    list_display_links = None
+    list_filter = ["organization"]
+    search_fields = ["name", "prefix", "user__username"]
+    actions = ["revoke_selected"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        """A revoked token stays in the list, as a record of who had access."""
+        return {name: action for name, action in super().get_actions(request).items() if name in self.actions}
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"user": request.user.pk}
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context |= {"show_save_and_continue": False, "show_save_and_add_another": False}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.secret = issue(obj)
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
+        """A page, not a message after a redirect: that would put the secret in a cookie."""
+        context = self.page_context(request, f"New token: {obj}", token=obj, secret=obj.secret)
+        return TemplateResponse(request, "admin/accounts/apitoken/issued.html", context)
+
+    @admin.display(description="State", ordering="revoked_at")
+    def state(self, token: ApiToken) -> str:
+        return "Revoked" if token.revoked_at else "Active"
+
+    @admin.action(description="Revoke the selected tokens")
+    def revoke_selected(self, request: HttpRequest, tokens: QuerySet[ApiToken]) -> None:
+        revoke(tokens)
+        self.message_user(request, "The selected tokens no longer work.", "success")
 
 
 @admin.register(User)

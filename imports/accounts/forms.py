@@ -1,4 +1,4 @@
-"""The forms with which an organization's admin adds a member and changes one."""
+"""The forms with which an organization's admin adds a member, changes one, and issues a token."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ from django import forms
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.password_validation import validate_password
 
-from imports.accounts.access import Ability, Visitor, scoped
-from imports.accounts.models import Membership, User
+from imports.accounts.access import Ability, Visitor, may, scoped
+from imports.accounts.models import ApiToken, Membership, User
 
 
 def _password_field(label: str, help_text: str) -> forms.CharField:
@@ -74,3 +74,16 @@ class MemberWithPasswordForm(forms.ModelForm):
             self.instance.user.set_password(password)
             self.instance.user.save(update_fields=["password"])
         return super().save(commit)
+
+
+class ApiTokenForm(forms.ModelForm):
+    class Meta:
+        model = ApiToken
+        fields = ["name", "organization", "user"]
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        user, organization = self.cleaned_data.get("user"), self.cleaned_data.get("organization")
+        if user and organization and not may(user, Ability.READ, organization.pk):
+            raise forms.ValidationError({"user": f"{user} is not an active member of {organization}."})
+        return self.cleaned_data

@@ -1,9 +1,13 @@
-"""Users, organizations, and the role that a user has in each."""
+"""Users, organizations, the role that a user has in each, and API tokens."""
 
 from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -60,7 +64,7 @@ class Membership(OrganizationOwned):
         choices=Role,
         default=Role.MEMBER,
         help_text="Viewers read and download. Members also upload and review. Managers and IT also configure. "
-        "Admins also manage members.",
+        "Admins also manage members and API tokens.",
     )
 
     class Meta:
@@ -70,3 +74,38 @@ class Membership(OrganizationOwned):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.organization}"
+
+
+class ApiToken(OrganizationOwned):
+    """Lets a program act as one user in one organization, with the role that the user has at the time."""
+
+    organization = models.ForeignKey(Organization, on_delete=models.CASCADE)
+    user = models.ForeignKey(
+        User,
+        on_delete=models.CASCADE,
+        related_name="api_tokens",
+        help_text="The token can do what this member's role allows.",
+    )
+    name = models.CharField(max_length=200, help_text="What will use it, such as “ERP export”.")
+    prefix = models.CharField("begins with", max_length=10, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField("created", auto_now_add=True)
+    last_used_at = models.DateTimeField("last used", null=True, editable=False)
+    revoked_at = models.DateTimeField("revoked", null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API token"
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def revoke(tokens: models.QuerySet[ApiToken]) -> int:
+    return tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
+@receiver(post_delete, sender=Membership)
+def _revoke_tokens(instance: Membership, **kwargs: Any) -> None:
+    """Otherwise they would work again if the user ever came back."""
+    revoke(ApiToken.objects.filter(user_id=instance.user_id, organization_id=instance.organization_id))

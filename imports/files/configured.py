@@ -8,8 +8,17 @@ from django.db import models
 from pydantic import BaseModel
 
 from imports.files.columns import JSONTextField
-from transformations.errors import ConfigError
+from transformations.errors import ConfigError, Problem
 from transformations.options.parsing import parse
+
+
+class ProblemError(ValidationError):
+    """A form shows its text; the API gives its path and message apart."""
+
+    def __init__(self, problem: Problem) -> None:
+        # A message may quote half of a character, which no page can hold.
+        super().__init__(str(problem).encode(errors="backslashreplace").decode())
+        self.problem = problem
 
 
 class Configured(models.Model):
@@ -30,7 +39,7 @@ class Configured(models.Model):
         try:
             parse(self.option_models[getattr(self, self.type_field)], self.params)
         except ConfigError as error:
-            raise ValidationError({"params": [str(problem) for problem in error.problems]}) from error
+            raise ValidationError({"params": [ProblemError(problem) for problem in error.problems]}) from error
 
     def as_json(self) -> dict[str, Any]:
         """This row's part of a plan."""

@@ -1,6 +1,8 @@
 """`submit()`, the only maker of jobs, and the requests that people make of existing ones."""
 
+import logging
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -17,6 +19,10 @@ from imports.jobs.models import Job, JobInput, Kind, Source, Status, check_same_
 from imports.masterdata.models import MasterDataList
 from transformations.limits import in_bytes
 
+TOO_LARGE = "too_large"
+
+logger = logging.getLogger(__name__)
+
 
 def submit(files: Sequence[File | Upload], **request: Any) -> Job:
     """Stores the files, freezes the plan and wakes a worker, or raises ValidationError and stores nothing.
@@ -24,20 +30,25 @@ def submit(files: Sequence[File | Upload], **request: Any) -> Job:
     `request` holds the job's fields: `organization`, `project`, `created_by` and so on. The caller has checked that
     the user may ask for this.
     """
+    if not files:
+        raise ValidationError({"file": "Choose a file."})
     job = Job(**request)
     BEHAVIOURS[job.kind].freeze(job)
     for file in files:
         _check(file, job)
-    # Storing may be slow, so it comes before the transaction: on SQLite that would block every other writer.
-    uploads = [file if isinstance(file, Upload) else _store(file, job) for file in files]
-    job.name = ", ".join(upload.name for upload in uploads)[:255]
-    with transaction.atomic():
-        job.save()
-        for position, upload in enumerate(uploads):
-            if upload.pk is None:
-                upload.save()
-            JobInput.objects.create(job=job, upload=upload, position=position)
-        transaction.on_commit(partial(send, job))
+    with ExitStack() as undo:
+        # Storing may be slow, so it comes before the transaction: on SQLite that would block every other writer.
+        uploads = [file if isinstance(file, Upload) else _store(file, job, undo) for file in files]
+        job.name = ", ".join(upload.name for upload in uploads)[:255]
+        with transaction.atomic():
+            job.save()
+            for position, upload in enumerate(uploads):
+                if upload.pk is None:
+                    upload.save()
+                JobInput.objects.create(job=job, upload=upload, position=position)
+            undo.pop_all()  # before the commit, which may succeed even though its answer is lost
+            transaction.on_commit(partial(send, job))
+    logger.info("job %s: submitted through %s", job.pk, job.source)
     return job
 
 
@@ -46,6 +57,15 @@ def submit_import(master_list: MasterDataList, files: Sequence[File | Upload], *
     return submit(
         files, kind=Kind.LIST_IMPORT, organization=master_list.organization, master_list=master_list, **request
     )
+
+
+def submit_dry_run(files: Sequence[File | Upload], draft: dict[str, Any], **request: Any) -> Job:
+    """Tries an unsaved configuration: a list's fields, or `steps`, a `format` or both.
+
+    What the draft leaves out comes from the `master_list`, `project` or `input_format` in `request`.
+    """
+    is_for_list = request.get("master_list") or "list_type" in draft or "config" in draft
+    return submit(files, kind=Kind.DRY_RUN if is_for_list else Kind.PROJECT_DRY_RUN, draft=draft, **request)
 
 
 def retry(job: Job, user: Any, source: str = Source.ADMIN) -> Job:
@@ -66,11 +86,13 @@ def _check(file: File | Upload, job: Job) -> None:
     if isinstance(file, Upload):
         check_same_organization(job.organization_id, "file", file)
     elif file.size > (limit := configured_limits().file_bytes):
-        raise ValidationError({"file": f"The file has {in_bytes(file.size)}; the limit is {in_bytes(limit)}."})
+        message = f"The file has {in_bytes(file.size)}; the limit is {in_bytes(limit)}."
+        raise ValidationError({"file": ValidationError(message, code=TOO_LARGE)})
 
 
-def _store(file: File, job: Job) -> Upload:
+def _store(file: File, job: Job, undo: ExitStack) -> Upload:
     name = storable((file.name or "file").rpartition("/")[2])[:255]
     upload = Upload(organization_id=job.organization_id, name=name, size=file.size)
     upload.file.save("upload", file, save=False)
+    undo.callback(upload.file.delete, save=False)
     return upload

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from imports.accounts.models import OrganizationOwned
 from imports.files.columns import JSONTextField
 from imports.files.configured import Configured
 from imports.files.models import InputFormat, OutputFormat, Upload
+from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList
 from transformations.options.steps import STEP_TYPES
 
@@ -69,11 +70,12 @@ class Kind(models.TextChoices):
     PROJECT = "project", "Project"
     LIST_IMPORT = "list_import", "List import"
     DRY_RUN = "dry_run", "Dry run"
+    PROJECT_DRY_RUN = "project_dry_run", "Dry run of a format or project"
     WIZARD = "wizard", "File Format wizard"
 
 
 # These show their result on the page that started them, stay out of the list of jobs, and expire.
-SHORT_LIVED = (Kind.DRY_RUN, Kind.WIZARD)
+SHORT_LIVED = (Kind.DRY_RUN, Kind.PROJECT_DRY_RUN, Kind.WIZARD)
 
 
 class Status(models.TextChoices):
@@ -142,6 +144,8 @@ class Job(OrganizationOwned):
     source = models.CharField(max_length=10, choices=Source, default=Source.ADMIN)
     created_by = _person("submitted_jobs")
     created_at = models.DateTimeField("submitted", default=timezone.now, db_index=True)
+    idempotency_key = models.CharField(max_length=255, blank=True)  # an API client's name for its request
+    request_digest = models.CharField(max_length=64, blank=True)  # of what was sent under that key
     retry_of = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="retries")
 
     # Its life cycle. These change only by conditional updates, never by save().
@@ -171,6 +175,13 @@ class Job(OrganizationOwned):
 
     class Meta:
         ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organization", "created_by", "idempotency_key"],
+                condition=~models.Q(idempotency_key=""),
+                name="one_job_per_idempotency_key",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Job {self.pk}: {self.name}"
@@ -200,11 +211,13 @@ class Job(OrganizationOwned):
     def seconds(self) -> float | None:
         return (self.finished_at - self.started_at).total_seconds() if self.started_at and self.finished_at else None
 
+    @transaction.atomic
     def cancel(self, user: Any) -> None:
         """Takes effect at once. A worker that is running the job notices at its next heartbeat."""
         if self.is_held and self._close(user, [Status.REVIEW], status=Status.CANCELLED):
-            return  # the held delivery is discarded
-        if not self._close(user, UNFINISHED, status=Status.CANCELLED, finished_at=timezone.now()):
+            publishing.discard(ListVersion.objects.filter(job=self))
+            self.version = None
+        elif not self._close(user, UNFINISHED, status=Status.CANCELLED, finished_at=timezone.now()):
             raise ValidationError("This job has already finished, so it cannot be cancelled.")
 
     def close_review(self, user: Any) -> None:
@@ -232,3 +245,14 @@ class JobInput(models.Model):
 
     def __str__(self) -> str:
         return str(self.upload)
+
+
+class Worker(models.Model):
+    """A worker that is connected to the broker. It keeps its own row fresh; see presence.py."""
+
+    name = models.CharField(max_length=64, primary_key=True)
+    queue = models.CharField(max_length=20)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -18,6 +18,7 @@ from django.urls import reverse
 from imports.accounts.models import OrganizationOwned
 from imports.files import storage
 from imports.files.columns import JSONTextField
+from imports.files.configured import ProblemError
 from transformations.errors import ConfigError
 from transformations.masterdata.options import parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
@@ -93,12 +94,11 @@ class MasterDataList(OrganizationOwned):
         changed = MasterDataList.objects.filter(pk=self.pk).exclude(list_type=self.list_type).exists()
         return ["A list's type cannot be changed. Add another list."] if changed else []
 
-    def _config_problems(self) -> list[str]:
+    def _config_problems(self) -> list[Any]:
         try:
             parse_transformer(self.list_type, self.config)
         except ConfigError as error:
-            # A message may quote half of a character, which no page can hold.
-            return [str(problem).encode(errors="backslashreplace").decode() for problem in error.problems]
+            return [ProblemError(problem) for problem in error.problems]
         return []
 
     def _key_problems(self) -> list[str]:

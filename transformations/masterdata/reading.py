@@ -10,6 +10,7 @@ from transformations.errors import Misfit, Refusal
 from transformations.expressions.column import parse_column_expression
 from transformations.masterdata.options import ReaderParameters, TransformerConfig
 from transformations.masterdata.patterns import matching_names
+from transformations.masterdata.schemas import PARTITION
 from transformations.names import quote
 from transformations.options.formats import file_type_of
 from transformations.plan import InputFormat
@@ -17,6 +18,7 @@ from transformations.readers.combine import Part, combine
 from transformations.readers.csv_layout import separator_name
 from transformations.readers.file import InputFile
 from transformations.readers.header import Spellings
+from transformations.readers.json_rows import is_json_rows, read_json_rows
 from transformations.readers.match import OpenFile, read_first_fit
 from transformations.table import Table
 
@@ -27,6 +29,9 @@ def read_delivery(files: Sequence[InputFile], config: TransformerConfig, context
         raise Refusal(f"This list is joined from {len(config.file_name_patterns)} files. Deliver them together.")
     for file in _in_pattern_order(files, config.file_name_patterns):
         try:
+            if is_json_rows(file):
+                parts.append(Part(file.label, _read_json(file, config, context), config.merge.join))
+                continue
             with closing(OpenFile(file, context.limits, one_of_several=several)) as opened:
                 parts.append(Part(file.label, read_file(opened, config, context), config.merge.join))
         except Refusal as refusal:
@@ -66,6 +71,11 @@ def read_file(file: OpenFile, config: TransformerConfig, context: Context) -> Ta
 
 def _mapped_columns(config: TransformerConfig) -> list[Spellings]:
     return [(name,) for source in config.columns.values() for name in parse_column_expression(source).columns]
+
+
+def _read_json(file: InputFile, config: TransformerConfig, context: Context) -> Table:
+    """The rows are a table already, so nothing that says how to read a file applies."""
+    return read_json_rows(file, [name for (name,) in _mapped_columns(config)] or [PARTITION], context)
 
 
 def _read_csv(file: OpenFile, reader: ReaderParameters, mapped: list[Spellings], context: Context) -> Table:

@@ -64,9 +64,9 @@ def parse(model: type[Model], data: object, context: Mapping[str, Any] | None = 
         raise ConfigError(reversed(problems.values())) from None
 
 
-def parse_json(text: str | bytes) -> Any:
+def parse_json(text: str | bytes, **hooks: Any) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, **hooks)
     except json.JSONDecodeError as error:
         message = f"This is not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}."
     except Invalid as error:

@@ -7,8 +7,9 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection, transaction
 
-from imports.accounts.models import Membership, Organization, Role, User
+from imports.accounts.models import ApiToken, Membership, Organization, Role, User
 from imports.accounts.passwords import save_with_random_password
+from imports.accounts.tokens import issue
 
 
 class Command(BaseCommand):
@@ -18,20 +19,24 @@ class Command(BaseCommand):
         parser.add_argument("name")
         parser.add_argument("--organization", required=True, help="its name; created if it is new")
         parser.add_argument("--role", required=True, choices=Role.values)
+        parser.add_argument("--token", action="store_true", help="also print a new API token, as the last line")
 
-    def handle(self, *args: Any, name: str, organization: str, role: str, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, organization: str, role: str, token: bool, **options: Any) -> None:
         if User._meta.db_table not in connection.introspection.table_names():
             call_command("migrate", verbosity=0)  # it may be the first command ever run
         try:
-            password = self._add(name, organization, role)
+            member, password = self._add(name, organization, role)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         self.stdout.write(f"{name} has the role {role} in {organization}.")
         if password:
             self.stdout.write(f"Password: {password}")
+        if token:
+            secret = issue(ApiToken(user=member.user, organization=member.organization, name="Made by adduser"))
+            self.stdout.write(f"API token, shown only this once:\n{secret}")
 
     @transaction.atomic
-    def _add(self, name: str, organization_name: str, role: str) -> str | None:
+    def _add(self, name: str, organization_name: str, role: str) -> tuple[Membership, str | None]:
         organization = Organization.objects.filter(name=organization_name).first()
         if organization is None:
             organization = Organization(name=organization_name)
@@ -39,5 +44,5 @@ class Command(BaseCommand):
             organization.save()
         user = User.objects.filter(username=name).first() or User(username=name)
         password = None if user.pk else save_with_random_password(user)
-        Membership.objects.update_or_create(user=user, organization=organization, defaults={"role": role})
-        return password
+        member, _ = Membership.objects.update_or_create(user=user, organization=organization, defaults={"role": role})
+        return member, password

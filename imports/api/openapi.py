@@ -1,0 +1,44 @@
+"""Adds to each call's OpenAPI description the refusals that it can meet."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework import serializers
+
+ALWAYS = {
+    400: "The request is wrong. `errors` gives each fault with its JSON path.",
+    401: "The token is missing, unknown or revoked.",
+    404: "There is no such thing in the token's organization.",
+    409: "The request does not suit the present state, or reuses an Idempotency-Key.",
+    429: "Too many requests. `Retry-After` says how long to wait.",
+    503: "The database or the file storage does not answer.",
+}
+WHEN_WRITING = {
+    403: "The user's role does not allow this.",
+    411: "The body has no Content-Length.",
+    413: "The body is past its size limit.",
+    415: "The body's Content-Type is not one that this call takes.",
+}
+
+
+class FaultSerializer(serializers.Serializer):
+    path = serializers.CharField(allow_blank=True, help_text="Such as `params.sheets[0].name`.")
+    message = serializers.CharField()
+
+
+class ErrorSerializer(serializers.Serializer):
+    detail = serializers.CharField()
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"errors": FaultSerializer(many=True, required=False)}  # a serializer's own name
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        refusals = ALWAYS if self.method == "GET" else ALWAYS | WHEN_WRITING
+        for status, meaning in sorted(refusals.items() if operation else ()):
+            response = OpenApiResponse(ErrorSerializer, meaning)
+            operation["responses"][str(status)] = self._get_response_for_code(response, str(status))
+        return operation

@@ -1,0 +1,146 @@
+"""Jobs and versions as JSON, and the requests that start a job."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from imports.api.serializers.strict import Id, JsonText, Options, Strict
+from imports.jobs import results
+from imports.jobs.models import Fault, Job, Publication, Status
+from imports.masterdata.models import ListVersion, Mode
+from transformations.masterdata.schemas import SCHEMAS
+
+STANDARD_DOWNLOADS = [f"{table}.{extension}" for table in results.TABLES for extension in ("csv", "xlsx")]
+NOT_FINDINGS = ("format", "rows", "notices", "causes", "conventions")
+
+
+class VersionSerializer(serializers.ModelSerializer):
+    number = serializers.IntegerField(read_only=True, allow_null=True, help_text="Null while the version is held.")
+    live = serializers.SerializerMethodField()
+    job = serializers.IntegerField(source="submission", read_only=True)
+
+    class Meta:
+        model = ListVersion
+        fields = read_only_fields = [
+            *("number", "live", "job", "records", "added", "changed", "removed", "unchanged"),
+            *("held_because", "published_at", "restored_at"),
+        ]
+
+    def get_live(self, version: ListVersion) -> bool:
+        return version.master_list.live_id == version.pk
+
+
+class RowCountsSerializer(serializers.Serializer):
+    read = serializers.IntegerField(source="rows_read", allow_null=True)
+    output = serializers.IntegerField(source="rows_output", allow_null=True)
+    rejected = serializers.IntegerField(source="rows_rejected", allow_null=True)
+    filtered = serializers.IntegerField(source="rows_filtered", allow_null=True)
+
+
+class NoticeSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    message = serializers.CharField()
+    count = serializers.IntegerField()
+    places = serializers.ListField(child=serializers.CharField())
+
+
+class CauseSerializer(serializers.Serializer):
+    cause = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class JobSerializer(serializers.ModelSerializer):
+    format = serializers.SerializerMethodField(help_text="The name of the input format that read the file.")
+    rows = RowCountsSerializer(source="*", read_only=True, help_text="Null until there is an output.")
+    notices = serializers.SerializerMethodField()
+    causes = serializers.SerializerMethodField(help_text="Why rows were rejected.")
+    error = serializers.SerializerMethodField()
+    fault = serializers.SerializerMethodField(help_text="What was at fault, if the job failed.")
+    file = serializers.CharField(source="name", read_only=True)
+    list = serializers.IntegerField(source="master_list_id", read_only=True, allow_null=True)
+    publication = serializers.SerializerMethodField(help_text="What became of a list import's version.")
+    version = VersionSerializer(read_only=True, allow_null=True)
+    downloads = serializers.SerializerMethodField()
+    details = serializers.SerializerMethodField(help_text="The stages, unfit formats, and what a dry run found.")
+
+    class Meta:
+        model = Job
+        fields = read_only_fields = [
+            *("id", "status", "progress", "format", "rows", "notices", "error", "fault", "causes", "downloads"),
+            *("kind", "file", "project", "list", "publication", "version", "retry_of"),
+            *("created_at", "finished_at", "details"),
+        ]
+
+    def get_format(self, job: Job) -> str | None:
+        return job.report.get("format")
+
+    @extend_schema_field(NoticeSerializer(many=True))
+    def get_notices(self, job: Job) -> Any:
+        return job.report.get("notices", [])
+
+    @extend_schema_field(CauseSerializer(many=True))
+    def get_causes(self, job: Job) -> Any:
+        return job.report.get("causes", [])
+
+    def get_error(self, job: Job) -> str | None:
+        return job.error or None
+
+    @extend_schema_field(serializers.ChoiceField(Fault.choices, allow_null=True))
+    def get_fault(self, job: Job) -> Any:
+        return job.fault or None
+
+    @extend_schema_field(serializers.ChoiceField(Publication.choices, allow_null=True))
+    def get_publication(self, job: Job) -> Any:
+        return job.publication or None
+
+    @extend_schema_field(serializers.ListField(child=serializers.CharField()))
+    def get_downloads(self, job: Job) -> Any:
+        return STANDARD_DOWNLOADS + results.custom_outputs(job) if results.has_output(job) else []
+
+    @extend_schema_field(Options())
+    def get_details(self, job: Job) -> Any:
+        return {name: found for name, found in job.report.items() if name not in NOT_FINDINGS}
+
+
+class JobQuery(serializers.Serializer):
+    status = serializers.ChoiceField(Status.choices, required=False)
+    project = Id(required=False)
+    list = Id(source="master_list", required=False)
+
+
+class SuppliedFile(serializers.FileField):
+    """An empty file becomes a job like any other, and fails there with its reason."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(allow_empty_file=True, **kwargs)
+
+
+class UploadSerializer(Strict):
+    file = SuppliedFile()
+    project = Id()
+    input_format = serializers.RegexField(
+        r"^(none|[0-9]{1,18})$",
+        required=False,
+        allow_blank=True,
+        error_messages={"invalid": 'Give an input format\'s id, or "none" for the default reader.'},
+        help_text="An id, or `none` for the default reader. Left out, the first format that fits is used.",
+    )
+
+
+class DeliverySerializer(Strict):
+    file = serializers.ListField(child=SuppliedFile(), min_length=1, help_text="Repeat it for a delivery of several.")
+
+
+class DryRunSerializer(DeliverySerializer):
+    list = Id(required=False, help_text="A list to compare with. It also supplies whatever is left out.")
+    list_type = serializers.ChoiceField([(name, schema.label) for name, schema in SCHEMAS.items()], required=False)
+    config = JsonText(required=False, help_text="A Transformer Configuration, as JSON.")
+    mode = serializers.ChoiceField(Mode.choices, required=False)
+    key = JsonText(required=False, help_text="A JSON list of column names.")
+    hold_percent = serializers.IntegerField(min_value=0, max_value=100, required=False)
+
+
+class RecordQuery(serializers.Serializer):
+    search = serializers.CharField(required=False, allow_blank=True, help_text="Each word must be in some cell.")
+    partition = serializers.CharField(required=False, allow_blank=True, help_text="That customer's rows, and `main`.")

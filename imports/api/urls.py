@@ -1,0 +1,26 @@
+"""The addresses under /api/v1/."""
+
+from django.urls import path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
+from rest_framework.routers import SimpleRouter
+
+from imports.api.errors import unknown_address
+from imports.api.views.configuration import InputFormatViewSet, OutputFormatViewSet, ProjectViewSet
+from imports.api.views.jobs import DryRunViewSet, JobViewSet
+from imports.api.views.lists import ListViewSet
+
+router = SimpleRouter()
+router.register("input-formats", InputFormatViewSet, "input-format")
+router.register("output-formats", OutputFormatViewSet, "output-format")
+router.register("projects", ProjectViewSet, "project")
+router.register("lists", ListViewSet, "list")
+router.register("jobs", JobViewSet, "job")
+router.register("dry-runs", DryRunViewSet, "dry-run")
+
+app_name = "api"
+urlpatterns = [
+    *router.urls,
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerView.as_view(url_name="api:schema"), name="docs"),
+    re_path("", unknown_address),
+]

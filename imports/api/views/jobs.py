@@ -1,0 +1,103 @@
+"""Uploads, dry runs, and everything that can be asked of a job."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from imports.accounts.access import Ability
+from imports.api.errors import Conflict, as_conflict
+from imports.api.serializers.jobs import DryRunSerializer, JobQuery, JobSerializer, UploadSerializer
+from imports.api.submission import KEY_PARAMETER, accepted, submit_once
+from imports.api.views.base import ScopedViewSet
+from imports.files.models import InputFormat
+from imports.jobs import intake, results
+from imports.jobs.models import SHORT_LIVED, FormatChoice, Job, Kind, Project, Source
+from imports.masterdata.models import MasterDataList
+from transformations.errors import Refusal
+
+DOWNLOAD_NAME = OpenApiParameter(
+    "name", str, OpenApiParameter.PATH, description="One of the job's `downloads`, such as `output.csv`."
+)
+
+
+@extend_schema_view(list=extend_schema(parameters=[JobQuery], description="Newest first, without dry runs."))
+class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
+    """A job is one upload on its way through a project, a list or a dry run. Poll it while it is queued or running."""
+
+    queryset = Job.objects.select_related("version__master_list")
+    serializer_class = JobSerializer
+    parser_classes = [MultiPartParser]
+    ability = Ability.WORK
+
+    def filter_queryset(self, queryset: QuerySet[Job]) -> QuerySet[Job]:
+        return queryset.exclude(kind__in=SHORT_LIVED).filter(**self.checked(JobQuery, self.request.query_params))
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer}, parameters=[KEY_PARAMETER])
+    def create(self, request: Request) -> Response:
+        """Runs a file through a project."""
+        body = self.checked(UploadSerializer, request.data)
+        choice = body.get("input_format") or FormatChoice.AUTOMATIC
+        input_format = self.find(InputFormat, choice) if choice.isdigit() else None
+        return submit_once(
+            request,
+            [body["file"]],
+            project=self.find(Project, body["project"]),
+            format_choice=FormatChoice.CHOSEN if input_format else choice,
+            input_format=input_format,
+        )
+
+    @extend_schema(
+        parameters=[DOWNLOAD_NAME],
+        responses={(200, media): OpenApiTypes.BINARY for media in ("text/csv", "application/octet-stream")},
+    )
+    @action(detail=True, url_path="download/(?P<name>[^/]+)")
+    def download(self, request: Request, pk: str, name: str) -> HttpResponseBase:
+        """The output or the rejected rows, once the job is `done` or in `review`."""
+        try:
+            return results.download(self.get_object(), name)
+        except Refusal as refusal:
+            raise Conflict(str(refusal)) from refusal
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Stops a queued or running job, or discards a held delivery."""
+        return self._close(Job.cancel)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def accept(self, request: Request, pk: str) -> Response:
+        """Closes a review. A held version is published, which needs the role manager, it or admin."""
+        return self._close(intake.accept)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """Runs the same files as a new job, with the configuration as it is now."""
+        with as_conflict():
+            return accepted(intake.retry(self.get_object(), request.user, Source.API))
+
+    def _close(self, close: Any) -> Response:
+        with as_conflict():
+            close(self.get_object(), self.request.user)
+        return Response(JobSerializer(self.get_object()).data)
+
+
+class DryRunViewSet(ScopedViewSet):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=DryRunSerializer, responses={202: JobSerializer}, parameters=[KEY_PARAMETER])
+    def create(self, request: Request) -> Response:
+        """Tries an unsaved configuration on a file. Nothing is imported, and the job is deleted after a day."""
+        draft = self.checked(DryRunSerializer, request.data)
+        files = draft.pop("file")
+        master_list = self.find(MasterDataList, draft.pop("list")) if "list" in draft else None
+        return submit_once(request, files, kind=Kind.DRY_RUN, master_list=master_list, draft=draft)

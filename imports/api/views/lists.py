@@ -1,0 +1,122 @@
+"""Master data lists, with their imports, records and versions."""
+
+from typing import Any
+
+from django.core.files import File
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from imports.accounts.access import Ability
+from imports.api.errors import invalid
+from imports.api.paging import PageQuery, Pages
+from imports.api.parsers import RowsParser
+from imports.api.serializers.configuration import ListSerializer
+from imports.api.serializers.jobs import DeliverySerializer, JobSerializer, RecordQuery, VersionSerializer
+from imports.api.submission import KEY_PARAMETER, submit_once
+from imports.api.views.configuration import ConfigurationViewSet, example
+from imports.jobs.models import Kind
+from imports.masterdata import publishing
+from imports.masterdata.models import ListVersion, MasterDataList, Mode
+from imports.masterdata.reading import read_records
+from transformations.names import quote, suggestion
+from transformations.readers.json_rows import parse_rows
+
+ROWS = {
+    "type": "object",
+    "required": ["data"],
+    "properties": {"data": {"type": "array", "items": {"type": "object", "additionalProperties": {}}}},
+    "additionalProperties": False,
+    "example": {"data": [{"SKU": "007", "Name": "Hex bolt"}]},
+}
+RECORD = {"type": "object", "additionalProperties": {"type": "string"}}
+RECORDS = Pages().get_paginated_response_schema({"type": "array", "items": RECORD})
+NOT_COLUMNS = {*RecordQuery().fields, *PageQuery().fields}
+
+
+@example(name="Articles", list_type="articles", config={"columns": {"article_id1": "SKU", "description": "Name"}})
+class ListViewSet(ConfigurationViewSet):
+    """A master data list. Each import makes a version, and one version is live."""
+
+    queryset = MasterDataList.objects.select_related("live")
+    serializer_class = ListSerializer
+
+    @extend_schema(
+        request={"multipart/form-data": DeliverySerializer, "application/json": ROWS},
+        responses={202: JobSerializer},
+        parameters=[KEY_PARAMETER],
+    )
+    @action(detail=True, methods=["post"], ability=Ability.WORK, parser_classes=[MultiPartParser, RowsParser])
+    def imports(self, request: Request, pk: str) -> Response:
+        """Delivers files, or rows as JSON, to the list."""
+        master_list = self.get_object()
+        if isinstance(request.data, File):
+            _check_rows(request.data, master_list)
+            files = [request.data]
+        else:
+            files = self.checked(DeliverySerializer, request.data)["file"]
+        return submit_once(request, files, kind=Kind.LIST_IMPORT, master_list=master_list)
+
+    @extend_schema(parameters=[RecordQuery, PageQuery], responses=OpenApiResponse(RECORDS, "Every value is text."))
+    @action(detail=True)
+    def records(self, request: Request, pk: str) -> Response:
+        """The live version. Any of the list's `columns` is also a filter: `?article_id1=007` keeps exact matches."""
+        master_list = self.get_object()
+        query, filters = self.checked(RecordQuery, request.query_params), _filters(request, master_list)
+
+        def fetch(offset: int, limit: int) -> tuple[list[Any], int]:
+            page = read_records(master_list.live, **query, filters=filters, offset=offset, limit=limit)
+            return [dict(zip(page.columns, row, strict=True)) for row in page.rows], page.total
+
+        return self.get_paginated_response(self.paginator.fetch_page(request, fetch))
+
+    @extend_schema(responses=VersionSerializer(many=True))
+    @action(detail=True)
+    def versions(self, request: Request, pk: str) -> Response:
+        """The published versions, newest first."""
+        return self.get_paginated_response(VersionSerializer(self.paginate_queryset(self._published()), many=True).data)
+
+    @extend_schema(
+        request=None, responses=VersionSerializer, parameters=[OpenApiParameter("number", int, OpenApiParameter.PATH)]
+    )
+    @action(detail=True, methods=["post"], url_path="versions/(?P<number>[0-9]{1,9})/restore")
+    def restore(self, request: Request, pk: str, number: str) -> Response:
+        """Makes this version the live one."""
+        if (version := self._published().filter(number=number).first()) is None:
+            raise NotFound(f"This list has no version {number}.")
+        publishing.restore(version, request.user)
+        version.master_list.refresh_from_db()
+        return Response(VersionSerializer(version).data)
+
+    def _published(self) -> QuerySet[ListVersion]:
+        return self.get_object().versions.filter(number__isnull=False)
+
+
+def _check_rows(file: File, master_list: MasterDataList) -> None:
+    rows = parse_rows(file.read())
+    file.seek(0)
+    if master_list.mode != Mode.UPSERT:
+        return
+    # A delivery is a table, so a key that one row leaves out would empty that record's cell, not keep it.
+    for position, row in enumerate(rows):
+        if differing := sorted(row.keys() ^ rows[0].keys()):
+            raise invalid(
+                ("data", position),
+                f"This row and the first differ in {quote(differing[0])}. In an upsert all rows need the same keys: "
+                "send null to empty a cell, or send such rows apart.",
+            )
+
+
+def _filters(request: Request, master_list: MasterDataList) -> dict[str, str]:
+    """A misspelt filter is refused, since ignoring it would return records that were not asked for."""
+    columns = master_list.schema.columns
+    for name, values in request.query_params.lists():
+        if name not in NOT_COLUMNS and name not in columns:
+            raise invalid((name,), f"{quote(name)} is not a column of this list. {suggestion(name, columns)}")
+        if len(values) > 1:
+            raise invalid((name,), "This is given more than once. Keep one.")
+    return {name: value for name, value in request.query_params.items() if name in columns}

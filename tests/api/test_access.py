@@ -1,0 +1,63 @@
+"""Every route, as each role of the owning organization, of another, and as nobody."""
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from imports.accounts.models import Role
+from imports.api.urls import router
+
+MEMBERS_MAY = {"job-list", "job-cancel", "job-retry", "job-accept", "list-imports"}
+
+
+@pytest.fixture
+def calls(api_as, make_user):
+    """(route, method, path) for all that the router serves, on rows of the first organization."""
+    owner = api_as(user=make_user("admin", name="owner"))
+    ids = {
+        "input-format": owner.add("input-formats/", name="Secret", file_type="csv"),
+        "output-format": owner.add("output-formats/", name="Secret"),
+        "project": owner.add("projects/", name="Secret"),
+        "list": owner.add("lists/", name="Secret", list_type="articles"),
+    }
+    ids["job"] = owner.finished(owner.upload(f"lists/{ids['list']}/imports/", b"article_id1\nSecret\n"))["id"]
+    found = []
+    for route in router.urls:
+        values = {"pk": ids.get(route.name.rpartition("-")[0]), "name": "output.csv", "number": 1}
+        path = reverse(f"api:{route.name}", kwargs={name: values[name] for name in route.pattern.regex.groupindex})
+        found += [(route.name, method, path.removeprefix("/api/v1/")) for method in route.callback.actions]
+    return sorted((call for call in found if call[1] != "head"), key=lambda call: call[1] == "delete")
+
+
+def test_nobody_gets_in_without_a_token(calls):
+    assert {Client().generic(method.upper(), f"/api/v1/{path}").status_code for _, method, path in calls} == {401}
+
+
+@pytest.mark.parametrize("role", Role.values)
+def test_another_organization_finds_nothing(calls, api_as, other_organization, role):
+    api = api_as(role, other_organization)
+    for route, method, path in calls:
+        response = getattr(api, method)(path)
+        if not route.endswith("-list"):
+            assert response.status_code == 404, (method, path)
+        elif method == "get":
+            assert response.json()["count"] == 0, path
+
+
+@pytest.mark.parametrize("role", Role.values)
+def test_each_role_does_what_it_may_and_no_more(calls, api_as, role):
+    api = api_as(role)
+    for route, method, path in calls:
+        allowed = method == "get" or role in ("manager", "it", "admin") or (role == "member" and route in MEMBERS_MAY)
+        assert getattr(api, method)(path).status_code in ((200, 202, 204, 400, 409) if allowed else (403,)), path
+
+
+def test_another_organizations_id_in_a_body_is_not_found(api, api_as, other_organization):
+    them, project = api_as("admin", other_organization), api.add("projects/", name="Mine")
+    answers = [
+        api.upload("jobs/", project=them.add("projects/", name="Theirs")),
+        api.upload("jobs/", project=project, input_format=them.add("input-formats/", name="Theirs", file_type="csv")),
+        api.upload("dry-runs/", list=them.add("lists/", name="Theirs", list_type="articles")),
+        api.patch(f"projects/{project}/", {"output_formats": [them.add("output-formats/", name="Theirs")]}),
+    ]
+    assert [answer.status_code for answer in answers] == [404] * 4

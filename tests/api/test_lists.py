@@ -1,0 +1,126 @@
+"""Imports, records, versions and dry runs through the API."""
+
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+COLUMNS = {"columns": {"article_id1": "SKU", "description": "Name", "partition_id": "Customer"}}
+ARTICLES = b"SKU,Name,Customer\n001,Hex bolt,main\n002,Hex nut,main\n003,Hex key,acme\n004,Washer,other\n"
+
+
+@pytest.fixture
+def articles(api):
+    return f"lists/{api.add('lists/', name='Articles', list_type='articles', config=COLUMNS)}/"
+
+
+def ids(api, address):
+    return [record["article_id1"] for record in api.get(address).json()["results"]]
+
+
+def send_rows(api, address, text):
+    return api.post(address + "imports/", text, content_type="application/json")
+
+
+def test_records_are_searched_filtered_and_paged(api, articles):
+    assert api.get(articles + "records/").json()["count"] == 0
+    job = api.finished(api.upload(articles + "imports/", ARTICLES))
+    assert (job["status"], job["publication"], job["version"]["added"]) == ("done", "published", 4)
+
+    assert ids(api, articles + "records/?search=HEX") == ["001", "002", "003"]
+    assert ids(api, articles + "records/?partition=acme") == ["001", "002", "003"]
+    assert ids(api, articles + "records/?description=Hex+nut") == ["002"]
+    page = api.get(articles + "records/?search=hex&page_size=2").json()
+    assert (page["count"], ids(api, page["next"])) == (3, ["003"])
+    assert api.faults(api.get(articles + "records/?descripton=Washer")) == ["descripton"]
+
+
+def test_a_held_delivery_is_published_by_a_manager_and_rolled_back(api, api_as, articles):
+    member = api_as("member")
+    member.finished(member.upload(articles + "imports/", ARTICLES))
+    held = member.finished(member.upload(articles + "imports/", b"SKU,Name,Customer\n001,Hex bolt,main\n"))
+    assert (held["status"], held["publication"], held["version"]["number"]) == ("review", "held", None)
+    assert api.get(articles + "versions/").json()["count"] == 1
+
+    assert member.post(f"jobs/{held['id']}/accept/").status_code == 403
+    assert api.post(f"jobs/{held['id']}/accept/").json()["version"]["number"] == 2
+    assert ids(api, articles + "records/") == ["001"]
+
+    assert api.post(articles + "versions/1/restore/").json()["live"]
+    versions = api.get(articles + "versions/").json()["results"]
+    assert [(version["number"], version["live"]) for version in versions] == [(2, False), (1, True)]
+    assert len(ids(api, articles + "records/")) == 4
+    assert api.post(articles + "versions/3/restore/").status_code == 404
+
+
+def test_several_files_are_one_delivery(api, articles):
+    files = [SimpleUploadedFile(f"{sku}.csv", f"SKU,Name,Customer\n{sku},Bolt,main\n".encode()) for sku in "AB"]
+    api.finished(api.upload(articles + "imports/", file=files))
+    assert ids(api, articles + "records/") == ["A", "B"]
+
+
+def test_json_rows_keep_every_value_as_written_whatever_the_lists_csv_settings(api):
+    config = {"file_reader_kwargs": {"delimiter": ";", "encoding": "latin-1"}}
+    address = f"lists/{api.add('lists/', name='Articles', list_type='articles', config=config)}/"
+    written = {
+        '"007"': "007",
+        "1.10": "1.10",
+        "12345678901234567890123": "12345678901234567890123",
+        "1E+3": "1E+3",
+        "-0": "-0",
+        "true": "true",
+        "null": "",
+        '"NA"': "NA",
+        r'" a;\"b\",\n€ "': ' a;"b",\n€ ',
+        '{"ü": [1.50, null, "2"]}': '{"ü": [1.50, null, "2"]}',
+    }
+    rows = ",".join(f'{{"article_id1": {number}, "description": {value}}}' for number, value in enumerate(written))
+    job = api.finished(send_rows(api, address, f'{{"data": [{rows}]}}'))
+    assert job["status"] == "done", job
+    assert [row["description"] for row in api.get(address + "records/").json()["results"]] == list(written.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("[]", "data"),
+        ('{"data": {}}', "data"),
+        ('{"data": [], "mode": "upsert"}', "data"),
+        ('{"data": [{}, ["a"]]}', "data[1]"),
+        ('{"data": [{"a": "\\ud800"}]}', "data[0]"),
+        ('{"data": [{"a": NaN}]}', ""),
+        ('{"data": [{"a": 1, "a": 2}]}', ""),
+    ],
+)
+def test_wrong_rows_are_refused_at_once(api, articles, text, place):
+    assert api.faults(send_rows(api, articles, text)) == [place]
+
+
+@pytest.mark.parametrize("config", [COLUMNS, {}])
+def test_no_rows_is_held_like_an_empty_file(api, config):
+    address = f"lists/{api.add('lists/', name='Articles', list_type='articles', config=config)}/"
+    assert api.finished(send_rows(api, address, '{"data": []}'))["publication"] == "held"
+
+
+def test_an_upsert_never_empties_a_cell_that_a_row_left_out(api):
+    address = f"lists/{api.add('lists/', name='Articles', list_type='articles', mode='upsert')}/"
+    rows = [{"article_id1": "1", "description": "Bolt"}, {"article_id1": "2"}]
+    assert api.faults(api.post(address + "imports/", {"data": rows})) == ["data[1]"]
+
+
+def test_too_many_rows_for_json_are_refused(api, articles, settings):
+    settings.SDM_MAX_JSON_BYTES = 20
+    assert api.post(articles + "imports/", {"data": [{"SKU": "1"}] * 9}).status_code == 413
+
+
+def test_a_dry_run_tries_a_configuration_and_imports_nothing(api, articles):
+    job = api.finished(api.upload("dry-runs/", ARTICLES, list_type="articles", config=json.dumps(COLUMNS)))
+    assert (job["status"], job["rows"]["output"]) == ("done", 4)
+    assert job["details"]["probes"][0]["columns"] == ["SKU", "Name", "Customer"]
+
+    compared = api.finished(api.upload("dry-runs/", ARTICLES, list=articles.split("/")[1]))
+    assert compared["details"]["changes"]["added"] == 4
+    assert api.get(articles + "records/").json()["count"] == api.get("jobs/").json()["count"] == 0
+
+    assert api.faults(api.upload("dry-runs/", list_type="articles", config='{"colums": {}}')) == ["config.colums"]
+    assert api.faults(api.upload("dry-runs/", list_type="articles", config="{")) == ["config"]
