@@ -35,10 +35,11 @@ class Column:
     inputs: tuple[str, ...] = ()  # the columns of the stage before that feed it
     anchor: Anchor | None = None
     decimal_marks: frozenset[str] = frozenset()  # those proved by values that have since become known numbers
+    configured: frozenset[str] = frozenset()  # texts that the configuration put in, such as a default
 
     @classmethod
     def of(cls, value: str, length: int) -> Column:
-        return cls(arrays.repeated(value, length))
+        return cls(arrays.repeated(value, length), configured=frozenset([value] if value else []))
 
     @classmethod
     def stacked(cls, parts: Sequence[Column]) -> Column:
@@ -51,6 +52,13 @@ class Column:
     @property
     def numbers(self) -> Mask:
         return np.zeros(len(self), bool) if self.known is None else self.known
+
+    @property
+    def is_evidence(self) -> Mask:
+        """Only the supplier's own values say how the supplier writes numbers and dates."""
+        if not self.configured:
+            return np.ones(len(self), bool)
+        return ~arrays.as_mask(pc.is_in(self.text, arrays.texts(list(self.configured))))
 
     def keep(self, mask: Mask) -> Column:
         return replace(self, text=arrays.kept(self.text, mask), known=None if self.known is None else self.known[mask])
@@ -75,7 +83,9 @@ class Column:
             return self
         known = None if self.known is None and other.known is None else np.where(mask, other.numbers, self.numbers)
         text = pc.if_else(pa.array(mask), other.text, self.text)
-        return replace(self, text=text, known=known).fed_by([self, other])
+        return replace(self, text=text, known=known, configured=self.configured | other.configured).fed_by(
+            [self, other]
+        )
 
     def fed_by(self, sources: Sequence[Column]) -> Column:
         cells = dict.fromkeys(cell for source in sources for cell in source.cells)

@@ -107,6 +107,13 @@ def test_dropping_a_time_other_than_midnight_gives_a_notice():
     assert notices(result)["time_dropped"].count == 2
 
 
+def test_values_from_the_configuration_are_no_evidence():
+    remembered = [{"name": "map_values", "values": {"n/a": "12.5"}}]
+    result = normalize(["n/a", "", "1,234"], type="number", default="0.00", transformations=remembered)
+    check(result, ["12.5", "0", ["decimal_separator"]])
+    check(normalize(["", "04/03/2024"], type="date", default="31/12/2099"), ["2099-12-31", ["input_format"]])
+
+
 def test_input_format_settles_the_order_and_iso_still_reads():
     check(normalize(["04/03/2024", "2024-05-06"], type="date", input_format="%m/%d/%Y"), ["2024-04-03", "2024-05-06"])
 

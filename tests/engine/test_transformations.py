@@ -144,7 +144,7 @@ def test_empty_set_value_and_map_values(values):
 @seeded(60)
 @given(TEXTS)
 def test_strip_html_undoes_markup(values):
-    values = [re.sub("[\0\r\ufeff]", "", value).strip() for value in values]
+    values = [value.strip() for value in values]
     marked = [f"<p><b>{v.replace('&', '&amp;').replace('<', '&lt;')}</b></p>" for v in values]
     assert transformed(marked, "strip_html") == values
 
@@ -155,6 +155,7 @@ def test_strip_html_undoes_markup(values):
         ("<ul><li>one</li><li>two</li></ul>", "one two"),
         ("a<br>b<script>x()</script><!-- c -->", "a b"),
         ("T < 40, d<D and <M8> stay", "T < 40, d<D and <M8> stay"),
+        ('<a href="x>y" download>a<b and c>d</a> &amp;lt; &#38;amp; &notit;', "a<b and c>d &lt; &amp; &notit;"),
         ("x.test/?a=1&copy=2 R&D", "x.test/?a=1&copy=2 R&D"),
         ("&Oslash; 5&nbsp;mm &#8364;", "Ø 5\u00a0mm €"),
     ],

@@ -32,7 +32,7 @@ def inspect(file: InputFile, config: TransformerConfig, limits: Limits) -> tuple
     with suppress(Refusal), closing(OpenFile(file, limits)) as opened:
         if opened.type == "csv" and not config.input_format:
             reader = _suggest_reader(opened, config.file_reader_kwargs)
-        suggested = config.model_copy(update={"file_reader_kwargs": ReaderParameters.model_construct(**reader)})
+        suggested = config.model_copy(update={"file_reader_kwargs": ReaderParameters().model_copy(update=reader)})
         return reader, read_file(opened, suggested, Context(limits))
     return reader, None
 

@@ -13,7 +13,7 @@ from transformations.arrays import Text
 from transformations.options import transformations as options
 from transformations.steps.field import Field
 from transformations.steps.types import reads_as_its_type
-from transformations.values import case, decimals, patterns, text
+from transformations.values import case, decimals, markup, patterns, text
 
 
 def transform(field: Field, transformations: Sequence[options.Transformation]) -> None:
@@ -42,9 +42,10 @@ def _apply(field: Field, option: options.Transformation) -> None:
         case options.SetValue(replacement=replacement):
             field.column = replace(column, text=arrays.repeated(replacement, len(column)), known=None)
         case options.MapValues(values=entries):
-            field.column = column.with_text(pc.coalesce(text.look_up(column.text, entries), column.text))
+            mapped = column.with_text(pc.coalesce(text.look_up(column.text, entries), column.text))
+            field.column = replace(mapped, configured=column.configured.union(entries.values()))
         case options.StripHtml():
-            field.column = column.with_text(text.strip_html(column.text))
+            field.column = column.with_text(arrays.in_slices(markup.strip_html, column.text))
 
 
 def _sliced(change: Callable[[Text], Text]) -> Callable[[Text], Text]:

@@ -34,7 +34,7 @@ def reads_as_its_type(field: Field) -> Mask:
             numbers = read_numbers(column, field.settle, separator=field.decimal_separator, integer=True, codes=True)
             return looks_numeric(column) & ~decimals.has_point(decimals.shortest(numbers.values))
         case "date":
-            dates = read_dates(column.text, field.settle, field.input_format)
+            dates = read_dates(column, field.settle, field.input_format)
             return arrays.as_mask(dates.values.is_valid()) | dates.ambiguous
         case "boolean":
             return arrays.as_mask(look_up(column.text, BOOLEANS).is_valid())
@@ -94,7 +94,7 @@ def _as_number(field: Field, digits: int | None) -> None:
 
 
 def _as_date(field: Field) -> None:
-    dates = read_dates(field.column.text, field.settle, field.input_format)
+    dates = read_dates(field.column, field.settle, field.input_format)
     field.notice("time_dropped", "the time of day was dropped.", dates.timed)
     field.notice("short_year", "two-digit years were read as 1969 to 2068.", dates.short_year)
     field.fault(dates.ambiguous, 'could start with the day or with the month. Set "input_format" for this field.')

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from transformations import arrays
 from transformations.arrays import Mask, Text
 from transformations.names import fold
+from transformations.table import Column
 from transformations.values.numbers import Settle
 
 MONTH_NAMES = (
@@ -60,8 +61,8 @@ class Dates:
     short_year: Mask
 
 
-def read_dates(text: Text, settle: Settle, input_format: str | None) -> Dates:
-    text = arrays.trimmed(text)
+def read_dates(column: Column, settle: Settle, input_format: str | None) -> Dates:
+    text = arrays.trimmed(column.text)
     timed = np.zeros(len(text), bool)
     stated = arrays.repeated(None, len(text))
     clocked = arrays.found(text, CLOCK)
@@ -76,10 +77,11 @@ def read_dates(text: Text, settle: Settle, input_format: str | None) -> Dates:
 
     encoded = arrays.whole(days).dictionary_encode()
     readings = [_readings(value) for value in encoded.dictionary.to_pylist()]
-    proved = {"day" if r.day_first else "month" for r in readings if bool(r.day_first) != bool(r.month_first)}
+    index = arrays.as_index(encoded.indices)
+    supplied = (readings[n] for n in np.flatnonzero(np.bincount(index[column.is_evidence])))
+    proved = {"day" if r.day_first else "month" for r in supplied if bool(r.day_first) != bool(r.month_first)}
     order = settle("order", proved)
     chosen = [_choose(reading, order) for reading in readings]
-    index = arrays.as_index(encoded.indices)
     valid = np.array([value is not None for value in chosen], bool)[index]
     ambiguous = np.array([bool(reading.day_first) for reading in readings], bool)[index] & ~valid
     short_year = np.array([reading.short_year for reading in readings], bool)[index] & valid

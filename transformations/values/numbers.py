@@ -74,7 +74,7 @@ def read_numbers(
     digits, currency = (arrays.concat([scan[part] for scan in scans]) for part in (0, 1))
     shape = np.concatenate([scan[2] for scan in scans])
 
-    proved = {mark for mark, kind in ((".", POINT), (",", COMMA)) if (shape == kind).any()}
+    proved = {mark for mark, kind in ((".", POINT), (",", COMMA)) if (shape[column.is_evidence] == kind).any()}
     marks = settle("mark", proved | column.decimal_marks)
     mark = separator or (next(iter(marks)) if len(marks) == 1 else None)
     assumed = (shape == POINT_OR_GROUP) & (mark is None and not marks and not integer)

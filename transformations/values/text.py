@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import html
-import re
 from collections.abc import Mapping
 
 import pyarrow as pa
@@ -14,21 +12,6 @@ from transformations.arrays import Text
 from transformations.names import fold
 
 SPACE_RUN = "[ \u00a0\u202f\u2007]{2,}"
-BLOCKS = (
-    "address article blockquote br dd div dl dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section table "
-    "td th tr ul"
-)
-INLINE = (
-    "a abbr b big body caption center cite code col colgroup del em figcaption figure font head html i iframe img ins "
-    "label link mark meta nobr o:p q s script small span strike strong style sub sup tbody tfoot thead title tt u wbr"
-)
-BLOCK_TAGS = re.compile(rf"\s*(?:</?(?:{BLOCKS.replace(' ', '|')})(?:\s[^<>]*)?/?>\s*)+", re.IGNORECASE)
-# To an HTML parser "a<b" or "<M8>" opens a tag, and the text after it would be lost.
-NOT_A_TAG = re.compile(
-    rf"<(?!/?(?:{(BLOCKS + ' ' + INLINE).replace(' ', '|')})(?:\s[^<>]*)?/?>|!--.*?-->|!doctype)", re.I | re.S
-)
-# Likewise "R&D &copy" or "?a=1&reg=2" holds no entity without a semicolon.
-NOT_AN_ENTITY = re.compile(r"&(?!#?\w+;)")
 
 
 def trim(text: Text, *, multiple: bool) -> Text:
@@ -58,16 +41,3 @@ def look_up(text: Text, values: Mapping[str, str]) -> Text:
 def emptied(text: Text, values: list[str]) -> Text:
     listed = arrays.texts([value.strip() for value in values])
     return pc.if_else(pc.is_in(arrays.trimmed(text), listed), pa.scalar(""), text)
-
-
-def strip_html(text: Text) -> Text:
-    import nh3
-
-    cleaner = nh3.Cleaner(tags=set(), clean_content_tags={"script", "style"})
-
-    def strip(value: str) -> str:
-        markup = BLOCK_TAGS.sub(" ", NOT_A_TAG.sub("&lt;", NOT_AN_ENTITY.sub("&amp;", value)))
-        plain = html.unescape(cleaner.clean(markup))
-        return value if plain == value else plain.strip()
-
-    return arrays.patched(text, arrays.found(text, "[<&]"), lambda marked: arrays.each_distinct(marked, strip))
