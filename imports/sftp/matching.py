@@ -143,10 +143,10 @@ class Feed:
 
 
 def _grouped(patterns: Sequence[str], files: Sequence[Delivery]) -> list[list[Delivery]]:
-    """A file that matches several patterns of one list counts only for the one that matches fewest files."""
+    """A file that matches several patterns of one list counts only for the narrowest."""
     names = list({file.name for file in files})
     matches = [matching_names(pattern, names) if names else [] for pattern in patterns]
     owners: dict[str, int] = {}
-    for position in sorted(range(len(patterns)), key=lambda position: len(matches[position])):
+    for position in sorted(range(len(patterns)), key=lambda at: (len(matches[at]), "*" in patterns[at])):
         owners = dict.fromkeys(matches[position], position) | owners
     return [[file for file in files if owners.get(file.name) == position] for position in range(len(patterns))]

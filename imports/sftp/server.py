@@ -48,7 +48,7 @@ class Gate(asyncssh.SSHServer):
             logger.info("refused the key %s from %s", key.get_fingerprint(), self._address)
         return found is not None
 
-    async def auth_completed(self) -> None:  # type: ignore[override]
+    async def auth_completed(self) -> None:
         key = self.signed_in[self.connection] = self.offered[self.connection.get_extra_info("username")]
         logger.info("key %s signed in from %s", key.pk, self._address)
         await in_thread(keys.note_use, key)

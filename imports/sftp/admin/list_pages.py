@@ -22,7 +22,7 @@ def files(
     admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList, asked: ImportRequest | None = None
 ) -> HttpResponse:
     matched = outcomes().filter(master_list=master_list).select_related("delivery__organization")
-    newest_first = matched.order_by("-delivery__arrived_at", "-delivery")
+    newest_first = matched.order_by("-delivery__arrived_at", "-delivery_id")
     return admin.render(
         request,
         master_list,
