@@ -50,7 +50,8 @@ export function setUpDryRun(card, form, editor) {
   }
 
   function advise(probes) {
-    if (!probes.length) return;
+    editor.open(editor.dataset.open); // catches up with JSON that was typed meanwhile
+    if (!probes.length || editor.querySelector(".json-tabs-warning")) return;
     const advice = result.querySelector("#dry-run-advice");
     const { reader } = probes[0];
     const fitsAll = probes.every((probe) => JSON.stringify(probe.reader) === JSON.stringify(reader));
