@@ -1,22 +1,18 @@
-"""Follows single cells through the steps, on demand: to explain an output cell, or to preview a correction."""
+"""Explains an output row on demand: where each cell came from, and its value after each stage."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from transformations.context import Context, Progress
+from transformations.context import Progress
 from transformations.errors import Refusal
 from transformations.limits import Limits
-from transformations.pipeline import run, run_stages
+from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.file import InputFile
-from transformations.rejects import Fault
-from transformations.storage import Source, StoredTable
-from transformations.table import Table
+from transformations.table import READING, Table
 
 
 @dataclass(frozen=True)
@@ -65,40 +61,10 @@ def _sources(row: Table, name: str) -> list[dict[str, Any]]:
 def _history(snapshots: Sequence[Snapshot], name: str) -> list[dict[str, Any]]:
     """Walks back through the stages, to the columns that each value was made from."""
     history, names = [], [name]
-    for snapshot in reversed(snapshots):
+    for step, snapshot in reversed(list(enumerate(snapshots, READING))):
         columns = {own: snapshot.row.columns[own] for own in names if own in snapshot.row.columns}
         if columns:
-            history.append(
-                {"stage": snapshot.stage, "values": {own: column.text[0].as_py() for own, column in columns.items()}}
-            )
+            values = {own: column.text[0].as_py() for own, column in columns.items()}
+            history.append({"step": step, "stage": snapshot.stage, "values": values})
         names = list(dict.fromkeys(source for column in columns.values() for source in column.inputs))
     return history[::-1]
-
-
-class _Preview(Context):
-    reached: Table | None = None  # the row as it was last checked, even if that rejected it
-
-    def reject(self, table: Table, faults: Sequence[Fault]) -> Table:
-        self.reached = table if len(table) else self.reached
-        return super().reject(table, faults)
-
-
-def preview_row(as_read: Source, plan: Plan, row_id: int) -> dict[str, Any]:
-    """One rejected row under the plan's corrections: its last `values`, and any `reasons` that are left.
-
-    Checks that compare rows, such as unique, can only be settled by running the whole file.
-    """
-    stored = StoredTable(as_read)
-    positions = np.flatnonzero(stored.ids() == row_id)
-    if not len(positions):
-        raise Refusal("This row could not be split into cells, so only the supplier can mend it.")
-    row = stored.take(positions)
-    row = replace(Table.from_sheet("", row.columns, np.zeros(1, np.int64)), ids=row.ids)
-    context = _Preview(corrections=plan.corrections)
-    result = run_stages(context.begin(row), plan, context, None)
-    reached = result if len(result) else context.reached
-    values = {} if reached is None else {name: column.text[0].as_py() for name, column in reached.columns.items()}
-    return {
-        "values": values,
-        "reasons": [reason for faults in context.faults for reason in faults["reason"].to_pylist()],
-    }

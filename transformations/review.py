@@ -11,8 +11,12 @@ import pyarrow.compute as pc
 from transformations import arrays
 from transformations.arrays import Index, Mask
 from transformations.rejects import ROW_ID
+from transformations.report import SAMPLE_PLACES
+from transformations.result import Result
+from transformations.row_set import RowSet
 from transformations.storage import Source, StoredTable, open_parquet, take_rows
 from transformations.stored import Page
+from transformations.table import place
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,13 @@ class Review:
     def page(self, cause: str | None, offset: int, limit: int) -> ReviewPage:
         ids = self.rejected.ids()
         positions = np.flatnonzero(np.isin(ids, self.ids[self._is("cause", cause)])) if cause else np.arange(len(ids))
-        page = Page.of(self.rejected.take(positions[max(offset, 0) :][:limit]), len(positions))
+        return self._page(positions[max(offset, 0) :][:limit], len(positions))
+
+    def row(self, row_id: int) -> ReviewRow | None:
+        return next(iter(self._page(np.flatnonzero(self.rejected.ids() == row_id), 1).rows), None)
+
+    def _page(self, positions: Index, total: int) -> ReviewPage:
+        page = Page.of(self.rejected.take(positions), total)
         faults = self._faults_of(np.array(page.ids, np.int64))
         rows = [
             ReviewRow(row_id, sheet, int(number), supplied, faults.get(row_id, []))
@@ -63,11 +73,11 @@ class Review:
         ]
         return ReviewPage(page.columns[3:], rows, page.total)
 
-    def rows_with_cause(self, cause: str) -> list[int]:
-        return np.unique(self.ids[self._is("cause", cause)]).tolist()
+    def rows_with_cause(self, cause: str) -> RowSet:
+        return RowSet.of(self.ids[self._is("cause", cause)])
 
-    def rows_with_value(self, step: int, column: str, value: str) -> list[int]:
-        return np.unique(self.ids[self._in_cell(step, column) & self._is("value", value)]).tolist()
+    def rows_with_value(self, step: int, column: str, value: str) -> RowSet:
+        return RowSet.of(self.ids[self._in_cell(step, column) & self._is("value", value)])
 
     def _in_cell(self, step: int, column: str) -> Mask:
         return (arrays.as_index(self.index["step"]) == step) & self._is("column", column)
@@ -97,3 +107,11 @@ class Review:
             count = alike.get((fault["step"], fault["column"]), {}).get(fault["value"], 1)
             found.setdefault(fault.pop(ROW_ID), []).append(CellFault(**fault, same_value=count))
         return found
+
+
+def note_newly_rejected(result: Result, rejected_before: Source) -> None:
+    """A fix can make another row a repeat, and an undone one puts its row back. Neither may pass unnoticed."""
+    new = np.flatnonzero(~np.isin(arrays.as_index(result.rejected[ROW_ID]), StoredTable(rejected_before).ids()))
+    sample = result.rejected.select(["_sheet", "_row"]).take(new[:SAMPLE_PLACES]).to_pylist()
+    message = "The latest corrections reject rows that were not rejected before."
+    result.report.notice("newly_rejected", message, len(new), (place(row["_sheet"], row["_row"]) for row in sample))

@@ -30,7 +30,7 @@ def submit(files: Sequence[File | Upload], **request: Any) -> Job:
     `request` holds the job's fields: `organization`, `project`, `created_by` and so on. The caller has checked that
     the user may ask for this.
     """
-    if not files:
+    if not files and "subject" not in request:
         raise ValidationError({"file": "Choose a file."})
     job = Job(**request)
     BEHAVIOURS[job.kind].freeze(job)

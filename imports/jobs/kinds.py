@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from imports.jobs import dry_runs, list_imports, projects
+from imports.jobs import dry_runs, list_imports, project_dry_runs, projects
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Kind
+from imports.jobs.review import explanations, fix_previews, replays
 from imports.jobs.wizard import looks
 from transformations import InputFile
 
@@ -30,5 +31,9 @@ BEHAVIOURS: dict[str, Behaviour] = {
     Kind.PROJECT: Behaviour(freeze=projects.freeze, work=projects.work),
     Kind.LIST_IMPORT: Behaviour(freeze=list_imports.freeze, work=list_imports.work, accept=list_imports.accept),
     Kind.DRY_RUN: Behaviour(freeze=dry_runs.freeze, work=dry_runs.work, queue=QUICK_QUEUE),
+    Kind.PROJECT_DRY_RUN: Behaviour(freeze=project_dry_runs.freeze, work=project_dry_runs.work, queue=QUICK_QUEUE),
+    Kind.REPLAY: Behaviour(freeze=replays.freeze, work=replays.work),
+    Kind.FIX_PREVIEW: Behaviour(freeze=fix_previews.freeze, work=fix_previews.work, queue=QUICK_QUEUE),
+    Kind.EXPLANATION: Behaviour(freeze=explanations.freeze, work=explanations.work, queue=QUICK_QUEUE),
     Kind.WIZARD: Behaviour(freeze=looks.freeze, work=looks.work, queue=QUICK_QUEUE),
 }

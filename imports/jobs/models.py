@@ -12,6 +12,7 @@ from imports.accounts.models import OrganizationOwned
 from imports.files.columns import JSONTextField
 from imports.files.configured import Configured
 from imports.files.models import InputFormat, OutputFormat, Upload
+from imports.jobs.review.models import Correction
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList
 from transformations.options.steps import STEP_TYPES
@@ -72,10 +73,13 @@ class Kind(models.TextChoices):
     DRY_RUN = "dry_run", "Dry run"
     PROJECT_DRY_RUN = "project_dry_run", "Dry run of a format or project"
     WIZARD = "wizard", "File Format wizard"
+    REPLAY = "replay", "Applying corrections"
+    FIX_PREVIEW = "fix_preview", "Preview of a fix"
+    EXPLANATION = "explanation", "Explanation of a row"
 
 
 # These show their result on the page that started them, stay out of the list of jobs, and expire.
-SHORT_LIVED = (Kind.DRY_RUN, Kind.PROJECT_DRY_RUN, Kind.WIZARD)
+SHORT_LIVED = (Kind.DRY_RUN, Kind.PROJECT_DRY_RUN, Kind.WIZARD, Kind.REPLAY, Kind.FIX_PREVIEW, Kind.EXPLANATION)
 
 
 class Status(models.TextChoices):
@@ -147,6 +151,8 @@ class Job(OrganizationOwned):
     idempotency_key = models.CharField(max_length=255, blank=True)  # an API client's name for its request
     request_digest = models.CharField(max_length=64, blank=True)  # of what was sent under that key
     retry_of = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="retries")
+    # The job that a replay, a preview of a fix or an explanation is about.
+    subject = models.ForeignKey("self", null=True, blank=True, on_delete=models.CASCADE, related_name="errands")
 
     # Its life cycle. These change only by conditional updates, never by save().
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
@@ -198,6 +204,10 @@ class Job(OrganizationOwned):
         return self.status not in UNFINISHED
 
     @property
+    def is_replaying(self) -> bool:
+        return self.errands.filter(kind=Kind.REPLAY, status__in=UNFINISHED).exists()
+
+    @property
     def is_held(self) -> bool:
         return self.status == Status.REVIEW and self.publication == Publication.HELD
 
@@ -220,7 +230,11 @@ class Job(OrganizationOwned):
         elif not self._close(user, UNFINISHED, status=Status.CANCELLED, finished_at=timezone.now()):
             raise ValidationError("This job has already finished, so it cannot be cancelled.")
 
+    @transaction.atomic
     def close_review(self, user: Any) -> None:
+        Job.objects.select_for_update().only("pk").get(pk=self.pk)  # so that no correction slips in
+        if self.is_replaying or Correction.objects.filter(job=self).waiting().exists():
+            raise ValidationError("Some corrections are not in the output yet. Apply them, or undo them, first.")
         if not self._close(user, [Status.REVIEW], status=Status.DONE):
             raise ValidationError("This job is not waiting for review.")
 

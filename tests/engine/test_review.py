@@ -4,8 +4,9 @@ import pytest
 
 from tests.engine.helpers import convert, records, rejected, workbook
 from transformations import InputFile, Plan
-from transformations.explain import explain_row, preview_row
+from transformations.explain import explain_row
 from transformations.review import Review
+from transformations.trial import read_row, try_row
 
 STEPS = [
     {
@@ -42,9 +43,8 @@ def test_faults_are_grouped_by_cause_and_show_the_suppliers_value(first, tmp_pat
     assert (page.total, [row.row for row in page.rows], page.rows[0].faults[0].same_value) == (2, [5], 2)
     dear, broken = (review.page(None, offset, 1).rows[0].faults[0] for offset in (1, 3))
     assert (dear.value, dear.step, dear.column, dear.cells, broken.column) == ("9000", -1, "Preis", ["Preis"], None)
-    assert (
-        review.rows_with_value(-1, "Preis", "n/a") == review.rows_with_cause(first.report.causes[0]["cause"]) == [1, 3]
-    )
+    assert review.rows_with_value(-1, "Preis", "n/a").as_list() == [1, 3]
+    assert review.rows_with_cause(first.report.causes[0]["cause"]).as_list() == [1, 3]
 
 
 def test_a_correction_is_transformed_once_and_changes_nothing_else(first):
@@ -57,11 +57,9 @@ def test_a_correction_is_transformed_once_and_changes_nothing_else(first):
 
 def test_a_preview_gives_the_result_or_what_is_still_wrong(first, tmp_path):
     def preview(value):
-        return preview_row(
-            tmp_path / "as_read.parquet",
-            Plan.parse({"steps": STEPS, "corrections": corrections(first, ([1], value))}),
-            1,
-        )
+        plan = Plan.parse({"steps": STEPS, "corrections": corrections(first, ([1], value))})
+        trial = try_row(read_row(tmp_path / "as_read.parquet", 1), plan)
+        return {"values": trial.values, "reasons": trial.reasons}
 
     assert preview("2,5") == {"values": {"sku": "B", "price": "5"}, "reasons": []}
     assert preview("4000") == {

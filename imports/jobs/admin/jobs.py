@@ -20,9 +20,11 @@ from django.views.decorators.http import require_POST
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs import intake, results
+from imports.jobs.admin.dry_runs import DryRunViews
 from imports.jobs.admin.previews import previews
 from imports.jobs.forms import UploadForm
 from imports.jobs.models import SHORT_LIVED, Job, Kind
+from imports.jobs.review.views import review_state, review_urls
 from imports.jobs.wizard.views import WizardViews
 from transformations.errors import Refusal
 
@@ -89,7 +91,9 @@ class JobAdmin(ScopedAdmin):
                 path(f"<int:pk>/{name}/", view(require_POST(self.action_view)), {"action": name}, f"jobs_job_{name}")
                 for name in ACTIONS
             ),
+            *review_urls(self),
             *WizardViews(self).urls(),
+            *DryRunViews(self).urls(),
             *super().get_urls(),
         ]
 
@@ -108,6 +112,8 @@ class JobAdmin(ScopedAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         job = self.get_or_404(request, object_id)
+        if job.subject_id:
+            return redirect("admin:jobs_job_review", job.subject_id)
         context = self.page_context(
             request,
             str(job),
@@ -116,6 +122,7 @@ class JobAdmin(ScopedAdmin):
             may_work=self.allows(request, Ability.WORK, job),
             may_configure=self.allows(request, Ability.CONFIGURE, job),
             custom_outputs=results.custom_outputs(job),
+            review=review_state(job),
             previews=previews(job, request.GET),
             latest_retry=job.retries.only("name").first(),
         )

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import QueryDict
 
 from imports.jobs import results
+from imports.jobs.admin.pager import ROWS_A_PAGE, Pager
 from imports.jobs.models import Job
 
-ROWS_A_PAGE = 20
 MAX_COLUMNS = 200  # a browser stalls on thousands; the downloads have them all
 MAX_CHARACTERS = 500
 REJECTED_HEADINGS = {"_sheet": "Sheet", "_row": "Row", "_reason": "Reason"}
@@ -20,9 +20,16 @@ class Preview:
     columns: list[str]
     rows: list[list[str]]
     hidden_columns: int
-    page: Page
-    previous_query: str
-    next_query: str
+    ids: list[int]
+    pager: Pager
+
+    @property
+    def page(self) -> Page:
+        return self.pager.page
+
+    @property
+    def rows_by_id(self) -> list[tuple[int, list[str]]]:
+        return list(zip(self.ids, self.rows, strict=True))
 
 
 def previews(job: Job, query: QueryDict) -> dict[str, Preview]:
@@ -32,26 +39,19 @@ def previews(job: Job, query: QueryDict) -> dict[str, Preview]:
 
 
 def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
-    page = Paginator(range(count), ROWS_A_PAGE).get_page(query.get(table))
-    found = results.read_page(job, table, page.start_index() - 1, ROWS_A_PAGE)
+    pager = Pager(table, count, query)
+    found = results.read_page(job, table, pager.offset, ROWS_A_PAGE)
     headings = REJECTED_HEADINGS if table == "rejected" else {}
-
-    def query_for(number: int) -> str:
-        changed = query.copy()
-        changed[table] = str(number)
-        return changed.urlencode()
-
     return Preview(
         table=table,
         columns=[headings.get(column, column) for column in found.columns[:MAX_COLUMNS]],
-        rows=[[_shown(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
+        rows=[[shortened(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
         hidden_columns=max(len(found.columns) - MAX_COLUMNS, 0),
-        page=page,
-        previous_query=query_for(page.number - 1),
-        next_query=query_for(page.number + 1),
+        ids=found.ids,
+        pager=pager,
     )
 
 
-def _shown(cell: object) -> str:
+def shortened(cell: object) -> str:
     text = "" if cell is None else str(cell)
     return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}…"

@@ -1,0 +1,1 @@
+"""Reviewing and correcting rejected rows, and explaining output cells."""

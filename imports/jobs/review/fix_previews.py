@@ -1,0 +1,47 @@
+"""Previews of a fix: what the steps would make of the row, and whether the project could remember the fix."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from imports.jobs import results
+from imports.jobs.attempt import Attempt
+from imports.jobs.models import Job, Status
+from imports.jobs.review.plans import edit, subject_of, with_edits
+from imports.jobs.review.rejected import corrections_by_row
+from transformations import InputFile, Plan, Refusal
+from transformations.remember import remember
+from transformations.table import Anchor
+from transformations.trial import read_row, try_row
+
+
+def freeze(preview: Job) -> None:
+    """The draft holds the `row`, the `fix`, and whether the person `may_remember`."""
+    job, row, fix = subject_of(preview), preview.draft["row"], preview.draft["fix"]
+    made = [other for other in corrections_by_row(job.corrections.all(), [row])[row] if not other.is_drop]
+    # The stored row holds the applied fixes, of which some may have been undone since.
+    edits = [edit([row], other.step, other.column, other.supplied) for other in made if other.is_applied]
+    edits += [edit([row], other.step, other.column, other.value) for other in made if not other.undone_at]
+    preview.plan = with_edits(job, [*edits, edit([row], fix["step"], fix["column"], fix["value"])], [])
+    if job.project and preview.draft["may_remember"]:
+        preview.draft["steps"] = [step.as_json() for step in job.project.steps.all()]
+
+
+def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
+    draft, plan = attempt.job.draft, Plan.parse(attempt.job.plan)
+    with results.open_table(subject_of(attempt.job), "as_read") as as_read:
+        row = read_row(as_read, draft["row"])
+    cell, trial = Anchor(draft["fix"]["step"], draft["fix"]["column"]), try_row(row, plan)
+    report: dict[str, Any] = {
+        "values": trial.values_from(cell),
+        "reasons": trial.reasons_at(cell),
+        "other_reasons": [reason for reason in trial.reasons if reason not in trial.reasons_at(cell)],
+        "is_filtered": bool(trial.report.rows.filtered),
+        "notices": [notice.message for notice in trial.notices_about(cell)],
+    }
+    if "steps" in draft:
+        try:
+            report["remembered"] = asdict(remember(row, plan, draft["steps"], draft["fix"]["supplied"]))
+        except Refusal as refusal:
+            report["cannot_remember"] = str(refusal)
+    attempt.finish(Status.DONE, report)

@@ -1,0 +1,89 @@
+"""Finds a job's rejected rows and faulty cells, with the corrections made to them."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+
+from imports.jobs import results
+from imports.jobs.models import Job
+from imports.jobs.review.models import Correction
+from transformations.names import quote
+from transformations.review import CellFault, Review, ReviewRow
+from transformations.row_set import RowSet
+
+
+def key_of(*parts: object) -> str:
+    """Stands for a cause, a cell or a result in addresses and forms, which would mangle some of a file's text."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+@contextmanager
+def open_review(job: Job) -> Iterator[Review]:
+    with results.open_table(job, "rejected") as rejected, results.open_table(job, "faults") as faults:
+        yield Review(rejected, faults)
+
+
+def corrections_by_row(corrections: Iterable[Correction], ids: list[int]) -> dict[int, list[Correction]]:
+    wanted, found = RowSet.of(ids), defaultdict(list)
+    for correction in corrections:
+        for row_id in (correction.rows & wanted).as_list():
+            found[row_id].append(correction)
+    return found
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: ReviewRow
+    faults: list[CellFault]
+    corrections: list[Correction]  # all that were ever made to its row, oldest first
+
+    @property
+    def fault(self) -> CellFault:
+        return self.faults[0]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.fault.step, self.fault.column)
+
+    @property
+    def fixes(self) -> list[Correction]:
+        return [fix for fix in self.corrections if fix.is_at(self.fault.step, self.fault.column)]
+
+    @property
+    def fix(self) -> Correction | None:
+        return next((fix for fix in reversed(self.fixes) if not fix.undone_at), None)
+
+    @property
+    def supplied(self) -> str:
+        """Once a fix is applied, the fault holds the fix's value and no longer the supplier's."""
+        return next((fix.supplied for fix in self.fixes if fix.is_applied), self.fault.value)
+
+
+def cells_of(row: ReviewRow, corrections: list[Correction]) -> list[Cell]:
+    faults = defaultdict(list)
+    for fault in row.faults:
+        faults[fault.step, fault.column].append(fault)
+    return [Cell(row, listed, corrections) for listed in faults.values()]
+
+
+def find_cell(job: Job, review: Review, row_id: int, key: str) -> Cell:
+    corrections = corrections_by_row(job.corrections.select_related("created_by"), [row_id])[row_id]
+    row = review.row(row_id)
+    for cell in cells_of(row, corrections) if row else []:
+        if cell.key == key and cell.fault.column is not None:
+            return cell
+    for other in reversed(corrections):
+        if other.is_applied and (other.is_drop or key_of(other.step, other.column) == key):
+            raise ValidationError(f"{deed(other)}, and that is applied. To change it, undo it under Corrections.")
+    raise ValidationError("This cell is not among the rejected ones.")
+
+
+def deed(correction: Correction) -> str:
+    if correction.is_drop:
+        return f"{correction.author} dropped this row"
+    return f"{correction.author} changed {quote(correction.supplied)} to {quote(correction.value)}"
