@@ -14,7 +14,7 @@ from typing import IO
 from sdm.convert.configuration import WrongCall, load_plan
 from sdm.limits import changed_limits
 from transformations import InputFile, Limits, Plan, Refusal, Result, run
-from transformations.names import counted
+from transformations.names import counted, quote
 
 DONE, REFUSED, WRONG_CALL, REJECTED_ROWS = range(4)
 INTERRUPTED = 130
@@ -25,6 +25,10 @@ def convert(arguments: Namespace) -> int:
     try:
         result = _convert(arguments, load_plan(arguments))
     except Refusal as refusal:
+        # A step often misses a column only because the format that names it did not fit.
+        for misfit in refusal.misfits if refusal.format is None else ():
+            if misfit["reason"].rstrip(".") not in str(refusal):
+                _tell(f"Notice: Format {quote(misfit['format'])} does not fit: {misfit['reason'].rstrip('.')}.")
         return _fail(f"Refused: {refusal}", REFUSED)
     except MemoryError:
         return _fail("Refused: The file needs more memory than there is. Split the file.", REFUSED)

@@ -51,6 +51,14 @@ def test_a_refusal_keeps_an_earlier_output(command, tmp_path):
     assert not list(tmp_path.glob(".*"))
 
 
+def test_a_refusal_tells_why_no_format_fitted(command, tmp_path):
+    (tmp_path / "other.csv").write_text("sku,costs\n1,2\n")
+    (tmp_path / "f.json").write_text('{"columns": [{"name": "price", "value_from": "cost"}]}')
+    done = command("other.csv", "--format", "f.json", "--steps", "steps.json")
+    assert done.returncode == 1
+    assert 'Format "f" does not fit: the file lacks column "cost"; it has "costs".' in done.stderr
+
+
 def test_limits_come_from_the_environment(command):
     done = command("in.csv", SDM_MAX_COLUMNS="1")
     assert done.returncode == 1

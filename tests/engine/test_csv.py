@@ -127,6 +127,11 @@ def test_odd_rows_are_kept_with_a_notice(end, code):
     assert 3 in row_numbers(result)
 
 
+def test_a_row_of_units_is_kept_with_a_notice():
+    result = convert("sku,weight,price\n,[kg],EUR\n1,2,3\n")
+    assert (row_numbers(result), notices(result)["units_row"].places) == ([2, 3], ["row 2"])
+
+
 def test_a_product_named_total_is_no_total():
     assert not notices(convert("name,price\nTotal Quartz 9000,3\n"))
 

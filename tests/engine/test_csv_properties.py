@@ -5,7 +5,7 @@ import io
 from contextlib import suppress
 from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, rows
@@ -30,6 +30,11 @@ messy = st.lists(st.sampled_from(["a", "é", " ", ",", ",", '"', '""', ',"', '",
 )
 def test_a_written_table_reads_back(body, separator, line_end, quote_all, encoding, block_bytes):
     table = [[f"c{n}" for n in range(len(body[0]))], *(row for row in body if "".join(row).strip())]
+    for row in table:
+        # A cell whose lines each look like a whole row cannot be told from two stray quotes, and is rejected.
+        csv.writer(line := io.StringIO(), delimiter=separator).writerow(row)
+        parts = [part.count(separator) for part in line.getvalue().splitlines() if part.strip()]
+        assume((len(parts) - 1) * (len(row) - 1) < 2 or set(parts) != {len(row) - 1})
     # Nothing in a file of one column tells its separator, and unquoted it would look like a title above a table.
     quoting = csv.QUOTE_ALL if quote_all or len(body[0]) == 1 else csv.QUOTE_MINIMAL
     lines = []

@@ -24,6 +24,7 @@ TOTAL = re.compile(
     r"(?:(?:grand |sub|sous-)?total[es]?|totaal|(?:gesamt|end|zwischen)?summe|gesamt(?:ergebnis|betrag)?|ergebnis|sum)"
     r"(?: (?:g[ée]n[ée]ral|ht|ttc|net|netto|brutto|gross|gesamt))? ?(?:[:(].*)?"
 )
+UNIT = re.compile(r"[(\[]?(?:in )?(?:[-–%€$£]|eur|usd|gbp|chf|[mk]?g|[mck]?m[²³23]?|m?l|k?w|pcs|stk\.?|stück|°c)[)\]]?")
 FIGURE = re.compile(r"-?[0-9][0-9.,:/ -]*")  # a number or a date
 Spellings = tuple[str, ...]
 
@@ -179,7 +180,12 @@ def note_titles(sheet: str, titles: Sequence[HeadRow], context: Context) -> None
 
 
 def note_odd_rows(table: Table, context: Context) -> None:
-    """Totals and repeats of the header are kept like any row, and the user is told."""
+    """Units, totals and repeats of the header are kept like any row, and the user is told."""
+    first = [fold(cell) for column in table.columns.values() for cell in column.text.slice(0, 1).to_pylist()]
+    if len(first) > 1 and all(map(UNIT.fullmatch, filter(None, first))):
+        message = "The row below the header seems to give units. It was kept like any other row."
+        context.notice("units_row", message, table, np.arange(len(table)) == 0)
+
     start = max(len(table) - LAST_ROWS, 0)
     totals = np.zeros(len(table), bool)
     last = zip(*(column.text.slice(start).to_pylist() for column in table.columns.values()), strict=True)
