@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -60,6 +60,13 @@ class Column:
             return np.ones(len(self), bool)
         return ~arrays.as_mask(pc.is_in(self.text, arrays.texts(list(self.configured))))
 
+    def configured_with(self, texts: Iterable[str]) -> frozenset[str]:
+        """A text that the supplier uses too stays evidence."""
+        if not (listed := list(texts)):
+            return self.configured
+        supplied = arrays.as_mask(pc.is_in(self.text, arrays.texts(listed)))
+        return self.configured | (frozenset(listed) - set(pc.unique(arrays.kept(self.text, supplied)).to_pylist()))
+
     def keep(self, mask: Mask) -> Column:
         return replace(self, text=arrays.kept(self.text, mask), known=None if self.known is None else self.known[mask])
 
@@ -83,7 +90,7 @@ class Column:
             return self
         known = None if self.known is None and other.known is None else np.where(mask, other.numbers, self.numbers)
         text = pc.if_else(pa.array(mask), other.text, self.text)
-        return replace(self, text=text, known=known, configured=self.configured | other.configured).fed_by(
+        return replace(self, text=text, known=known, configured=self.configured_with(other.configured)).fed_by(
             [self, other]
         )
 

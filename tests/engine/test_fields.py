@@ -111,6 +111,7 @@ def test_values_from_the_configuration_are_no_evidence():
     remembered = [{"name": "map_values", "values": {"n/a": "12.5"}}]
     result = normalize(["n/a", "", "1,234"], type="number", default="0.00", transformations=remembered)
     check(result, ["12.5", "0", ["decimal_separator"]])
+    check(normalize(["n/a", "12.5", "1,234"], type="number", transformations=remembered), ["12.5", "12.5", "1234"])
     check(normalize(["", "04/03/2024"], type="date", default="31/12/2099"), ["2099-12-31", ["input_format"]])
 
 

@@ -43,7 +43,7 @@ def _apply(field: Field, option: options.Transformation) -> None:
             field.column = replace(column, text=arrays.repeated(replacement, len(column)), known=None)
         case options.MapValues(values=entries):
             mapped = column.with_text(pc.coalesce(text.look_up(column.text, entries), column.text))
-            field.column = replace(mapped, configured=column.configured.union(entries.values()))
+            field.column = replace(mapped, configured=column.configured_with(entries.values()))
         case options.StripHtml():
             field.column = column.with_text(arrays.in_slices(markup.strip_html, column.text))
 
