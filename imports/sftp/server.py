@@ -79,6 +79,8 @@ async def serve(listener: socket.socket, host_key: str, stopping: asyncio.Event)
         allow_pty=False,
         agent_forwarding=False,
         gss_host=None,
+        window=2**24,  # asyncssh's 2 MB would hold a client 50 ms away to 40 MB a second
+        max_pktsize=2**17,  # each packet costs Python's time
         login_timeout=60,
         keepalive_interval=30,  # by default, a client that vanishes is never noticed
     )

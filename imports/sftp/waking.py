@@ -30,9 +30,7 @@ def wake_for_overdue_files() -> None:
         for organization_id in set(overdue.values_list(model.organization_path, flat=True)):
             if not _send(organization_id):
                 return
-            overdue.filter(**{model.organization_path: organization_id}, due_at__isnull=False).update(
-                due_at=_next_try()
-            )
+            overdue.filter(**{model.organization_path: organization_id}).update(due_at=_next_try())
 
 
 def _next_try() -> datetime:

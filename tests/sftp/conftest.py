@@ -1,6 +1,7 @@
 """The real SFTP server in a thread of the test's process, so that tests can look at its database."""
 
 import asyncio
+import gc
 import socket
 import threading
 
@@ -26,6 +27,7 @@ def port(transactional_db, settings, tmp_path):
     yield listener.getsockname()[1]
     loop.call_soon_threadsafe(stopping.set)
     thread.join()
+    gc.collect()  # closes the database connections of the server's threads
 
 
 @pytest.fixture

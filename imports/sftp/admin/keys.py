@@ -7,6 +7,8 @@ from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 from django.http.request import split_domain_port
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 
 from imports.accounts.access import Ability, scoped
 from imports.accounts.models import Organization
@@ -43,12 +45,16 @@ class NewKeyForm(forms.ModelForm):
 @admin.register(Key)
 class KeyAdmin(ScopedAdmin):
     view_ability = change_ability = Ability.MANAGE_KEYS
-    list_display = ["name", "organization", "fingerprint", "last_used_at"]
+    list_display = ["name", "organization", "fingerprint", "last_used"]
     list_select_related = ["organization"]
     empty_value_display = "Never"
 
     class Media:
         css = {"all": ["sftp/sftp.css"]}
+
+    @admin.display(ordering="last_used_at")
+    def last_used(self, key: Key) -> str | None:
+        return date_format(localtime(key.last_used_at), "j M Y, H:i") if key.last_used_at else None
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return ["name", *self.get_readonly_fields(request, obj)] if obj else NewKeyForm.Meta.fields
