@@ -1,6 +1,7 @@
 """The wizard's proposals on made-up supplier files, and the formats that come of them."""
 
 import json
+import random
 
 import pytest
 
@@ -78,6 +79,11 @@ def test_a_header_with_gaps_stays_the_header_above_rows_of_text(look):
     assert found.preview["columns"] == ["Code", "Column B", "Farbe"]
 
 
+def test_a_header_of_figures_is_doubted_unless_they_are_years(look):
+    assert look(text(goods())).sheets[0]["header_is_doubtful"]
+    assert not look("Region;2025;2026\nNorth;1;2\n").sheets[0]["header_is_doubtful"]
+
+
 def test_merged_group_names_make_a_stacked_header(look):
     lines = [
         ["Code", "Price", None, "Size", None],
@@ -142,6 +148,7 @@ def test_a_lookup_sheet_is_joined_and_small_numbers_link_nothing(look):
             ["sku", "Colour", "Size"],
         ),
         (["ref;quoi;combien", "a;poids;1", "a;long;2", "b;poids;3", "b;long;4"], ["ref", "poids", "long"]),
+        (["a;Name1;Value1;Name2;Value2", "x;Size;S;;", "x;;M;;"], ["a", "Name1", "Value1", "Name2", "Value2"]),
         (["sku;name;value", "a;Nut;1", "b;Bolt;2", "c;Pin;3"], ["sku", "name", "value"]),
         (["sku;from;price", "a;1;9", "a;10;8", "b;1;7", "b;10;6"], ["sku", "from", "price"]),
     ],
@@ -157,7 +164,7 @@ def test_no_key_is_proposed_where_codes_repeat_or_only_prices_differ(look):
 
 def test_choices_leave_out_rename_and_fill_down_in_the_files_order(look):
     sheet = {"name": "", "left_out": ["b"], "renamed": {"c": "code"}, "fill_down": ["a"]}
-    found = look("a;b;c;d\nx;1;k1;2\n;3;k2;4\n", sheets=[sheet], key=["code", "gone"])
+    found = look("a;b;c;d\nx;1;k1;2\n;3;k2;4\n", sheets=[sheet], key=["code", "b", "gone"])
     assert found.preview["rows"] == [["x", "k1", "2"], ["x", "k2", "4"]]
     assert (found.preview["columns"], found.params["unique_columns"]) == (["a", "code", "d"], ["code"])
 
@@ -276,12 +283,95 @@ def test_an_xml_format_leaves_another_suppliers_file_with_the_same_tags(look):
     )
 
 
+def test_a_standard_files_format_is_tied_to_its_sender(look):
+    def catalogue(supplier):
+        header = f"<HEADER><SUPPLIER><SUPPLIER_NAME>{supplier}</SUPPLIER_NAME></SUPPLIER></HEADER>"
+        details = "<ARTICLE_DETAILS><DESCRIPTION_SHORT>Nut</DESCRIPTION_SHORT><EAN>1</EAN></ARTICLE_DETAILS>"
+        article = f"<ARTICLE><SUPPLIER_AID>7</SUPPLIER_AID>{details}</ARTICLE>"
+        return f"<BMECAT>{header}<T_NEW_CATALOG>{article}</T_NEW_CATALOG></BMECAT>"
+
+    for xml in ({}, {"ready_made": ""}):
+        assert "no record has" in refusal(catalogue("Eckstein"), look(catalogue("L'Écrou"), xml=xml).params)
+        general = look(catalogue("L'Écrou"), xml={**xml, "only_this_sender": False})
+        assert convert(catalogue("Eckstein"), general.params).report.rows.output == 1
+
+
+def test_the_sender_may_be_an_attribute(look):
+    document = f'<feed><vendor name="Eckstein"/>{repeated(f"<item>{THREE}</item>")}</feed>'
+    assert "no record has" in refusal(document.replace("Eckstein", "Volta"), look(document).params)
+
+
+def test_a_sheet_that_cannot_be_read_does_not_stop_the_others(look):
+    found = look(workbook(lambda book: book["Notes"].cell(1_048_576, 16_000, "x"), Notes=[["a"]], S=[HEADER, *goods()]))
+    assert "Notes" in found.unreadable[0]
+    assert found.preview["columns"] == HEADER
+
+
 def test_a_ready_made_format_is_proposed_only_where_it_finds_values(look):
     feed = '<rss xmlns:g="http://base.google.com/ns/1.0"><channel><item>{}</item></channel></rss>'
     merchant = feed.format("<g:id>1</g:id><title>Nut</title><g:price>2 EUR</g:price>")
     assert look(merchant).choices.xml.ready_made == "google-merchant-rss"
     assert look(merchant, xml={"ready_made": ""}).preview["columns"] == ["id", "title", "price"]
     assert look(feed.format("<nr>1</nr><bez>Mutter</bez>")).ready_made is None
+
+
+CELLS = [
+    "",
+    "",
+    " ",
+    "sku",
+    "SKU",
+    "Name 1",
+    "Value 1",
+    "Name 2",
+    "Value 2",
+    "Feature",
+    "Value",
+    "A1",
+    "B2",
+    "7",
+    "{n}",
+    "2027",
+]
+
+
+def random_element(rng, depth):
+    tag = rng.choice(["item", "a", "b", "name", "value", "param", "sender", "id"])
+    attribute = rng.choice(["", "", ' name="n"', ' id="1"', ' id=""'])
+    inner = "".join(random_element(rng, depth - 1) for _ in range(rng.randrange(4))) if depth else ""
+    return f"<{tag}{attribute}>{rng.choice(['', '', 'x']) if inner else rng.choice(CELLS)}{inner}</{tag}>"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_table_gives_a_working_format_or_a_reason(look, seed):
+    rng = random.Random(seed)
+
+    def grid():
+        width = rng.randint(1, 6)
+        return [["x"] * width, *([rng.choice(CELLS) for _ in range(width)] for _ in range(rng.randrange(8)))][::-1]
+
+    content = workbook(A=grid(), B=grid(), C=grid()) if seed % 2 else text(grid())
+    found = look(content)
+    assert found.params, found.problem
+    changes = [
+        {"use": rng.choice(["main", "join", "append", "skip"]), "header_row": rng.choice(sheet["rows"])["number"]}
+        | {"header_rows": rng.randint(1, 2), "transpose": rng.random() < 0.2, "left_out": rng.sample(CELLS, 2)}
+        | {"name": sheet["name"], "renamed": {rng.choice(CELLS): "new"}, "fill_down": rng.sample(CELLS, 2)}
+        for sheet in found.sheets
+    ]
+    changed = look(content, sheets=changes)
+    assert changed.params or changed.problem
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_element_of_any_document_can_be_the_record(look, seed):
+    rng = random.Random(seed)
+    document = f'<?xml version="1.0"?>{random_element(rng, 4)}'
+    found = look(document)
+    assert found.params, found.problem
+    node = rng.choice([node for node in found.tree["nodes"] if node.get("may_be_record")] or found.tree["nodes"][:1])
+    changed = look(document, xml={"record": "/".join(node["path"]), "left_out": []})
+    assert changed.preview["counts"]["read"] >= node["count"]
 
 
 @pytest.fixture
@@ -306,8 +396,7 @@ def test_a_text_sample_ends_between_records(sampled, encoding):
     sampled(text([["sku", "text"], *([f"A{n}", cell] for n in range(200))]).encode(encoding))
 
 
-def test_a_workbooks_sample_keeps_its_merged_cells(sampled, monkeypatch):
-    monkeypatch.setattr("transformations.readers.xlsx_scan.CHUNK_BYTES", 5_000)
+def test_a_workbooks_sample_keeps_its_merged_cells(sampled):
     found = sampled(workbook(lambda book: book["S"].merge_cells("C2:C3"), S=[HEADER, *goods(count=400)]))
     assert found.preview["rows"][1][2] == "Stk"
 

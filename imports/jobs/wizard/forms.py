@@ -10,6 +10,7 @@ from django.db import transaction
 
 from imports.accounts.access import Ability, may, scoped
 from imports.accounts.models import Organization
+from imports.files.columns import storable
 from imports.files.models import InputFormat
 from imports.jobs.forms import file_field
 from imports.jobs.intake import submit
@@ -70,8 +71,10 @@ class FinishForm(forms.Form):
         # Another supplier's steps would refuse this file, so no existing project is chosen for the user.
         first = [(NEW_PROJECT, "A new project, with no steps yet")] if self.may_save else [("", "Choose a project")]
         self.fields["project"].choices = first + choices  # type: ignore[attr-defined]
-        ready_made = start.report.get("look", {}).get("ready_made")
-        name = ready_made["name"] if ready_made else _name_from(start.name)
+        if not choices and not self.may_save:
+            self.fields["project"].help_text = "There is no project yet. Ask a manager in your organization to add one."
+        tree = start.report.get("look", {}).get("tree") or {}
+        name = storable(" ".join((tree.get("sender") or _name_from(start.name)).split()))[:190]
         self.initial = {
             "name": distinct(name, set(self.formats.values_list("name", flat=True))),
             "project": start.draft.get("project"),
@@ -97,7 +100,7 @@ class FinishForm(forms.Form):
         """What a worker previewed is what is used."""
         looks = Job.objects.filter(kind=Kind.WIZARD, organization_id=self.start.organization_id)
         job = looks.filter(pk=self.cleaned_data["look"]).first()
-        look = job.report.get("look") if job and job.draft.get("start", job.pk) == self.start.pk else None
+        look = job.report.get("look") if job and self.start.pk in (job.pk, job.subject_id) else None
         if not look or not look["params"]:
             raise forms.ValidationError("These choices give no rows yet. Change them until the preview appears.")
         return {"file_type": look["file_type"], "params": look["params"]}

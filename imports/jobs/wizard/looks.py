@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import Job, Kind, Status
+from imports.jobs.models import Job, Status
 from imports.jobs.projects import formats_to_try
 from transformations import ConfigError, InputFile, Plan
 from transformations.options.parsing import parse
@@ -16,16 +16,15 @@ from transformations.suggest.formats.choices import Choices
 
 
 def freeze(job: Job) -> None:
-    """A later look's draft holds `start`, the first job's id, and `choices`."""
+    """A later look has the first job as its subject, and the choices as its draft."""
     job.target_name = "File Format wizard"
-    if "start" not in job.draft:
+    if (start := job.subject) is None:
         job.plan = {"formats": formats_to_try(job)}
         return
-    looked = Job.objects.filter(kind=Kind.WIZARD, organization_id=job.organization_id, status=Status.DONE)
-    if (start := looked.filter(pk=job.draft["start"]).first()) is None:
+    if start.status != Status.DONE:
         raise ValidationError("This file has not been read. Start the wizard again.")
     try:
-        parse(Choices, job.draft["choices"])
+        parse(Choices, job.draft)
     except ConfigError as error:
         raise ValidationError(str(error)) from error
     job.plan = {"sample": f"{start.results_folder}/sample", "is_cut": start.report["is_cut"]}
@@ -56,5 +55,5 @@ def _later_look(job: Job) -> dict[str, Any]:
 
     with storage.workspace() as folder:
         sample = InputFile(storage.local_path(job.plan["sample"], folder / "sample"))
-        look = look_at(sample, parse(Choices, job.draft["choices"]), configured_limits(), is_cut=job.plan["is_cut"])
+        look = look_at(sample, parse(Choices, job.draft), configured_limits(), is_cut=job.plan["is_cut"])
     return {"look": look.as_json()}

@@ -54,9 +54,7 @@ class WizardViews:
         return redirect("admin:wizard", start.pk)
 
     def page(self, request: HttpRequest, pk: int) -> HttpResponse:
-        start = _wizard_job(request, pk)
-        if "start" in start.draft:
-            raise Http404
+        start = _wizard_job(request, pk, subject=None)
         form = FinishForm(request.POST if request.method == "POST" else None, start=start, user=request.user)
         saved, job = form.finish()
         if saved:
@@ -66,21 +64,24 @@ class WizardViews:
             return redirect(job or "admin:files_inputformat_changelist")
         # The address names the latest look, so that reloading the page loses no choice.
         latest = request.GET.get("look", "")[:18]
-        shown = _wizard_jobs(request).filter(pk=latest).first() if latest.isdecimal() else None
-        addresses = _addresses(shown if shown and shown.draft.get("start") == start.pk else start)
+        shown = _wizard_jobs(request).filter(pk=latest, subject=start).first() if latest.isdecimal() else None
+        addresses = _addresses(shown or start)
         context = self.admin.page_context(
             request, TITLE, start=start, form=form, addresses=addresses, is_nav_sidebar_enabled=False
         )
         return TemplateResponse(request, "admin/wizard/wizard.html", context)
 
     def try_choices(self, request: HttpRequest, pk: int) -> HttpResponse:
-        start = _wizard_job(request, pk)
+        start = _wizard_job(request, pk, subject=None)
         try:
-            draft = {
-                "start": start.draft.get("start", start.pk),
-                "choices": parse_json(request.POST.get("choices", "")),
-            }
-            job = submit([], kind=Kind.WIZARD, organization=start.organization, draft=draft, created_by=request.user)
+            job = submit(
+                [],
+                kind=Kind.WIZARD,
+                organization=start.organization,
+                subject=start,
+                draft=parse_json(request.POST.get("choices", "")),
+                created_by=request.user,
+            )
         except ConfigError as error:
             return JsonResponse({"error": str(error)}, status=400)
         except ValidationError as error:
@@ -96,8 +97,8 @@ def _wizard_jobs(request: HttpRequest) -> QuerySet[Job]:
     return scoped(Job.objects.filter(kind=Kind.WIZARD).defer("plan", "report"), request.user)
 
 
-def _wizard_job(request: HttpRequest, pk: int) -> Job:
-    job = _wizard_jobs(request).filter(pk=pk).first()
+def _wizard_job(request: HttpRequest, pk: int, **conditions: None) -> Job:
+    job = _wizard_jobs(request).filter(pk=pk, **conditions).first()
     if job is None:
         raise Http404
     if not may(request.user, Ability.WORK, job.organization_id):

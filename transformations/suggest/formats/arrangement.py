@@ -84,10 +84,10 @@ def _same_keys(view: SheetView, main: SheetView) -> bool:
 
 def _relate(view: SheetView, main: SheetView, is_sample: bool) -> None:
     choice, link = view.choice, None
-    if choice.join_on in view.columns and choice.join_to in main.columns:
+    if choice.join_on in view.unpaired and choice.join_to in main.unpaired:
         link = Link(str(choice.join_to), str(choice.join_on))
     elif choice.use in (None, "main", "join"):
-        link = find_link(main.columns, view.columns, is_sample=is_sample)
+        link = find_link(main.unpaired, view.unpaired, is_sample=is_sample)
     use = choice.use
     if use in (None, "main"):
         use, view.reason = _propose_use(view, main, link)  # type: ignore[assignment]
@@ -95,12 +95,21 @@ def _relate(view: SheetView, main: SheetView, is_sample: bool) -> None:
         shared = [Link(name, own) for name in main.columns if (own := view.table.names.find(name))]
         link = shared[0] if shared else Link(next(iter(main.columns)), next(iter(view.columns)))
     view.choice = choice.but(use=use, join_to=link and link.main, join_on=link and link.own)
+    if use == "join" and link:
+        _keep(view, link.own)
+        _keep(main, link.main)
+
+
+def _keep(view: SheetView, name: str) -> None:
+    view.choice = view.choice.but(left_out=[other for other in view.choice.left_out or () if other != name])
 
 
 def _propose_use(view: SheetView, main: SheetView, link: Link | None) -> tuple[str, str]:
     other = quote(main.choice.name)
     if view.is_hidden:
         return "skip", "It is hidden in the workbook."
+    if not len(view.table):
+        return "skip", "It has no rows below its header."
     if _same_header(view, main):
         if _same_keys(view, main):
             return "skip", f"It has the columns of {other} and the same items, so it may be a copy or an older list."

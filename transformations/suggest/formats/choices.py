@@ -43,6 +43,7 @@ class XmlChoice(Choice):
     """Elements go by their tags joined with "/": the record from the top, all others from the record."""
 
     ready_made: str | None = None  # "" for none
+    only_this_sender: bool = True
     record: str | None = None
     pairs: list[str] | None = None
     left_out: list[str] | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from transformations.readers.header import HeadRow, below_titles
@@ -41,6 +42,12 @@ def propose_header(head: Sequence[HeadRow]) -> int:
         if follows_gap or (gain > 0.2 * _labels(row) and position - best < 15 and _stands_over_numbers(row, below)):
             best = position
     return best
+
+
+def looks_like_data(header: Sequence[str]) -> bool:
+    """Years and dates do name columns."""
+    figures = [cell for cell in header if _is_number(cell) and not re.fullmatch(r"(19|20)\d\d(-.*)?", cell.strip())]
+    return len(figures) * 4 >= sum(1 for cell in header if cell.strip()) > 0
 
 
 def stacked_header(head: Sequence[HeadRow], position: int, merges: Sequence[tuple[Cell, Cell]]) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from typing import Any
 from transformations.context import Context
 from transformations.errors import ConfigError, Misfit, Refusal
 from transformations.limits import Limits
+from transformations.names import quote
 from transformations.pipeline import run
 from transformations.plan import InputFormat, Plan
 from transformations.readers.file import InputFile
@@ -30,6 +31,7 @@ class Look:
     file_type: str
     choices: Choices
     sheets: list[Json] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)  # why some sheets are not among them
     tree: Json | None = None
     ready_made: Json | None = None  # the one that fits, whether or not it is chosen
     params: Json | None = None
@@ -72,8 +74,10 @@ def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
     if file.type == "csv":
         view, look.choices = csv_view(file, look.choices)
         views = [view]
-    elif not (views := workbook_views(file, look.choices)):
-        raise Refusal("The workbook is empty.")
+    else:
+        views, look.unreadable = workbook_views(file, look.choices)
+        if not views:
+            raise Refusal(look.unreadable[0] if look.unreadable else "The workbook is empty.")
     main = arrange(views, is_sample=is_cut)
     look.choices = look.choices.but(sheets=[view.choice for view in views])
     look.sheets = shown.grids(views)
@@ -91,11 +95,12 @@ def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
     look.tree = shown.tree(record)
     look.ready_made = {"slug": slug, "name": ready["name"]} if ready else None
     params = ready["params"] if uses_ready else record.params()
-    look.recognized_by = (
-        [f"Any {ready['name']} file, from any supplier."] if uses_ready else xml_format.describe_recognition(params)
-    )
+    look.recognized_by = [f"The layout of {ready['name']}."] if uses_ready else xml_format.describe_recognition(params)
     if uses_ready and look.choices.key is None:
         look.choices = look.choices.but(key=params.get("unique_columns", []))
+    if record.sender and record.choice.only_this_sender:
+        look.recognized_by.append(f"The sender {quote(record.sender.value)} in its header.")
+    params = record.for_this_sender(params)
     _settle_key(file, look, params)
     # A thinned document has other line numbers than the supplier's.
     _preview(file, look, params, with_places=not is_cut)

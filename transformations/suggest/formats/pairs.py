@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from transformations.names import fold
 from transformations.options.formats import NUMBER_MARK
@@ -30,11 +31,18 @@ def propose_pairs(columns: Profile) -> list[Pair]:
     patterns = numbered_patterns(columns)
     for pair in _by_name(patterns):
         names, values = ([name for name in columns if numbered(side).fullmatch(fold(name))] for side in _sides(pair))
-        if len(names) == len(values):
+        if len(names) == len(values) and all(map(partial(_names_every_value, columns), names, values)):
             return [pair]
-    listed = [name for name in columns if columns[name].filled]
+    listed = [name for name in columns if columns[name].filled and NUMBER_MARK not in name]
     three = [Pair(name_from=listed[1], value_from=listed[2])] if len(listed) == 3 else []
     return [pair for pair in (*_by_name(listed), *three) if _is_long_form(pair, columns, pair not in three)][:1]
+
+
+def _names_every_value(columns: Profile, name_from: str, value_from: str) -> bool:
+    """A value without a name would be left out."""
+    return all(
+        name or not value for name, value in zip(columns[name_from].cells, columns[value_from].cells, strict=True)
+    )
 
 
 def _sides(pair: Pair) -> tuple[str, str]:
@@ -64,7 +72,7 @@ def subject_of(columns: Profile, pairs: Sequence[Pair]) -> str | None:
 def _is_long_form(pair: Pair, columns: Profile, is_named: bool) -> bool:
     """Whether there is a row for each subject and name."""
     subject, names = subject_of(columns, [pair]), columns[pair.name_from]
-    if subject is None or names.mostly(NUMBER_OR_DATE):
+    if subject is None or names.mostly(NUMBER_OR_DATE) or not _names_every_value(columns, *_sides(pair)):
         return False
     if mentions(FEATURE, pair.name_from) and ends_in(VALUE, pair.value_from):
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 import shutil
 from collections import Counter
 from contextlib import closing
@@ -16,7 +17,6 @@ from transformations.context import Progress
 from transformations.limits import Limits
 from transformations.readers.file import InputFile, detect_type
 from transformations.readers.workbook import Workbook, _refusing_damage
-from transformations.readers.xlsx_scan import chunks_of_rows
 from transformations.readers.xml_stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
 
 TEXT_BYTES = 2_000_000
@@ -24,6 +24,8 @@ SHEET_BYTES = 4_000_000  # of a sheet's unpacked XML
 ELEMENT_BYTES = 1_000_000  # of the XML elements at any one path
 XML_BYTES = 8_000_000
 XML_SEARCHED_BYTES = 200_000_000
+LAST_ROW_END = re.compile(rb".*</(?:\w+:)?row>", re.DOTALL)
+ROWS_END = re.compile(rb"</(?:\w+:)?sheetData>")
 
 
 def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
@@ -65,7 +67,8 @@ def _cut_workbook(file: InputFile, target: Path, limits: Limits) -> bool:
         if book.package is None:
             return False
         archive = book.package.archive
-        long = {part for part in book.package.sheet_parts.values() if archive.getinfo(part).file_size > SHEET_BYTES}
+        # Exact counts are worth a little waiting, so a sheet that is only somewhat longer stays whole.
+        long = {part for part in book.package.sheet_parts.values() if archive.getinfo(part).file_size > 3 * SHEET_BYTES}
         if not long:
             return False
         is_cut = False
@@ -83,17 +86,18 @@ def _cut_workbook(file: InputFile, target: Path, limits: Limits) -> bool:
 
 def _copy_first_rows(source: IO[bytes], copy: IO[bytes]) -> bool:
     """Keeps what follows the rows too, since merged cells are listed there."""
-    written, prefix, is_cut = 0, b"", False
-    for chunk, prefix in chunks_of_rows(source):  # noqa: B007 (the last prefix is used below)
-        if written < SHEET_BYTES:
-            written += copy.write(chunk)
-        else:
-            is_cut = True
-    source.seek(0, 2)
-    source.seek(max(source.tell() - SHEET_BYTES, 0))
-    _, end, rest = source.read().rpartition(b"</%bsheetData>" % prefix)
-    copy.write(end + rest if end else b"</%bsheetData></%bworksheet>" % (prefix, prefix))
-    return is_cut
+    start = source.read(SHEET_BYTES)
+    last_row = LAST_ROW_END.match(start)
+    if last_row is None or ROWS_END.search(start):
+        copy.write(start)
+        shutil.copyfileobj(source, copy)
+        return False
+    tail = start[last_row.end() :]
+    while not (end := ROWS_END.search(tail)) and (more := source.read(SHEET_BYTES)):
+        tail = tail[-100:] + more
+    copy.write(start[: last_row.end()] + (tail[end.start() :] if end else b""))
+    shutil.copyfileobj(source, copy)
+    return True
 
 
 def _thin_xml(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:

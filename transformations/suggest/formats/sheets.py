@@ -11,7 +11,7 @@ import numpy as np
 
 from transformations import arrays
 from transformations.context import Context
-from transformations.errors import Misfit
+from transformations.errors import Misfit, Refusal
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
 from transformations.plan import InputFormat
@@ -23,10 +23,11 @@ from transformations.readers.workbook import Grid
 from transformations.suggest.formats.choices import Choices, SheetChoice
 from transformations.suggest.formats.evidence import Values, profile
 from transformations.suggest.formats.header import propose_header, runs_down, stacked_header
+from transformations.suggest.formats.pairs import columns_of
 from transformations.table import Table
 
 
-@dataclass
+@dataclass(eq=False)
 class SheetView:
     choice: SheetChoice
     head: list[HeadRow]
@@ -38,6 +39,11 @@ class SheetView:
     @cached_property
     def columns(self) -> dict[str, Values]:
         return profile(self.table)
+
+    @property
+    def unpaired(self) -> dict[str, Values]:
+        paired = columns_of(self.choice.pairs or [], self.columns)
+        return {name: values for name, values in self.columns.items() if name not in paired}
 
     @property
     def names_by_position(self) -> list[str | None]:
@@ -66,11 +72,16 @@ def _head(grid: Grid) -> list[HeadRow]:
     return _head_rows(grid, np.flatnonzero(filled)[:HEAD_ROWS].tolist(), 1)
 
 
-def workbook_views(file: OpenFile, choices: Choices) -> list[SheetView]:
-    book, given = file.workbook, {choice.name: choice for choice in choices.sheets}
-    book.load(book.names)
-    heads = {name: _head(book.grid(name)) for name in book.names}
-    return [_sheet_view(file, given.get(name) or SheetChoice(name=name), head) for name, head in heads.items() if head]
+def workbook_views(file: OpenFile, choices: Choices) -> tuple[list[SheetView], list[str]]:
+    """The sheets that hold something, and why others cannot be read. One bad sheet need not stop the rest."""
+    given, heads, unreadable = {choice.name: choice for choice in choices.sheets}, {}, []
+    for name in file.workbook.names:
+        try:
+            heads[name] = _head(file.workbook.grid(name))
+        except Refusal as refusal:
+            unreadable.append(str(refusal))
+    views = [_sheet_view(file, given.get(name) or SheetChoice(name=name), head) for name, head in heads.items() if head]
+    return views, unreadable
 
 
 def _sheet_view(file: OpenFile, choice: SheetChoice, head: list[HeadRow]) -> SheetView:

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from transformations.report import Notice
 from transformations.result import Result
-from transformations.suggest.formats.pairs import columns_of, numbered_patterns
+from transformations.suggest.formats.header import looks_like_data
+from transformations.suggest.formats.pairs import numbered_patterns, varying_with_pairs
 from transformations.suggest.formats.sheets import SheetView
 from transformations.suggest.formats.xml_format import Record
 from transformations.suggest.formats.xml_tree import Node
 
 COLUMNS = 300
 CHARACTERS = 120
-ROWS_BELOW_HEADER = 10
+ROWS_BELOW_HEADER = 15
 PREVIEW_ROWS = 10
 TREE_NODES = 3000
 Json = dict[str, Any]
@@ -40,10 +42,12 @@ def _grid(view: SheetView) -> Json:
         "reason": view.reason,
         "row_count": len(view.table),
         "header_row": header,
+        "header_is_doubtful": looks_like_data(view.header),
         "columns": names[:width],
         "more_columns": sum(1 for name in names[width:] if name),
         "numbered": numbered_patterns(view.columns),
-        "paired": sorted(columns_of(choice.pairs or [], view.columns)),
+        "paired": sorted(view.columns.keys() - view.unpaired.keys()),
+        "varying": varying_with_pairs(view.columns, choice.pairs or []),
         "rows": [{"number": row.number, "cells": list(map(_short, row.cells[:width]))} for row in rows],
     }
 
@@ -59,7 +63,7 @@ def tree(record: Record) -> Json:
 
     def describe(node: Node) -> Json:
         entry: Json = {"path": list(node.path), "count": node.count, "value": _short(node.value)}
-        if node.branches or (node.repeats and not node.is_attribute):
+        if node.repeats or not node.is_value:
             entry["may_be_record"] = True
         if node in values:
             entry |= {"column": values[node], "name": record.default_name(values[node])}
@@ -68,7 +72,17 @@ def tree(record: Record) -> Json:
             entry |= {"pair": path, "pair_name": found.name.tag}
         return entry
 
-    return {"nodes": [describe(node) for node in everything if node in needed], "more": len(everything) - len(needed)}
+    return {
+        "nodes": [describe(node) for node in everything if node in needed],
+        "more": len(everything) - len(needed),
+        "sender": record.sender and record.sender.value,
+    }
+
+
+def _in_brief(notice: Notice, with_places: bool) -> str:
+    count = [f"{notice.count:,} in all"] if notice.count > 1 else []
+    details = ", first ".join(count + (notice.places[:1] if with_places else []))
+    return f"{notice.message} ({details})" if details else notice.message
 
 
 def preview(result: Result, *, with_places: bool) -> Json:
@@ -77,6 +91,6 @@ def preview(result: Result, *, with_places: bool) -> Json:
     return {
         "columns": list(result.table.columns),
         "rows": [list(map(_short, row)) for row in zip(*(column.text.to_pylist() for column in first), strict=True)],
-        "notices": [str(notice) if with_places else notice.message for notice in notices],
+        "notices": [_in_brief(notice, with_places) for notice in notices],
         "rejections": result.rejections(3) if with_places else [cause["cause"] for cause in result.report.causes],
     }

@@ -39,7 +39,7 @@ def table_params(file: OpenFile, choices: Choices, views: Sequence[SheetView], m
     for view in joined:
         choice, own = view.choice, str(view.choice.join_on)
         left = _new_name(main.choice, str(choice.join_to))
-        if fold(own) == fold(str(choice.join_to)):
+        if fold(own) == fold(str(choice.join_to)) and left not in view.columns:
             # A key that the sheets share stays one column, whatever it is renamed to.
             choice = choice.but(renamed={own: left, **choice.renamed})
         right = _new_name(choice, own)
@@ -47,7 +47,7 @@ def table_params(file: OpenFile, choices: Choices, views: Sequence[SheetView], m
         options = _sheet(file, choices, view, choice, {own})
         sheets.append({"name": choice.name, **options, "join": {**keys, "how": choice.how}})
     for sheet in sheets:
-        if is_dated(sheet["name"]) and sheet.get("required", True) and len(_required(sheet)) >= 3:
+        if is_dated(sheet["name"]) and sheet.get("required", True) and len(_required(sheet)) > 1:
             sheet["any_name"] = True
     return {"sheets": sheets}
 
@@ -79,7 +79,7 @@ def _sheet(file: OpenFile, choices: Choices, view: SheetView, choice: SheetChoic
 
 def _columns(names: Sequence[str], choice: SheetChoice, needed: Collection[str]) -> list[Json | None]:
     """Lists the first columns, by which files are recognized, and leaves the rest to the wildcard where it can."""
-    pairs, left_out = choice.pairs or [], set(choice.left_out or ()) - set(needed)
+    pairs, left_out = choice.pairs or [], set(choice.left_out or ())
     paired = columns_of(pairs, names)
     kept = [name for name in names if name not in left_out and name not in paired]
     if not kept:

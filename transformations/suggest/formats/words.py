@@ -22,6 +22,8 @@ FEATURE = re.compile(
 )
 NAME = re.compile(r".*name|key|label|nom|naam|nombre|nome|libelle|bezeichnung")
 VALUE = re.compile(r".*(?:value|wert)|val|valeur|waarde|valor|valore|auspragung")
+SENDER = re.compile(r"supplier|sender|vendor|seller|merchant|provider|lieferant|absender|fournisseur|shop|from")
+SENDER_NAME = re.compile(r".*name|nom|company|firma|supplier|vendor|lieferant|fournisseur")
 KIND = re.compile(r".*(?:type|typ|code|role)|id|lang|language|locale|currency")
 # A year or a month in a name will be another in the next delivery.
 DATED = re.compile(

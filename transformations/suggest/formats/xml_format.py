@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from transformations.errors import Refusal
 from transformations.names import distinct, listing, quote
 from transformations.suggest.formats.choices import XmlChoice
-from transformations.suggest.formats.words import FEATURE, KIND, NAME, VALUE, ends_in, key_rank
+from transformations.suggest.formats.words import (
+    FEATURE,
+    KIND,
+    NAME,
+    SENDER,
+    SENDER_NAME,
+    VALUE,
+    ends_in,
+    key_rank,
+    mentions,
+)
 from transformations.suggest.formats.xml_tree import Node, propose_record, same_kind
 
 IDENTIFYING_ELEMENTS = 6
@@ -72,6 +83,27 @@ class Record:
                         found["/".join([*start, *node.path[len(ancestor.path) :]])] = node
             own = ancestor
         return found
+
+    @cached_property
+    def sender(self) -> Node | None:
+        """The header's element that names who sent the file."""
+        once = [node for path, node in self.outer.items() if path.startswith("/") and node.count == 1 and node.value]
+        named = [node for node in once if mentions(SENDER, " ".join(node.path[-2:])) and ends_in(SENDER_NAME, node.tag)]
+        # A test in a path cannot hold both kinds of quote.
+        return next((node for node in named if not {"'", '"'} <= set(node.value) and len(node.value) < 200), None)
+
+    def for_this_sender(self, params: Json) -> Json:
+        """All suppliers who follow a standard use the same tags, so only the header tells their files apart."""
+        if self.sender is None or not self.choice.only_this_sender:
+            return params
+        *above, holder, tag = self.sender.path
+        mark = '"' if "'" in self.sender.value else "'"
+        first, *others = params["sources"]
+        columns = first.get("columns", [None])
+        name = distinct("sender", {column.get("name") for column in columns if column})
+        path = ["/", *above, f"{holder}[{tag}={mark}{self.sender.value}{mark}]", tag]
+        columns = [*columns, {"path": path, "name": name, "identifies": True}]
+        return params | {"sources": [first | {"columns": columns}, *others]}
 
     @property
     def values(self) -> dict[str, Node]:

@@ -28,6 +28,7 @@ class Node:
     count: int = 0
     repeats: bool = False  # within one parent
     value: str = ""
+    fields: int = 0  # the distinct values at and below it
 
     @property
     def tag(self) -> str:
@@ -47,10 +48,6 @@ class Node:
         """Attributes come first, as they do in the document."""
         children = sorted(self.children.values(), key=lambda child: not child.is_attribute)
         return [child for child in children if child.is_attribute or not (self.value and self.parent)]
-
-    @cached_property
-    def fields(self) -> int:
-        return self.is_value + sum(child.fields for child in self.branches)
 
     def walk(self) -> Iterator[Node]:
         waiting = [self]
@@ -92,6 +89,8 @@ def outline(file: InputFile, limits: Limits) -> Node:
             for child, count in Counter(child for _, child in below).items():
                 child.repeats |= count > 1
             waiting += reversed(below)
+    for node in reversed(list(root.walk())):
+        node.fields = node.is_value + sum(child.fields for child in node.branches)
     return root
 
 
@@ -119,10 +118,14 @@ def _weight(node: Node) -> float:
 
 def _only_wraps(node: Node, likely: set[Node]) -> bool:
     """A category around its products, or an envelope around its item."""
-    for inner in node.walk():
-        if inner is node or inner not in likely or inner.tag == node.tag:
-            continue
-        share = sum(n.fields for n in same_kind(inner, node)) / node.fields
+    candidates = [inner for inner in node.walk() if inner in likely and inner.tag != node.tag]
+    fields = Counter[str]()
+    for inner in candidates:
+        fields[inner.tag] += inner.fields
+    for inner in candidates:
+        if _is_named(node) and node.repeats and inner.count <= node.count:
+            continue  # a line and its one item: the line has the price too
+        share = fields[inner.tag] / node.fields
         if _is_named(inner) and share >= (0.75 if _is_named(node) else 0.5) and inner.fields > 2:
             return True
         if inner.repeats and not _is_named(node) and share >= 0.65 and inner.fields > 3:

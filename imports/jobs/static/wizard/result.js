@@ -34,11 +34,15 @@ export function resultPanel(wizard) {
   ];
 }
 
-function warnings({ look: { preview }, choices }) {
+function warnings({ look: { preview, sheets }, choices }) {
   const leftOut = choices.sheets.filter(({ use }) => use === "main" || use === "join").flatMap((sheet) => sheet.left_out);
   const more = leftOut.length > NAMES_LISTED ? ` and ${leftOut.length - NAMES_LISTED} more` : "";
   const items = [
-    preview.counts.rejected && `${counted(preview.counts.rejected, "row")} would be rejected. ${preview.rejections[0]}`,
+    ...sheets.map(({ name, header_is_doubtful }, position) => {
+      const text = "looks like data, and would not be imported as a row. If there is no header, ask the supplier for one.";
+      return header_is_doubtful && choices.sheets[position].use !== "skip" && `The header${name && ` of ${name}`} ${text}`;
+    }),
+    preview.counts.rejected && `${counted(preview.counts.rejected, "row")} would be rejected. For example, ${preview.rejections[0]}`,
     leftOut.length && `Columns left out: ${leftOut.slice(0, NAMES_LISTED).join(", ")}${more}.`,
     ...preview.notices,
   ].filter(Boolean);

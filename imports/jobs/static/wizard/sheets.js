@@ -22,6 +22,7 @@ export function sheetsPanel(wizard) {
   const isEditable = choice.use === "main" || choice.use === "join";
   return [
     isWorkbook ? [tabs(wizard), choices.sheets.length > 1 && purpose(wizard, sheet, choice, set)] : dialect(wizard),
+    look.unreadable.map((reason) => el("p", { className: "sdm-callout sdm-review" }, `A sheet is not shown. ${reason}`)),
     choice.use !== "skip" && instructions(choice, isEditable),
     grid(wizard, sheet, choice, set, isEditable),
     sheet.more_columns > 0 && hint(`${counted(sheet.more_columns, "more column")} will be read too.`),
@@ -123,7 +124,7 @@ function grid(wizard, sheet, choice, set, isEditable) {
 
   function heading(name) {
     if (!name) return el("td");
-    if (sheet.paired.includes(name)) return el("th", { scope: "col" }, name, " ", hint("makes columns"));
+    if (sheet.paired.includes(name)) return el("th", { scope: "col" }, name, " ", hint("(in a pair)"));
     const isKept = matched.includes(name) || !leftOut.includes(name);
     const locked = matched.includes(name) ? { disabled: true, title: "Sheets are matched by this column." } : {};
     const take = tick(`Take ${name}`, isKept, (on) => set({ left_out: toggled(leftOut, name, !on) }), locked);
@@ -148,7 +149,7 @@ function grid(wizard, sheet, choice, set, isEditable) {
     wizard.view.seen = [...(wizard.view.seen ?? []), sheet.name];
     wizard.view.afterDrawing = () => {
       const header = document.querySelector(".wizard-header");
-      header?.closest(".wizard-scroll").scrollTo(0, Math.max(header.offsetTop - 130, 0));
+      header?.closest(".wizard-scroll").scrollTo(0, header.offsetTop > 160 ? header.offsetTop - 80 : 0);
     };
   }
   const head = isEditable && el("thead", {}, el("tr", {}, el("td", {}, labelled(all, "All")), headings));
@@ -172,11 +173,12 @@ function pairs(wizard, sheet, choice, set) {
     });
   const describe = (pair) => `names in ${shown(pair.name_from)}, values in ${shown(pair.value_from)}`;
   return line(
-    "Make a column of each name",
+    "Name and value pairs",
     chosen.map((pair) => chip(describe(pair), () => setPairs(toggled(chosen, pair, false)))),
     side("Names are in", "name_from"),
     side("Values are in", "value_from"),
-    !chosen.length && hint("For lists such as Colour: red, Size: XL."),
+    !chosen.length && hint("Each name, such as Colour or Size, becomes a column."),
+    sheet.varying.length > 0 && hint(`Taking ${sheet.varying.slice(0, 5).join(" or ")} as well gives several rows for one item.`),
   );
 }
 

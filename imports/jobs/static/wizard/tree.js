@@ -26,13 +26,14 @@ export function treePanel(wizard) {
     view.record = record;
     view.afterDrawing = () => {
       const found = document.querySelector(".wizard-header");
-      found?.closest(".wizard-scroll").scrollTo(0, Math.max(found.offsetTop - 120, 0));
+      found?.closest(".wizard-scroll").scrollTo(0, found.offsetTop > 220 ? found.offsetTop - 60 : 0);
     };
   }
   const headings = ["Element", "Found", "First value", isOwn && "Column", ""].filter((text) => text !== false);
   const head = el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text))));
   return [
     look.ready_made && standard(wizard),
+    look.tree.sender && sender(wizard),
     isOwn && line("Each", el("b", {}, record.split("/").at(-1)), "becomes a row.", hint("Untick a value to leave it out, or type a new name.")),
     scrollBox("tree", "The file's elements", el("table", { className: "wizard-grid wizard-tree" }, head, el("tbody", {}, rows))),
     look.tree.more > 0 && hint(`${counted(look.tree.more, "more element")} not shown.`),
@@ -43,7 +44,13 @@ function standard(wizard) {
   const { slug, name } = wizard.look.ready_made;
   const options = [[slug, `the ready-made ${name} format`], ["", "my own choice of elements"]];
   const choose = (value) => wizard.change((choices) => ([choices.xml.ready_made, choices.key] = [value, null]));
-  return line(`This is a ${name} file. Read it with`, select("How to read it", options, wizard.choices.xml.ready_made, choose));
+  return line(`This file follows ${name}. Read it with`, select("How to read it", options, wizard.choices.xml.ready_made, choose));
+}
+
+function sender(wizard) {
+  const text = `Only for files from ${wizard.look.tree.sender}`;
+  const choose = (on) => wizard.change((choices) => (choices.xml.only_this_sender = on));
+  return line(labelled(tick(text, wizard.choices.xml.only_this_sender, choose), text), hint("Untick it to read other suppliers' files the same way."));
 }
 
 function row(wizard, node, isOwn, branch) {
