@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from imports.files import storage
+from imports.files.models import InputFormat
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.models import Job
 from tests.admin.lists import add_list, deliver
@@ -143,6 +144,25 @@ def test_a_fix_that_makes_a_good_row_a_repeat_says_so(client_as, make_project, m
     anna = Reviewer(client_as("member"), job)
     anna.fix(2, "A")
     assert "not rejected before. 1 in all: row 3" in anna.apply().text
+    assert "Whether this repeats another row" in anna.preview(3, "B")["html"]
+
+
+def test_all_with_this_value_means_the_suppliers_value(anna):
+    anna.fix(3, "9000"), anna.fix(5, "9000"), anna.apply()
+    assert anna.fix(4, "1", everywhere=True) == {"message": "Fixed 1 row."}
+    assert anna.look().fix(3, "2", everywhere=True) == {"message": "Fixed 2 rows."}
+    assert anna.apply().output() == ["A,2.5", "B,4", "C,2", "D,4"]
+
+
+def test_pivoted_xml_is_corrected_and_explained(client_as, organization, make_project, make_job):
+    columns = [{"path": ["sku"]}, {"path": ["f"], "name_from": ["n"], "value_from": ["v"]}]
+    params = {"sources": [{"root_paths": [["item"]], "columns": columns}]}
+    InputFormat.objects.create(organization=organization, name="Items", file_type="xml", params=params)
+    content = b"<all>\n<item><sku>A</sku><f><n>price</n><v>ask</v></f></item></all>"
+    anna = Reviewer(client_as("member"), make_job(make_project(STEPS[1]), content, "items.xml"))
+    anna.fix(2, "3")
+    assert anna.apply().output() == ["A,3"]
+    assert ">ask<" in anna.ask("explain", "?column=1", row=0)["html"]
 
 
 def test_a_cell_is_explained_with_its_correction(anna, client_as, job):

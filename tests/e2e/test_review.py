@@ -1,5 +1,9 @@
 """Reviewing a job whose step multiplies, in a browser, through real workers."""
 
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
 from playwright.sync_api import expect
 
 CENTS = {"name": "cents", "type": "number", "transformations": [{"name": "multiply", "factor": 100}]}
@@ -56,3 +60,17 @@ def test_from_rejected_rows_to_a_clean_next_delivery(page, session):
     later = session.upload(project, "later.csv", b"sku;Preis\nB;On request\n")
     assert session.outcome(later) == "done"
     assert session.download(later, "output.csv").decode().split() == ["sku,cents", "B,250"]
+
+
+def test_of_several_fixes_of_one_cell_at_once_one_is_saved_and_the_others_are_told(session):
+    job = session.upload(session.add_project("Crowded", *STEPS), "prices.csv", DELIVERY)
+    assert session.outcome(job) == "review"
+    url = f"/admin/jobs/job/{job}/review/"
+    row, cell = re.search(r'id="cell-(\d+)-(\w+)"', session.get(url).decode()).groups()
+
+    def fix(value):
+        return json.loads(session.post(f"{url}fix/", row=row, cell=cell, value=value, seen=0).text)
+
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(fix, range(6)))
+    assert sorted(sorted(answer) for answer in answers) == [["error", "seen"]] * 5 + [["message"]]

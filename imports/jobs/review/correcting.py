@@ -13,8 +13,9 @@ from django.utils import timezone
 
 from imports.jobs.models import Job, Kind, Status
 from imports.jobs.review.models import Correction
-from imports.jobs.review.rejected import deed, find_cell, key_of, open_review
+from imports.jobs.review.rejected import Cell, deed, find_cell, key_of, open_review
 from imports.jobs.review.remembering import remember
+from transformations.review import Review
 from transformations.row_set import RowSet
 from transformations.table import place
 
@@ -52,7 +53,7 @@ def fix(
     with open_review(job) as review:
         found = find_cell(job, review, row, cell)
         step, column = found.fault.step, found.fault.column or ""
-        rows = review.rows_with_value(step, column, found.fault.value) if everywhere else this_row
+        rows = _supplied_alike(job, review, found) if everywhere else this_row
     with locked(job):
         standing = _standing(job)
         if drops := [other for other in standing if other.is_drop and other.rows & this_row]:
@@ -67,6 +68,16 @@ def fix(
         if remember_from is not None:
             remember(correction, user, remember_from)
     return correction
+
+
+def _supplied_alike(job: Job, review: Review, cell: Cell) -> RowSet:
+    """An applied fix can give cells the same value that the supplier sent differently. Those are not alike."""
+    step, column = cell.fault.step, cell.fault.column or ""
+    rows = review.rows_with_value(step, column, cell.fault.value)
+    applied = [other for other in job.corrections.filter(is_applied=True) if other.is_at(step, column)]
+    if cell.supplied == cell.fault.value:
+        return rows.without(other.rows for other in applied if other.supplied != cell.supplied)
+    return rows.without([rows.without(other.rows for other in applied if other.supplied == cell.supplied)])
 
 
 def drop_row(job: Job, user: Any, *, row: int, seen: int) -> Correction:
@@ -99,11 +110,11 @@ def drop_cause(job: Job, user: Any, *, cause: str, result: str) -> Correction:
 
 
 def undo(job: Job, user: Any, *, correction: int) -> None:
-    with locked(job):
+    with locked(job) as current:
         if not job.corrections.standing().filter(pk=correction).update(undone_by=user, undone_at=timezone.now()):
             raise ValidationError("This correction is already undone.")
-        if job.corrections.waiting().exists():
-            Job.objects.filter(pk=job.pk).update(status=Status.REVIEW)
+        needs_review = current.rows_rejected or job.corrections.waiting().exists()
+        Job.objects.filter(pk=job.pk).update(status=Status.REVIEW if needs_review else Status.DONE)
 
 
 def _standing(job: Job) -> list[Correction]:

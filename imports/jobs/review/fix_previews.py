@@ -36,6 +36,7 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
         "values": trial.values_from(cell),
         "reasons": trial.reasons_at(cell),
         "other_reasons": [reason for reason in trial.reasons if reason not in trial.reasons_at(cell)],
+        "compares_rows": not try_row(row, _unfixed(attempt.job)).reasons_at(cell),
         "is_filtered": bool(trial.report.rows.filtered),
         "notices": [notice.message for notice in trial.notices_about(cell)],
     }
@@ -45,3 +46,10 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
         except Refusal as refusal:
             report["cannot_remember"] = str(refusal)
     attempt.finish(Status.DONE, report)
+
+
+def _unfixed(preview: Job) -> Plan:
+    """If the row passes alone even with the supplier's value, it was rejected for repeating another."""
+    corrections = preview.plan["corrections"]
+    as_supplied = corrections["edits"][-1] | {"value": preview.draft["fix"]["supplied"]}
+    return Plan.parse(preview.plan | {"corrections": corrections | {"edits": [*corrections["edits"], as_supplied]}})

@@ -70,5 +70,10 @@ document.addEventListener("click", async ({ target }) => {
   say({});
   await (button.dataset.cell ? edit : act)(button).finally(() => (isBusy = false));
 });
+// Accept takes the place of Apply on the page, so a second click must not close the review.
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
 showChosenCause();
 followReplay();
