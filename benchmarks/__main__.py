@@ -1,0 +1,87 @@
+"""Runs the benchmarks, and prints each part as a Markdown table."""
+
+from __future__ import annotations
+
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+
+from benchmarks import through_service
+from benchmarks.against_peers import compare_files
+from benchmarks.chart import draw
+from benchmarks.client import Client
+from benchmarks.wide import measure_widely
+from tests.e2e.service import Service, free_port
+
+PARTS = ("peers", "service", "wide")
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+@contextmanager
+def running(folder: Path, sftp_port: int = 0) -> Iterator[Client]:
+    with Service(Path(tempfile.mkdtemp(dir=folder)), SDM_SFTP_PORT=str(sftp_port)) as service:
+        yield Client(service)
+
+
+def peers(folder: Path, scale: float, chart: Path | None) -> None:
+    heading("Workload", "Peer", "The peer", "SDM", "Ratio", "Target")
+    comparisons = []
+    with running(folder) as client:
+        for c in chain(compare_files(folder, scale), through_service.compare_list_import(client, folder, scale)):
+            comparisons.append(c)
+            row(
+                c.workload,
+                c.peer,
+                c.theirs,
+                c.ours,
+                f"{c.ratio:.2f}×",
+                f"{c.target}×{'' if c.ratio >= c.target else ', missed'}",
+            )
+    if chart:
+        draw(comparisons, chart)
+
+
+def service(folder: Path, scale: float) -> None:
+    heading("Through the service", "Seconds", "")
+    with running(folder, port := free_port()) as client:
+        for timing in chain(
+            through_service.time_small_jobs(client, folder),
+            through_service.time_large_jobs(client, folder, scale),
+            through_service.time_review(client, folder, scale),
+            through_service.time_lists(client, folder, scale, port),
+        ):
+            row(timing.name, f"{timing.seconds:.2f}", timing.note)
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--part", action="append", choices=PARTS, help="run only this part")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies every number of rows")
+    parser.add_argument("--only", default="", help="in the wide part, only the cases whose name holds this")
+    parser.add_argument("--chart", type=Path, help="where to draw the comparison with the peers")
+    arguments = parser.parse_args()
+    parts = arguments.part or PARTS
+    with tempfile.TemporaryDirectory(prefix="sdm-bench-") as name:
+        if "peers" in parts:
+            peers(Path(name), arguments.scale, arguments.chart)
+        if "service" in parts:
+            service(Path(name), arguments.scale)
+        if "wide" in parts:
+            heading("Other work", "Measured", "Cost of a cell, against the standard job")
+            for cost in measure_widely(Path(name), arguments.scale, arguments.only):
+                row(cost.name, cost.measured, f"{cost.relative:.1f}×")
+
+
+main()

@@ -1,0 +1,88 @@
+"""Uses a running SDM through its API and its admin pages, and times what it does."""
+
+from __future__ import annotations
+
+import re
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from tests.e2e.service import Service
+
+POLL_SECONDS = 0.05
+
+
+def timed(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median, in seconds."""
+    seconds = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds)
+
+
+class Client:
+    def __init__(self, service: Service) -> None:
+        self.service, self.url = service, service.url
+        token = service.manage("adduser", "bench", "--organization", "Bench", "--role", "admin", "--token").split()[-1]
+        self.api, self.admin = requests.Session(), requests.Session()
+        self.api.trust_env = self.admin.trust_env = False
+        self.api.headers["Authorization"] = f"Token {token}"
+        self.page("login/")
+        self.form("login/", username=service.username, password=service.password)
+        self.organization = max(map(int, re.findall(r"organization/(\d+)/change", self.page("accounts/organization/"))))
+
+    def get(self, path: str) -> Any:
+        return _checked(self.api.get(f"{self.url}/api/v1/{path}")).json()
+
+    def create(self, path: str, **body: object) -> int:
+        return int(_checked(self.api.post(f"{self.url}/api/v1/{path}", json=body)).json()["id"])
+
+    def run(self, path: str, file: Path, **fields: object) -> dict[str, Any]:
+        """Uploads a file, and waits for its job."""
+        with file.open("rb") as stream:
+            answer = _checked(self.api.post(f"{self.url}/api/v1/{path}", fields, files={"file": stream}))
+        self.wait(answer.json()["id"])
+        return dict(self.get(f"jobs/{answer.json()['id']}/"))
+
+    def wait(self, job: int | str) -> None:
+        while (state := _checked(self.admin.get(f"{self.url}/admin/jobs/job/{job}/progress/")).json())["status"] in (
+            "queued",
+            "running",
+        ):
+            time.sleep(POLL_SECONDS)
+        if state["status"] not in ("done", "review"):
+            raise RuntimeError(f"Job {job} ended as {state}:\n{self.service.log[-2000:]}")
+
+    def download(self, path: str, target: Path) -> Path:
+        with _checked(self.admin.get(f"{self.url}/admin/{path}", stream=True)) as response, target.open("wb") as stream:
+            stream.writelines(response.iter_content(1 << 20))
+        return target
+
+    def page(self, path: str) -> str:
+        return _checked(self.admin.get(f"{self.url}/admin/{path}")).text
+
+    def form(self, path: str, file: Path | None = None, **fields: object) -> requests.Response:
+        files = {"file": (file.name, file.read_bytes())} if file else None
+        headers = {"X-CSRFToken": self.admin.cookies["csrftoken"]}
+        return _checked(self.admin.post(f"{self.url}/admin/{path}", fields, files=files, headers=headers))
+
+    def form_job(self, path: str, file: Path, **fields: object) -> None:
+        """Posts an upload form, and waits for the job that it leads to."""
+        self.wait(re.findall(r"/(\d+)/", self.form(path, file, **fields).url)[-1])
+
+    def worker_peak_megabytes(self) -> float:
+        """Of the process that ran the latest job. Linux only."""
+        process = re.findall(r"runs in process (\d+)", self.service.log)[-1]
+        return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1e3
+
+
+def _checked(response: requests.Response) -> requests.Response:
+    if not response.ok:
+        raise RuntimeError(f"{response.url}: {response.status_code} {response.text[:1000]}")
+    return response

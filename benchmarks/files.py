@@ -1,0 +1,58 @@
+"""Writes a table as the files that suppliers send."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import pyarrow as pa
+import xlwt
+from pyarrow import csv
+from rustpy_xlsxwriter import write_worksheets
+
+from benchmarks.catalogue import NUMERIC, join
+
+
+def write_csv(table: pa.Table, path: Path, *, separator: str = ",", quoted: bool = False) -> Path:
+    options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none")
+    with path.open("wb") as stream:
+        stream.write(f"{separator.join(table.column_names)}\n".encode())
+        csv.write_csv(table, stream, options)
+    return path
+
+
+def write_xlsx(sheets: dict[str, pa.Table], path: Path) -> Path:
+    """With number cells and shared strings, as a spreadsheet program saves it."""
+    typed = [
+        (name, pa.table({n: t[n].cast(pa.float64()) if n in NUMERIC else t[n] for n in t.column_names}))
+        for name, t in sheets.items()
+    ]
+    write_worksheets(typed, str(path), dedupe_strings={"general": True})
+    return path
+
+
+def two_sheets(table: pa.Table) -> dict[str, pa.Table]:
+    names = table.column_names
+    return {"Products": table.select(names[:10]), "Logistics": table.select(["sku", *names[10:]])[::-1]}
+
+
+def elements(table: pa.Table, *names: str) -> pa.Array:
+    return join(*(part for name in names for part in (f"<{name}>", table[name], f"</{name}>")))
+
+
+def write_xml(
+    records: pa.Array, path: Path, tag: str = "item", opening: str = "<catalog>", closing: str = "</catalog>"
+) -> Path:
+    lines = join(f"<{tag}>", records, f"</{tag}>\n").to_pylist()
+    path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{opening}\n{"".join(lines)}{closing}\n', "utf-8")
+    return path
+
+
+def write_xls(table: pa.Table, path: Path) -> Path:
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Products")
+    for position, name in enumerate(table.column_names):
+        values = table[name].cast(pa.float64()) if name in NUMERIC else table[name]
+        for row, value in enumerate([name, *values.to_pylist()]):
+            sheet.write(row, position, value)
+    book.save(str(path))
+    return path
