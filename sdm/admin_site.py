@@ -7,8 +7,10 @@ from django.contrib import admin
 from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.template.response import TemplateResponse
 
 from imports.accounts.access import Ability, may
+from imports.jobs.home import overview
 
 
 class SignInForm(AuthenticationForm):
@@ -24,12 +26,16 @@ class SdmAdminSite(admin.AdminSite):
     site_header = "Supplier Data Manager"
     site_title = "SDM"
     index_title = "Home"
+    index_template = "admin/home.html"
     site_url = None
     login_form = SignInForm
 
     def has_permission(self, request: HttpRequest) -> bool:
         """Membership opens the admin; Django's staff flag and permissions play no part."""
         return may(request.user, Ability.READ)
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        return super().index(request, overview(request.user))
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """The menu follows INSTALLED_APPS, which puts daily work first."""

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from imports.accounts.models import Organization
+from imports.files.history.recording import changes_by
 from imports.files.models import InputFormat
 from imports.jobs.intake import submit, submit_import
 from imports.jobs.models import Job, Project, Source, Step
@@ -16,6 +17,7 @@ from imports.masterdata.models import MasterDataList
 
 
 @transaction.atomic
+@changes_by(None, "Example")
 def load() -> None:
     """Only once, so that whatever the user has since changed, renamed or deleted stays so."""
     if Job.objects.filter(source=Source.DEMO).exists():

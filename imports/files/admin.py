@@ -13,8 +13,10 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from imports.accounts.scoped_admin import ScopedAdmin
 from imports.files.forms import InputFormatForm, OutputFormatForm
+from imports.files.history.admin import HistoryAdmin
+from imports.files.history.documents import INPUT_FORMATS, OUTPUT_FORMATS
+from imports.files.history.recording import changes_by, record
 from imports.files.models import InputFormat, OutputFormat
 from transformations.ready_made import ready_made_formats
 
@@ -22,7 +24,8 @@ MOVES = {"first": -sys.maxsize, "up": -1, "down": 1}
 
 
 @admin.register(InputFormat)
-class InputFormatAdmin(ScopedAdmin):
+class InputFormatAdmin(HistoryAdmin):
+    documents = INPUT_FORMATS
     form = InputFormatForm
     list_display = ["name", "organization", "file_type"]
     list_filter = ["file_type", "organization"]
@@ -51,6 +54,8 @@ class InputFormatAdmin(ScopedAdmin):
         if to not in MOVES:
             raise Http404
         self.get_or_404(request, pk, self.change_ability).move(MOVES[to])
+        with changes_by(request.user, f"Moved {'to the top' if to == 'first' else to} in the order of formats"):
+            record(INPUT_FORMATS, pk, even_if_same=True)
         # The fragment keeps the keyboard on the button that was pressed.
         return redirect(f"{reverse('admin:files_inputformat_changelist')}?{request.GET.urlencode()}#move-{to}-{pk}")
 
@@ -77,7 +82,8 @@ class InputFormatAdmin(ScopedAdmin):
 
 
 @admin.register(OutputFormat)
-class OutputFormatAdmin(ScopedAdmin):
+class OutputFormatAdmin(HistoryAdmin):
+    documents = OUTPUT_FORMATS
     form = OutputFormatForm
     list_display = ["name", "organization", "file_type"]
     list_filter = ["file_type", "organization"]

@@ -1,5 +1,6 @@
-"""Input formats, output formats and uploaded files."""
+"""Input formats, output formats, uploaded files, and the revisions of all configuration."""
 
+import json
 from typing import Any
 from uuid import uuid4
 
@@ -7,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 
-from imports.accounts.models import OrganizationOwned
+from imports.accounts.models import Organization, OrganizationOwned
+from imports.files.columns import JSONTextField, storable
 from imports.files.configured import Configured
 from transformations.options.formats import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
@@ -103,3 +105,29 @@ class Upload(OrganizationOwned):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Revision(models.Model):
+    """A format, project or list as one change left it. It outlives what it describes; see history/recording.py."""
+
+    organization = models.ForeignKey(Organization, on_delete=models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=30)
+    object_id = models.PositiveBigIntegerField()
+    content = JSONTextField()
+    deleted = models.BooleanField(default=False)
+    author = models.CharField(max_length=150, blank=True)  # a name, which stays when its account goes
+    way = models.CharField(max_length=200, blank=True)
+    change_id = models.CharField(max_length=32)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    organization_path = "organization"
+
+    class Meta:
+        ordering = ["-pk"]
+        indexes = [models.Index(fields=["kind", "object_id"])]
+
+    def __str__(self) -> str:
+        return f"Revision {self.pk}"
+
+    def as_text(self) -> str:
+        return storable(json.dumps(self.content, indent=2, ensure_ascii=False))

@@ -1,4 +1,4 @@
-"""The app's name in the menu."""
+"""The app's name in the menu, and the start of its history."""
 
 from django.apps import AppConfig
 
@@ -6,3 +6,8 @@ from django.apps import AppConfig
 class JobsConfig(AppConfig):
     name = "imports.jobs"
     verbose_name = "Processing"
+
+    def ready(self) -> None:
+        from imports.jobs.project_history import track_projects
+
+        track_projects()

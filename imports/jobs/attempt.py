@@ -18,6 +18,7 @@ from imports.files.columns import storable
 from imports.files.limits import configured_limits
 from imports.jobs.models import Fault, Job, Status
 from transformations import InputFile, Plan, Result, run
+from transformations.pipeline import Observer
 
 logger = logging.getLogger(__name__)
 
@@ -57,8 +58,9 @@ class Attempt:
             raise Withdrawn
         self._progress = (label, fraction)
 
-    def convert(self, files: Sequence[InputFile]) -> Result:
-        return run(files, Plan.parse(self.job.plan), limits=configured_limits(), progress=self.report_progress)
+    def convert(self, files: Sequence[InputFile], observe: Observer | None = None) -> Result:
+        plan = Plan.parse(self.job.plan)
+        return run(files, plan, limits=configured_limits(), progress=self.report_progress, observe=observe)
 
     def store(self, result: Result) -> dict[str, Any]:
         """Puts the result's files in storage, and returns its report."""

@@ -1,6 +1,7 @@
 """Dry runs of a list's configuration: what the file holds, what would come of it, and nothing imported."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
@@ -8,12 +9,14 @@ from django.core.files.storage import default_storage
 from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
+from imports.jobs.earlier_mappings import earlier_mappings
 from imports.jobs.models import Job, Status, check_same_organization
 from imports.masterdata import publishing
 from imports.masterdata.models import MasterDataList
 from transformations import InputFile
 from transformations.masterdata.options import parse_transformer
 from transformations.masterdata.probe import probe
+from transformations.suggest.mapped import suggest_for_list
 
 DRAFT_FIELDS = ("list_type", "config", "mode", "key", "hold_percent")
 SHOWN_FIELDS = ("records", "previous_records", "added", "changed", "removed", "unchanged", "held_because")
@@ -34,7 +37,9 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
     job = attempt.job
     attempt.report_progress("Looking at the file", 0)
     config = parse_transformer(**job.plan["list_import"])
-    attempt.findings["probes"] = [{"file": file.label, **probe(file, config, configured_limits())} for file in files]
+    suggest = partial(suggest_for_list, **job.plan["list_import"], earlier=earlier_mappings(job.organization_id))
+    limits = configured_limits()
+    attempt.findings["probes"] = [{"file": file.label, **probe(file, config, limits, suggest)} for file in files]
     report = attempt.store(attempt.convert(files))
     if job.master_list:
         attempt.report_progress("Comparing with the live list", 0.9)

@@ -1,4 +1,4 @@
-"""The app's name in the menu."""
+"""The app's name in the menu, and the start of its history."""
 
 from django.apps import AppConfig
 
@@ -6,3 +6,9 @@ from django.apps import AppConfig
 class MasterDataConfig(AppConfig):
     name = "imports.masterdata"
     verbose_name = "Master data"
+
+    def ready(self) -> None:
+        from imports.files.history.recording import track
+        from imports.masterdata.history import LISTS
+
+        track(LISTS)

@@ -40,11 +40,14 @@ def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
         assert session.download(job, "output.csv").decode().splitlines() == ["sku,price", "007,1.5"]
         assert not (service.data_folder / "broker.sqlite3").exists()
 
+        wait_for(lambda: b"1 worker is running" in session.get("/admin/"), "the worker's sign of life")
         redis.stop()
+        wait_for(lambda: b"No worker is running" in session.get("/admin/"), "the home page to miss the worker")
         job = session.upload(project, "prices.csv", PRICES)
         assert session.status(job) == "queued"
         redis.start()
         assert session.outcome(job) == "done"
+        assert b"1 worker is running" in session.get("/admin/")
 
 
 def test_a_job_whose_worker_keeps_dying_fails_and_frees_the_queue(service, session):
@@ -73,6 +76,10 @@ def test_stopping_leaves_no_process_and_starting_again_keeps_the_login(tmp_path)
             assert not is_listening(int(service.port))
             assert "Traceback" not in service.log
     assert service.password not in service.log
+
+
+def test_the_home_page_sees_the_worker_on_the_embedded_broker(session):
+    wait_for(lambda: b"1 worker is running" in session.get("/admin/"), "the worker's sign of life")
 
 
 def test_the_data_is_private(service):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
@@ -19,11 +20,14 @@ from transformations.table import Table
 SAMPLE_ROWS, SAMPLE_VALUES, SAMPLE_LENGTH = 200, 3, 80
 
 
-def probe(file: InputFile, config: TransformerConfig, limits: Limits) -> dict[str, Any]:
+def probe(
+    file: InputFile, config: TransformerConfig, limits: Limits, suggest: Callable[[Table], object] | None = None
+) -> dict[str, Any]:
     """`reader` holds the suggested file_reader_kwargs, and `samples` a few values of each of the file's `columns`."""
     reader, table = inspect(file, config, limits)
     samples = {} if table is None else {name: sample_values(column.text) for name, column in table.columns.items()}
-    return {"reader": reader, "columns": list(samples), "samples": samples}
+    found: dict[str, Any] = {"reader": reader, "columns": list(samples), "samples": samples}
+    return found | {"suggestions": suggest(table)} if suggest and table is not None else found
 
 
 def inspect(file: InputFile, config: TransformerConfig, limits: Limits) -> tuple[dict[str, str], Table | None]:

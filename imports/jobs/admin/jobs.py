@@ -20,7 +20,7 @@ from django.views.decorators.http import require_POST
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs import intake, results
-from imports.jobs.admin.dry_runs import DryRunViews
+from imports.jobs.admin.dry_runs import DryRunViews, needs_mapping
 from imports.jobs.admin.previews import previews
 from imports.jobs.forms import UploadForm
 from imports.jobs.models import SHORT_LIVED, Job, Kind
@@ -121,6 +121,7 @@ class JobAdmin(ScopedAdmin):
             status_label=self.status_label(job),
             may_work=self.allows(request, Ability.WORK, job),
             may_configure=self.allows(request, Ability.CONFIGURE, job),
+            needs_mapping=needs_mapping(job) and self.allows(request, Ability.CONFIGURE, job),
             custom_outputs=results.custom_outputs(job),
             review=review_state(job),
             previews=previews(job, request.GET),

@@ -9,9 +9,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from imports.accounts.access import Ability
-from imports.accounts.scoped_admin import ScopedAdmin, ScopedInline
+from imports.accounts.scoped_admin import ScopedInline
+from imports.files.history.admin import HistoryAdmin
 from imports.jobs.forms import ProjectForm, StepForm
 from imports.jobs.models import Project, Step
+from imports.jobs.project_history import PROJECTS
 
 
 class StepInline(ScopedInline):
@@ -27,7 +29,8 @@ class StepInline(ScopedInline):
 
 
 @admin.register(Project)
-class ProjectAdmin(ScopedAdmin):
+class ProjectAdmin(HistoryAdmin):
+    documents = PROJECTS
     form = ProjectForm
     inlines = [StepInline]
     list_display = ["name", "organization", "step_names"]

@@ -17,8 +17,9 @@ from django.utils.html import format_html
 from django.utils.timezone import localtime
 
 from imports.accounts.access import Ability
-from imports.accounts.scoped_admin import ScopedAdmin
+from imports.files.history.admin import HistoryAdmin
 from imports.masterdata.forms import ConfigurationForm
+from imports.masterdata.history import LISTS
 from imports.masterdata.models import ListVersion, MasterDataList
 
 TEMPLATES = "admin/masterdata/masterdatalist"
@@ -26,7 +27,8 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 @admin.register(MasterDataList)
-class MasterDataListAdmin(ScopedAdmin):
+class MasterDataListAdmin(HistoryAdmin):
+    documents = LISTS
     list_display = ["list_name", "list_type", "organization", "records", "live_version"]
     list_display_links = None
     list_filter = ["list_type", "organization"]

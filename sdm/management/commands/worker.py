@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from imports.jobs.kinds import MAIN_QUEUE, QUEUES
+from imports.jobs.presence import Presence
 from sdm import broker
 from sdm.celery import app
 
@@ -19,6 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         broker.poll_quickly()
+        app.steps["consumer"].add(Presence)
         app.worker_main(
             [
                 *("--quiet", "worker", "--pool=prefork", f"--queues={queue}", f"--hostname={queue}@%h"),

@@ -40,5 +40,5 @@ document.addEventListener("DOMContentLoaded", () => {
     positionOf(event.target).value = "";
     arrange(inOrder());
   });
-  document.addEventListener("formset:removed", () => arrange(inOrder()));
+  for (const change of ["formset:removed", "step-moved"]) document.addEventListener(change, () => arrange(inOrder()));
 });

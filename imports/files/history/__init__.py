@@ -1,0 +1,1 @@
+"""The history of formats, projects and lists, and their way in and out as JSON."""

@@ -1,0 +1,66 @@
+"""The home page."""
+
+from datetime import timedelta
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from imports.jobs.intake import retry
+from imports.jobs.models import Job, Worker
+from tests.admin.lists import add_list, articles, deliver
+
+STRICT = {"type": "normalization", "fields": [{"name": "sku", "type": "gtin"}]}
+
+
+def names(group):
+    return [job.name for job in group.jobs]
+
+
+def test_it_shows_what_needs_a_person(client_as, organization, other_organization, make_project, make_job):
+    project = make_project(STRICT)
+    make_job(project, name="review.csv"), make_job(project, b"", name="failed.csv")
+    retry(make_job(project, b"", name="again.csv"), None)
+    old = make_job(project, b"", name="old.csv")
+    Job.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(days=31))
+    master_list = add_list(organization)
+    deliver(master_list, articles(10)), deliver(master_list, articles(2), name="half.csv")
+    make_job(make_project(STRICT, organization=other_organization), name="secret.csv")
+    add_list(other_organization, "Secret list")
+
+    page = client_as("member").get("/admin/")
+    shown = page.context
+    assert names(shown["in_review"]) == ["half.csv", "review.csv"]
+    assert (names(shown["failed"]), names(shown["unfinished"])) == (["failed.csv"], ["again.csv"])
+    assert [bar.count for bar in shown["chart"]["totals"]] == [1, 2, 2]
+    assert [(found.live.records, job.name) for found, job in shown["lists"]] == [(10, "half.csv")]
+    assert "Held" in page.text and "Upload a file" in page.text and "secret" not in page.text.lower()
+    assert "Upload a file" not in client_as("viewer").get("/admin/").text
+
+
+def test_its_queries_do_not_grow(client_as, organization, make_project, make_job):
+    client, project = client_as("manager"), make_project(STRICT)
+
+    def queries_after_adding(numbers):
+        for number in numbers:
+            make_job(project), make_job(project, b""), make_job(project, run=False)
+            deliver(add_list(organization, f"List {number}"), articles(1))
+        with CaptureQueriesContext(connection) as queries:
+            client.get("/admin/")
+        return len(queries)
+
+    assert queries_after_adding([0]) == queries_after_adding([1, 2, 3])
+
+
+def test_a_silent_worker_does_not_count(client_as):
+    client = client_as("viewer")
+    Worker.objects.create(name="gone", queue="jobs", seen_at=timezone.now() - timedelta(minutes=1))
+    assert "No worker is running" in client.get("/admin/").text
+    Worker.objects.create(name="here", queue="jobs", seen_at=timezone.now())
+    page = client.get("/admin/").text
+    assert "1 worker is running" in page and "Dry runs and the wizard have no worker" in page
+
+
+def test_an_empty_installation_says_what_to_do(client_as):
+    assert "Add a project" in client_as("manager").get("/admin/").text
+    assert "Ask a manager" in client_as("member").get("/admin/").text

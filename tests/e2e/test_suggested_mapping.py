@@ -1,0 +1,92 @@
+"""From a file to a working mapping by clicking, and dry runs of unsaved settings."""
+
+from playwright.sync_api import expect
+
+from tests.e2e.editing import open_format_page, save
+
+GERMAN = """Art.-Nr.;Hersteller-Artikelnummer;Bezeichnung;Feld 7;Einkaufspreis;Regal
+007;H-1;Schraube;4006381333931;1,50;R1
+008;H-2;Mutter;5901234123457;0,20;R2
+009;H-3;Scheibe;4012345678901;0,05;R3
+"""
+FRENCH = (
+    "Emplacement;Désignation;Réf. fournisseur;Réf. fabricant;Gencod;Prix d'achat\nE9;Vis;F1;M1;4006381333931;2,10\n"
+)
+
+
+def as_file(text):
+    return {"name": "sample.csv", "mimeType": "text/csv", "buffer": text.encode()}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def confirm_and_save(page):
+    button(page, "Use this mapping").click()
+    expect(page.locator("#dry-run-state")).to_contain_text("The mapping is now step 1")
+    save(page)
+
+
+def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(page, session):
+    project = session.add_project("Suggested")
+    page.goto(f"/admin/jobs/job/{session.upload(project, 'german.csv', GERMAN.encode())}/change/")
+    page.get_by_role("link", name="Suggest a mapping from this file").click()
+    expect(page.locator("#suggested-targets tr", has=page.get_by_label("Take ean"))).to_contain_text("4006381333931")
+    page.get_by_label("Name for Regal").fill("shelf")
+    page.get_by_label("Name for purchase_price").fill("cost_price")
+    confirm_and_save(page)
+
+    page.set_input_files("#dry-run-file", as_file(FRENCH))
+    button(page, "Suggest a mapping").click()
+    expect(page.get_by_label("Column for shelf")).to_have_value("")
+    page.get_by_label("Column for shelf").select_option("Emplacement")
+    confirm_and_save(page)
+
+    for text, first_row in (
+        (GERMAN, '007,H-1,Schraube,4006381333931,"1,50",R1'),
+        (FRENCH, 'F1,M1,Vis,4006381333931,"2,10",E9'),
+    ):
+        job = session.upload(project, "next.csv", text.encode())
+        assert session.outcome(job) == "done"
+        lines = session.download(job, "output.csv").decode("utf-8-sig").splitlines()
+        assert lines[:2] == ["sku,manufacturer_sku,title,ean,cost_price,shelf", first_row]
+
+
+def test_a_new_mapping_goes_before_the_steps_that_need_it(page, session):
+    fields = [{"name": "purchase_price", "type": "number", "transformations": [{"name": "multiply", "factor": 100}]}]
+    page.goto(
+        f"/admin/jobs/project/{session.add_project('Needs', {'type': 'normalization', 'fields': fields})}/change/"
+    )
+    page.set_input_files("#dry-run-file", as_file(GERMAN))
+    button(page, "Suggest a mapping").click()
+    button(page, "Use this mapping").click()
+    expect(page.locator(".sdm-stage", has_text="Step 2: normalization")).to_contain_text("1,50 → 150")
+
+
+def test_a_list_takes_its_suggestions_only_when_confirmed(page, session):
+    page.goto(
+        session.post(
+            "/admin/masterdata/masterdatalist/add/", name="Suggested", organization=1, list_type="articles"
+        ).url
+    )
+    page.set_input_files("#dry-run-file", as_file(GERMAN))
+    expect(page.get_by_label("Column for article_id1")).to_have_value("Art.-Nr.")
+    expect(page.get_by_label("Expression for article_id1")).to_have_value("")
+    button(page, "Use these mappings").click()
+    expect(page.get_by_label("Expression for description")).to_have_value("Bezeichnung")
+    button(page, "Start dry run").click()
+    expect(page.locator("#dry-run-result")).to_contain_text("The list would have 3 records")
+
+
+def test_a_dry_run_tries_an_unsaved_format(page):
+    editor = open_format_page(page, "Never saved")
+    editor.choose("csv")
+    editor.paste({"columns": [{"name": "bin", "value_from": "Regal"}]})
+    page.set_input_files("#dry-run-file", as_file(GERMAN))
+    button(page, "Dry run").click()
+    expect(page.locator(".sdm-stage th[scope=col]")).to_have_text(["bin"])
+    editor.paste({"columns": [{"name": "Regall"}]})
+    expect(page.locator("#dry-run-state")).to_contain_text("The settings have changed")
+    button(page, "Dry run").click()
+    expect(page.locator("#dry-run-result")).to_contain_text('lacks column "Regall"')

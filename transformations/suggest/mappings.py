@@ -1,0 +1,173 @@
+"""Proposes a source column for each target. Where there is doubt it proposes none, and names the candidates."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from transformations.names import fold
+from transformations.suggest.meanings import CURRENCIES, LANGUAGES, Reading, read_name, spelling, words_of
+from transformations.suggest.traits import Traits, traits_of
+from transformations.table import Table
+
+Pair = tuple[str, str]  # a target, and the column that was once mapped to it
+
+# From the strongest evidence to the weakest.
+SAME_NAME, EARLIER, SYNONYM, EARLIER_SYNONYM, NEAR, VALUES = range(6)
+REASONS = {
+    SAME_NAME: "Same name",
+    EARLIER: "Your organization mapped it this way before",
+    SYNONYM: "A usual name for this",
+    EARLIER_SYNONYM: "Your organization used it for this meaning before",
+    NEAR: "Closest in meaning",
+}
+PROOFS = {
+    "ean": "The values have valid GTIN check digits",
+    "iban": "The values have valid IBAN check digits",
+    "email": "The values are email addresses",
+    "price": "The values are amounts with a currency",
+    "currency": "The values are currency codes",
+    "unit": "The values are units",
+}
+# Values cannot tell an article's GTIN from its carton's, or its price from a surcharge. Such words in the name do.
+SOMETHING_ELSE = re.compile(
+    r"pack|karton|carton|colis|case|box|outer|inner|gln|iln|parent|child|success|nachfolg|ersatz|replac|related|zubehor"
+    r"|access|ship|versand|fracht|charge|zuschlag|pfand|deposit|tax|total|summe|rabatt|discount|remise|cost|kost"
+    r"|purchas|einkauf|achat|weight|gewicht|poids|content|inhalt|leng|lang|dimens"
+    r"|\b(?:pal|vpe|ve\b|alt|old|port|fee|eco|ek\b)"
+)
+
+
+@dataclass
+class Suggestion:
+    target: str
+    source: str | None = None
+    reason: str = ""
+    candidates: list[str] = field(default_factory=list)  # worth a look, but too doubtful to propose
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    spelling: str
+    reading: Reading
+    traits: Traits
+
+    @property
+    def key(self) -> str | None:
+        return self.reading.meaning.key if self.reading.meaning else None
+
+    @property
+    def proved(self) -> str | None:
+        """The meaning that the values give a column whose name says nothing."""
+        if self.key or SOMETHING_ELSE.search(" ".join(words_of(self.name))):
+            return None
+        return self.traits.proved
+
+
+class Suggester:
+    def __init__(self, table: Table, earlier: Sequence[Pair] = ()) -> None:
+        self.sources = [Source(name, spelling(name), read_name(name), t) for name, t in traits_of(table).items()]
+        self.earlier = list(earlier)
+        self.earlier_targets: dict[str, list[str]] = {}
+        for target, column in self.earlier:
+            self.earlier_targets.setdefault(fold(column), []).append(target)
+
+    def suggest(self, targets: Sequence[str], taken: Sequence[str] = ()) -> list[Suggestion]:
+        """No column is proposed twice, nor one that is `taken` already."""
+        suggestions = [Suggestion(target) for target in targets]
+        evidence = {target: list(self._evidence(target)) for target in targets}
+        used, undecided = set(taken), list(suggestions)
+        for strength in range(VALUES + 1):
+            claims = {
+                open_.target: [s for found, s in evidence[open_.target] if found == strength and s.name not in used]
+                for open_ in undecided
+            }
+            claimed = Counter(source.name for sources in claims.values() for source in sources)
+            for suggestion in undecided:
+                sources = claims[suggestion.target]
+                if len(sources) == 1 and claimed[sources[0].name] == 1:
+                    suggestion.source = sources[0].name
+                    suggestion.reason = REASONS.get(strength) or PROOFS[str(sources[0].proved)]
+                else:
+                    suggestion.candidates = [source.name for source in sources]
+            used.update(claimed)
+            undecided = [suggestion for suggestion in undecided if not claims[suggestion.target]]
+        chosen = {*taken, *(suggestion.source for suggestion in suggestions)}
+        for suggestion in undecided:
+            suggestion.candidates = [name for name in self._doubtful(suggestion.target) if name not in chosen]
+        return suggestions
+
+    def usual_targets(self) -> list[str]:
+        """Targets for a mapping that has none yet: the organization's own names where it has some, else ours."""
+        own_names = {read_name(target, as_target=True): target for target, _ in reversed(self.earlier)}
+        targets: dict[object, str] = {}
+        for source in self.sources:
+            key = source.key or source.proved
+            if earlier := self.earlier_targets.get(fold(source.name)):
+                name = earlier[0]
+            elif key:
+                name = "_".join(filter(None, [key, source.reading.qualifier]))
+                name = own_names.get(read_name(name), name)
+            else:
+                continue
+            reading = read_name(name, as_target=True)
+            targets.setdefault(reading if reading.meaning else fold(name), name)
+        return list(targets.values())
+
+    def as_json(self, suggestions: Sequence[Suggestion]) -> dict[str, Any]:
+        return {
+            "targets": [asdict(suggestion) for suggestion in suggestions],
+            "columns": [{"name": source.name, "samples": source.traits.samples} for source in self.sources],
+        }
+
+    def _evidence(self, target: str) -> Iterator[tuple[int, Source]]:
+        wanted, spelt = read_name(target, as_target=True), spelling(target)
+        for source in self.sources:
+            earlier = self.earlier_targets.get(fold(source.name), [])
+            if fold(source.name) == fold(target) or (spelt and source.spelling == spelt):
+                yield SAME_NAME, source
+            elif not _could_hold(source, wanted):
+                continue
+            elif fold(target) in map(fold, earlier):
+                yield EARLIER, source
+            elif wanted.meaning is None or not _same_qualifier(wanted, source.reading):
+                continue
+            elif source.key == wanted.meaning.key:
+                yield SYNONYM, source
+            elif not source.key and {read_name(name, as_target=True) for name in earlier} == {wanted}:
+                yield EARLIER_SYNONYM, source
+            elif source.key in self._nearest(wanted):
+                yield NEAR, source
+            elif source.proved == wanted.meaning.key and not earlier:
+                yield VALUES, source
+
+    def _nearest(self, wanted: Reading) -> tuple[str, ...]:
+        """The first of the target's stand-ins that the file has. Among several kinds of price, none is first."""
+        otherwise = wanted.meaning.otherwise if wanted.meaning else ()
+        if wanted.meaning and wanted.meaning.key == "price":
+            return otherwise
+        present = {source.key for source in self.sources if source.traits.samples}
+        return next(((key,) for key in otherwise if key in present), ())
+
+    def _doubtful(self, target: str) -> list[str]:
+        wanted = read_name(target, as_target=True)
+        if wanted.meaning is None:
+            return []
+        related = {wanted.meaning.key, *wanted.meaning.otherwise, *wanted.meaning.maybe}
+        return [s.name for s in self.sources if (s.key or s.proved) in related and _could_hold(s, wanted)]
+
+
+def _could_hold(source: Source, wanted: Reading) -> bool:
+    needed = wanted.meaning.values if wanted.meaning else None
+    return bool(source.traits.samples) and (needed is None or needed in source.traits.could_be)
+
+
+def _same_qualifier(wanted: Reading, found: Reading) -> bool:
+    """Grams are not kilograms. A target that names no currency or language takes any, but not a price in cents."""
+    if wanted.qualifier or found.qualifier in ("", *CURRENCIES.values(), *LANGUAGES.values()):
+        return wanted.qualifier in ("", found.qualifier)
+    return bool(found.meaning and "price" not in found.meaning.key)
