@@ -36,7 +36,7 @@ class ErrorSerializer(serializers.Serializer):
 
 class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        operation = super().get_operation(*args, **kwargs)
+        operation: Any = super().get_operation(*args, **kwargs)
         refusals = ALWAYS if self.method == "GET" else ALWAYS | WHEN_WRITING
         for status, meaning in sorted(refusals.items() if operation else ()):
             response = OpenApiResponse(ErrorSerializer, meaning)

@@ -1,7 +1,7 @@
 """Turns a request into one job, however often a client repeats it under the same Idempotency-Key."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -14,7 +14,6 @@ from rest_framework.response import Response
 
 from imports.api.errors import Conflict, invalid
 from imports.api.serializers.jobs import JobSerializer
-from imports.jobs.intake import submit
 from imports.jobs.models import Job, Source
 
 HEADER = "Idempotency-Key"
@@ -26,7 +25,7 @@ KEY_PARAMETER = OpenApiParameter(
 )
 
 
-def submit_once(request: Request, files: Sequence[File], **fields: Any) -> Response:
+def submit_once(request: Request, submit: Callable[..., Job], files: Sequence[File], **fields: Any) -> Response:
     caller = {"organization": request.auth.organization, "created_by": request.user}
     if not (key := request.headers.get(HEADER, "")):
         return accepted(submit(files, source=Source.API, **caller, **fields))

@@ -8,16 +8,17 @@ from django.db import models
 from pydantic import BaseModel
 
 from imports.files.columns import JSONTextField
-from transformations.errors import ConfigError, Problem
+from transformations.errors import ConfigError, JsonPath, Problem
 from transformations.options.parsing import parse
 
 
 class ProblemError(ValidationError):
     """A form shows its text; the API gives its path and message apart."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, shown_under: JsonPath = ()) -> None:
+        shown = Problem((*shown_under, *problem.path), problem.message)
         # A message may quote half of a character, which no page can hold.
-        super().__init__(str(problem).encode(errors="backslashreplace").decode())
+        super().__init__(str(shown).encode(errors="backslashreplace").decode())
         self.problem = problem
 
 

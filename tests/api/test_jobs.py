@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.files.storage import default_storage
 
-from imports.api import submission
+from imports.jobs import intake
 from imports.jobs.models import Job
 
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -96,9 +96,9 @@ def test_a_repeat_that_overtakes_the_first_request_leaves_one_job(api, project, 
     def overtaken(*args, **kwargs):
         monkeypatch.undo()
         api.upload("jobs/", project=project, headers=KEY)
-        return submission.submit(*args, **kwargs)
+        return intake.submit(*args, **kwargs)
 
-    monkeypatch.setattr(submission, "submit", overtaken)
+    monkeypatch.setattr(intake, "submit", overtaken)
     assert api.upload("jobs/", project=project, headers=KEY).json()["id"] == Job.objects.get().pk
     assert stored_uploads(organization) == 1
 
@@ -108,3 +108,14 @@ def test_storage_that_fails_is_a_503_and_no_job(api, project, settings, tmp_path
     settings.MEDIA_ROOT.touch()
     assert api.upload("jobs/", project=project).status_code == 503
     assert not Job.objects.exists()
+
+
+def test_a_dry_run_tries_an_unsaved_format_and_steps(api, project):
+    only_sku = {"file_type": "csv", "params": {"columns": [{"name": "sku"}]}}
+    job = api.finished(api.upload("dry-runs/", format=json.dumps(only_sku), steps="[]"))
+    assert download(api, job, "output.csv").decode().splitlines() == ["sku", "007"]
+    assert api.finished(api.upload("dry-runs/", b"price\nfree\n", project=project))["rows"]["rejected"] == 1
+
+    assert api.faults(api.upload("dry-runs/", steps='[{"type": "mapping", "x": 1}]')) == ["steps[0].x"]
+    assert api.faults(api.upload("dry-runs/", format='{"file_type": "csv", "params": {"x": 1}}')) == ["format.params.x"]
+    assert api.faults(api.upload("dry-runs/", steps="[]", list_type="articles")) == [""]

@@ -7,11 +7,13 @@ from rest_framework import serializers
 
 from imports.api.serializers.strict import Id, JsonText, Options, Strict
 from imports.jobs import results
-from imports.jobs.models import Fault, Job, Publication, Status
+from imports.jobs.models import Fault, Job, Kind, Publication, Status
 from imports.masterdata.models import ListVersion, Mode
 from transformations.masterdata.schemas import SCHEMAS
 
 STANDARD_DOWNLOADS = [f"{table}.{extension}" for table in results.TABLES for extension in ("csv", "xlsx")]
+# The other kinds of job are errands of the admin's own pages.
+KINDS = [Kind.PROJECT, Kind.LIST_IMPORT, Kind.DRY_RUN, Kind.PROJECT_DRY_RUN]
 NOT_FINDINGS = ("format", "rows", "notices", "causes", "conventions")
 
 
@@ -57,6 +59,7 @@ class JobSerializer(serializers.ModelSerializer):
     causes = serializers.SerializerMethodField(help_text="Why rows were rejected.")
     error = serializers.SerializerMethodField()
     fault = serializers.SerializerMethodField(help_text="What was at fault, if the job failed.")
+    kind = serializers.ChoiceField([(kind, kind.label) for kind in KINDS], read_only=True)
     file = serializers.CharField(source="name", read_only=True)
     list = serializers.IntegerField(source="master_list_id", read_only=True, allow_null=True)
     publication = serializers.SerializerMethodField(help_text="What became of a list import's version.")
@@ -139,6 +142,22 @@ class DryRunSerializer(DeliverySerializer):
     mode = serializers.ChoiceField(Mode.choices, required=False)
     key = JsonText(required=False, help_text="A JSON list of column names.")
     hold_percent = serializers.IntegerField(min_value=0, max_value=100, required=False)
+
+    project = Id(required=False, help_text="A project, whose steps are used unless `steps` is given.")
+    input_format = Id(required=False, help_text="A saved format, which is used unless `format` is given.")
+    steps = JsonText(required=False, help_text="A project's steps, as a JSON list.")
+    format = JsonText(required=False, help_text="An input format, as JSON with `file_type` and `params`.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for_project = attrs.keys() & {"project", "input_format", "steps", "format"}
+        for_list = attrs.keys() - for_project - {"file"}
+        if bool(for_project) == bool(for_list):
+            raise serializers.ValidationError("Give either a list's configuration, or a format and steps.")
+        if for_list and not for_list & {"list", "list_type"}:
+            raise serializers.ValidationError({"list_type": "This is required, unless a list is given."})
+        if for_project and len(attrs["file"]) > 1:
+            raise serializers.ValidationError({"file": "A project reads one file at a time."})
+        return attrs
 
 
 class RecordQuery(serializers.Serializer):

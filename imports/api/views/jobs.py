@@ -14,15 +14,20 @@ from rest_framework.response import Response
 
 from imports.accounts.access import Ability
 from imports.api.errors import Conflict, as_conflict
-from imports.api.serializers.jobs import DryRunSerializer, JobQuery, JobSerializer, UploadSerializer
+from imports.api.serializers.jobs import KINDS, DryRunSerializer, JobQuery, JobSerializer, UploadSerializer
 from imports.api.submission import KEY_PARAMETER, accepted, submit_once
 from imports.api.views.base import ScopedViewSet
 from imports.files.models import InputFormat
 from imports.jobs import intake, results
-from imports.jobs.models import SHORT_LIVED, FormatChoice, Job, Kind, Project, Source
+from imports.jobs.models import SHORT_LIVED, FormatChoice, Job, Project, Source
 from imports.masterdata.models import MasterDataList
 from transformations.errors import Refusal
 
+SAVED_PARTS: list[tuple[str, str, Any]] = [
+    ("list", "master_list", MasterDataList),
+    ("project", "project", Project),
+    ("input_format", "input_format", InputFormat),
+]
 DOWNLOAD_NAME = OpenApiParameter(
     "name", str, OpenApiParameter.PATH, description="One of the job's `downloads`, such as `output.csv`."
 )
@@ -32,7 +37,7 @@ DOWNLOAD_NAME = OpenApiParameter(
 class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """A job is one upload on its way through a project, a list or a dry run. Poll it while it is queued or running."""
 
-    queryset = Job.objects.select_related("version__master_list")
+    queryset = Job.objects.filter(kind__in=KINDS).select_related("version__master_list")
     serializer_class = JobSerializer
     parser_classes = [MultiPartParser]
     ability = Ability.WORK
@@ -48,6 +53,7 @@ class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin
         input_format = self.find(InputFormat, choice) if choice.isdigit() else None
         return submit_once(
             request,
+            intake.submit,
             [body["file"]],
             project=self.find(Project, body["project"]),
             format_choice=FormatChoice.CHOSEN if input_format else choice,
@@ -99,5 +105,5 @@ class DryRunViewSet(ScopedViewSet):
         """Tries an unsaved configuration on a file. Nothing is imported, and the job is deleted after a day."""
         draft = self.checked(DryRunSerializer, request.data)
         files = draft.pop("file")
-        master_list = self.find(MasterDataList, draft.pop("list")) if "list" in draft else None
-        return submit_once(request, files, kind=Kind.DRY_RUN, master_list=master_list, draft=draft)
+        saved = {field: self.find(model, draft.pop(key)) for key, field, model in SAVED_PARTS if key in draft}
+        return submit_once(request, intake.submit_dry_run, files, draft=draft, **saved)

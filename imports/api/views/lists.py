@@ -19,6 +19,7 @@ from imports.api.serializers.configuration import ListSerializer
 from imports.api.serializers.jobs import DeliverySerializer, JobSerializer, RecordQuery, VersionSerializer
 from imports.api.submission import KEY_PARAMETER, submit_once
 from imports.api.views.configuration import ConfigurationViewSet, example
+from imports.jobs.intake import submit
 from imports.jobs.models import Kind
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
@@ -59,7 +60,7 @@ class ListViewSet(ConfigurationViewSet):
             files = [request.data]
         else:
             files = self.checked(DeliverySerializer, request.data)["file"]
-        return submit_once(request, files, kind=Kind.LIST_IMPORT, master_list=master_list)
+        return submit_once(request, submit, files, kind=Kind.LIST_IMPORT, master_list=master_list)
 
     @extend_schema(parameters=[RecordQuery, PageQuery], responses=OpenApiResponse(RECORDS, "Every value is text."))
     @action(detail=True)
