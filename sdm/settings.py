@@ -1,11 +1,13 @@
-"""Django's and Celery's settings, from SDM_* environment variables with safe defaults. See docs/settings.md."""
+"""Django's and Celery's settings, from SDM_* environment variables with safe defaults. See docs/deployment.md."""
 
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from sdm import data_folder
 from sdm.limits import changed_limits
@@ -26,6 +28,7 @@ SDM_WORKERS = env.int("SDM_WORKERS", 2)
 SDM_WEB_WORKERS = env.int("SDM_WEB_WORKERS", 2)
 SDM_MAX_JOB_SECONDS = env.int("SDM_MAX_JOB_SECONDS", 3600)
 SDM_MAX_JSON_BYTES = env.int("SDM_MAX_JSON_BYTES", 50_000_000)
+SDM_RETENTION_DAYS = env.int("SDM_RETENTION_DAYS", 0)
 SDM_HEARTBEAT_SECONDS = 0.5
 SDM_LOST_AFTER_SECONDS = env.float("SDM_LOST_AFTER_SECONDS", 45)
 SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
@@ -35,6 +38,13 @@ SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
 SECRET_KEY = env.str("SDM_SECRET_KEY", "") or data_folder.secret_key(SDM_DATA_DIR)
 DEBUG = env.bool("SDM_DEBUG", False)
 ALLOWED_HOSTS = env.list("SDM_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+if env.bool("SDM_BEHIND_TLS_PROXY", False):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    AXES_CLIENT_IP_CALLABLE = "sdm.proxy.client_address"  # else one stranger could lock a user out everywhere
 
 INSTALLED_APPS = [
     "sdm.apps.SdmConfig",
@@ -65,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "imports.files.history.recording.attribute_changes",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -102,6 +113,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # No URL serves MEDIA_ROOT: every download goes through a permission check.
@@ -109,6 +122,20 @@ MEDIA_ROOT = SDM_DATA_DIR / "files"
 FILE_UPLOAD_TEMP_DIR = SDM_DATA_DIR / "tmp"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+if env.str("SDM_S3_BUCKET", ""):
+    if not find_spec("storages"):
+        raise ImproperlyConfigured('SDM_S3_BUCKET is set, but SDM was installed without its extra "s3".')
+    STORAGES = {
+        "default": {
+            "BACKEND": "imports.files.s3.BucketStorage",
+            "OPTIONS": {
+                "bucket_name": env.str("SDM_S3_BUCKET"),
+                "endpoint_url": env.str("SDM_S3_ENDPOINT_URL", "") or None,
+                "region_name": env.str("SDM_S3_REGION", "") or None,
+            },
+        },
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 
@@ -178,11 +205,13 @@ else:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {"()": "sdm.logs.DiscreetFormatter", "fmt": "{asctime} {levelname} {name}: {message}", "style": "{"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
-        "imports": {"level": env.str("SDM_LOG_LEVEL", "INFO")},
+        **{name: {"level": env.str("SDM_LOG_LEVEL", "INFO")} for name in ("imports", "sdm")},
     },
 }

@@ -6,6 +6,7 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from imports.files import storage
+from imports.files.models import Upload
 from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job
 
 LIFETIME = timedelta(days=1)
@@ -14,12 +15,20 @@ LIFETIME = timedelta(days=1)
 def delete_expired_jobs() -> None:
     expired = Job.objects.filter(kind__in=SHORT_LIVED, created_at__lt=timezone.now() - LIFETIME)
     for job in list(expired.exclude(status__in=UNFINISHED).only("pk")):
-        uploads = job.uploads
-        storage.delete_folder(f"jobs/{job.pk}")
-        job.delete()
-        for upload in uploads:
-            try:
-                upload.delete()
-            except ProtectedError:
-                continue  # another job, or a delivery, has the same file
-            upload.file.delete(save=False)
+        delete_job(job)
+
+
+def delete_job(job: Job) -> None:
+    uploads = job.uploads
+    storage.delete_folder(f"jobs/{job.pk}")
+    job.delete()
+    for upload in uploads:
+        delete_if_unused(upload)
+
+
+def delete_if_unused(upload: Upload) -> None:
+    try:
+        upload.delete()
+    except ProtectedError:
+        return  # another job, or a delivery, has the same file
+    upload.file.delete(save=False)

@@ -63,6 +63,8 @@ class Redis:
 class Service:
     """`manage.py serve` on a free port and its own data folder. Keyword arguments are environment variables."""
 
+    program = MANAGE
+
     def __init__(self, folder, *arguments, **variables):
         self.folder, self.arguments = folder, arguments
         self.data_folder = folder / "data"
@@ -76,7 +78,7 @@ class Service:
 
     def start(self):
         with (self.folder / "serve.log").open("w") as log:
-            command = [*MANAGE, "serve", "--port", "0", *self.arguments]
+            command = [*self.program, "serve", "--port", "0", *self.arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
         try:
             wait_for(lambda: "Ctrl-C" in self.log or self.process.poll() is not None, "serve")
@@ -103,7 +105,7 @@ class Service:
         return (self.folder / "serve.log").read_text()
 
     def manage(self, *arguments):
-        done = subprocess.run([*MANAGE, *arguments], env=self.environment, capture_output=True, text=True)
+        done = subprocess.run([*self.program, *arguments], env=self.environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -15,6 +15,7 @@ from imports.jobs.sweeper import sweep
 from imports.sftp.folder import delete_old_parts
 from imports.sftp.waking import wake_for_overdue_files
 from sdm import broker
+from sdm.retention import apply_retention
 
 # They run here, not as tasks, because they must work just when the broker or the workers do not.
 CHORES = [
@@ -24,6 +25,7 @@ CHORES = [
     broker.delete_delivered_messages,
     delete_abandoned_temporary_files,
     delete_expired_jobs,
+    apply_retention,
 ]
 PAUSE_SECONDS = 2
 

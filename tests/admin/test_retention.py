@@ -1,0 +1,104 @@
+"""What retention deletes, and above all what it leaves."""
+
+from datetime import timedelta
+
+import pytest
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from imports.files.models import Upload
+from imports.jobs import intake
+from imports.jobs.models import Job
+from imports.masterdata import publishing
+from imports.masterdata.models import ListVersion, MasterDataList
+from imports.masterdata.reading import read_records
+from imports.sftp.models import Delivery
+from sdm.retention import apply_retention
+from tests.worker import run_here
+
+AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
+
+
+def ago(days):
+    return timezone.now() - timedelta(days=days)
+
+
+def aged(job, days):
+    Job.objects.filter(pk=job.pk).update(created_at=ago(days), finished_at=ago(days))
+    ListVersion.objects.filter(job=job).update(published_at=ago(days))
+    return job
+
+
+def stored_files(settings):
+    return {path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def deliver(organization, settings):
+    settings.SDM_RETENTION_DAYS = 30
+    master_list = MasterDataList.objects.create(organization=organization, name="Articles", list_type="articles")
+
+    def deliver(days):
+        file = ContentFile(f"article_id1,description\n1,{days} days\n".encode(), "articles.csv")
+        return aged(run_here(intake.submit_import(master_list, [file])), days).version
+
+    return deliver
+
+
+def kept_numbers():
+    apply_retention()
+    return sorted(ListVersion.objects.values_list("number", flat=True))
+
+
+def test_nothing_is_deleted_unless_asked(make_project, make_job, settings):
+    job, files = aged(make_job(make_project()), 9999), stored_files(settings)
+    apply_retention()
+    assert (Job.objects.get(), stored_files(settings)) == (job, files)
+
+
+def test_old_closed_jobs_go_with_their_files_and_the_others_stay(make_project, make_job, settings):
+    settings.SDM_RETENTION_DAYS = 30
+    project = make_project(AS_NUMBER)
+    accepted_today = aged(make_job(project, b"price\nfree\n"), 99)
+    intake.accept(accepted_today, None)
+    kept = {
+        accepted_today,
+        aged(make_job(project), 29),
+        aged(make_job(project, b"price\nfree\n"), 99),  # in review
+        aged(make_job(project, run=False), 99),
+    }
+    files = stored_files(settings)
+    aged(make_job(project), 31)
+    aged(make_job(project, b""), 31)  # failed
+
+    apply_retention()
+    assert (set(Job.objects.all()), stored_files(settings), Upload.objects.count()) == (kept, files, 4)
+
+
+def test_an_upload_stays_while_a_retry_or_the_sftp_folder_has_it(make_project, make_job, organization, settings):
+    settings.SDM_RETENTION_DAYS = 30
+    project = make_project()
+    retried, in_folder, removed = (aged(make_job(project), 31) for _ in range(3))
+    retry, uploads = intake.retry(retried, None), {retried.uploads[0], in_folder.uploads[0]}
+    for job, gone in [(in_folder, ""), (removed, "removed")]:
+        Delivery.objects.create(organization=organization, upload=job.uploads[0], gone=gone, arrived_at=ago(31))
+
+    apply_retention()
+    assert set(Upload.objects.all()) == uploads
+    assert run_here(retry).status == "done"
+
+
+def test_a_version_is_kept_for_the_whole_period_after_it_was_replaced(deliver, settings):
+    first, second, _ = deliver(400), deliver(300), deliver(1)
+    assert kept_numbers() == [2, 3]
+    assert not (settings.MEDIA_ROOT / first.folder).exists()
+    assert Job.objects.count() == 2
+    assert read_records(second, offset=0, limit=1).rows == [["1", "300 days"]]
+
+
+def test_a_restored_version_stays_and_no_number_is_used_twice(deliver):
+    first, *_ = deliver(400), deliver(300), deliver(200)
+    publishing.restore(first, None)
+    ListVersion.objects.filter(pk=first.pk).update(restored_at=ago(100))
+    assert kept_numbers() == [1, 3]
+    assert deliver(0).number == 4

@@ -1,0 +1,78 @@
+"""The API of a real server: its documented walkthrough, its schema, and its pages."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.e2e.api import Api, new_token
+from tests.programs import require_program
+
+DOCS = Path(__file__).parents[2] / "docs"
+NO_PROXY = {"no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+
+
+def test_the_walkthrough_prints_what_the_docs_say(service, tmp_path):
+    require_program("curl"), require_program("jq")
+    walkthrough = (DOCS / "api.md").read_text().partition("## Walkthrough")[2].partition("\n## ")[0]
+    script, printed = ("".join(re.findall(rf"```{kind}\n(.*?)```", walkthrough, re.S)) for kind in ("bash", "text"))
+    variables = {"SDM": service.url, "TOKEN": new_token(service, "Walkthrough"), **NO_PROXY}
+
+    command = ["bash", "-euo", "pipefail", "-c", script]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | variables, capture_output=True, timeout=120)
+
+    assert done.returncode == 0, done.stderr.decode()
+    assert done.stdout.decode().replace("\ufeff", "").splitlines() == printed.splitlines()
+
+
+def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(service, tmp_path):
+    """SCHEMATHESIS="--max-examples 200" in the environment makes this a thorough run."""
+    token = new_token(service, "Schemathesis")
+    api = Api(service.url, token)
+    project = api.add("projects/", name="Seeded")
+    articles = api.add("lists/", name="Seeded", list_type="articles")
+    job = api.finished(api.upload(f"lists/{articles}/imports/", b"article_id1\n007\n"))["id"]
+    # Real ids, or nearly every answer would be a 404. Deletions keep made-up ones, so that these stay.
+    (tmp_path / "schemathesis.toml").write_text(
+        f"""
+        [[operations]]
+        include-path-regex = "/lists/.+/.+"
+        parameters = {{ "path.id" = {articles}, "path.number" = 1 }}
+        [[operations]]
+        include-path-regex = "/jobs/.+"
+        parameters = {{ "path.id" = {job}, "path.name" = "output.csv" }}
+        [[operations]]
+        include-name = "PATCH /api/v1/projects/{{id}}/"
+        parameters = {{ "path.id" = {project} }}
+        """
+    )
+    effort = os.environ.get("SCHEMATHESIS", "--phases examples,fuzzing --max-examples 8 --seed 1").split()
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/api/v1/schema/", *effort]
+    command += ["--checks", CHECKS, "--header", f"Authorization: Token {token}", "--suppress-health-check", "all"]
+
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | NO_PROXY, capture_output=True, text=True)
+
+    print(done.stdout, done.stderr)
+    assert done.returncode == 0
+
+
+def test_a_token_from_the_admin_works_on_the_docs_page(page):
+    page.goto("/admin/accounts/apitoken/add/")
+    page.get_by_label("Name").fill("Docs page")
+    page.get_by_label("Organization").select_option(label="Demo")
+    page.get_by_role("button", name="Save").click()
+    token = page.get_by_label("The token").input_value()
+
+    page.get_by_role("link", name="See what the API offers").click()
+    page.get_by_role("button", name="Authorize").first.click()
+    page.locator(".auth-container input").fill(f"Token {token}")
+    page.locator(".auth-container button.authorize").click()
+    page.locator(".auth-container button.btn-done").click()
+    page.locator("#operations-projects-projects_list .opblock-summary-control").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text("Volta spring range")
