@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -17,17 +18,28 @@ Index: TypeAlias = NDArray[np.int64]
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+MOST_THREADS = 8
 SLICE_ROWS = 65_536  # small enough for the processor's cache, large enough to hide Python's overhead
 
 
 def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item], *, worthwhile: bool = True) -> list[Outcome]:
-    """Arrow's kernels release the GIL. The pool lives for one call, so that a worker can fork safely."""
     listed = list(items)
-    if len(listed) < 2 or not worthwhile:
-        return [work(item) for item in listed]
-    pool = ThreadPoolExecutor(min(pa.cpu_count(), 8))
+    return list(ahead(work, listed, len(listed)) if worthwhile and len(listed) > 1 else map(work, listed))
+
+
+def ahead(work: Callable[[Item], Outcome], items: Iterable[Item], lead: int = MOST_THREADS) -> Iterator[Outcome]:
+    """Like map, with threads working up to `lead` items ahead. Arrow's kernels release the GIL.
+
+    The pool lives for one call, so that a worker can fork safely.
+    """
+    pool, pending = ThreadPoolExecutor(min(pa.cpu_count(), MOST_THREADS)), deque[Future[Outcome]]()
     try:
-        return list(pool.map(work, listed))
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) >= lead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -110,6 +122,11 @@ def raw_bytes(text: Text) -> bytes:
         return b""
     bounds = np.frombuffer(offsets, np.int32)
     return bytes(memoryview(data)[bounds[array.offset] : bounds[array.offset + len(array)]])
+
+
+def as_one_value(buffer: pa.Buffer) -> pa.Array:
+    """Lets a kernel search raw bytes without copying them."""
+    return pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(np.array([0, buffer.size], np.int32)), buffer])
 
 
 def kept(text: Text, mask: Mask) -> Text:

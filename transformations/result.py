@@ -77,10 +77,13 @@ class Result:
     def save(self, folder: Path) -> None:
         """Writes what a job keeps. Its notices are complete only after this."""
         note_formulas(self.table, self.report)
-        storage.write_table(self.table, folder / "output.parquet")
-        storage.write_arrow(self.rejected, folder / "rejected.parquet")
-        storage.write_arrow(self.faults, folder / "faults.parquet")
-        storage.write_table(self.rejected_as_read, folder / "as_read.parquet")
+        writing = (
+            lambda: storage.write_table(self.table, folder / "output.parquet"),
+            lambda: storage.write_arrow(self.rejected, folder / "rejected.parquet"),
+            lambda: storage.write_arrow(self.faults, folder / "faults.parquet"),
+            lambda: storage.write_table(self.rejected_as_read, folder / "as_read.parquet"),
+        )
+        arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
         for output in self.plan.outputs:
             (folder / "outputs").mkdir(exist_ok=True)
             with (folder / "outputs" / output.file_name).open("wb") as target:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 from sdm.convert.arguments import parse_arguments
@@ -20,6 +21,7 @@ def main(argv: list[str]) -> int:
     arguments = parse_arguments(argv)
     # The process is short-lived and makes few cycles; collecting would only walk the cells again and again.
     gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
     if not arguments.transformer:
         sys.meta_path.insert(0, _WithoutPandas())
     from sdm.convert.command import convert

@@ -18,7 +18,6 @@ from transformations.table import Table
 from transformations.writers.csv import in_batches
 
 SEARCH_WORDS = 8
-BLOCKS_AT_ONCE = 8
 
 
 def write_search_index(version: Table, target: Source) -> None:
@@ -74,11 +73,9 @@ def _search(search_index: Source, words: list[str]) -> Mask:
             matching[matching.copy()] = arrays.found(arrays.kept(text, matching), pattern)
         return matching
 
-    file, found = open_parquet(search_index), []
-    for start in range(0, file.num_row_groups, BLOCKS_AT_ONCE):
-        groups = range(start, min(start + BLOCKS_AT_ONCE, file.num_row_groups))
-        found += arrays.in_threads(search_block, [_as_texts(file.read_row_group(group)) for group in groups])
-    return np.concatenate(found)
+    file = open_parquet(search_index)
+    blocks = (_as_texts(file.read_row_group(group)) for group in range(file.num_row_groups))
+    return np.concatenate(list(arrays.ahead(search_block, blocks)))
 
 
 def _as_texts(block: pa.Table) -> Text:

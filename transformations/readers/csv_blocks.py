@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,6 @@ from transformations.arrays import Index, Mask, Text
 from transformations.readers.csv_records import LINE, Dialect, Record, read_records
 
 BLOCK_BYTES = 2_000_000
-BLOCKS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -33,19 +33,20 @@ class Block:
 def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterator[Block]:
     # Each block costs something for each column, so wide tables get larger blocks.
     size = max(BLOCK_BYTES, width * BLOCK_BYTES // 100)
+
+    def spans() -> Iterator[tuple[int, int]]:
+        end = start
+        while end < len(data):
+            first, end = end, _likely_record_end(data, end, size, dialect)
+            yield first, end
+
     position = start
-    while position < len(data):
-        bounds = [position]
-        while bounds[-1] < len(data) and len(bounds) <= BLOCKS_AT_ONCE:
-            bounds.append(_likely_record_end(data, bounds[-1], size, dialect))
-        spans = list(pairwise(bounds))
-        regular = arrays.in_threads(lambda span: _by_arrow(data, *span, dialect, width), spans)
-        for (first, end), block in zip(spans, regular, strict=True):
-            if position < end:
-                # A block is only valid if the one before it ended where it starts.
-                chosen = block if block and first == position else _by_record(data, position, end, dialect, width)
-                position = chosen.end
-                yield chosen
+    for first, end, block in arrays.ahead(lambda span: (*span, _by_arrow(data, *span, dialect, width)), spans()):
+        if position < end:
+            # A block is only valid if the one before it ended where it starts.
+            chosen = block if block and first == position else _by_record(data, position, end, dialect, width)
+            position = chosen.end
+            yield chosen
 
 
 def _line_end(data: bytes, position: int) -> int:
@@ -80,46 +81,87 @@ def _by_arrow(data: bytes, start: int, end: int, dialect: Dialect, width: int) -
     quoted = data.find(dialect.quote.encode(), start, end) >= 0
     if quoted and (dialect.spaced or not _regularly_quoted(buffer, dialect)):
         return None
-    length = len(next(read_records(data, dialect, start, 0)).fields) or width
-    if length > 2 * width + 100:
-        return None
-    names = [str(position) for position in range(length)]
+    first = len(next(read_records(data, dialect, start, 0)).fields) or width
     try:
-        columns = arrow_csv.read_csv(
-            pa.BufferReader(buffer),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=end - start + 1),
-            arrow_csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char=dialect.quote,
-                newlines_in_values=quoted,
-                ignore_empty_lines=False,
-            ),
-            arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        ).columns
+        parsed = _parse_ragged(buffer, dialect, quoted, first, most=2 * width + 100)
     except pa.ArrowInvalid:
         return None
+    if parsed is None:
+        return None
+    columns, lengths = parsed
+    length = len(columns)
     rows = len(columns[0])
     heights = np.ones(rows, np.int64)
     if quoted and _line_count(data, start, end) != rows:
         spanning = [column for column in columns if any(mark in arrays.raw_bytes(column) for mark in (b"\n", b"\r"))]
         heights += _occurrences(spanning, "\n") + _occurrences(spanning, "\r") - _occurrences(spanning, "\r\n")
-        if _may_swallow_rows(spanning, heights, length, width, dialect.separator):
+        if _may_swallow_rows(spanning, heights, lengths, width, dialect.separator):
             return None
     if dialect.spaced:
         columns = [pc.ascii_ltrim(column, " ") for column in columns]
     empty = arrays.repeated("", rows)
-    extra = arrays.joined(*columns[width:], separator=dialect.separator) if length > width else empty
+    extra = columns[width] if length > width else empty
+    for position in range(width + 1, length):
+        longer = arrays.joined(extra, columns[position], separator=dialect.separator)
+        extra = pc.if_else(pa.array(lengths > position), longer, extra)
     columns = [*columns[:width], *[empty] * (width - length)]
     lines = np.cumsum(heights) - heights
-    return Block(columns, extra, np.full(rows, length), np.zeros(rows, bool), lines, int(heights.sum()), end)
+    return Block(columns, extra, lengths, np.zeros(rows, bool), lines, int(heights.sum()), end)
+
+
+def _parse_ragged(
+    buffer: pa.Buffer, dialect: Dialect, quoted: bool, length: int, most: int
+) -> tuple[list[Text], Index] | None:
+    """The columns, and each record's number of fields. Records of another `length` are padded and parsed again."""
+    others: list[arrow_csv.InvalidRow] = []
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        others.append(row)
+        return "skip"
+
+    if length > most:
+        return None
+    columns = _parse(buffer, dialect, quoted, length, set_aside)
+    lengths = np.full(len(columns[0]) + len(others), length)
+    if not others:
+        return columns, lengths
+    _, counts, numbers, texts = zip(*others, strict=True)
+    if (widest := max(length, *counts)) > most:
+        return None
+    # The leading line end keeps a first cell's U+FEFF from being taken for a byte-order mark.
+    padded = "".join(
+        f"\n{text}{dialect.separator * (widest - count)}" for text, count in zip(texts, counts, strict=True)
+    )
+    later = [column.slice(1) for column in _parse(pa.py_buffer(padded.encode()), dialect, quoted, widest)]
+    columns += [arrays.repeated("", len(columns[0]))] * (widest - length)
+    positions = np.array(numbers) - 1
+    lengths[positions] = counts
+    order = np.argsort(np.append(np.flatnonzero(lengths == length), positions))
+    return [arrays.taken(arrays.concat(pair), order) for pair in zip(columns, later, strict=True)], lengths
+
+
+def _parse(buffer: pa.Buffer, dialect: Dialect, quoted: bool, length: int, on_other_length: Any = None) -> list[Text]:
+    names = [str(position) for position in range(length)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(buffer),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=buffer.size + 1),
+        arrow_csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=quoted and dialect.quote,
+            newlines_in_values=quoted,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_other_length,
+        ),
+        arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+    return list(table.columns)
 
 
 def _regularly_quoted(buffer: pa.Buffer, dialect: Dialect) -> bool:
     """Arrow's parser accepts broken quoting without a word, so one pass proves that there is none."""
     s, q = (rf"\x{ord(mark):02x}" for mark in (dialect.separator, dialect.quote))
     field = rf"(?:{q}(?:[^{q}]|{q}{q})*{q}|[^{q}{s}\r\n][^{s}\r\n]*|)"
-    text = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(np.array([0, buffer.size], np.int32)), buffer])
-    return bool(arrays.found(text, rf"\A{field}(?:[{s}\r\n]{field})*\z")[0])
+    return bool(arrays.found(arrays.as_one_value(buffer), rf"\A{field}(?:[{s}\r\n]{field})*\z")[0])
 
 
 def _line_count(data: bytes, start: int, end: int) -> int:
@@ -137,10 +179,11 @@ def _occurrences(columns: list[Text], mark: str) -> Index:
     return np.sum(counts, axis=0, dtype=np.int64)
 
 
-def _may_swallow_rows(spanning: list[Text], heights: Index, length: int, width: int, separator: str) -> bool:
+def _may_swallow_rows(spanning: list[Text], heights: Index, lengths: Index, width: int, separator: str) -> bool:
     """True for at least the records that `swallows_rows` gives up."""
     enough = _occurrences(spanning, separator) >= max(width - 1, 2)
-    return length != width or bool(((heights > 1) & enough & (_occurrences(spanning, separator + " ") == 0)).any())
+    prose = _occurrences(spanning, separator + " ") > 0
+    return bool(((heights > 1) & ((lengths != width) | (enough & ~prose))).any())
 
 
 def _by_record(data: bytes, start: int, end: int, dialect: Dialect, width: int) -> Block:

@@ -33,15 +33,17 @@ class Oddities:
 
 
 def read_cells(values: Sequence[Any], oddities: Oddities) -> Column:
-    kinds = set(map(type, values)) - {NOTHING}
-    if kinds <= {str}:
+    kinds = set(map(type, values))
+    if kinds <= {str, NOTHING}:
         return Column(arrays.texts(values).fill_null(""))
-    cells = np.array(values, object)
-    types = np.array(list(map(type, values)), object)
+    if len(kinds) == 1 and kinds <= NUMBER_TYPES:
+        cells, types = np.fromiter(values, np.float64, len(values)), None
+    else:
+        cells, types = (np.fromiter(items, object, len(values)) for items in (values, map(type, values)))
     text = arrays.repeated("", len(values))
     known = np.zeros(len(values), bool)
-    for kind in kinds:
-        rows = types == kind
+    for kind in kinds - {NOTHING}:
+        rows = np.ones(len(values), bool) if types is None else types == kind
         if kind in NUMBER_TYPES:
             numbers = cells[rows].astype(np.float64)
             if not (finite := np.isfinite(numbers)).all():

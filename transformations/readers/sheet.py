@@ -41,15 +41,15 @@ def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Con
         context.limits.check_table(f"Transposed, sheet {quote(grid.name)}", len(grid.columns), grid.height - skip)
         grid, skip = _transposed(grid, min(skip, grid.height)), 0
     rows = (np.flatnonzero(grid.filled[skip:])[:HEAD_ROWS] + skip).tolist()
-    head = _head_rows(grid, rows, option.header_rows)
+    head = head_rows(grid, rows, option.header_rows)
     pass_titles = option.skip_rows is None and not option.transpose
     stacked = option.header_rows > 1 and pass_titles
-    start = stack_start(_head_rows(grid, rows, 1), option.header_rows) if stacked else 0
+    start = stack_start(head_rows(grid, rows, 1), option.header_rows) if stacked else 0
     pass_titles &= option.header_rows == 1
     position = start + find_header(head[start:], wanted, pass_titles=pass_titles, subject=f"sheet {quote(grid.name)}")
     if not head:
         return SheetLayout(grid, [], [], grid.height)
-    titles = _head_rows(grid, rows[:position], 1)
+    titles = head_rows(grid, rows[:position], 1)
     return SheetLayout(grid, titles, head[position].cells, rows[position] + option.header_rows)
 
 
@@ -82,7 +82,7 @@ def note_odd_cells(grid: Grid, context: Context) -> None:
     )
 
 
-def _head_rows(grid: Grid, rows: list[int], height: int) -> list[HeadRow]:
+def head_rows(grid: Grid, rows: list[int], height: int) -> list[HeadRow]:
     """Each of these rows as a header would read, with the rows below it if the header is stacked."""
     needed = sorted({row + n for row in rows for n in range(height) if row + n < grid.height})
     if not needed:

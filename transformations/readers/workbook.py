@@ -64,7 +64,7 @@ class Grid:
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
     try:
         yield
     except calamine.PasswordError:
@@ -87,7 +87,7 @@ class Workbook:
         self.package: XlsxPackage | None = None
         self.binary_package: XlsxPackage | None = None
         self.ods_scans: dict[str, Scan] = {}
-        with _refusing_damage():
+        with refusing_damage():
             with file.path.open("rb") as stream:
                 if stream.read(4) == ZIP:
                     self._inspect(ZipFile(file.path))
@@ -131,7 +131,7 @@ class Workbook:
             self.archive.close()
 
     def holds_data(self, name: str) -> bool:
-        with _refusing_damage():
+        with refusing_damage():
             if name not in self.grids and self.package and name in self.package.sheet_parts:
                 with self.package.archive.open(self.package.sheet_parts[name]) as stream:
                     return any(last_value(*chunk) >= 0 for chunk in chunks_of_rows(stream))
@@ -145,7 +145,7 @@ class Workbook:
 
     def load(self, names: Iterable[str]) -> None:
         wanted = [name for name in dict.fromkeys(names) if name not in self.grids]
-        with _refusing_damage():
+        with refusing_damage():
             scans = arrays.in_threads(self._scan, wanted)
             cells = sum((scan.lowest[0] + 1) * (scan.rightmost[1] + 1) for scan in scans)
             if len(scans) > 1 and cells > self.limits.cells:
@@ -157,7 +157,7 @@ class Workbook:
         self.grids.update(zip(wanted, grids, strict=True))
 
     def rich_text(self, name: str) -> dict[Cell, str]:
-        with _refusing_damage():
+        with refusing_damage():
             return self.package.rich_text(name) if self.package else {}
 
     def _scan(self, name: str) -> Scan:

@@ -61,7 +61,7 @@ def scan_sheet(stream: IO[bytes], name: str, zero_styles: Mapping[int, int], lim
 class _Chunk:
     def __init__(self, data: bytes, prefix: bytes, rows_before: int) -> None:
         self.data, self.prefix, self.rows_before = data, prefix, rows_before
-        self.array = pa.array([data], pa.binary())
+        self.array = arrays.as_one_value(pa.py_buffer(data))
         self.addressed = ADDRESS.search(data) is not None
         self.counted = (0, 0)  # rows up to a position, so that counting stays linear
 
@@ -92,7 +92,7 @@ def _scan_chunk(chunk: _Chunk, scan: Scan, zero_styles: Mapping[int, int]) -> No
     scan.rows += rows if chunk.addressed else data.count(b"<%brow" % chunk.prefix)
     formula = rf"<{p}f(?:\s[^>]*)?(?:/>|>[^<]*</{p}f>)\s*"
     unsaved = rf"{formula}(?:<{p}v\s*/>\s*|<{p}v></{p}v>\s*)?</{p}c>"
-    for found in chunk.matches(unsaved):
+    for found in chunk.matches(unsaved) if b"f" in data else ():
         # A text formula with an empty value has a saved result: the empty text.
         tag = data[data.rfind(b"<%bc" % chunk.prefix, 0, found.start()) : found.start()]
         if b't="str"' not in tag or b"<%bv" % chunk.prefix not in found[0]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.formats import XmlColumn, XmlSource
 from transformations.readers.xml_paths import aligned_rows, ends_at, outside_values
-from transformations.readers.xml_stream import Element, Needs, Record, local_name
+from transformations.readers.xml_stream import Element, Needs, Record
 from transformations.readers.xml_tree import Found, Node, Pivot
 from transformations.readers.xml_wildcard import Leaf, Rest
 
@@ -25,11 +25,15 @@ class Collector:
         self.rest = Rest(self.leaves) if None in source.columns else None
         self.outside: dict[int, list[str]] = {}
         self.previous: Element = None
+        self.is_tested = any(tag.test for path in self.root_paths for tag in path.tags)
+        self.last_place: tuple[str, Element] | None = None
+        self.last_was_record = False
         for position, column in enumerate(source.columns):
             if column:
                 self._plan(position, column, self.paths[position])
         for path in map(parse_path, source.exclude):
             self.excluded.at(path.tags).found(path.attribute)
+        self.leading_back = {n for n in self.outside if any(self._may_be_record(tag) for tag in self.paths[n].tags)}
         options = ((found, source.columns[position]) for position, found in self.found.items())
         self.tree.keep_in_step({found for found, option in options if option and option.repeat == "join"})
 
@@ -47,6 +51,9 @@ class Collector:
         else:
             self.found[position] = self.tree.at(path.tags).found(path.attribute)
 
+    def _may_be_record(self, tag: Tag) -> bool:
+        return tag.name is None or bool({tag.name, "*"} & self.record_tags)
+
     @property
     def record_tags(self) -> set[str]:
         return {path.tags[-1].name or "*" for path in self.root_paths}
@@ -62,7 +69,7 @@ class Collector:
     def take(self, records: list[Record]) -> None:
         excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []
         for element, line in records:
-            if not any(ends_at(element, path) for path in self.root_paths):
+            if not self._is_record(element):
                 continue
             record = len(self.lines)
             self.lines.append(line)
@@ -77,13 +84,18 @@ class Collector:
                         self.found[position].add(len(self.row_records), value)
                     self.row_records.append(record)
 
+    def _is_record(self, element: Element) -> bool:
+        place = (element.tag, element.getparent())
+        if place != self.last_place or self.is_tested:
+            self.last_place, self.last_was_record = place, any(ends_at(element, path) for path in self.root_paths)
+        return self.last_was_record
+
     def _take_outside(self, element: Element, record: int) -> None:
         follows = self.previous is not None and element.getprevious() is self.previous
         for position, values in self.outside.items():
-            path = self.paths[position]
             # Between neighbouring records nothing new has come, unless the path leads back into the record.
-            if not follows or any(tag.name in (None, local_name(element.tag)) for tag in path.tags):
-                values[:] = outside_values(element, path)
+            if not follows or position in self.leading_back:
+                values[:] = outside_values(element, self.paths[position])
             for value in values:
                 self.found[position].add(record, value)
         self.previous = element

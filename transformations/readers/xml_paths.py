@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from transformations.errors import Refusal
 from transformations.expressions.xml_path import Tag, XmlPath
@@ -61,8 +61,15 @@ def descend(elements: list[Element], tags: Sequence[Tag]) -> list[Element]:
     return elements
 
 
-def values_at(element: Element, path: XmlPath) -> list[str]:
-    return values_of(descend([element], path.tags), path.attribute)
+def finder(path: XmlPath) -> Callable[[Element], list[str]]:
+    """Gives the values at a path below an element."""
+    if len(path.tags) != 1 or path.tags[0].test or path.tags[0].name is None or path.attribute:
+        return lambda element: values_of(descend([element], path.tags), path.attribute)
+    # The usual path is one plain tag, and a loop over a few children beats setting up lxml's own search.
+    name, qualified = path.tags[0].name, f"}}{path.tags[0].name}"
+    return lambda element: [
+        text_of(child) for child in element[:] if child.tag == name or child.tag.endswith(qualified)
+    ]
 
 
 def outside_values(record: Element, path: XmlPath) -> list[str]:

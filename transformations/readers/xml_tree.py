@@ -10,7 +10,7 @@ import numpy as np
 from transformations import arrays
 from transformations.arrays import Index, Text
 from transformations.expressions.xml_path import Tag, XmlPath
-from transformations.readers.xml_paths import attribute_of, passes, text_of, values_at
+from transformations.readers.xml_paths import attribute_of, finder, passes, text_of
 from transformations.readers.xml_stream import Element, local_name
 
 
@@ -37,7 +37,10 @@ class Found:
     def flush(self) -> None:
         if self.records:
             self.batches.append(
-                (np.array(self.records, np.int64), arrays.trimmed(arrays.texts(self.values).fill_null("")))
+                (
+                    np.fromiter(self.records, np.int64, len(self.records)),
+                    arrays.trimmed(arrays.texts(self.values).fill_null("")),
+                )
             )
             self.records.clear()
             self.values.clear()
@@ -55,14 +58,17 @@ class Pivot:
     names: Found = field(default_factory=Found)
     values: Found = field(default_factory=Found)
 
+    def __post_init__(self) -> None:
+        self.find_names, self.find_values = finder(self.name_from), finder(self.value_from)
+
     def take(self, element: Element, record: int, neighbours: list[Pivot]) -> None:
-        names = values_at(element, self.name_from)
+        names = self.find_names(element)
         if not names:
             # Pivots may look for one value's name in different places. It is nameless if all fail, and only once.
             alike = [pivot for pivot in neighbours if pivot.value_from == self.value_from]
-            if alike[0] is not self or any(values_at(element, pivot.name_from) for pivot in alike[1:]):
+            if alike[0] is not self or any(pivot.find_names(element) for pivot in alike[1:]):
                 return
-        for value in values_at(element, self.value_from) or [""]:
+        for value in self.find_values(element) or [""]:
             self.names.add(record, names[0] if names else "")
             self.values.add(record, value)
 
@@ -116,7 +122,7 @@ class Node:
             self._take(element, record)
             return
         for found in self.in_step:
-            if found.records[-1:] != [record]:
+            if not found.records or found.records[-1] != record:
                 found.add_gap(record)
         sizes = [len(found.records) for found in self.in_step]
         self._take(element, record)
@@ -146,5 +152,5 @@ class Node:
                 route.values.append(text_of(child) if len(child) else child.text)
             else:
                 for node in route:
-                    if passes(child, node.tag):
+                    if node.tag.test is None or passes(child, node.tag):
                         node.visit(child, record)

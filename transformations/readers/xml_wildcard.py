@@ -17,19 +17,20 @@ class Rest:
         self.children: dict[str, Rest] = {}
 
     def visit(self, element: Element, record: int, listed: list[Node], excluded: list[Node]) -> None:
-        if any(node.text for node in excluded):
+        if excluded and any(node.text for node in excluded):
             return
         for key, value in element.items():
             name = local_name(key)
             if not any(name in node.attributes for node in (*listed, *excluded)):
                 self._add((*self.path, f"@{name}"), record, value)
-        if any(node.text for node in listed):
+        if listed and any(node.text for node in listed):
             return
         if self.path and (not len(element) or _has_own_text(element)):
             self._add(self.path, record, text_of(element))
             return
         if not self.path and _has_own_text(element):
             self._add((local_name(element.tag),), record, text_of(element))
+        listed = [node for node in listed if node.children]
         for child in element:
             tag = child.tag
             if tag not in self.children:

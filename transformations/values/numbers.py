@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from transformations import arrays
 from transformations.arrays import Mask, Text
 from transformations.table import Column
-from transformations.values.decimals import without_exponent
+from transformations.values.decimals import has_point, without_exponent
 
 # Codes that are also words or units (ALL, CUP, KGS, PEN, TOP…) are left out.
 CURRENCY_CODES = (
@@ -31,6 +31,7 @@ DRESSED = (
 )
 LEAD = "[1-9][0-9]{0,2}"
 WHOLE = rf"(?:[0-9]+|{LEAD}(?:[{GROUPING}][0-9]{{3}})+)"
+BEYOND_DOUBT = r"^-?(?:0|[1-9][0-9]*)(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?$"
 CODE = r"^-?0[0-9]|^[0-9]+[eE][0-9]+$"
 NOT_A_NUMBER, WHOLE_NUMBER, POINT, COMMA, POINT_OR_GROUP, COMMA_OR_GROUP = range(6)
 
@@ -102,10 +103,14 @@ def looks_numeric(column: Column) -> Mask:
 
 def _scan(text: Text, known: Mask, codes: bool) -> tuple[Text, Text, arrays.Index]:
     """Each value's sign and digits, its currency, and its shape."""
-    digits, currency = arrays.trimmed(text), arrays.repeated("", len(text))
-    shape = np.where(known, WHOLE_NUMBER, NOT_A_NUMBER)
-    if known.all():
+    shape, currency = np.where(known, WHOLE_NUMBER, NOT_A_NUMBER), arrays.repeated("", len(text))
+    # Most columns hold only plain numbers that leave no doubt, and one pass shows that.
+    plain = known if known.all() else known | arrays.found(text, BEYOND_DOUBT)
+    if (plain | ~arrays.filled(text)).all():
+        shape[plain] = WHOLE_NUMBER
+        shape[has_point(text) & ~known] = POINT
         return text, currency, shape
+    digits = arrays.trimmed(text)
     dressed = arrays.filled(digits) & ~arrays.found(digits, r"^-?[0-9.,]+$")
     if dressed.any():
         parts = pc.extract_regex(arrays.kept(digits, dressed), DRESSED)

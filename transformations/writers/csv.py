@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -20,21 +19,14 @@ from transformations.table import Column, Table
 
 # Phone numbers, negative numbers and dash bullets stay exact: they call nothing.
 FORMULA = r"(?s)^[\t\r]*(?:=|[-+@].*(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"
-FORMULA_STARTS = np.isin(np.arange(256), list(b"=+-@\t\r"))
 BATCH_CELLS = 400_000
-BATCHES_AT_ONCE = 8
 
 
 def formulas(text: Text) -> Mask:
-    text = arrays.whole(text)
-    suspect = arrays.filled(text)
-    if suspect.any():
-        _, offsets, data = text.buffers()
-        starts = np.frombuffer(offsets, np.int32)[text.offset : text.offset + len(text)]
-        suspect &= FORMULA_STARTS[np.frombuffer(data, np.uint8).take(starts, mode="clip")]
-    if suspect.any():
-        suspect[suspect.copy()] = arrays.found(arrays.kept(text, suspect), FORMULA)
-    return suspect
+    raw = arrays.raw_bytes(text)
+    if b"=" not in raw and b"(" not in raw and b"|" not in raw:
+        return np.zeros(len(text), bool)
+    return arrays.found(text, FORMULA)
 
 
 def note_formulas(table: Table, report: Report) -> None:
@@ -64,15 +56,11 @@ def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput)
         yield encoder.encode(header)
     except UnicodeEncodeError as error:
         raise _unwritable(error, "the header", params) from None
-    remaining = iter(batches)
-    while group := list(islice(remaining, BATCHES_AT_ONCE)):
-        for batch, lines in zip(
-            group, arrays.in_threads(lambda b: _lines(list(b.columns.values()), params), group), strict=True
-        ):
-            try:
-                yield lines if as_is else encoder.encode(lines.decode())
-            except UnicodeEncodeError as error:
-                raise _unwritable(error, _place_of(error.object[error.start], batch), params) from None
+    for batch, lines in arrays.ahead(lambda batch: (batch, _lines(list(batch.columns.values()), params)), batches):
+        try:
+            yield lines if as_is else encoder.encode(lines.decode())
+        except UnicodeEncodeError as error:
+            raise _unwritable(error, _place_of(error.object[error.start], batch), params) from None
 
 
 def _unwritable(error: UnicodeEncodeError, where: str, params: CsvOutput) -> Refusal:

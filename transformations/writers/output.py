@@ -37,13 +37,13 @@ def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
 def _json_lines(table: Table) -> Iterator[bytes]:
     """Every value is a JSON string, so that no reader rounds a number or drops a zero."""
     keys = [f'{", " if n else "{"}{json.dumps(name, ensure_ascii=False)}: "' for n, name in enumerate(table.columns)]
-    for batch in in_batches(table):
-        parts = [
-            part
-            for key, column in zip(keys, batch.columns.values(), strict=True)
-            for part in (key, _escaped(column), '"')
-        ]
-        yield arrays.raw_bytes(arrays.joined(*parts, "}\n"))
+
+    def lines(batch: Table) -> bytes:
+        pairs = zip(keys, batch.columns.values(), strict=True)
+        parts = [part for key, column in pairs for part in (key, _escaped(column), '"')]
+        return arrays.raw_bytes(arrays.joined(*parts, "}\n"))
+
+    return arrays.ahead(lines, in_batches(table))
 
 
 def _escaped(column: Column) -> arrays.Text:

@@ -16,7 +16,7 @@ from lxml import etree
 from transformations.context import Progress
 from transformations.limits import Limits
 from transformations.readers.file import InputFile, detect_type
-from transformations.readers.workbook import Workbook, _refusing_damage
+from transformations.readers.workbook import Workbook, refusing_damage
 from transformations.readers.xml_stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
 
 TEXT_BYTES = 2_000_000
@@ -63,7 +63,7 @@ def _cut_text(file: InputFile, target: Path) -> bool:
 
 def _cut_workbook(file: InputFile, target: Path, limits: Limits) -> bool:
     """Only xlsx and xlsm can be cut without being read."""
-    with closing(Workbook(file, limits)) as book, _refusing_damage():
+    with closing(Workbook(file, limits)) as book, refusing_damage():
         if book.package is None:
             return False
         archive = book.package.archive

@@ -18,7 +18,7 @@ from transformations.plan import InputFormat
 from transformations.readers.csv_records import NO_SEPARATOR
 from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, column_names
 from transformations.readers.match import OpenFile
-from transformations.readers.sheet import _head_rows, lay_out
+from transformations.readers.sheet import head_rows, lay_out
 from transformations.readers.workbook import Grid
 from transformations.suggest.formats.choices import Choices, SheetChoice
 from transformations.suggest.formats.evidence import Values, profile
@@ -69,7 +69,7 @@ def _read(file: OpenFile, params: CsvParams | ExcelParams) -> Table:
 
 def _head(grid: Grid) -> list[HeadRow]:
     filled = ~arrays.blank_rows((column.text for column in grid.columns), grid.height)
-    return _head_rows(grid, np.flatnonzero(filled)[:HEAD_ROWS].tolist(), 1)
+    return head_rows(grid, np.flatnonzero(filled)[:HEAD_ROWS].tolist(), 1)
 
 
 def workbook_views(file: OpenFile, choices: Choices) -> tuple[list[SheetView], list[str]]:
