@@ -18,13 +18,6 @@ def prepare() -> None:
                 connection.default_channel.queue_declare(queue)
 
 
-def poll_quickly() -> None:
-    if settings.SDM_EMBEDDED_BROKER:
-        from kombu.transport.sqlalchemy import Transport
-
-        Transport.polling_interval = 0.1  # as a transport option, it would be passed on to SQLAlchemy and refused
-
-
 def delete_delivered_messages() -> None:
     if settings.SDM_EMBEDDED_BROKER:
         _execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -27,6 +27,7 @@ SDM_LIMITS = changed_limits()
 SDM_WORKERS = env.int("SDM_WORKERS", 2)
 SDM_WEB_WORKERS = env.int("SDM_WEB_WORKERS", 2)
 SDM_MAX_JOB_SECONDS = env.int("SDM_MAX_JOB_SECONDS", 3600)
+SDM_MAX_JOB_MEMORY_BYTES = env.int("SDM_MAX_JOB_MEMORY_BYTES", 8_000_000_000)
 SDM_MAX_JSON_BYTES = env.int("SDM_MAX_JSON_BYTES", 50_000_000)
 SDM_RETENTION_DAYS = env.int("SDM_RETENTION_DAYS", 0)
 SDM_HEARTBEAT_SECONDS = 0.5
@@ -183,7 +184,7 @@ SPECTACULAR_SETTINGS = {
 
 SDM_EMBEDDED_BROKER = not env.str("SDM_BROKER_URL", "")
 SDM_BROKER_FILE = SDM_DATA_DIR / "broker.sqlite3"
-CELERY_BROKER_URL = env.str("SDM_BROKER_URL", "") or f"sqla+sqlite:///{SDM_BROKER_FILE}"
+CELERY_BROKER_URL = env.str("SDM_BROKER_URL", "") or f"sqlite:///{SDM_BROKER_FILE}"
 CELERY_TASK_IGNORE_RESULT = True
 # Messages are acknowledged on receipt and sent only once: the sweeper, which counts attempts, does all resending.
 CELERY_TASK_PUBLISH_RETRY = False
@@ -193,14 +194,16 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_LOST_WAIT = 1  # seconds; no result is awaited from a killed child
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB; after a large job, a new child gives the memory back
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# Jobs have caps of their own (jobs/guard.py). These two are for the worker's children, which also match SFTP files.
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB
+CELERY_TASK_TIME_LIMIT = SDM_MAX_JOB_SECONDS + 60
 if SDM_EMBEDDED_BROKER:
+    CELERY_BROKER_TRANSPORT = "sdm.broker_transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"connect_args": {"timeout": 30}}
-    # This transport's loop acknowledges only every two seconds, so any prefetch limit would stall the queue.
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 3, "socket_timeout": 10, "max_retries": 0}
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CELERY_WORKER_DISABLE_PREFETCH = True  # a busy worker must leave jobs to an idle one
 
 LOGGING = {
     "version": 1,

@@ -13,8 +13,6 @@ from sdm.settings import *  # noqa: E402, F403
 
 del os.environ["SDM_DATABASE_URL"]  # the programs that tests start have databases of their own
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# The heartbeat has its own connection, which cannot see a test's open transaction.
-SDM_HEARTBEAT_SECONDS = 3600
 if not os.environ.get("TEST_DATABASE_URL"):
     # A file, as in production: an in-memory database does not let a second thread wait for a lock.
     DATABASES["default"]["TEST"] = {"NAME": SDM_DATA_DIR / "test.sqlite3"}  # noqa: F405

@@ -2,10 +2,10 @@
 
 from uuid import uuid4
 
-from imports.jobs.runner import run_job
+from imports.jobs.runner import run_job, work_on
 
 
 def run_here(job):
-    run_job(job.pk, uuid4().hex)
+    run_job(job.pk, uuid4().hex, work_on)
     job.refresh_from_db()
     return job

@@ -1,16 +1,19 @@
 """Moves files between Django's storage, which may be remote, and the local paths that the engine needs."""
 
+import fcntl
 import os
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+
+WORKSPACE_SUFFIX = ".workspace"
 
 
 class _MovableFile(File):
@@ -21,17 +24,37 @@ class _MovableFile(File):
 
 
 @contextmanager
+def locked_folder(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Among all threads and processes of this machine. The kernel lifts the lock when its holder dies."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
 def workspace() -> Iterator[Path]:
-    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
-        yield Path(folder)
+    """A scratch folder. It gets its suffix once it is locked, so one with the suffix and no lock is abandoned."""
+    new = Path(mkdtemp(dir=settings.FILE_UPLOAD_TEMP_DIR))
+    with locked_folder(new):
+        folder = new.rename(new.with_suffix(WORKSPACE_SUFFIX))
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def delete_abandoned_temporary_files() -> None:
     """A killed process leaves its workspace or half an upload behind."""
     oldest_in_use = time.time() - settings.SDM_MAX_JOB_SECONDS - 3600
     for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
-        with suppress(FileNotFoundError):
-            if path.stat().st_mtime < oldest_in_use:
+        with suppress(FileNotFoundError, BlockingIOError):
+            if path.suffix == WORKSPACE_SUFFIX:
+                with locked_folder(path, wait=False):
+                    shutil.rmtree(path)
+            elif path.stat().st_mtime < oldest_in_use:
                 (shutil.rmtree if path.is_dir() else os.remove)(path)
 
 

@@ -1,14 +1,9 @@
 """One worker's hold on one job: the claim, the heartbeat, and the only writes that may end the job."""
 
 import logging
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
-from django.conf import settings
-from django.db import Error as DatabaseError
-from django.db import connection
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -16,9 +11,14 @@ from django.utils import timezone
 from imports.files import storage
 from imports.files.columns import storable
 from imports.files.limits import configured_limits
-from imports.jobs.models import Fault, Job, Status
+from imports.jobs.models import Fault, Job, Kind, Status
+from imports.masterdata import publishing
+from imports.masterdata.models import MasterDataList
 from transformations import InputFile, Plan, Result, run
 from transformations.pipeline import Observer
+
+Progress = tuple[str, float]
+LABEL_CHARACTERS = 500  # one write to a pipe, so that the reports of several threads do not mix
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +33,14 @@ def results_folder(job_id: int, attempt_id: str) -> str:
 
 
 class Attempt:
-    def __init__(self, job: Job, attempt_id: str) -> None:
+    def __init__(self, job: Job, attempt_id: str, on_progress: Callable[[Progress], None] | None = None) -> None:
         self.job = job
         self.id = attempt_id
-        self.folder = results_folder(job.pk, attempt_id)
+        # A replay's result is its subject's, and outlives the replay.
+        self._owner_id = job.subject_id if job.kind == Kind.REPLAY and job.subject_id else job.pk
+        self.folder = results_folder(self._owner_id, attempt_id)
         self.findings: dict[str, Any] = {}  # these join the report, even if the job then fails
-        self._progress = ("Starting", 0.0)
-        self._withdrawn = False
+        self._on_progress = on_progress
 
     @classmethod
     def claim(cls, job_id: int, attempt_id: str) -> Self | None:
@@ -54,9 +55,8 @@ class Attempt:
         return cls(Job.objects.get(pk=job_id), attempt_id) if claimed else None
 
     def report_progress(self, label: str, fraction: float) -> None:
-        if self._withdrawn:
-            raise Withdrawn
-        self._progress = (label, fraction)
+        if self._on_progress:
+            self._on_progress((label[:LABEL_CHARACTERS], fraction))
 
     def convert(self, files: Sequence[InputFile], observe: Observer | None = None) -> Result:
         plan = Plan.parse(self.job.plan)
@@ -83,32 +83,25 @@ class Attempt:
         if self._end(status=Status.FAILED, fault=fault, error=storable(error), report=report | self.findings):
             logger.info("job %s: failed, %s at fault", self.job.pk, fault)
 
-    def discard_unused_results(self) -> None:
-        if not Job.objects.filter(pk=self.job.pk, results_folder=self.folder).exists():
-            storage.delete_folder(self.folder)
+    def beat(self, progress: Progress) -> bool:
+        """Whether the attempt may go on: it holds the job, or has finished it and is doing the last chores."""
+        label, fraction = progress
+        finished = Job.objects.filter(pk=self.job.pk, results_folder=self.folder)
+        held = self._row().update(heartbeat_at=Now(), progress=fraction, progress_label=storable(label))
+        return bool(held) or finished.exists()
 
-    @contextmanager
-    def heartbeat(self) -> Iterator[None]:
-        stopped = threading.Event()
-        thread = threading.Thread(target=self._beat_until, args=[stopped], daemon=True)
-        thread.start()
+    def clear_up(self) -> bool:
+        """Deletes what an ended attempt wrote and nothing points at. Until that succeeds, its heartbeat stays set."""
         try:
-            yield
-        finally:
-            stopped.set()
-            thread.join()
-
-    def _beat_until(self, stopped: threading.Event) -> None:
-        while not self._withdrawn and not stopped.wait(settings.SDM_HEARTBEAT_SECONDS):
-            label, fraction = self._progress
-            try:
-                held = self._row().update(heartbeat_at=Now(), progress=fraction, progress_label=storable(label))
-            except DatabaseError:
-                logger.warning("job %s: a heartbeat did not reach the database", self.job.pk)
-                connection.close()  # so that the next beat connects anew
-            else:
-                self._withdrawn = not held
-        connection.close()
+            if not Job.objects.filter(pk__in=[self.job.pk, self._owner_id], results_folder=self.folder).exists():
+                storage.delete_folder(self.folder)
+            if self.job.kind == Kind.LIST_IMPORT and self.job.master_list_id:
+                publishing.delete_draft(MasterDataList(pk=self.job.master_list_id), self.id)  # it may be gone by now
+        except OSError as error:
+            logger.warning("job %s: its unused files will be deleted later: %s", self.job.pk, error)
+            return False
+        Job.objects.filter(pk=self.job.pk, attempt_id=self.id).exclude(status=Status.RUNNING).update(heartbeat_at=None)
+        return True
 
     def _row(self) -> QuerySet[Job]:
         """The job's row, for as long as this attempt holds it."""

@@ -31,18 +31,9 @@ def freeze(job: Job) -> None:
     job.plan, job.list_rules = master_list.plan, master_list.rules
 
 
-def must_wait(job_id: int) -> bool:
+def must_wait(job: Job) -> bool:
     """An upsert waits for earlier imports. If it overtook one, that one's rows would never reach the list."""
-    job = Job.objects.filter(pk=job_id, kind=Kind.LIST_IMPORT).only("master_list", "list_rules").first()
-    if job is None or job.list_rules["mode"] != Mode.UPSERT:
-        return False
-    return _imports(job).filter(pk__lt=job.pk, status__in=UNFINISHED).exists()
-
-
-def next_in_line(job: Job) -> Job | None:
-    """The upsert whose turn has come now that this job is over."""
-    first = _imports(job).filter(status__in=UNFINISHED).order_by("pk").first()
-    return first if first and first.status == Status.QUEUED and first.list_rules["mode"] == Mode.UPSERT else None
+    return job.list_rules["mode"] == Mode.UPSERT and _imports(job).filter(pk__lt=job.pk, status__in=UNFINISHED).exists()
 
 
 def _imports(job: Job) -> QuerySet[Job]:
@@ -63,7 +54,7 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
             return
         with (
             default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
-            publishing.drafted(master_list, delivery, job.list_rules, report["rows"]) as version,
+            publishing.drafted(master_list, delivery, job.list_rules, report["rows"], attempt.id) as version,
             publishing.locked(master_list.pk) as current,
         ):
             if current and current.live_id == version.previous_id and current.newest_submission < job.pk:

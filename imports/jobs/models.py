@@ -156,11 +156,11 @@ class Job(OrganizationOwned):
 
     # Its life cycle. These change only by conditional updates, never by save().
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
-    sent_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(default=timezone.now, null=True, blank=True)  # see turns.py
     attempts = models.PositiveSmallIntegerField(default=0)
     attempt_id = models.CharField(max_length=64, blank=True)
     started_at = models.DateTimeField(null=True, blank=True)
-    heartbeat_at = models.DateTimeField(null=True, blank=True)
+    heartbeat_at = models.DateTimeField(null=True, blank=True, db_index=True)  # until the attempt is cleared up
     progress = models.FloatField(default=0)
     progress_label = models.TextField(blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)

@@ -1,8 +1,6 @@
 """Tells which workers are alive. A worker's row is fresh only while it runs and is connected to the broker."""
 
 import logging
-import os
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import timedelta
@@ -20,10 +18,6 @@ BEAT_SECONDS = 4
 SILENT_AFTER = timedelta(seconds=15)
 
 logger = logging.getLogger(__name__)
-
-# A child that was forked in the middle of a beat would inherit the database's lock.
-_beating = threading.Lock()
-os.register_at_fork(before=_beating.acquire, after_in_parent=_beating.release, after_in_child=_beating.release)
 
 
 def living_queues() -> list[str]:
@@ -65,7 +59,7 @@ class Presence(bootsteps.StartStopStep):
 @contextmanager
 def _database() -> Iterator[None]:
     try:
-        with _beating, closing(connection):
+        with closing(connection):  # a child that is forked later must not inherit it
             yield
     except DatabaseError:
         logger.warning("a worker's sign of life did not reach the database")

@@ -3,30 +3,33 @@
 import logging
 import os
 import traceback
-
-from celery.exceptions import SoftTimeLimitExceeded
-from django.conf import settings
+from collections.abc import Callable
 
 from imports.files import storage
-from imports.jobs import list_imports
+from imports.jobs import sweeper, turns
 from imports.jobs.attempt import Attempt, Withdrawn
-from imports.jobs.dispatch import send
 from imports.jobs.kinds import BEHAVIOURS
-from imports.jobs.models import Fault
+from imports.jobs.models import Fault, Job
 from transformations import ConfigError, InputFile, Refusal
 
 logger = logging.getLogger(__name__)
 
 
-def run_job(job_id: int, attempt_id: str) -> None:
+def run_job(job_id: int, attempt_id: str, run: Callable[[Attempt], None]) -> None:
+    """`run` sees to it that `work_on()` is called, and returns when that has ended in any way."""
+    if not turns.set_aside(job_id) and (attempt := Attempt.claim(job_id, attempt_id)):
+        run(attempt)
+        sweeper.take_back(Job.objects.filter(pk=job_id, attempt_id=attempt_id))
+        attempt.clear_up()
+    turns.wake_waiting()
+    storage.delete_abandoned_temporary_files()  # here too, since the scheduler may be on another machine
+
+
+def work_on(attempt: Attempt) -> None:
     """Call this in a main thread: the engine stops runaway patterns with a timer signal."""
-    attempt = None if list_imports.must_wait(job_id) else Attempt.claim(job_id, attempt_id)
-    if attempt is None:
-        return
-    logger.info("job %s: attempt %s runs in process %s", job_id, attempt.job.attempts, os.getpid())
+    job_id = attempt.job.pk
     try:
-        with attempt.heartbeat():
-            _convert(attempt)
+        _convert(attempt)
     except Withdrawn:
         logger.info("job %s: stopped, since it was cancelled or handed on", job_id)
     except Refusal as refusal:
@@ -35,9 +38,6 @@ def run_job(job_id: int, attempt_id: str) -> None:
         attempt.fail(
             Fault.SYSTEM, f"The saved configuration is not valid. Correct it, then run the job again.\n{error}"
         )
-    except SoftTimeLimitExceeded:
-        limit = settings.SDM_MAX_JOB_SECONDS
-        attempt.fail(Fault.SYSTEM, f"The job was stopped at the time limit of {limit:,} seconds. Split the file.")
     except MemoryError:
         attempt.fail(Fault.SYSTEM, "The worker ran out of memory. Split the file, or ask for a larger worker.")
     except Exception as error:  # noqa: BLE001 (whatever went wrong, the job must not stay running)
@@ -46,9 +46,6 @@ def run_job(job_id: int, attempt_id: str) -> None:
         logger.error("job %s: %s\n%s", job_id, _describe(error), frames)
         advice = "Run the job again. If it fails again, give its number to your administrator."
         attempt.fail(Fault.SYSTEM, f"SDM could not finish the job ({_describe(error)}). {advice}")
-    attempt.discard_unused_results()
-    if waiting := list_imports.next_in_line(attempt.job):
-        send(waiting)
 
 
 def _convert(attempt: Attempt) -> None:

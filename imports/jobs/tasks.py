@@ -1,34 +1,41 @@
-"""The one Celery task."""
+"""The Celery task that runs a job."""
 
+import os
 from contextlib import closing, suppress
 from typing import Any
+from uuid import uuid4
 
+from billiard.exceptions import WorkerLostError
 from celery import Task, shared_task
 from celery.worker.request import Request
-from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
 from imports.jobs import runner, sweeper
 from imports.jobs.dispatch import RUN_JOB
-from imports.jobs.models import Job
+from imports.jobs.guard import Guard
+from imports.jobs.models import Job, Status
+
+_guard = Guard()
+
+
+def _attempt_prefix(task_id: str, child: int | None) -> str:
+    """The task's id alone would not do: a message that is delivered twice has the same one."""
+    return f"{task_id}-{child}-"
 
 
 class JobRequest(Request):
-    def on_failure(self, *args: Any, **kwargs: Any) -> None:
+    def on_failure(self, exc_info: Any, *args: Any, **kwargs: Any) -> None:
         """Runs in the worker's parent, so it also hears of a killed child, long before the heartbeat is missed."""
-        super().on_failure(*args, **kwargs)
+        super().on_failure(exc_info, *args, **kwargs)
+        job = Job.objects.filter(pk=self.args[0])
         # Should the database be away, the sweeper does the same later.
         with closing(connection), suppress(DatabaseError):
-            sweeper.take_back(Job.objects.filter(pk=self.args[0], attempt_id=self.id))
+            if exc_info.type is WorkerLostError:
+                job.filter(status=Status.QUEUED).update(sent_at=None)  # it died before its claim: send it again
+            sweeper.take_back(job.filter(attempt_id__startswith=_attempt_prefix(self.id, self.worker_pid)))
 
 
-@shared_task(
-    name=RUN_JOB,
-    bind=True,
-    Request=JobRequest,
-    soft_time_limit=settings.SDM_MAX_JOB_SECONDS,
-    time_limit=settings.SDM_MAX_JOB_SECONDS + 30,
-)
+@shared_task(name=RUN_JOB, bind=True, Request=JobRequest)
 def run_job(task: Task, job_id: int) -> None:
-    runner.run_job(job_id, attempt_id=task.request.id)
+    runner.run_job(job_id, _attempt_prefix(task.request.id, os.getpid()) + uuid4().hex[:8], _guard.run)

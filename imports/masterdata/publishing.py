@@ -6,7 +6,6 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -44,9 +43,11 @@ def _reason_to_hold(version: ListVersion, rules: Rules, rows: Rows) -> str:
 
 
 @contextmanager
-def drafted(master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows) -> Iterator[ListVersion]:
+def drafted(
+    master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, name: str
+) -> Iterator[ListVersion]:
     """An unsaved version with its files in storage. They are deleted again unless the block saves it."""
-    folder = f"{master_list.folder}/{uuid4().hex}"
+    folder = f"{master_list.folder}/{name}"
     try:
         with storage.workspace() as local:
             version = compare(master_list, delivery, rules, rows, local)
@@ -55,8 +56,14 @@ def drafted(master_list: MasterDataList, delivery: Source, rules: Rules, rows: R
         version.folder = folder
         yield version
     finally:
-        if not ListVersion.objects.filter(master_list=master_list, folder=folder).exists():
-            storage.delete_folder(folder)
+        delete_draft(master_list, name)
+
+
+def delete_draft(master_list: MasterDataList, name: str) -> None:
+    """Unless it was saved. Whoever knows the name can so clear up after a worker that was killed in `drafted()`."""
+    folder = f"{master_list.folder}/{name}"
+    if not ListVersion.objects.filter(master_list=master_list, folder=folder).exists():
+        storage.delete_folder(folder)
 
 
 @contextmanager

@@ -5,12 +5,14 @@ import os
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from imports.files import storage
 from imports.jobs import intake, sweeper
 from imports.jobs.attempt import Attempt, Withdrawn
+from imports.jobs.heartbeat import Heartbeat
 from imports.jobs.models import Job
 from tests.e2e.service import wait_for
 from tests.worker import run_here
@@ -121,16 +123,31 @@ def test_only_abandoned_temporary_files_are_deleted(settings, tmp_path):
         (tmp_path / name).touch()
     for path in tmp_path.glob("old-*"):
         os.utime(path, (0, 0))
-    storage.delete_abandoned_temporary_files()
-    assert [path.name for path in tmp_path.iterdir()] == ["new-upload"]
+    (tmp_path / "killed.workspace").mkdir()
+    with storage.workspace() as in_use:
+        storage.delete_abandoned_temporary_files()
+        assert {path.name for path in tmp_path.iterdir()} == {"new-upload", in_use.name}
 
 
 def test_the_heartbeat_carries_progress_and_brings_a_cancellation(transactional_db, job, settings):
     settings.SDM_HEARTBEAT_SECONDS = 0.01
-    attempt = Attempt.claim(job.pk, "only")
-    attempt.report_progress("Reading", 0.25)
-    with attempt.heartbeat():
+    with Heartbeat(Attempt.claim(job.pk, "only"), lambda: ("Reading", 0.25)) as heartbeat:
         wait_for(lambda: Job.objects.filter(progress=0.25, progress_label="Reading").exists(), "a heartbeat")
+        assert heartbeat.holds_job
         job.cancel(None)
-        with pytest.raises(Withdrawn):
-            wait_for(lambda: attempt.report_progress("Reading", 0.5), "the cancellation")
+        wait_for(lambda: not heartbeat.holds_job, "the cancellation", seconds=20)
+
+
+def test_an_attempt_may_do_its_last_chores_after_it_has_finished(job):
+    attempt = Attempt.claim(job.pk, "only")
+    attempt.finish("done", {})
+    assert attempt.beat(("", 1))
+    assert not Attempt(job, "other").beat(("", 1))
+
+
+def test_the_sweeper_clears_up_after_a_cancelled_job_whose_worker_died(job, settings):
+    default_storage.save(f"{Attempt.claim(job.pk, 'killed').folder}/output.parquet", ContentFile(b"half"))
+    job.cancel(None)
+    let_time_pass()
+    sweeper.sweep()
+    assert (stored_results(settings), Job.objects.get().heartbeat_at) == ([], None)

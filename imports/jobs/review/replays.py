@@ -31,7 +31,6 @@ def freeze(replay: Job) -> None:
 
 def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
     job = subject_of(attempt.job)
-    attempt.folder = results_folder(job.pk, attempt.id)  # the result is the job's, and outlives the replay
     plan = Plan.parse(chosen_plan(attempt.job))
     result = run(files, plan, limits=configured_limits(), progress=attempt.report_progress)
     with results.open_table(job, "rejected") as rejected_before:

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand
 
 from imports.jobs.kinds import MAIN_QUEUE, QUEUES
 from imports.jobs.presence import Presence
-from sdm import broker
+from imports.jobs.turns import QUICK_PROCESSES
 from sdm.celery import app
 
 
@@ -19,12 +19,11 @@ class Command(BaseCommand):
         parser.add_argument("--queue", choices=QUEUES, default=MAIN_QUEUE)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
-        broker.poll_quickly()
         app.steps["consumer"].add(Presence)
         app.worker_main(
             [
                 *("--quiet", "worker", "--pool=prefork", f"--queues={queue}", f"--hostname={queue}@%h"),
-                f"--concurrency={settings.SDM_WORKERS if queue == MAIN_QUEUE else 1}",
+                f"--concurrency={settings.SDM_WORKERS if queue == MAIN_QUEUE else QUICK_PROCESSES}",
                 *("--without-mingle", "--without-gossip", "--without-heartbeat"),
             ]
         )
