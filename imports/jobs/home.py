@@ -12,7 +12,7 @@ from django.utils import timezone
 from imports.accounts.access import Ability, Visitor, may, scoped
 from imports.accounts.models import Organization
 from imports.jobs.kinds import MAIN_QUEUE, QUICK_QUEUE
-from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job, Kind, Project, Status
+from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job, Kind, Project, Publication, Status
 from imports.jobs.presence import living_queues
 from imports.masterdata.models import MasterDataList
 
@@ -44,6 +44,11 @@ def overview(user: Visitor) -> dict[str, Any]:
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
     recent = jobs.filter(created_at__gte=timezone.make_aware(datetime.combine(days[0], time())))
     run_again = Exists(Job.objects.filter(retry_of=OuterRef("pk")))
+    delivered_since = Exists(
+        Job.objects.filter(
+            master_list=OuterRef("master_list"), pk__gt=OuterRef("pk"), publication=Publication.PUBLISHED
+        )
+    )
     queues = living_queues()
     return {
         "may_work": may(user, Ability.WORK),
@@ -55,7 +60,7 @@ def overview(user: Visitor) -> dict[str, Any]:
         "quick_workers": queues.count(QUICK_QUEUE),
         "in_review": _group(jobs.filter(status=Status.REVIEW)),
         "unfinished": _group(jobs.filter(status__in=UNFINISHED).order_by("-status", "pk")),
-        "failed": _group(recent.filter(~run_again, status=Status.FAILED)),
+        "failed": _group(recent.filter(~run_again, ~delivered_since, status=Status.FAILED)),
         "chart": _chart(recent, days),
         **_lists(user, jobs),
     }

@@ -2,8 +2,10 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from imports.jobs.intake import retry
@@ -24,6 +26,7 @@ def test_it_shows_what_needs_a_person(client_as, organization, other_organizatio
     old = make_job(project, b"", name="old.csv")
     Job.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(days=31))
     master_list = add_list(organization)
+    deliver(master_list, "", name="since-delivered.csv")
     deliver(master_list, articles(10)), deliver(master_list, articles(2), name="half.csv")
     make_job(make_project(STRICT, organization=other_organization), name="secret.csv")
     add_list(other_organization, "Secret list")
@@ -32,7 +35,7 @@ def test_it_shows_what_needs_a_person(client_as, organization, other_organizatio
     shown = page.context
     assert names(shown["in_review"]) == ["half.csv", "review.csv"]
     assert (names(shown["failed"]), names(shown["unfinished"])) == (["failed.csv"], ["again.csv"])
-    assert [bar.count for bar in shown["chart"]["totals"]] == [1, 2, 2]
+    assert [bar.count for bar in shown["chart"]["totals"]] == [1, 2, 3]
     assert [(found.live.records, job.name) for found, job in shown["lists"]] == [(10, "half.csv")]
     assert "Held" in page.text and "Upload a file" in page.text and "secret" not in page.text.lower()
     assert "Upload a file" not in client_as("viewer").get("/admin/").text
@@ -64,3 +67,11 @@ def test_a_silent_worker_does_not_count(client_as):
 def test_an_empty_installation_says_what_to_do(client_as):
     assert "Add a project" in client_as("manager").get("/admin/").text
     assert "Ask a manager" in client_as("member").get("/admin/").text
+
+
+@pytest.mark.parametrize(
+    "page", ["jobs_job", "jobs_project", "files_outputformat", "masterdata_masterdatalist", "accounts_apitoken"]
+)
+def test_an_empty_overview_says_what_to_do(client_as, page):
+    text = client_as("admin").get(reverse(f"admin:{page}_changelist")).text
+    assert reverse(f"admin:{page}_add") in text.partition('<p class="sdm-intro">')[2].partition("</p>")[0]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from imports.files.models import Revision
 from tests.admin.reviewing import Reviewer
 from transformations import remember
 
@@ -62,6 +63,8 @@ def test_fixes_gather_in_one_map_before_the_other_transformations(review):
     fix_and_remember(manager, 3, "1"), fix_and_remember(manager, 4, "2")
     transformations = manager.job.project.steps.first().params["fields"][1]["transformations"]
     assert transformations == [{"name": "map_values", "values": {"n/a": "1", "tbd": "2"}}, DOUBLE]
+    latest = Revision.objects.first()
+    assert (latest.way, latest.author) == ("Remember this fix", manager.job.corrections.first().created_by.username)
 
 
 @pytest.mark.parametrize(

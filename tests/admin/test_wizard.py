@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from imports.files.models import InputFormat
+from imports.files.models import InputFormat, Revision
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.intake import retry
 from imports.jobs.models import Job
@@ -73,6 +73,7 @@ def test_a_saved_format_goes_just_before_one_that_would_hide_it(client_as, organ
     finish(client, again, "save", try_choices(client, again, key=["name"]), replace="on")
     assert InputFormat.objects.count() == 4
     assert InputFormat.objects.get(name="Eckstein").params["unique_columns"] == ["name"]
+    assert Revision.objects.values_list("author", "way")[0] == (client.user.username, "File Format wizard")
 
 
 def test_a_job_that_no_format_fitted_offers_the_wizard_on_its_file(client_as, make_project, make_job):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.editing import open_format_page, save
+from tests.e2e.editing import open_format_page
 
 GERMAN = """Art.-Nr.;Hersteller-Artikelnummer;Bezeichnung;Feld 7;Einkaufspreis;Regal
 007;H-1;Schraube;4006381333931;1,50;R1
@@ -25,7 +25,8 @@ def button(page, name):
 def confirm_and_save(page):
     button(page, "Use this mapping").click()
     expect(page.locator("#dry-run-state")).to_contain_text("The mapping is now step 1")
-    save(page)
+    button(page, "Save the project").click()
+    expect(page.locator(".messagelist .success")).to_be_visible()
 
 
 def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(page, session):
@@ -41,11 +42,12 @@ def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(pag
     button(page, "Suggest a mapping").click()
     expect(page.get_by_label("Column for shelf")).to_have_value("")
     page.get_by_label("Column for shelf").select_option("Emplacement")
+    page.get_by_label("Column for manufacturer_sku").select_option("None: leave it empty in such files")
     confirm_and_save(page)
 
     for text, first_row in (
         (GERMAN, '007,H-1,Schraube,4006381333931,"1,50",R1'),
-        (FRENCH, 'F1,M1,Vis,4006381333931,"2,10",E9'),
+        (FRENCH, 'F1,,Vis,4006381333931,"2,10",E9'),
     ):
         job = session.upload(project, "next.csv", text.encode())
         assert session.outcome(job) == "done"

@@ -13,6 +13,7 @@ GTINS = ["4006381333931", "5901234123457", "4012345678901"]
 PRICES = ["1,50", "12,00", "7,25"]
 CODES = ["A-1", "A-2", "B-7"]
 WORDS = ["Bolt", "Nut", "Washer"]
+GRAMS = {"name": "weight_g", "from": "Weight kg", "transformations": [{"name": "multiply", "factor": 1000}]}
 
 
 def table(columns):
@@ -115,8 +116,7 @@ def test_earlier_mappings_beat_synonyms_and_carry_over_to_other_names():
 
 
 def test_a_converted_column_teaches_nothing():
-    grams = {"name": "weight_g", "from": "Weight kg", "transformations": [{"name": "multiply", "factor": 1000}]}
-    step = {"fields": [grams, {"name": "title", "from": "{A} {B}"}, {"name": "sku", "from": "Ref", "aliases": ["No"]}]}
+    step = {"fields": [GRAMS, {"name": "title", "from": "{A} {B}"}, {"name": "sku", "from": "Ref", "aliases": ["No"]}]}
     assert list(pairs_in_step(step)) == [("sku", "Ref"), ("sku", "No")]
 
 
@@ -137,6 +137,23 @@ def test_a_projects_steps_say_which_targets_it_needs():
     answer = suggest_for_project(found, Plan.parse({"steps": steps}), [])
     assert sources(answer) == {"sku": "Artikelnummer", "title": "Text", "ean": "GTIN"}
     assert [entry["role"] for entry in answer["targets"]] == ["field", "field", "needed"]
+
+
+@pytest.mark.parametrize(
+    ("field", "column", "is_proposed"),
+    [
+        (GRAMS, "Gewicht (kg)", True),
+        (GRAMS, "Gewicht (g)", False),
+        (GRAMS, "weight_g", False),
+        ({"name": "price", "from": "Prix net"}, "Nettopreis", True),
+        ({"name": "price", "from": "Prix net"}, "Listenpreis", False),
+        ({"name": "net_price", "from": "Preis"}, "Listenpreis", False),
+    ],
+)
+def test_a_second_suppliers_column_must_mean_what_the_firsts_did(field, column, is_proposed):
+    plan = Plan.parse({"steps": [{"type": "mapping", "fields": [field]}]})
+    answer = suggest_for_project(table({"x": WORDS, column: PRICES}), plan, [])
+    assert sources(answer) == {field["name"]: column if is_proposed else None}
 
 
 def test_a_list_gets_suggestions_only_for_what_is_open():

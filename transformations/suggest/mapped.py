@@ -11,6 +11,7 @@ from transformations.names import Names, fold
 from transformations.options.steps import ExtractionStep, MappedField, MappingStep, Step
 from transformations.plan import Plan
 from transformations.suggest.mappings import Pair, Suggester, Suggestion
+from transformations.suggest.meanings import read_name
 from transformations.table import Table
 
 # After one of these the target is no longer the column itself: grams made from kilograms, say.
@@ -42,7 +43,8 @@ def suggest_for_project(table: Table, plan: Plan, earlier: Sequence[Pair]) -> di
     position = mapping_position(plan.steps)
     mapping = MappingStep() if position is None else plan.steps[position]
     assert isinstance(mapping, MappingStep)
-    suggester = Suggester(table, earlier)
+    so_far = {field.name: field.source or field.name for field in mapping.fields}
+    suggester = Suggester(table, earlier, so_far)
     settled = {field.name: found for field in mapping.fields if (found := _settled(field, table.names))}
     roles = {field.name: "field" for field in mapping.fields}
     for name in _needed_after(plan, -1 if position is None else position):
@@ -51,6 +53,10 @@ def suggest_for_project(table: Table, plan: Plan, earlier: Sequence[Pair]) -> di
 
     taken = [found.source for found in settled.values() if found.source]
     suggestions = suggester.suggest([name for name in roles if name not in settled], taken)
+    for found in suggestions:
+        if found.source and _is_scaled(found.target, plan) and not _same_scale(found, so_far.get(found.target)):
+            found.candidates = [found.source]
+            found.source, found.reason = None, ""
     if not mapping.fields:
         taken += [name for found in suggestions for name in ([found.source] if found.source else found.candidates)]
         further = suggester.suggest([name for name in suggester.usual_targets() if not Names(roles).find(name)], taken)
@@ -74,7 +80,7 @@ def suggest_for_list(
         for target, source in sources.items()
         if source.kind not in ("column", "nothing") or table.names.find(*source.columns)
     }
-    suggester = Suggester(table, earlier)
+    suggester = Suggester(table, earlier, dict(pairs_in_columns(columns)))
     open_targets = [target for target in SCHEMAS[list_type].columns if target not in working]
     found = suggester.suggest(open_targets, [name for names in working.values() for name in names if name])
     return suggester.as_json([suggestion for suggestion in found if suggestion.source or suggestion.candidates])
@@ -87,6 +93,24 @@ def _settled(field: MappedField, names: Names) -> Suggestion | None:
         return Suggestion(field.name, None, f"Already set: {field.source}")
     found = names.find(*(source.columns or [field.name]), *field.aliases)
     return Suggestion(field.name, found, "Already mapped") if found else None
+
+
+def _is_scaled(target: str, plan: Plan) -> bool:
+    """Whether a step multiplies it. The factor was chosen for one supplier's unit, and may be wrong for another's."""
+    return any(
+        entry.name == "multiply"
+        for step in plan.steps
+        if not isinstance(step, ExtractionStep)
+        for owner in (step, *(field for field in step.fields if fold(field.name) == fold(target)))
+        for entry in owner.transformations
+    )
+
+
+def _same_scale(found: Suggestion, so_far: str | None) -> bool:
+    reading = read_name(found.source or "")
+    if so_far is None:
+        return not reading.qualifier
+    return reading.meaning is not None and reading == read_name(so_far)
 
 
 def _needed_after(plan: Plan, position: int) -> Iterator[str]:

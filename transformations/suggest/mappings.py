@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -24,6 +24,7 @@ REASONS = {
     EARLIER_SYNONYM: "Your organization used it for this meaning before",
     NEAR: "Closest in meaning",
 }
+VAGUE = ("price", "weight", "unit")
 PROOFS = {
     "ean": "The values have valid GTIN check digits",
     "iban": "The values have valid IBAN check digits",
@@ -69,7 +70,9 @@ class Source:
 
 
 class Suggester:
-    def __init__(self, table: Table, earlier: Sequence[Pair] = ()) -> None:
+    def __init__(self, table: Table, earlier: Sequence[Pair] = (), so_far: Mapping[str, str] | None = None) -> None:
+        """`so_far` has the column that a target takes from other files."""
+        self.so_far = so_far or {}
         self.sources = [Source(name, spelling(name), read_name(name), t) for name, t in traits_of(table).items()]
         self.earlier = list(earlier)
         self.earlier_targets: dict[str, list[str]] = {}
@@ -124,8 +127,13 @@ class Suggester:
             "columns": [{"name": source.name, "samples": source.traits.samples} for source in self.sources],
         }
 
+    def _wanted(self, target: str) -> Reading:
+        """A vague target means what it has taken so far: a `price` from "Nettopreis" is a net price."""
+        named, taken = read_name(target, as_target=True), read_name(self.so_far.get(target, ""))
+        return taken if taken.meaning and (named.meaning is None or named.meaning.key in VAGUE) else named
+
     def _evidence(self, target: str) -> Iterator[tuple[int, Source]]:
-        wanted, spelt = read_name(target, as_target=True), spelling(target)
+        wanted, spelt = self._wanted(target), spelling(target)
         for source in self.sources:
             earlier = self.earlier_targets.get(fold(source.name), [])
             if fold(source.name) == fold(target) or (spelt and source.spelling == spelt):
@@ -154,7 +162,7 @@ class Suggester:
         return next(((key,) for key in otherwise if key in present), ())
 
     def _doubtful(self, target: str) -> list[str]:
-        wanted = read_name(target, as_target=True)
+        wanted = self._wanted(target)
         if wanted.meaning is None:
             return []
         related = {wanted.meaning.key, *wanted.meaning.otherwise, *wanted.meaning.maybe}

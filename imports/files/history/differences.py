@@ -80,13 +80,29 @@ def _list_differences(before: list[Any], after: list[Any], labels: tuple[str, ..
         yield Difference((*labels, "Order of the steps" if key == "steps" else "Order"), "moved", old_order, new_order)
 
 
-def describe(value: Any, *, nested: bool = False) -> str:
-    if isinstance(value, dict | list) and value:
-        if isinstance(value, dict):
-            text = ", ".join(f"{key}: {describe(inner, nested=True)}" for key, inner in value.items())
-        else:
-            text = "; ".join(describe(inner, nested=isinstance(inner, list)) for inner in value)
-        return f"({text})" if nested else text
+def describe(value: Any) -> str:
+    return "\n".join(_lines(value))
+
+
+def _lines(value: Any) -> list[str]:
+    """An outline: an object's plain settings share a line, and its lists follow with a line for each entry."""
+    if _is_plain(value):
+        return [_plain(value)]
+    if isinstance(value, list):
+        return [("  " if number else "• ") + line for entry in value for number, line in enumerate(_lines(entry))]
+    plain = ", ".join(f"{key}: {_plain(inner)}" for key, inner in value.items() if _is_plain(inner))
+    nested = [line for key, inner in value.items() if not _is_plain(inner) for line in (f"{key}:", *_lines(inner))]
+    return [storable(line) for line in (plain, *nested) if line]
+
+
+def _is_plain(value: Any) -> bool:
+    inside = value if isinstance(value, list) else [value]
+    return not any(entry and isinstance(entry, dict) for entry in inside)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, list) and value:
+        return ", ".join(f"({_plain(entry)})" if isinstance(entry, list) else _plain(entry) for entry in value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):

@@ -15,7 +15,7 @@ from imports.files.history.documents import Documents
 from imports.files.models import Revision
 
 # A word in the name of the view that made the change, and what the history then says.
-WAYS = {"wizard": "File Format wizard", "review": "Remember this fix", "ready_made": "Ready-made format"}
+WAYS = {"wizard": "File Format wizard", "ready_made": "Ready-made format"}
 
 
 @dataclass(frozen=True)

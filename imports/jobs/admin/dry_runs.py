@@ -19,7 +19,7 @@ from imports.files.editor.fields import JsonTextField
 from imports.files.models import InputFormat, Upload
 from imports.jobs.admin.previews import previews
 from imports.jobs.intake import submit_dry_run
-from imports.jobs.models import Job, Kind, Project, Step
+from imports.jobs.models import FormatChoice, Job, Kind, Project, Step
 
 RECENT_UPLOADS = 15
 MISSING_COLUMN = "which the table lacks"
@@ -127,7 +127,7 @@ class DryRunViews:
 
 def needs_mapping(job: Job) -> bool:
     """Whether a job's page offers a suggested mapping: its project has no steps, or a step missed a column."""
-    if job.kind != Kind.PROJECT or job.project is None:
+    if job.kind != Kind.PROJECT or job.project is None or job.format_choice == FormatChoice.ONE_OFF:
         return False
     return MISSING_COLUMN in job.error or bool(job.results_folder and not job.project.steps.exists())
 

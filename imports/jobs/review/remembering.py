@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from imports.accounts.access import Ability, may
+from imports.files.history.recording import changes_by
 from imports.jobs.models import Kind, Status, Step
 from imports.jobs.review.models import Correction
 
@@ -24,6 +25,7 @@ def remember(correction: Correction, user: Any, preview_id: int) -> None:
     step = steps[proved["position"]]
     step.params = step.params | {"fields": proved["step"]["fields"]}
     step.full_clean()
-    step.save()
+    with changes_by(user, "Remember this fix"):
+        step.save()
     correction.is_remembered = True
     correction.save(update_fields=["is_remembered"])

@@ -35,7 +35,7 @@ document.addEventListener("dry-run", ({ target: card, detail: { probes } }) => {
     const choices = lines.map(({ read }) => read()).filter((choice) => choice?.source);
     for (const { name, source } of choices) editor.mappings.map(name, asExpression(source));
     const done = `${choices.length} added to the mappings above. Start the dry run again to see the result, then save.`;
-    card.querySelector("#dry-run-advice").replaceChildren(element("p", { role: "status" }, done));
+    section.replaceChildren(element("p", { role: "status" }, done));
     card.querySelector("button[data-with]").focus();
   };
   card.querySelector("#dry-run-advice").append(section);

@@ -1,6 +1,7 @@
 // "Try it on a file": sends the page's unsaved settings to a worker, and shows the answer in place.
 
 import { followJob } from "../jobs/follow.js";
+import { element } from "../masterdata/elements.js";
 import { editors, putMapping } from "./steps.js";
 import { showSuggestions } from "./suggestions.js";
 
@@ -33,7 +34,7 @@ async function loadSamples() {
 }
 
 function showErrors(messages) {
-  const note = (textContent) => Object.assign(document.createElement("p"), { className: "errornote", textContent });
+  const note = (textContent) => element("p", { className: "errornote", textContent });
   errors.replaceChildren(...messages.map(note));
 }
 
@@ -87,7 +88,8 @@ async function run(what, doneMessage = "") {
 
 async function confirmMapping(choices, position) {
   const number = putMapping(form, choices, position);
-  await run("steps", `The mapping is now step ${number}. Save the project to keep it.`);
+  await run("steps", `The mapping is now step ${number}. It is not saved yet.`);
+  state.append(element("button", { name: "_continue", className: "button default" }, "Save the project"));
   panel.querySelector("[data-run=steps]").focus({ preventScroll: true });
   panel.scrollIntoView();
 }

@@ -2,6 +2,9 @@
 
 import { JsonObject, format } from "../editor/exact-json.js";
 
+/** In place of a column: the file has none for the field. No column has this name. */
+export const ABSENT = " ";
+
 /** The editors in the order in which they run, without those ticked for deletion. */
 export function editors(form) {
   const found = [...form.querySelectorAll("config-editor")].filter((editor) => editor.textarea);
@@ -20,6 +23,10 @@ export function putMapping(form, choices, position) {
   const fields = step.get("fields") ?? [];
   for (const { name, source, replaces } of choices) {
     let field = fields.find((other) => other.get("name") === name);
+    if (source === ABSENT) {
+      set(field, "required", false);
+      continue;
+    }
     const aliases = field?.get("aliases") ?? [];
     const kept = aliases.filter((alias) => alias.trim().toLowerCase() !== replaces?.toLowerCase());
     if (field && (replaces === undefined || kept.length < aliases.length)) {

@@ -1,6 +1,7 @@
 // The table in which a person checks, changes and confirms a suggested mapping.
 
 import { element } from "../masterdata/elements.js";
+import { ABSENT } from "./steps.js";
 
 function tableRow(...cells) {
   const row = element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
@@ -19,6 +20,7 @@ function targetLine({ target, source, reason, candidates, role, settled }, sampl
   const take = element("input", { type: "checkbox", checked: isField || Boolean(source), disabled: isField, ariaLabel: `Take ${target}` });
   const name = element("input", { type: "text", value: target, ariaLabel: `Name for ${target}` });
   const choice = element("select", { ariaLabel: `Column for ${target}` }, new Option(isField ? "Leave as it is" : "Choose a column", ""));
+  if (isField && !settled) choice.append(new Option("None: leave it empty in such files", ABSENT));
   choice.append(...[...new Set([...candidates, ...samples.keys()])].map((column) => new Option(column, column)));
   choice.value = source ?? "";
   const doubt = candidates.length ? `Not sure. Look at: ${candidates.join(", ")}` : "No column seems to fit";
