@@ -84,9 +84,9 @@ class ApiTokenAdmin(ScopedAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A revoked token stays in the list, as a record of who had access."""
-        return {name: action for name, action in super().get_actions(request).items() if name in self.actions}
+        return request.user.is_superuser
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return {"user": request.user.pk}

@@ -20,6 +20,8 @@ WHEN_WRITING = {
     413: "The body is past its size limit.",
     415: "The body's Content-Type is not one that this call takes.",
 }
+# The web server refuses these itself, before Django sees them.
+IN_HTML = {414: "The address is longer than 4 kB.", 431: "A header is longer than 8 kB."}
 
 
 class FaultSerializer(serializers.Serializer):
@@ -36,9 +38,13 @@ class ErrorSerializer(serializers.Serializer):
 
 class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        operation: Any = super().get_operation(*args, **kwargs)
+        operation = super().get_operation(*args, **kwargs)
+        if operation is None:
+            return None
         refusals = ALWAYS if self.method == "GET" else ALWAYS | WHEN_WRITING
-        for status, meaning in sorted(refusals.items() if operation else ()):
+        for status, meaning in sorted(refusals.items()):
             response = OpenApiResponse(ErrorSerializer, meaning)
             operation["responses"][str(status)] = self._get_response_for_code(response, str(status))
+        for status, meaning in IN_HTML.items():
+            operation["responses"][str(status)] = {"description": meaning, "content": {"text/html": {}}}
         return operation

@@ -4,6 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from imports.files.models import Revision
+
 MAPPING = {"type": "mapping", "fields": [{"name": "sku"}]}
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
 
@@ -92,3 +94,9 @@ def test_pages_link_to_each_other_and_cost_the_same_queries(api):
     assert (seen, len(costs)) == (ids, 1)
     assert api.get("projects/?page=2").status_code == 404
     assert api.faults(api.get("projects/?page_size=0")) == ["page_size"]
+
+
+def test_changes_are_in_the_history_under_the_tokens_user(api):
+    pk = api.add("projects/", name="Prices", steps=[MAPPING])
+    api.patch(f"projects/{pk}/", {"steps": [AS_NUMBER]})
+    assert [(revision.author, revision.way) for revision in Revision.objects.all()] == [(api.user.username, "API")] * 2

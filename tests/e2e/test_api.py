@@ -33,23 +33,25 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(service,
     """SCHEMATHESIS="--max-examples 200" in the environment makes this a thorough run."""
     token = new_token(service, "Schemathesis")
     api = Api(service.url, token)
-    project = api.add("projects/", name="Seeded")
-    articles = api.add("lists/", name="Seeded", list_type="articles")
-    job = api.finished(api.upload(f"lists/{articles}/imports/", b"article_id1\n007\n"))["id"]
-    # Real ids, or nearly every answer would be a 404. Deletions keep made-up ones, so that these stay.
-    (tmp_path / "schemathesis.toml").write_text(
+    ids = {path: api.add(f"{path}/", name="Seeded") for path in ("projects", "output-formats")}
+    ids["input-formats"] = api.add("input-formats/", name="Seeded", file_type="csv")
+    ids["lists"] = api.add("lists/", name="Seeded", list_type="articles")
+    ids["jobs"] = api.finished(api.upload(f"lists/{ids['lists']}/imports/", b"article_id1\n007\n"))["id"]
+    # Real ids, or nearly every answer would be a 404. Deletions keep made-up ones, so that these rows stay.
+    rules = [
         f"""
         [[operations]]
-        include-path-regex = "/lists/.+/.+"
-        parameters = {{ "path.id" = {articles}, "path.number" = 1 }}
-        [[operations]]
-        include-path-regex = "/jobs/.+"
-        parameters = {{ "path.id" = {job}, "path.name" = "output.csv" }}
-        [[operations]]
-        include-name = "PATCH /api/v1/projects/{{id}}/"
-        parameters = {{ "path.id" = {project} }}
+        include-name-regex = "^(GET|PUT|PATCH|POST) /api/v1/{path}/.+"
+        parameters = {{ "path.id" = {pk}, "path.number" = 1, "path.name" = "output.csv" }}
         """
-    )
+        for path, pk in ids.items()
+    ]
+    uploads = f"""
+        [[operations]]
+        include-name = "POST /api/v1/jobs/"
+        parameters = {{ "body.project" = {ids["projects"]} }}
+        """
+    (tmp_path / "schemathesis.toml").write_text("".join([*rules, uploads]))
     effort = os.environ.get("SCHEMATHESIS", "--phases examples,fuzzing --max-examples 8 --seed 1").split()
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/api/v1/schema/", *effort]
     command += ["--checks", CHECKS, "--header", f"Authorization: Token {token}", "--suppress-health-check", "all"]
@@ -58,6 +60,7 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(service,
 
     print(done.stdout, done.stderr)
     assert done.returncode == 0
+    assert api.get(f"jobs/?project={ids['projects']}").json()["count"], "no generated upload became a job"
 
 
 def test_a_token_from_the_admin_works_on_the_docs_page(page):

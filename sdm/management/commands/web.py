@@ -38,6 +38,6 @@ class Command(BaseCommand):
             timeout=300,
             graceful_timeout=3,
             preload_app=True,
-            loglevel="warning",
+            loglevel="error",  # its warnings quote malformed headers, which may hold a token
             control_socket_disable=True,
         ).run()
