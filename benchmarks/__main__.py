@@ -13,10 +13,11 @@ from benchmarks import through_service
 from benchmarks.against_peers import compare_files
 from benchmarks.chart import draw
 from benchmarks.client import Client
+from benchmarks.growth import measure_growth, measure_refusals
 from benchmarks.wide import measure_widely
 from tests.e2e.service import Service, free_port
 
-PARTS = ("peers", "service", "wide")
+PARTS = ("peers", "service", "wide", "growth")
 
 
 def row(*cells: object) -> None:
@@ -65,6 +66,15 @@ def service(folder: Path, scale: float) -> None:
             row(timing.name, f"{timing.seconds:.2f}", timing.note)
 
 
+def growth(folder: Path, scale: float) -> None:
+    heading("Input", "As given", "Ten times as many", "Time", "Memory")
+    for name, small, large in measure_growth(folder, scale):
+        row(name, small, large, f"{large.seconds / small.seconds:.1f}×", f"{large.megabytes / small.megabytes:.1f}×")
+    heading("Past a limit", "Refused in")
+    for name, measured in measure_refusals(folder):
+        row(name, measured)
+
+
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--part", action="append", choices=PARTS, help="run only this part")
@@ -82,6 +92,8 @@ def main() -> None:
             heading("Other work", "Measured", "Cost of a cell, against the standard job")
             for cost in measure_widely(Path(name), arguments.scale, arguments.only):
                 row(cost.name, cost.measured, f"{cost.relative:.1f}×")
+        if "growth" in parts:
+            growth(Path(name), arguments.scale)
 
 
 main()

@@ -47,7 +47,7 @@ def explain_row(
 def _sources(row: Table, name: str) -> list[dict[str, Any]]:
     return [
         {
-            "sheet": origin.sheet,
+            "sheet": origin.sheets[origin.sheet_numbers(origin.index)[0]],
             "row": int(origin.row_numbers[index]),
             "column": cell,
             "value": origin.supplied[cell][index].as_py(),

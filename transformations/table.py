@@ -102,15 +102,36 @@ class Column:
 
 @dataclass(frozen=True)
 class Origin:
-    """One of the supplier's sheets, and which of its rows each row of the table draws on."""
+    """The supplier's rows from one sheet, or from appended ones, and which of them each row of the table draws on."""
 
-    sheet: str
+    sheets: tuple[str, ...]
+    sheet_starts: tuple[int, ...]
     supplied: dict[str, Text]
     row_numbers: Index
-    index: Index  # -1 where the table's row has no part from this sheet
+    index: Index  # -1 where the table's row has no part from here
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Origin]) -> Origin:
+        starts = np.cumsum([0, *(len(part.row_numbers) for part in parts)]).tolist()
+        placed = list(zip(parts, starts, strict=False))
+
+        def supplied(name: str) -> Text:
+            own = (part.supplied.get(name, None) or arrays.repeated("", len(part.row_numbers)) for part in parts)
+            return arrays.concat(list(own))
+
+        return cls(
+            tuple(sheet for part in parts for sheet in part.sheets),
+            tuple(start + own for part, start in placed for own in part.sheet_starts),
+            {name: supplied(name) for name in dict.fromkeys(name for part in parts for name in part.supplied)},
+            np.concatenate([part.row_numbers for part in parts]),
+            np.concatenate([np.where(part.index < 0, -1, part.index + start) for part, start in placed]),
+        )
 
     def take(self, index: Index) -> Origin:
         return replace(self, index=np.append(self.index, -1)[index])
+
+    def sheet_numbers(self, index: Index) -> Index:
+        return np.searchsorted(self.sheet_starts, index, "right") - 1
 
 
 def place(sheet: str, row: int) -> str:
@@ -126,7 +147,7 @@ class Table:
     @classmethod
     def from_sheet(cls, sheet: str, columns: dict[str, Column], row_numbers: Index) -> Table:
         rows = np.arange(len(row_numbers))
-        origin = Origin(sheet, {name: column.text for name, column in columns.items()}, row_numbers, rows)
+        origin = Origin((sheet,), (0,), {name: column.text for name, column in columns.items()}, row_numbers, rows)
         return cls({name: replace(column, cells=(name,)) for name, column in columns.items()}, rows, (origin,))
 
     def __len__(self) -> int:
@@ -184,11 +205,17 @@ class Table:
     def locate(self, rows: Index) -> tuple[Text, Index]:
         """The sheet and row number of rows given by position. A joined row has its left row's."""
         sheets, numbers = np.full(len(rows), -1), np.zeros(len(rows), np.int64)
-        for position, origin in reversed(list(enumerate(self.origins))):
+        names: list[str] = []
+        for origin in reversed(self.origins):
             index = origin.index[rows]
-            sheets[index >= 0] = position
+            sheets[index >= 0] = len(names) + origin.sheet_numbers(index[index >= 0])
             numbers[index >= 0] = origin.row_numbers[index[index >= 0]]
-        return arrays.taken(arrays.texts([origin.sheet for origin in self.origins]), sheets), numbers
+            names += origin.sheets
+        return arrays.taken(arrays.texts(names), sheets), numbers
+
+    @property
+    def has_several_sheets(self) -> bool:
+        return sum(len(origin.sheets) for origin in self.origins) > 1
 
     def places(self, rows: Mask, values: Text | None = None) -> Iterator[str]:
         """The first few of these rows in words, each with its value if given."""

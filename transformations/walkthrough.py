@@ -116,5 +116,5 @@ def _cells(column: Column, rows: Index) -> list[str]:
 
 def _places(table: Table, rows: Index) -> list[str]:
     sheets, numbers = table.locate(rows)
-    several = len(table.origins) > 1
+    several = table.has_several_sheets
     return [place(sheet * several, row) for sheet, row in zip(sheets.to_pylist(), numbers.tolist(), strict=True)]

@@ -74,3 +74,18 @@ def test_growth_past_the_limit_is_refused():
     side, limits = [["k"], *[[1]] * 9], Limits(cells=50)
     assert "After the join" in refusal(workbook(A=side, B=side), two_sheets(join={"on": ["k"]}), limits=limits)
     assert "After the pivot" in refusal("k,n,v\n" + "".join(f"{n},x{n},1\n" for n in range(9)), PIVOT, limits=limits)
+
+
+def test_rows_keep_their_sheet_and_supplied_cells_through_joins_and_appends():
+    content = workbook(
+        A=[["k", "n"], [1, "a"]], B=[["k", "b"], [1, "p"], [2, "q"]], C=[["k"]], D=[["d", "n"], [], ["r", "z"]]
+    )
+    sheets = [{"name": name, "columns": [None]} for name in "ABCD"]
+    sheets[1]["join"] = {"on": ["k"], "how": "outer"}
+    step = {"type": "normalization", "fields": [{"name": "n", "type": "number", "requirement_level": "required"}]}
+    table = convert(content, {"sheets": sheets}, steps=[step]).rejected.select(["_sheet", "_row", "n", "b", "d"])
+    assert [list(row.values()) for row in table.to_pylist()] == [
+        ["A", 2, "a", "p", ""],
+        ["B", 3, "", "q", ""],
+        ["D", 3, "z", "", "r"],
+    ]

@@ -166,3 +166,9 @@ def test_refusals(content, cause):
 @pytest.mark.parametrize("limit", ["file_bytes", "cells", "columns"])
 def test_limits(limit):
     assert "the limit is 2 " in refusal("a,b,c\n1,2,3\n", limits=Limits(**{limit: 2}))
+
+
+def test_a_file_past_the_cell_limit_is_refused_by_its_records_not_its_lines():
+    content = "a,b\n" + '1,"x\n\n\ny"\n' * 5
+    assert len(rows(convert(content, limits=Limits(cells=10)))) == 6
+    assert "The file has 5 rows of 2 columns" in refusal(content, limits=Limits(cells=9))

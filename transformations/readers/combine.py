@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from transformations import arrays
 from transformations.arrays import Index, Mask
@@ -16,7 +14,7 @@ from transformations.context import Context
 from transformations.keys import key_codes
 from transformations.names import Names, distinct, fold, listing, quote
 from transformations.options.formats import Join
-from transformations.table import Column, Table
+from transformations.table import Column, Origin, Table
 
 
 @dataclass(frozen=True)
@@ -61,14 +59,10 @@ def _append(tables: Sequence[Table], context: Context) -> Table:
         )
         for name in names
     }
-    origins, start = [], 0
-    for table in tables:
-        for origin in table.origins:
-            index: NDArray[Any] = np.full(length, -1, np.int32)  # one for each sheet, so kept small
-            index[start : start + len(table)] = origin.index
-            origins.append(replace(origin, index=index))
-        start += len(table)
-    return Table(stacked, np.arange(length), tuple(origins))
+    # Only the first table can have been joined, and so have further origins.
+    beyond = np.where(np.arange(length) < len(tables[0]), np.arange(length), -1)
+    joined = (origin.take(beyond) for origin in tables[0].origins[1:])
+    return Table(stacked, np.arange(length), (Origin.stacked([table.origins[0] for table in tables]), *joined))
 
 
 def _join(left: Table, part: Part, join: Join, context: Context) -> Table:

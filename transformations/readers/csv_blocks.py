@@ -49,6 +49,21 @@ def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterat
             yield chosen
 
 
+def count_records(data: bytes, start: int, quote: str) -> int:
+    """The line ends outside quotes: a count that is far quicker than parsing, for refusing a huge file at once."""
+
+    def both_ways(first: int) -> tuple[int, int, int]:
+        text = np.frombuffer(data, np.uint8, min(BLOCK_BYTES, len(data) - first), first)
+        quotes, ends = (np.flatnonzero(text == mark) for mark in (quote.encode()[0], ord("\n")))
+        odd = int((np.searchsorted(quotes, ends) % 2).sum())
+        return len(ends) - odd, odd, len(quotes)
+
+    records = quotes = 0
+    for if_outside, if_inside, more in arrays.ahead(both_ways, range(start, len(data), BLOCK_BYTES)):
+        records, quotes = records + (if_inside if quotes % 2 else if_outside), quotes + more
+    return records
+
+
 def _line_end(data: bytes, position: int) -> int:
     found = LINE.match(data, min(position, len(data)))
     return found.end() if found else len(data)

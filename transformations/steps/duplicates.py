@@ -20,7 +20,7 @@ def row_names(table: Table, rows: Index) -> Text:
     """ "row 3", with its sheet where there are several."""
     sheets, numbers = table.locate(rows)
     names = arrays.joined("row ", arrays.as_text(numbers))
-    return arrays.joined(names, " of sheet ", quoted(sheets)) if len(table.origins) > 1 else names
+    return arrays.joined(names, " of sheet ", quoted(sheets)) if table.has_several_sheets else names
 
 
 def enforce_unique(table: Table, key: list[str], context: Context) -> Table:
