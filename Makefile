@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test test-postgres lint bench
+.PHONY: run test test-postgres test-long lint bench
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --demo --port $(PORT)
@@ -12,6 +12,9 @@ test: .venv/requirements-dev.installed
 
 test-postgres: .venv/requirements-dev.installed
 	$(BIN)/python -m tests.postgres -n 2 --dist loadfile --ignore tests/e2e --ignore tests/engine --ignore tests/cli
+
+test-long: .venv/requirements-dev.installed
+	$(BIN)/python -m pytest -n 2 -m long --durations 0 tests/e2e
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

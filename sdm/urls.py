@@ -1,8 +1,11 @@
 """The top-level addresses."""
 
+import sys
+
 from django.contrib import admin
-from django.db import DatabaseError, connection
-from django.http import HttpRequest, JsonResponse
+from django.db import DatabaseError, OperationalError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -14,6 +17,12 @@ def health(request: HttpRequest) -> JsonResponse:
     except DatabaseError:
         return JsonResponse({"status": "the database does not answer"}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+def handler500(request: HttpRequest) -> HttpResponse:
+    """Its pages need no database."""
+    is_outage = isinstance(sys.exception(), OSError | OperationalError)
+    return HttpResponse(render_to_string("500.html", {"is_outage": is_outage}), status=503 if is_outage else 500)
 
 
 urlpatterns = [

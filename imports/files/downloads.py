@@ -1,13 +1,12 @@
 """Answers a request with a file."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from imports.files import storage
+from imports.files import workbooks
 
 
 def attachment(stored_name: str, saved_as: str) -> StreamingHttpResponse:
@@ -19,12 +18,10 @@ def csv_attachment(chunks: Iterator[bytes], saved_as: str) -> StreamingHttpRespo
     return _named(StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8"), saved_as)
 
 
-def workbook_attachment(stored_name: str, write: Callable[[Path], None], saved_as: str) -> StreamingHttpResponse:
-    """Workbooks are slow to write and often unwanted, so each is made on first request and then kept."""
-    if not default_storage.exists(stored_name):
-        with storage.workspace() as folder:
-            write(folder / "workbook.xlsx")
-            storage.move_in(folder / "workbook.xlsx", stored_name)
+def workbook_attachment(
+    stored_name: str, write: Callable[..., None], tables: Sequence[str], saved_as: str
+) -> StreamingHttpResponse:
+    workbooks.make_once(stored_name, write, tables)
     return attachment(stored_name, saved_as)
 
 

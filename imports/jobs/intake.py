@@ -8,11 +8,12 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from imports.files.columns import storable
 from imports.files.limits import configured_limits
-from imports.files.models import Upload
+from imports.files.models import Upload, upload_path
 from imports.jobs.dispatch import send
 from imports.jobs.kinds import BEHAVIOURS
 from imports.jobs.models import Job, JobInput, Kind, Source, Status, check_same_organization
@@ -93,6 +94,7 @@ def _check(file: File | Upload, job: Job) -> None:
 def _store(file: File, job: Job, undo: ExitStack) -> Upload:
     name = storable((file.name or "file").rpartition("/")[2])[:255]
     upload = Upload(organization_id=job.organization_id, name=name, size=file.size)
-    upload.file.save("upload", file, save=False)
-    undo.callback(upload.file.delete, save=False)
+    path = upload_path(upload, name)
+    undo.callback(default_storage.delete, path)  # first, since a write that fails leaves half a file
+    upload.file = default_storage.save(path, file)
     return upload

@@ -1,8 +1,7 @@
 """Reads what a job left in storage: pages of rows, and downloads."""
 
-from collections.abc import Iterator
-from functools import partial
-from pathlib import Path, PurePath
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
 from typing import IO
 
 from django.core.files.storage import default_storage
@@ -14,6 +13,10 @@ from imports.jobs.models import Job
 from transformations import stored
 
 TABLES = ("output", "rejected")
+WORKBOOKS: dict[str, tuple[Callable[..., None], list[str]]] = {
+    "output": (stored.write_output_xlsx, ["output"]),
+    "rejected": (stored.write_rejected_xlsx, ["rejected", "faults"]),
+}
 
 
 def open_table(job: Job, table: str) -> IO[bytes]:
@@ -45,8 +48,9 @@ def download(job: Job, name: str) -> StreamingHttpResponse:
         raise Http404("This job has no such download.")
     saved_as = f"{PurePath(job.name).stem}-{name}"
     if extension == "xlsx":
-        write = partial(_write_workbook, job, table)
-        return downloads.workbook_attachment(f"{job.results_folder}/{name}", write, saved_as)
+        write, sources = WORKBOOKS[table]
+        tables = [f"{job.results_folder}/{source}.parquet" for source in sources]
+        return downloads.workbook_attachment(f"{job.results_folder}/{name}", write, tables, saved_as)
     return downloads.csv_attachment(_csv_chunks(job, table), saved_as)
 
 
@@ -57,12 +61,3 @@ def download_upload(upload: Upload) -> StreamingHttpResponse:
 def _csv_chunks(job: Job, table: str) -> Iterator[bytes]:
     with open_table(job, table) as file:
         yield from stored.csv_chunks(file)
-
-
-def _write_workbook(job: Job, table: str, target: Path) -> None:
-    with open_table(job, table) as rows:
-        if table == "output":
-            stored.write_output_xlsx(rows, target)
-        else:
-            with open_table(job, "faults") as faults:
-                stored.write_rejected_xlsx(rows, faults, target)

@@ -1,8 +1,6 @@
 """Reads a version's files: pages of records, and exports."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
-from pathlib import Path
 
 from django.http import StreamingHttpResponse
 
@@ -35,14 +33,10 @@ def export(version: ListVersion, extension: str) -> StreamingHttpResponse:
     saved_as = f"{version.master_list.name} ({str(version).lower()}).{extension}"
     if extension == "csv":
         return downloads.csv_attachment(_csv_chunks(version), saved_as)
-    return downloads.workbook_attachment(f"{version.folder}/version.xlsx", partial(_write_workbook, version), saved_as)
+    tables = [f"{version.folder}/version.parquet"]
+    return downloads.workbook_attachment(f"{version.folder}/version.xlsx", stored.write_output_xlsx, tables, saved_as)
 
 
 def _csv_chunks(version: ListVersion) -> Iterator[bytes]:
     with version.open("version") as file:
         yield from stored.csv_chunks(file)
-
-
-def _write_workbook(version: ListVersion, target: Path) -> None:
-    with version.open("version") as file:
-        stored.write_output_xlsx(file, target)

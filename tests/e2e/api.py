@@ -24,6 +24,10 @@ class Api(requests.Session):
         assert response.ok, response.text
         return response
 
+    def status_of(self, method, path, **kwargs):
+        """For a call that may be refused."""
+        return super().request(method, self.url + path, timeout=60, **kwargs).status_code
+
     def add(self, path, **body):
         return self.post(path, json=body).json()["id"]
 

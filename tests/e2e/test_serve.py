@@ -5,30 +5,14 @@ import re
 import signal
 import stat
 import subprocess
-from pathlib import Path
 
-import pytest
+import psutil
 
+from tests.e2e.rig import BAIT, RUNAWAY, has_ended
 from tests.e2e.service import MANAGE, Service, is_listening, wait_for
 
 PRICES = b"sku;price\n007;1,50\n"
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
-# It backtracks until the engine stops it, which keeps a worker busy for some seconds.
-RUNAWAY = {"type": "normalization", "transformations": [{"name": "regex", "pattern": r"(a+)+\1$", "substitution": ""}]}
-
-needs_proc = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds processes through /proc")
-
-
-def descendants(pid):
-    children = [int(word) for file in Path(f"/proc/{pid}/task").glob("*/children") for word in file.read_text().split()]
-    return children + [pid for child in children for pid in descendants(child)]
-
-
-def state(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
-    except (FileNotFoundError, ProcessLookupError):
-        return "gone"
 
 
 def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
@@ -51,7 +35,7 @@ def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
 
 
 def test_a_job_whose_worker_keeps_dying_fails_and_frees_the_queue(service, session):
-    job = session.upload(session.add_project("Runaway", RUNAWAY), "a.csv", b"text\n" + b"a" * 60 + b"!\n")
+    job = session.upload(session.add_project("Runaway", RUNAWAY), "a.csv", BAIT)
 
     for attempt in (1, 2, 3):
         line = re.compile(rf"job {job}: attempt {attempt} runs in process (\d+)")
@@ -62,17 +46,16 @@ def test_a_job_whose_worker_keeps_dying_fails_and_frees_the_queue(service, sessi
     assert session.outcome(session.upload(session.add_project("After"), "prices.csv", PRICES)) == "done"
 
 
-@needs_proc
 def test_stopping_leaves_no_process_and_starting_again_keeps_the_login(tmp_path):
     service = Service(tmp_path)
     for stop_signal, status in [(signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)]:
         with service:
             session = service.sign_in()
             assert session.outcome(session.upload(session.add_project(stop_signal.name), "a.csv", PRICES)) == "done"
-            family = descendants(service.process.pid)
+            family = psutil.Process(service.process.pid).children(recursive=True)
             service.process.send_signal(stop_signal)
             assert service.process.wait(30) == status
-            wait_for(lambda: {state(pid) for pid in family} <= {"gone", "Z"}, "all to end")  # noqa: B023
+            wait_for(lambda: all(map(has_ended, family)), "all to end")  # noqa: B023
             assert not is_listening(int(service.port))
             assert "Traceback" not in service.log
     assert service.password not in service.log
