@@ -17,6 +17,7 @@ from imports.files.models import Upload, upload_path
 from imports.jobs.dispatch import send
 from imports.jobs.kinds import BEHAVIOURS
 from imports.jobs.models import Job, JobInput, Kind, Source, Status, check_same_organization
+from imports.masterdata import publishing
 from imports.masterdata.models import MasterDataList
 from transformations.limits import in_bytes
 
@@ -41,7 +42,8 @@ def submit(files: Sequence[File | Upload], **request: Any) -> Job:
         # Storing may be slow, so it comes before the transaction: on SQLite that would block every other writer.
         uploads = [file if isinstance(file, Upload) else _store(file, job, undo) for file in files]
         job.name = ", ".join(upload.name for upload in uploads)[:255]
-        with transaction.atomic():
+        # The lock makes a list's imports appear in the order of their ids, which is the order that they must keep.
+        with publishing.locked(job.master_list_id) if job.kind == Kind.LIST_IMPORT else transaction.atomic():
             job.save()
             for position, upload in enumerate(uploads):
                 if upload.pk is None:

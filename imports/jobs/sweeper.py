@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 def sweep() -> None:
     patience = timedelta(seconds=settings.SDM_LOST_AFTER_SECONDS)
-    silent = Job.objects.filter(heartbeat_at__lt=Now() - patience)
+    silent = Job.objects.filter(heartbeat_at__lt=Now() - patience).order_by()  # unsorted, so that it uses the index
     take_back(silent)
     turns.wake_waiting()
     # A lost message looks just like one that waits its turn. A second one is harmless: only one claim succeeds.

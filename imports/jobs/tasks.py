@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 from typing import Any
 from uuid import uuid4
 
-from billiard.exceptions import WorkerLostError
 from celery import Task, shared_task
+from celery.exceptions import WorkerLostError
 from celery.worker.request import Request
 from django.db import Error as DatabaseError
 from django.db import connection

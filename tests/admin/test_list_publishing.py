@@ -1,9 +1,13 @@
 """What an import does to its list: publishing, holding, giving way, and rollback."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
+
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import connection, transaction
 
 from imports.jobs import intake, turns
 from imports.masterdata import publishing
@@ -160,6 +164,21 @@ def test_upserts_wait_their_turn_so_that_none_is_lost(upserted, monkeypatch):
     assert newer.status == "queued"
     run_here(older)
     assert live_rows(upserted)[10:] == [["a", "older"], ["b", "newer"]]
+
+
+def test_no_import_is_accepted_while_an_earlier_one_is_still_unseen(transactional_db, upserted):
+    """On PostgreSQL it could otherwise be published first, and the earlier upsert would be superseded."""
+
+    def deliver_later():
+        with closing(connection):
+            return deliver(upserted, articles(1), run=False)
+
+    with ThreadPoolExecutor(1) as other_client:
+        with transaction.atomic():
+            earlier = deliver(upserted, articles(1), run=False)
+            later = other_client.submit(deliver_later)
+            assert not wait([later], timeout=1).done
+        assert later.result().pk > earlier.pk
 
 
 def test_an_upsert_is_built_again_on_a_version_restored_meanwhile(upserted, while_comparing):
