@@ -6,14 +6,28 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.api import Api, new_token
+from tests.e2e.service import Service
 from tests.programs import require_program
 
 DOCS = Path(__file__).parents[2] / "docs"
 NO_PROXY = {"no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    """Not the shared one: these tests add organizations, and other tests count on there being only one."""
+    with Service(tmp_path_factory.mktemp("api")) as running:
+        yield running
+
+
+@pytest.fixture
+def session(service):
+    return service.sign_in()
 
 
 def test_the_walkthrough_prints_what_the_docs_say(service, tmp_path):
@@ -66,7 +80,7 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(service,
 def test_a_token_from_the_admin_works_on_the_docs_page(page):
     page.goto("/admin/accounts/apitoken/add/")
     page.get_by_label("Name").fill("Docs page")
-    page.get_by_label("Organization").select_option(label="Demo")
+    page.get_by_label("Organization").select_option(label="My organization")
     page.get_by_role("button", name="Save").click()
     token = page.get_by_label("The token").input_value()
 
@@ -78,4 +92,4 @@ def test_a_token_from_the_admin_works_on_the_docs_page(page):
     page.locator("#operations-projects-projects_list .opblock-summary-control").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text("Volta spring range")
+    expect(page.locator(".live-responses-table")).to_contain_text('"count": 0')

@@ -19,7 +19,9 @@ def test_the_installed_program_converts_serves_and_runs_a_job(tmp_path, monkeypa
     uv = [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run([*uv, "build", "--wheel", "--python", sys.executable, "--out-dir", ".", CHECKOUT], check=True)
     subprocess.run([*uv, "venv", "--python", sys.executable, "clean"], check=True)
-    subprocess.run([*uv, "pip", "install", "--python", "clean", *tmp_path.glob("*.whl")], check=True)
+    subprocess.run(
+        [*uv, "pip", "install", "--compile-bytecode", "--python", "clean", *tmp_path.glob("*.whl")], check=True
+    )
     sdm = [os.fspath(tmp_path / "clean" / "bin" / "sdm")]
 
     shutil.copy(CHECKOUT / "examples" / "volta.xlsx", tmp_path)

@@ -2,9 +2,10 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import imports.files.columns
 from django.conf import settings
 from django.db import migrations, models
+
+import imports.files.columns
 
 
 class Migration(migrations.Migration):
