@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 MOST_THREADS = 8
+USUAL_CELL_BYTES = 20
 SLICE_ROWS = 65_536  # small enough for the processor's cache, large enough to hide Python's overhead
 
 
@@ -42,6 +43,13 @@ def ahead(work: Callable[[Item], Outcome], items: Iterable[Item], lead: int = MO
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def rows_in_a_batch(columns: Sequence[Text], cells: int) -> int:
+    """About so many cells, a long text counting as several. Each column costs time too, so wide tables get more."""
+    size = sum(column.nbytes for column in columns)
+    fitting = len(columns[0]) * max(cells, 1_000 * len(columns)) * USUAL_CELL_BYTES // size if size else cells
+    return max(min(int(fitting), max(cells // max(len(columns), 1), 1_000)), 1)
 
 
 def slices(work: Callable[..., Outcome], *arrays: Text) -> list[Outcome]:

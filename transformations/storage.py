@@ -22,7 +22,7 @@ Source = Path | IO[bytes]
 def write_arrow(table: pa.Table, target: Source, group_rows: int | None = None) -> None:
     import pyarrow.parquet as pq
 
-    rows = group_rows or max(GROUP_CELLS // max(table.num_columns, 1), 500)
+    rows = group_rows or arrays.rows_in_a_batch(table.columns, GROUP_CELLS)
     pq.write_table(table, target, row_group_size=rows, compression="lz4", use_dictionary=False, write_statistics=False)
 
 

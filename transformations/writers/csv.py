@@ -44,7 +44,7 @@ def note_formulas(table: Table, report: Report) -> None:
 
 
 def in_batches(table: Table) -> Iterator[Table]:
-    size = max(BATCH_CELLS // max(len(table.columns), 1), 2_000)
+    size = arrays.rows_in_a_batch([column.text for column in table.columns.values()], BATCH_CELLS)
     return (table.slice(start, size) for start in range(0, len(table), size))
 
 
