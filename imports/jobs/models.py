@@ -213,8 +213,8 @@ class Job(OrganizationOwned):
 
     @property
     def lacks_format(self) -> bool:
-        """Whether a project's file was read, or refused, without any input format."""
-        was_tried = self.results_folder or self.fault == Fault.FILE
+        """Whether a project's file was read or refused without an input format, and is of a kind that can have one."""
+        was_tried = self.results_folder or self.report.get("file_type")
         return bool(self.kind == Kind.PROJECT and was_tried and not self.report.get("format"))
 
     @property

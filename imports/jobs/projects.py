@@ -1,14 +1,19 @@
 """A project's jobs: how their plan is made, and how they end."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from imports.files import storage
+from imports.files.limits import configured_limits
 from imports.files.models import InputFormat
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import FormatChoice, Job, Status, check_same_organization
-from transformations import InputFile
+from transformations import InputFile, Refusal
+from transformations.readers.file import detect_type
+from transformations.suggest.formats.choices import Choices
 
 
 def freeze(job: Job) -> None:
@@ -38,5 +43,28 @@ def formats_to_try(job: Job) -> list[dict[str, Any]]:
 
 
 def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
-    report = attempt.store(attempt.convert(files))
+    try:
+        result = attempt.convert(files)
+    except Refusal as refusal:
+        if refusal.format is None:
+            with suppress(Refusal):  # the first refusal is the one to report
+                _find_way_to_read(attempt, files[0])
+        raise
+    report = attempt.store(result)
     attempt.finish(Status.REVIEW if report["rows"]["rejected"] else Status.DONE, report)
+
+
+def _find_way_to_read(attempt: Attempt, file: InputFile) -> None:
+    """For the job's page: whether any format could read such a file, and which ready-made one does."""
+    limits = configured_limits()
+    attempt.findings["file_type"] = file_type = detect_type(file, limits)
+    if file_type != "xml":
+        return
+    # Imported here, so that web processes never load the workbook and XML libraries.
+    from transformations.suggest.formats.look import look_at
+    from transformations.suggest.formats.sample import write_sample
+
+    with storage.workspace() as folder:
+        sample = InputFile(folder / "sample", file.name)
+        is_cut = write_sample(file, sample.path, limits, attempt.report_progress)
+        attempt.findings["ready_made"] = look_at(sample, Choices(), limits, is_cut=is_cut).ready_made

@@ -65,7 +65,7 @@ def test_a_silent_worker_does_not_count(client_as):
 
 
 def test_an_empty_installation_says_what_to_do(client_as):
-    assert "Add a project" in client_as("manager").get("/admin/").text
+    assert "Start with a file" in client_as("manager").get("/admin/").text
     assert "Ask a manager" in client_as("member").get("/admin/").text
 
 

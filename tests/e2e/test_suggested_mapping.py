@@ -55,6 +55,20 @@ def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(pag
         assert lines[:2] == ["sku,manufacturer_sku,title,ean,cost_price,shelf", first_row]
 
 
+def test_columns_are_checked_as_chosen_and_the_sample_is_run_on_saving(page, session):
+    page.goto("/admin/jobs/project/add/")
+    page.fill("[name=name]", "Checked")
+    page.select_option("[name=organization]", label="Demo")
+    page.set_input_files("#dry-run-file", as_file(GERMAN))
+    button(page, "Suggest a mapping").click()
+    page.get_by_label("Check for ean").select_option("gtin")
+    page.get_by_label("Name for Regal").fill("shelf")
+    page.get_by_label("Check for Regal").select_option("number")
+    button(page, "Use this mapping").click()
+    button(page, "Save and run this file").click()
+    expect(page.locator("#rejected")).to_contain_text('Column "shelf": "R1" is not a number')
+
+
 def test_a_new_mapping_goes_before_the_steps_that_need_it(page, session):
     fields = [{"name": "purchase_price", "type": "number", "transformations": [{"name": "multiply", "factor": 100}]}]
     page.goto(

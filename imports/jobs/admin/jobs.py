@@ -19,7 +19,7 @@ from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.jobs import intake, results
+from imports.jobs import intake, ready_made, results
 from imports.jobs.admin.dry_runs import DryRunViews, needs_mapping
 from imports.jobs.admin.previews import previews
 from imports.jobs.forms import UploadForm
@@ -33,6 +33,7 @@ ACTIONS: dict[str, Callable[[Job, Any], Job | None]] = {
     "cancel": Job.cancel,
     "retry": intake.retry,
     "accept": intake.accept,
+    "add_format": ready_made.add_and_run_again,
 }
 
 

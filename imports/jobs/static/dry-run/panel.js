@@ -2,7 +2,7 @@
 
 import { followJob } from "../jobs/follow.js";
 import { element } from "../masterdata/elements.js";
-import { editors, putMapping } from "./steps.js";
+import { addChecks, editors, putMapping } from "./steps.js";
 import { showSuggestions } from "./suggestions.js";
 
 const panel = document.getElementById("dry-run");
@@ -75,7 +75,7 @@ async function run(what, doneMessage = "") {
     }
     await followJob(answer.progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
     result.innerHTML = await (await fetched(answer.dry_run_result)).text(); // our own template, which escapes
-    showSuggestions(result, confirmMapping);
+    showSuggestions(result, confirmMapping, { offersChecks: !editors(form).length });
   } catch (error) {
     showErrors([error.message]);
   } finally {
@@ -88,8 +88,12 @@ async function run(what, doneMessage = "") {
 
 async function confirmMapping(choices, position) {
   const number = putMapping(form, choices, position);
+  addChecks(form, choices);
   await run("steps", `The mapping is now step ${number}. It is not saved yet.`);
-  state.append(element("button", { name: "_continue", className: "button default" }, "Save the project"));
+  state.append(
+    element("button", { name: "_run", value: upload.value, className: "button default" }, "Save and run this file"),
+    element("button", { name: "_continue", className: "button" }, "Save the project"),
+  );
   panel.querySelector("[data-run=steps]").focus({ preventScroll: true });
   panel.scrollIntoView();
 }

@@ -18,7 +18,7 @@ export function editors(form) {
 
 /** Changes the mapping step at `position`, or with null adds one before all others. Returns the step's number. */
 export function putMapping(form, choices, position) {
-  const editor = position === null ? newFirstStep(form) : editors(form)[position].editor;
+  const editor = position === null ? newStep(form, -1) : editors(form)[position].editor;
   const step = editor.read();
   const fields = step.get("fields") ?? [];
   for (const { name, source, replaces } of choices) {
@@ -42,6 +42,12 @@ export function putMapping(form, choices, position) {
   return (position ?? 0) + 1;
 }
 
+/** Adds a last step that gives the chosen columns their types, if any has one. */
+export function addChecks(form, choices) {
+  const fields = choices.filter(({ type }) => type).map(({ name, type }) => ({ name, type }));
+  if (fields.length) newStep(form, editors(form).length + 1).load("normalization", JSON.stringify({ fields }, null, 2));
+}
+
 /** A column that is called PASS or 'this' would otherwise be read as an instruction. */
 export function asExpression(column) {
   return /^(PASS|'.*')$/s.test(column) ? `{${column}}` : column;
@@ -53,10 +59,10 @@ function set(object, key, value) {
   else object.entries.push([key, value]);
 }
 
-function newFirstStep(form) {
+function newStep(form, position) {
   form.querySelector(".sdm-steps .add-row a").click();
   const row = [...form.querySelectorAll(".sdm-steps .inline-related:not(.empty-form)")].at(-1);
-  row.querySelector("input[name$='-position']").value = -1;
+  row.querySelector("input[name$='-position']").value = position;
   row.dispatchEvent(new Event("step-moved", { bubbles: true }));
   return row.querySelector("config-editor");
 }

@@ -3,6 +3,8 @@
 import { element } from "../masterdata/elements.js";
 import { ABSENT } from "./steps.js";
 
+const CHECKS = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };
+
 function tableRow(...cells) {
   const row = element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
   for (const control of row.querySelectorAll("input, select")) control.setAttribute("form", "none"); // not for Save
@@ -57,6 +59,15 @@ function columnLine(column, values) {
   return { row: tableRow(take, name, column, sampleValues(values), values.length ? "" : "Empty in the sample"), read, take };
 }
 
+/** Gives a line a last cell, in which the person says what its values must be. */
+function withCheck(line) {
+  const options = Object.entries(CHECKS).map(([type, label]) => new Option(label, type));
+  const ariaLabel = line.row.querySelector("input").ariaLabel.replace("Take", "Check for");
+  const check = element("select", { ariaLabel }, ...options);
+  line.row.append(tableRow(check).cells[0]);
+  return { ...line, read: () => line.read() && { ...line.read(), type: check.value } };
+}
+
 function problemWith(choices) {
   const names = choices.map(({ name }) => name.toLowerCase());
   const repeated = choices.find((choice, index) => names.indexOf(names[index]) !== index);
@@ -68,13 +79,16 @@ function problemWith(choices) {
 }
 
 /** Does nothing unless `container` holds suggestions. Calls confirm(choices, position of the mapping step). */
-export function showSuggestions(container, confirm) {
+export function showSuggestions(container, confirm, { offersChecks }) {
   const part = (selector) => container.querySelector(selector);
   if (!part("#suggestions")) return;
   const { targets, columns, position } = JSON.parse(part("#suggestions-data").textContent);
   const { table, lines: proposed } = proposalTable(targets, columns);
   const used = new Set(targets.map(({ source }) => source));
   const others = columns.filter(({ name }) => !used.has(name)).map(({ name, samples }) => columnLine(name, samples));
+  const lines = [...proposed, ...others].map((line) => (offersChecks ? withCheck(line) : line));
+  if (offersChecks) table.tHead.rows[0].append(element("th", { scope: "col" }, "Must be"));
+  part("#about-checks").hidden = !offersChecks;
 
   if (proposed.length) part("#other-columns").before(table);
   part("#other-columns tbody").append(...others.map(({ row }) => row));
@@ -83,7 +97,7 @@ export function showSuggestions(container, confirm) {
   part("#other-columns summary").textContent = `${count} with no suggestion: tick those that you want`;
   part("#take-all").addEventListener("change", ({ target }) => others.forEach(({ take }) => (take.checked = target.checked)));
   part("#use-mapping").addEventListener("click", () => {
-    const choices = [...proposed, ...others].map(({ read }) => read()).filter(Boolean);
+    const choices = lines.map(({ read }) => read()).filter(Boolean);
     part("#mapping-problem").textContent = problemWith(choices);
     if (!problemWith(choices)) confirm(choices.filter(({ source }) => source), position);
   });

@@ -1,0 +1,47 @@
+"""What a job's or a project's page offers next, and that it works in one click."""
+
+from pathlib import Path
+
+import pytest
+
+from imports.files.models import InputFormat
+from imports.jobs.models import Job
+from tests.worker import run_here
+
+BMECAT = (Path(__file__).parents[2] / "examples/werkbank.xml").read_bytes()
+WIZARD, READY_MADE = "Open in the File Format wizard", "Add the format and run again"
+
+
+@pytest.mark.parametrize(
+    ("content", "offers"),
+    [
+        (b"", []),
+        (b"%PDF-1.4", []),
+        (b"<shop><seed>Basil</seed><seed>Dill</seed></shop>", [WIZARD]),
+        (BMECAT, [WIZARD, READY_MADE]),
+    ],
+    ids=["empty", "pdf", "xml", "bmecat"],
+)
+def test_a_refused_file_is_offered_only_what_can_help(client_as, make_project, make_job, content, offers):
+    page = client_as("manager").get(make_job(make_project(), content).get_absolute_url()).text
+    assert [offer for offer in (WIZARD, READY_MADE) if offer in page] == offers
+
+
+def test_a_manager_adds_the_ready_made_format_once_and_the_file_is_read(client_as, make_project, make_job):
+    job, manager = make_job(make_project(), BMECAT), client_as("manager")
+    address = f"/admin/jobs/job/{job.pk}/add_format/"
+    assert client_as("member").post(address).status_code == 403
+    manager.post(address), manager.post(address)
+    again = run_here(Job.objects.first())
+    assert (again.status, again.retry_of, again.report["format"]) == ("done", job, "BMEcat 1.2")
+    assert InputFormat.objects.count() == 1
+
+
+def test_saving_a_project_runs_its_sample_if_that_is_still_there(client_as, make_project, make_job):
+    job, manager = make_job(make_project()), client_as("manager")
+    address = f"/admin/jobs/project/{job.project_id}/change/"
+    form = {"name": "Renamed", "steps-TOTAL_FORMS": 0, "steps-INITIAL_FORMS": 0}
+    assert "The file was not run" in manager.post(address, form | {"_run": 10**6}, follow=True).text
+    response = manager.post(address, form | {"_run": job.uploads[0].pk})
+    again = Job.objects.first()
+    assert (response.url, again.target_name, again.uploads) == (again.get_absolute_url(), "Renamed", job.uploads)
