@@ -217,3 +217,27 @@ def test_a_lists_rejected_rows_are_shown_and_its_cells_explained_but_nothing_is_
     assert [row.number for row in manager.page["rows"]] == [3]
     assert "not open" in manager.drop(3)["error"]
     assert "Row 2, column “description”" in manager.ask("explain", "?column=1", row=0)["html"]
+
+
+def test_a_rule_over_two_cells_is_mended_in_the_one_that_it_does_not_blame(client_as, make_project, make_job):
+    renamed = [{"name": "sku"}, {"name": "net"}, {"name": "gross", "value_from": "Brutto"}]
+    gross = {"name": "gross", "type": "number", "transformations": [{"name": "multiply", "factor": 2}]}
+    net = {"name": "net", "type": "number", "rules": [{"name": "expression", "expression": "net <= gross"}]}
+    project = make_project({"type": "normalization", "fields": [gross, net]})
+    InputFormat.objects.create(
+        organization=project.organization, name="Renames", file_type="csv", params={"columns": renamed}
+    )
+    anna = Reviewer(client_as("manager"), make_job(project, b"sku;net;Brutto\nA;10;1\nB;10;1\n"))
+    row = anna.cell(2)["row"]
+    others = {cell.fault.column: cell.key for cell in anna.look(open=row).page["other_cells"]}
+    assert list(others) == ["sku", "gross"]
+    cell = {"row": row, "cell": others["gross"]}
+    assert "Still rejected" in anna.ask("preview_fix", **cell, value="2")["html"]
+    preview = anna.ask("preview_fix", **cell, value="6")
+    assert (">12<" in preview["html"], preview["remembered"]) == (True, None)
+    assert anna.post("fix", **cell, value="6", everywhere=True).json() == {"message": "Fixed 1 row."}
+    assert [(cell.supplied, cell.is_faulty) for cell in anna.look().page["rows"][0].cells] == [
+        ("10", True),
+        ("1", False),
+    ]
+    assert anna.apply().output() == ["A,10,12"]

@@ -53,7 +53,7 @@ def fix(
     with open_review(job) as review:
         found = find_cell(job, review, row, cell)
         step, column = found.fault.step, found.fault.column or ""
-        rows = _supplied_alike(job, review, found) if everywhere else this_row
+        rows = _supplied_alike(job, review, found) if everywhere and found.is_faulty else this_row
     with locked(job):
         standing = _standing(job)
         if drops := [other for other in standing if other.is_drop and other.rows & this_row]:

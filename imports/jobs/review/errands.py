@@ -22,7 +22,8 @@ def preview_fix(job: Job, user: Any, *, row: int, cell: str, value: str) -> Job:
     with open_review(job) as review:
         found = find_cell(job, review, row, cell)
     fix = {"step": found.fault.step, "column": found.fault.column, "supplied": found.supplied, "value": value}
-    draft = {"row": row, "fix": fix, "may_remember": may(user, Ability.CONFIGURE, job.organization_id)}
+    may_remember = found.is_faulty and may(user, Ability.CONFIGURE, job.organization_id)
+    draft = {"row": row, "fix": fix, "is_faulty": found.is_faulty, "may_remember": may_remember}
     return _submit(job, user, Kind.FIX_PREVIEW, [], draft=draft)
 
 

@@ -16,7 +16,7 @@ from transformations.trial import read_row, try_row
 
 
 def freeze(preview: Job) -> None:
-    """The draft holds the `row`, the `fix`, and whether the person `may_remember`."""
+    """The draft holds the `row`, the `fix`, whether its cell `is_faulty`, and whether the person `may_remember`."""
     job, row, fix = subject_of(preview), preview.draft["row"], preview.draft["fix"]
     made = [other for other in corrections_by_row(job.corrections.all(), [row])[row] if not other.is_drop]
     # The stored row holds the applied fixes, of which some may have been undone since.
@@ -32,11 +32,14 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
     with results.open_table(subject_of(attempt.job), "as_read") as as_read:
         row = read_row(as_read, draft["row"])
     cell, trial = Anchor(draft["fix"]["step"], draft["fix"]["column"]), try_row(row, plan)
+    unfixed = try_row(row, _unfixed(attempt.job))
+    # A cell without a fault is changed to mend another, so all of the row's reasons are about that fix.
+    reasons = trial.reasons_at(cell) if draft["is_faulty"] else trial.reasons
     report: dict[str, Any] = {
         "values": trial.values_from(cell),
-        "reasons": trial.reasons_at(cell),
-        "other_reasons": [reason for reason in trial.reasons if reason not in trial.reasons_at(cell)],
-        "compares_rows": not try_row(row, _unfixed(attempt.job)).reasons_at(cell),
+        "reasons": reasons,
+        "other_reasons": [reason for reason in trial.reasons if reason not in reasons],
+        "compares_rows": not (unfixed.reasons_at(cell) if draft["is_faulty"] else unfixed.reasons),
         "is_filtered": bool(trial.report.rows.filtered),
         "notices": [notice.message for notice in trial.notices_about(cell)],
     }

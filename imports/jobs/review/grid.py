@@ -9,7 +9,7 @@ from imports.jobs.admin.pager import ROWS_A_PAGE, Pager
 from imports.jobs.admin.previews import MAX_COLUMNS, shortened
 from imports.jobs.models import Job
 from imports.jobs.review.models import Correction
-from imports.jobs.review.rejected import Cell, cells_of, corrections_by_row, key_of, open_review
+from imports.jobs.review.rejected import Cell, cells_of, corrections_by_row, key_of, open_review, other_cells
 from transformations.review import ReviewRow
 
 
@@ -22,6 +22,10 @@ class GridRow:
     supplied: list[tuple[str, bool]]  # each value, and whether it is at fault
     drop: Correction | None
 
+    @property
+    def can_be_fixed(self) -> bool:
+        return not self.drop and all(cell.fault.column is not None for cell in self.cells)
+
 
 def grid(job: Job, query: QueryDict) -> dict[str, Any]:
     causes = [{**listed, "key": key_of(listed["cause"])} for listed in job.report["causes"]]
@@ -33,7 +37,10 @@ def grid(job: Job, query: QueryDict) -> dict[str, Any]:
     corrections = list(job.corrections.select_related("created_by", "undone_by"))
     log_pager = Pager("log", len(corrections), query)
     by_row = corrections_by_row(corrections, [row.id for row in found.rows])
+    opened = next((row for row in found.rows if str(row.id) == query.get("open")), None)
     return {
+        "opened": opened and opened.id,
+        "other_cells": other_cells(job, opened, by_row[opened.id])[:MAX_COLUMNS] if opened else [],
         "seen": corrections[-1].pk if corrections else 0,
         "causes": causes,
         "cause": cause,

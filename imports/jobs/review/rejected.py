@@ -12,9 +12,12 @@ from django.core.exceptions import ValidationError
 from imports.jobs import results
 from imports.jobs.models import Job
 from imports.jobs.review.models import Correction
+from transformations import Refusal
 from transformations.names import quote
 from transformations.review import CellFault, Review, ReviewRow
 from transformations.row_set import RowSet
+from transformations.table import READING
+from transformations.trial import read_row
 
 
 def key_of(*parts: object) -> str:
@@ -47,6 +50,10 @@ class Cell:
         return self.faults[0]
 
     @property
+    def is_faulty(self) -> bool:
+        return bool(self.fault.cause)
+
+    @property
     def key(self) -> str:
         return key_of(self.fault.step, self.fault.column)
 
@@ -68,13 +75,37 @@ def cells_of(row: ReviewRow, corrections: list[Correction]) -> list[Cell]:
     faults = defaultdict(list)
     for fault in row.faults:
         faults[fault.step, fault.column].append(fault)
+    for fix in corrections:
+        if fix.step is not None and not fix.undone_at:
+            faults.setdefault((fix.step, fix.column), [_no_fault(fix.step, fix.column, fix.supplied)])
     return [Cell(row, listed, corrections) for listed in faults.values()]
+
+
+def other_cells(job: Job, row: ReviewRow, corrections: list[Correction]) -> list[Cell]:
+    """The rest of the row as it was read. A rule such as `net <= gross` may blame the cell that is right."""
+    try:
+        with results.open_table(job, "as_read") as as_read:
+            columns = read_row(as_read, row.id).columns
+    except Refusal:
+        return []  # it could not be split into cells
+    listed = {cell.key for cell in cells_of(row, corrections)}
+    cells = (Cell(row, [_no_fault(READING, name, own.text[0].as_py())], corrections) for name, own in columns.items())
+    return [cell for cell in cells if cell.key not in listed]
+
+
+def _no_fault(step: int, column: str, value: str) -> CellFault:
+    return CellFault(cause="", reason="", field=column, step=step, column=column, value=value, cells=[], same_value=1)
+
+
+def _all_cells(job: Job, row: ReviewRow, corrections: list[Correction]) -> Iterator[Cell]:
+    yield from cells_of(row, corrections)
+    yield from other_cells(job, row, corrections)
 
 
 def find_cell(job: Job, review: Review, row_id: int, key: str) -> Cell:
     corrections = corrections_by_row(job.corrections.select_related("created_by"), [row_id])[row_id]
     row = review.row(row_id)
-    for cell in cells_of(row, corrections) if row else []:
+    for cell in _all_cells(job, row, corrections) if row else []:
         if cell.key == key and cell.fault.column is not None:
             return cell
     for other in reversed(corrections):

@@ -10,6 +10,7 @@ export function editCell(button, { url, seen }) {
   const { cell, column, supplied, value, alike } = button.dataset;
   const { row, place } = button.closest("[data-row]").dataset;
   const [input, everywhere, remember] = [part("value"), part("everywhere"), part("remember")];
+  const isFaulty = "faulty" in button.dataset;
   const mayRemember = remember && !remember.disabled;
   let [latest, timer, outcome, isSaving] = [null, null, null, false];
 
@@ -78,12 +79,13 @@ export function editCell(button, { url, seen }) {
   input.form.reset();
   input.value = value;
   part("title").textContent = `${place}, column “${column}”`;
-  part("reason").textContent = button.parentElement.querySelector(".sdm-reason").textContent;
+  part("reason").textContent = (isFaulty ? button.parentElement : button.closest("td")).querySelector(".sdm-reason").textContent;
   part("supplied").textContent = supplied;
   part("preview").textContent = "Working it out…";
   part("error").textContent = "";
   part("save").textContent = "Save fix";
   if (mayRemember) part("remember-help").textContent = "";
+  if (remember) remember.parentElement.hidden = part("remember-help").hidden = !isFaulty;
   everywhere.parentElement.hidden = alike < 2;
   everywhere.nextElementSibling.textContent = `Fix all ${Number(alike).toLocaleString("en")} rejected rows with this value in this column`;
   dialog.showModal();
