@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sdm.middleware.refuse_oversized_requests",
+    "sdm.middleware.RefuseImpossibleValues",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -104,7 +105,7 @@ USE_I18N = False
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(env.str("SDM_DATABASE_URL"))
     if env.str("SDM_DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": SDM_DATA_DIR / "sdm.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.database_file(SDM_DATA_DIR / "sdm.sqlite3")}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -173,6 +174,11 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Supplier Data Manager",
     "DESCRIPTION": "Send `Authorization: Token …`. An organization's admin issues tokens under Accounts > API tokens.",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "imports.api.option_schemas.describe_options",
+    ],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
@@ -190,6 +196,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # only late-acknowledged ones, so none; else it warns
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_LOST_WAIT = 1  # seconds; no result is awaited from a killed child
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -199,6 +206,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB
 CELERY_TASK_TIME_LIMIT = SDM_MAX_JOB_SECONDS + 60
 if SDM_EMBEDDED_BROKER:
+    data_folder.database_file(SDM_BROKER_FILE)
     CELERY_BROKER_TRANSPORT = "sdm.broker_transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"connect_args": {"timeout": 30}}
 else:

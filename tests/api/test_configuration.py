@@ -100,3 +100,10 @@ def test_changes_are_in_the_history_under_the_tokens_user(api):
     pk = api.add("projects/", name="Prices", steps=[MAPPING])
     api.patch(f"projects/{pk}/", {"steps": [AS_NUMBER]})
     assert [(revision.author, revision.way) for revision in Revision.objects.all()] == [(api.user.username, "API")] * 2
+
+
+def test_the_schema_describes_the_options_inside_a_configuration(api):
+    schemas = api.get("schema/?format=json").json()["components"]["schemas"]
+    assert {"$ref": "#/components/schemas/CsvParams"} in schemas["InputFormatRequest"]["properties"]["params"]["anyOf"]
+    assert "separator" in schemas["CsvParams"]["properties"]
+    assert schemas["MappedField"]["properties"]["from"]["description"]
