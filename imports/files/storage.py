@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 
 from django.conf import settings
@@ -24,14 +24,20 @@ class _MovableFile(File):
 
 
 @contextmanager
-def locked_folder(folder: Path, wait: bool = True) -> Iterator[None]:
-    """Among all threads and processes of this machine. The kernel lifts the lock when its holder dies."""
-    descriptor = os.open(folder, os.O_RDONLY)
+def _opened(file_or_folder: Path) -> Iterator[int]:
+    descriptor = os.open(file_or_folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def locked_folder(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Among all threads and processes of this machine. The kernel lifts the lock when its holder dies."""
+    with _opened(folder) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
 
 
 @contextmanager
@@ -67,10 +73,20 @@ def local_path(name: str, spare: Path) -> Path:
     return spare
 
 
+def save(name: str, file: File) -> str:
+    """Returns the name that it got, once it is on disk: a row that outlives a power cut must find its file."""
+    saved_as = default_storage.save(name, file)
+    if isinstance(default_storage, FileSystemStorage):
+        for part in (PurePosixPath(saved_as), *PurePosixPath(saved_as).parents):
+            with _opened(Path(default_storage.path(str(part)))) as descriptor:
+                os.fsync(descriptor)
+    return saved_as
+
+
 def move_in(path: Path, name: str) -> None:
     """Stores the file under exactly this name. If another process was first, its file stays."""
     with path.open("rb") as file:
-        saved_as = default_storage.save(name, _MovableFile(file, str(path)))
+        saved_as = save(name, _MovableFile(file, str(path)))
     if saved_as != name:
         default_storage.delete(saved_as)
 

@@ -11,6 +11,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from imports.files import storage
 from imports.files.columns import storable
 from imports.files.limits import configured_limits
 from imports.files.models import Upload, upload_path
@@ -98,5 +99,5 @@ def _store(file: File, job: Job, undo: ExitStack) -> Upload:
     upload = Upload(organization_id=job.organization_id, name=name, size=file.size)
     path = upload_path(upload, name)
     undo.callback(default_storage.delete, path)  # first, since a write that fails leaves half a file
-    upload.file = default_storage.save(path, file)
+    upload.file = storage.save(path, file)
     return upload

@@ -116,6 +116,26 @@ def test_a_full_disk_is_the_systems_fault_and_leaves_no_partial_output(job, monk
     assert "No space left" in job.error
 
 
+def test_an_upload_that_fails_halfway_leaves_no_file(make_project, monkeypatch, settings):
+    def half(*arguments):
+        yield b"sku\n"
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.setattr(ContentFile, "chunks", half)
+    project = make_project()
+    with pytest.raises(OSError, match="full"):
+        intake.submit([ContentFile(b"sku\n1\n", "a.csv")], organization=project.organization, project=project)
+    assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == []
+    assert not Job.objects.exists()
+
+
+def test_every_file_of_a_job_is_forced_to_disk(make_project, make_job, monkeypatch, settings):
+    forced = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: forced.add(os.fstat(descriptor).st_ino))
+    assert make_job(make_project()).status == "done"
+    assert {path.stat().st_ino for path in settings.MEDIA_ROOT.rglob("*")} <= forced
+
+
 def test_only_abandoned_temporary_files_are_deleted(settings, tmp_path):
     settings.FILE_UPLOAD_TEMP_DIR = tmp_path
     (tmp_path / "old-workspace").mkdir()

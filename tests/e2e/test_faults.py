@@ -78,7 +78,7 @@ def kill_just_before_publishing(rig, victim):
     assert len(rig.folders(path)) == 2
 
 
-@pytest.mark.parametrize("victim", VICTIMS[1:])  # test_serve.py kills the job's process
+@pytest.mark.parametrize("victim", ["child", "serve"])  # test_serve.py kills the job's process
 def test_an_import_is_published_once_whatever_is_killed(rig, victim):
     kill_just_before_publishing(rig, victim)
 

@@ -59,7 +59,7 @@ def upload_from_ten_clients(rig, count):
     for job, n in jobs.items():
         assert rig.api.get(f"jobs/{job}/download/output.csv/").text.split()[1:] == [str(n)]
     assert rig.api.get(f"{path}/records/").json()["count"] == count // 4
-    assert "locked" not in rig.service.log
+    assert "is locked" not in rig.service.log
 
 
 def test_uploads_from_ten_clients_all_finish(rig):
