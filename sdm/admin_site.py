@@ -34,6 +34,10 @@ class SdmAdminSite(admin.AdminSite):
         """Membership opens the admin; Django's staff flag and permissions play no part."""
         return may(request.user, Ability.READ)
 
+    def get_urls(self) -> list[Any]:
+        """Django's "view on site" address looks up any row of any organization."""
+        return [route for route in super().get_urls() if getattr(route, "name", None) != "view_on_site"]
+
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         return super().index(request, overview(request.user))
 

@@ -1,4 +1,4 @@
-"""Makes the data folder and the secret key in it, both private to their owner."""
+"""Makes the data folder and the secret key and databases in it, all private to their owner."""
 
 import os
 import secrets
@@ -16,6 +16,13 @@ def prepare(folder: Path) -> Path:
         folder.chmod(0o700)
     (folder / "tmp").mkdir(mode=0o700, exist_ok=True)
     return folder
+
+
+def database_file(path: Path) -> Path:
+    """SQLite would make it readable by all, which matters in a shared folder. Its side files copy its mode."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    return path
 
 
 def secret_key(folder: Path) -> str:

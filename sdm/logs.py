@@ -1,4 +1,4 @@
-"""Keeps cell values and secrets out of logged tracebacks."""
+"""Keeps cell values and secrets out of logged tracebacks, and lets no text pass for a log entry."""
 
 import logging
 import traceback
@@ -14,6 +14,10 @@ QUOTABLE = (OSError, OperationalError, ImportError, ImproperlyConfigured, Disall
 class DiscreetFormatter(logging.Formatter):
     """Shows where an exception was raised and its type, but not its text, which may quote whatever it choked on."""
 
+    def format(self, record: logging.LogRecord) -> str:
+        """Only an entry starts at the margin. Django's warnings quote parts of a request, line breaks and all."""
+        return "\n  ".join(map(_printable, super().format(record).split("\n")))
+
     def formatException(self, ei: Any) -> str:
         chain: list[BaseException] = []
         error = ei[1]
@@ -27,3 +31,7 @@ def _describe(error: BaseException) -> str:
     frames = "".join(traceback.format_tb(error.__traceback__))
     text = f": {error}" if isinstance(error, QUOTABLE) else ""
     return f"Traceback (most recent call last):\n{frames}{type(error).__name__}{text}"
+
+
+def _printable(line: str) -> str:
+    return line if line.isprintable() else line.encode("unicode_escape").decode()

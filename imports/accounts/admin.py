@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 from imports.accounts.access import Ability, may_manage_account
 from imports.accounts.forms import AddMemberForm, ApiTokenForm, MemberWithPasswordForm
 from imports.accounts.models import ApiToken, Membership, Organization, User, revoke
-from imports.accounts.scoped_admin import ScopedAdmin, ScopedMixin
+from imports.accounts.scoped_admin import ScopedAdmin
 from imports.accounts.tokens import issue
 
 admin.site.unregister(Group)  # roles take the place of groups and permissions
@@ -114,7 +114,7 @@ class ApiTokenAdmin(ScopedAdmin):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin, ScopedMixin):
+class UserAdmin(auth_admin.UserAdmin, ScopedAdmin):  # type: ignore[misc]  # the stubs differ on get_form
     """Accounts span organizations, so only the installation's administrators see this page."""
 
     list_display = ["username", "email", "is_active", "is_superuser", "last_login"]

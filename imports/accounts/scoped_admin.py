@@ -1,16 +1,20 @@
 """Base classes that apply the role rule and the scoping rule to everything an admin class shows or accepts."""
 
+import re
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.options import BaseModelAdmin
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Model, QuerySet
-from django.forms import ModelChoiceField
+from django.forms import BaseInlineFormSet, ModelChoiceField
 from django.http import Http404, HttpRequest
 from django.utils.text import capfirst
 
 from imports.accounts.access import Ability, may, organization_id_of, scoped
+
+FILTER_COMPARISON = re.compile("(__id)?(__(exact|in|isnull|gte|lt))?$")
 
 
 class ScopedFilter(admin.RelatedFieldListFilter):
@@ -24,6 +28,7 @@ class ScopedFilter(admin.RelatedFieldListFilter):
 class ScopedMixin(BaseModelAdmin):
     view_ability = Ability.READ
     change_ability = Ability.CONFIGURE
+    view_on_site: Any = False
 
     def allows(self, request: HttpRequest, ability: Ability, obj: Model | None = None) -> bool:
         return may(request.user, ability, organization_id_of(obj) if obj and obj.pk else None)
@@ -62,7 +67,14 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
         relations = {field.name for field in self.opts.get_fields() if field.is_relation}
         return [(entry, ScopedFilter) if entry in relations else entry for entry in super().get_list_filter(request)]
 
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        """Only the page's own filters. Django would run any comparison on any column, regular expressions included."""
+        offered = [getattr(entry, "parameter_name", entry) for entry in self.list_filter]
+        return FILTER_COMPARISON.sub("", lookup) in ["id", *offered]
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        if not all(re.fullmatch("[0-9]{1,18}", pk) for pk in request.POST.getlist(ACTION_CHECKBOX_NAME)):
+            raise BadRequest("A selected row is not an id.")
         title = capfirst(self.opts.verbose_name_plural)  # in place of "Select ... to change"
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
@@ -88,5 +100,13 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
         return {**self.admin_site.each_context(request), "opts": self.opts, "title": title, **context}
 
 
+class PostedRows(BaseInlineFormSet):
+    def total_form_count(self) -> int:
+        """A form that merely claims thousands of rows would take seconds to show again."""
+        claimed = super().total_form_count()
+        return min(claimed, len(self.data)) if self.is_bound else claimed
+
+
 class ScopedInline(ScopedMixin, admin.StackedInline):
+    formset = PostedRows
     extra = 0

@@ -33,7 +33,6 @@ class MasterDataListAdmin(HistoryAdmin):
     list_display_links = None
     list_filter = ["list_type", "organization"]
     search_fields = ["name"]
-    view_on_site = False
     add_form_template = "admin/change_form.html"
     change_form_template = f"{TEMPLATES}/configuration.html"
     pages: ClassVar[list[tuple[str, str, dict[str, Any]]]] = []

@@ -1,0 +1,241 @@
+"""An organization with one of everything, and for each page that takes a form, a form that it accepts."""
+
+import json
+
+import asyncssh
+from django.contrib.admin.models import ADDITION, LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.core.files.base import ContentFile
+from django.test import Client
+
+from imports.accounts.models import ApiToken, Organization, User
+from imports.accounts.tokens import issue
+from imports.files.history.recording import changes_by
+from imports.files.models import InputFormat, OutputFormat, Revision
+from imports.jobs.intake import submit, submit_dry_run, submit_import
+from imports.jobs.models import Job, Kind, Project
+from imports.jobs.review.rejected import key_of
+from imports.masterdata.models import MasterDataList
+from imports.sftp.models import Delivery, ImportRequest, Key, Result, State
+from tests.admin.reviewing import Reviewer
+from tests.engine.helpers import workbook
+from tests.worker import run_here
+from transformations.ready_made import ready_made_formats
+
+NUMBERS = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
+PASSWORD = "plum-orchard-42"
+AUTOCOMPLETED_FIELDS = [
+    ("jobs", "job", "organization"),
+    ("jobs", "job", "project"),
+    ("jobs", "job", "input_format"),
+    ("jobs", "job", "master_list"),
+    ("jobs", "job", "retry_of"),
+    ("jobs", "job", "created_by"),
+    ("jobs", "project", "output_formats"),
+    ("sftp", "outcome", "delivery"),
+]
+PUBLIC_KEY = asyncssh.generate_private_key("ssh-ed25519").export_public_key().decode()
+READY_MADE = next(iter(ready_made_formats()))
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def without_formulas(book):
+    """openpyxl takes text that starts with "=" for one."""
+    for cell in (cell for sheet in book for row in sheet for cell in row):
+        cell.data_type = "s"
+
+
+class Tenant:
+    """`text` is in every name. `cell`, which is `text` unless given, is in its files' names, headers and cells."""
+
+    def __init__(self, slug, text=None, cell=None):
+        self.slug, self.text, self.cell = slug, text or slug, cell or text or slug
+        self.organization = Organization.objects.create(name=self.text)
+        self.owned = {"organization": self.organization}
+        self.user = self.add_user("admin", "owner")
+        self.token = ApiToken(**self.owned, user=self.user, name=self.text)
+        issue(self.token)
+        with changes_by(self.user, "Test"):
+            self._configure()
+        LogEntry.objects.log_actions(self.user.pk, [self.project], ADDITION)
+        self._run_jobs()
+        self._review()
+        self._deliver_by_sftp()
+
+    def add_user(self, role, name=None):
+        user = User.objects.create_user(f"{self.slug}-{name or role}", password=PASSWORD)
+        user.memberships.create(**self.owned, role=role)
+        return user
+
+    def _configure(self):
+        named = {**self.owned, "name": self.text}
+        unfit = {"columns": [{"name": f"no {self.text}"}]}
+        self.input_format = InputFormat.objects.create(**named, file_type="csv", params=unfit)
+        self.output_format = OutputFormat.objects.create(**self.owned, name=self.slug)
+        self.project = Project.objects.create(**named)
+        self.project.output_formats.add(self.output_format)
+        self.step = self.project.steps.create(type="normalization", params={"fields": NUMBERS["fields"]})
+        config = {"columns": {"article_id1": "sku", "description": "price"}, "file_name_patterns": [self.text]}
+        self.list = MasterDataList.objects.create(**named, list_type="articles", config=config)
+
+    def _file(self, rows=3):
+        lines = [["sku", "price", self.cell], *([f"{self.cell}{n}", self.cell if n else "1", "x"] for n in range(rows))]
+        return [ContentFile(workbook(without_formulas, **{self.text[:31]: lines}), f"{self.cell}.xlsx")]
+
+    def _run_jobs(self):
+        by, for_project = {"created_by": self.user}, {**self.owned, "project": self.project, "created_by": self.user}
+        self.job = run_here(submit(self._file(), **for_project))
+        self.upload = self.job.uploads[0]
+        files = [self.upload]
+        self.failed = run_here(submit(files, **for_project, format_choice="chosen", input_format=self.input_format))
+        self.queued = submit(files, **for_project)
+        self.imported = run_here(submit_import(self.list, files, **by))
+        self.list.refresh_from_db()
+        run_here(submit_import(self.list, self._file(4), **by))
+        self.held = run_here(submit_import(self.list, self._file(1), **by))
+        self.list.refresh_from_db()
+        self.list_dry_run = run_here(submit_dry_run(files, {}, **self.owned, master_list=self.list))
+        self.dry_run = run_here(submit_dry_run(files, {}, **for_project))
+        self.suggestions = run_here(submit_dry_run(files, {"suggest": True, "steps": []}, **for_project))
+        self.wizard = run_here(submit(files, kind=Kind.WIZARD, **self.owned))
+        assert (self.job.status, self.failed.status, self.held.is_held) == ("review", "failed", True)
+
+    def _review(self):
+        reviewer = Reviewer(signed_in(self.user), self.job)
+        self.faulty = reviewer.cell(3)
+        self.preview = Job.objects.get(pk=reviewer.preview(3, "2")["id"])
+        self.explanation = Job.objects.get(pk=reviewer.ask("explain", "?column=0", row=0)["id"])
+        reviewer.fix(4, self.text)
+        self.correction = self.job.corrections.get()
+
+    def _deliver_by_sftp(self):
+        self.key = Key.objects.create(**self.owned, name=self.text, public_key=self.text, fingerprint=self.slug)
+        self.delivery = Delivery.objects.create(
+            **self.owned, name=self.upload.name, key_name=self.text, state=State.FINISHED, upload=self.upload
+        )
+        decision = {"master_list": self.list, "result": Result.REFUSED, "note": self.text, "job": self.imported}
+        self.delivery.outcomes.create(**decision)
+        self.import_request = ImportRequest.objects.create(**decision, created_by=self.user)
+
+    def row_of(self, model):
+        rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
+        rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery]
+        return {type(row): row for row in rows}[model]
+
+    def parameters(self, route, model):
+        """The values for a route's parameters, each as one or more variants. An unknown parameter is a KeyError."""
+        jobs = {
+            "wizard": [self.wizard],
+            "wizard_try": [self.wizard],
+            "wizard_look": [self.wizard],
+            "jobs_job_dry_run_result": [self.dry_run, self.suggestions],
+            "jobs_job_change": [self.job, self.failed, self.held],
+            "jobs_job_cancel": [self.queued],
+            "job-cancel": [self.queued],
+            "jobs_job_accept": [self.held],
+            "job-accept": [self.held],
+        }
+        row = self.row_of(model) if model else self.job
+        ids = [found.pk for found in jobs.get(route, [row])]
+        revisions = Revision.objects.filter(**self.owned, kind=row._meta.model_name)
+        return {
+            **dict.fromkeys(["pk", "id", "object_id"], ids),
+            "content_type_id": [ContentType.objects.get_for_model(row).pk],
+            "upload_id": [self.upload.pk],
+            "errand_id": [self.preview.pk, self.explanation.pk],
+            "version_id": [self.imported.version_id],
+            "job_id": [self.list_dry_run.pk],
+            "request_id": [self.import_request.pk],
+            "revision_id": revisions.values_list("pk", flat=True)[:1],
+            "name": ["rejected.csv"],
+            "number": [1],
+            "extension": ["csv"],
+            "to": ["up"],
+            "app_label": ["jobs"],
+            "url": ["nowhere"],
+        }
+
+    def queries(self):
+        """By the end of a route's name."""
+        organization, project = self.organization.pk, self.project.pk
+        return {
+            "_changelist": [{"q": self.slug}, {"organization__id__exact": organization}],
+            "jobs_job_changelist": [{"project__id__exact": project}, {"master_list__id__exact": self.list.pk}],
+            "sftp_delivery_changelist": [{"id": self.delivery.pk}],
+            "_all_history": [{"deleted": ""}],
+            "jobs_job_add": [{"project": project}],
+            "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],
+            "jobs_job_dry_run_samples": [{"organization": organization, "project": project, "wanted": self.upload.pk}],
+            "jobs_job_answer": [{"column": 0}],
+            "wizard": [{"look": self.wizard.pk}],
+            "job-list": [{"project": project}, {"list": self.list.pk}],
+            "autocomplete": [
+                {"app_label": app, "model_name": model, "field_name": field}
+                for app, model, field in AUTOCOMPLETED_FIELDS
+            ],
+        }
+
+    def forms(self):
+        """By the end of a route's name. A route that is not here gets an empty form."""
+        organization = {"organization": self.organization.pk}
+        file, new = {"file": b"sku,price\n1,2\n"}, {"name": "New", **organization}
+        step = {"steps-0-type": "normalization", "steps-0-params": json.dumps(NUMBERS), "steps-TOTAL_FORMS": 1}
+        project = {**new, **step, "output_formats": self.output_format.pk}
+        configuration = {"config": "{}", "mode": "upsert", "key": "article_id1", "hold_percent": 5}
+        sample = {"project": self.project.pk, "input_format": self.input_format.pk}
+        result, seen = {"result": key_of(self.job.results_folder)}, {"seen": self.correction.pk}
+        passwords = {"password1": PASSWORD, "password2": PASSWORD, "usable_password": "true"}
+        return {
+            "_delete": {"post": "yes"},
+            "_duplicate": new,
+            "format_add": {**new, "file_type": "csv", "params": "{}"},
+            "format_change": {**new, "file_type": "csv", "params": "{}"},
+            "format_import": {**new, "file": b'{"file_type": "csv"}'},
+            "_ready_made": {**organization, "slug": READY_MADE},
+            "project_add": {**project, "steps-INITIAL_FORMS": 0},
+            "project_change": {**project, "steps-INITIAL_FORMS": 1, "steps-0-id": self.step.pk}
+            | {"steps-0-project": self.project.pk, "steps-0-position": 3},
+            "project_import": {**new, "file": json.dumps({"output_formats": [self.slug]}).encode()},
+            "project_revert": {"step": 0},
+            "list_add": {**new, "list_type": "articles"},
+            "list_change": {"name": "New", **configuration},
+            "list_import": {**new, "file": b'{"list_type": "articles"}'},
+            "list_upload": file,
+            "list_dry_run": {**configuration, "sample": self.list_dry_run.pk},
+            "job_add": {**file, **sample},
+            "job_dry_run": {**organization, **sample, "subject": "steps", "upload": self.upload.pk}
+            | {"type": "normalization", "params": json.dumps(NUMBERS)},
+            "job_fix": {**self.faulty, **seen, "value": "2", "remember_from": self.preview.pk},
+            "job_preview_fix": {**self.faulty, "value": "2"},
+            "job_drop_row": {"row": self.faulty["row"], **seen},
+            "job_drop_cause": {"cause": key_of(self.job.report["causes"][0]["cause"]), **result},
+            "job_undo": {"correction": self.correction.pk},
+            "job_explain": {"row": 1, **result},
+            "wizard_start": {**file, **organization},
+            "wizard_try": {"choices": "{}"},
+            "wizard": {"look": self.wizard.pk, "action": "save_and_run", "name": "New", "project": self.project.pk},
+            "key_add": {**new, "public_key": PUBLIC_KEY},
+            "key_change": new,
+            "organization_add": new,
+            "organization_change": new,
+            "membership_add": {**organization, "username": "new", "password": PASSWORD, "role": "admin"},
+            "membership_change": {**organization, "user": self.user.pk, "role": "viewer", "password": PASSWORD},
+            "apitoken_add": {**new, "user": self.user.pk},
+            "user_add": {"username": "new", **passwords},
+            "user_change": {"username": "new", "is_superuser": "on", "is_active": "on"},
+            "user_password_change": passwords,
+            "format-list": {"name": "New", "file_type": "csv"},
+            "format-detail": {"name": "New", "file_type": "csv"},
+            "project-list": {"name": "New", "steps": [NUMBERS], "output_formats": [self.output_format.pk]},
+            "project-detail": {"name": "New", "output_formats": [self.output_format.pk]},
+            "list-list": {"name": "New", "list_type": "articles", "key": ["article_id1"], "hold_percent": 5},
+            "list-detail": {"name": "New", "list_type": "articles"},
+            "list-imports": file,
+            "job-list": {**file, **sample},
+            "dry-run-list": {**file, **sample},
+        }
