@@ -11,7 +11,7 @@ from typing import Any
 
 import requests
 
-from tests.e2e.service import Service
+from tests.e2e.service import Service, wait_for
 
 POLL_SECONDS = 0.05
 
@@ -59,6 +59,9 @@ class Client:
         if state["status"] not in ("done", "review"):
             raise RuntimeError(f"Job {job} ended as {state}:\n{self.service.log[-2000:]}")
 
+    def latest_job(self) -> int:
+        return int(self.get("jobs/")["results"][0]["id"])
+
     def download(self, path: str, target: Path) -> Path:
         with _checked(self.admin.get(f"{self.url}/admin/{path}", stream=True)) as response, target.open("wb") as stream:
             stream.writelines(response.iter_content(1 << 20))
@@ -76,10 +79,10 @@ class Client:
         """Posts an upload form, and waits for the job that it leads to."""
         self.wait(re.findall(r"/(\d+)/", self.form(path, file, **fields).url)[-1])
 
-    def worker_peak_megabytes(self) -> float:
-        """Of the process that ran the latest job. Linux only."""
-        process = re.findall(r"runs in process (\d+)", self.service.log)[-1]
-        return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1e3
+    def peak_megabytes(self, job: int) -> float:
+        """As the worker logs it, just after the job has ended."""
+        logged = wait_for(lambda: re.search(rf"job {job}: took .* and ([0-9,]+) MB", self.service.log), "the log")
+        return float(logged[1].replace(",", ""))
 
 
 def _checked(response: requests.Response) -> requests.Response:

@@ -60,7 +60,7 @@ def compare_list_import(client: Client, folder: Path, scale: float) -> Iterator[
         number = client.create("lists/", name=f"Race {attempt}", list_type="articles", config={})
         client.run(f"lists/{number}/imports/", first)
         seconds.append(timed(partial(client.run, f"lists/{number}/imports/", second)))
-    ours = Measurement(min(seconds), client.worker_peak_megabytes())
+    ours = Measurement(min(seconds), client.peak_megabytes(client.latest_job()))
     measure(peer("import_export", folder / "peer.sqlite3", first), repeats=1)
     theirs = measure(peer("import_export", folder / "peer.sqlite3", second), repeats=1)
     measure(peer("import_export", folder / "peer.sqlite3", second, folder / "theirs.csv"), repeats=1)
@@ -90,7 +90,8 @@ def time_large_jobs(client: Client, folder: Path, scale: float) -> Iterator[Timi
     for rows in (int(1_000_000 * scale), int(4_000_000 * scale)):
         file = write_csv(catalogue(rows), folder / "large.csv")
         seconds = timed(partial(client.run, "jobs/", file, project=project))
-        note = f"{seconds / rows * 1e6:.1f} µs a row; the worker's peak is {client.worker_peak_megabytes():,.0f} MB"
+        peak = client.peak_megabytes(client.latest_job())
+        note = f"{seconds / rows * 1e6:.1f} µs a row; the worker's peak is {peak:,.0f} MB"
         yield Timing(f"{rows * 20:,} cells of CSV, upload to done", seconds, note)
 
 
@@ -102,7 +103,7 @@ def time_review(client: Client, folder: Path, scale: float) -> Iterator[Timing]:
     yield Timing(
         f"{rows:,} rows, half rejected: upload to review", timed(lambda: client.run("jobs/", file, project=project))
     )
-    job = f"jobs/job/{client.get('jobs/')['results'][0]['id']}"
+    job = f"jobs/job/{client.latest_job()}"
     yield Timing("Job page", timed(lambda: client.page(f"{job}/change/"), 5))
     yield Timing("Review page", timed(lambda: client.page(f"{job}/review/?page=500"), 5))
     yield Timing(
