@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.forms.widgets import Script
 
+from imports.files.configured import ProblemError
 from imports.files.editor.fields import JsonTextField
 from imports.files.editor.widgets import JsonTabsWidget
 from imports.masterdata.models import MasterDataList
@@ -44,6 +45,13 @@ class ConfigurationForm(forms.ModelForm):
             fields["config"].widget.schema = schema = self.instance.schema
             fields["key"].choices = [(name, name) for name in schema.columns]
             self.initial["key"] = self.instance.rules["key"]
+
+    def full_clean(self) -> None:
+        """The editor shows each problem beside the control that its path names."""
+        super().full_clean()
+        if errors := self.errors.as_data().get("config"):
+            widget: Any = self.fields["config"].widget
+            widget.problems = [error.problem for error in errors if isinstance(error, ProblemError)]
 
     def clean_name(self) -> str:
         """Django checks a unique pair only if both of its fields are in the form."""

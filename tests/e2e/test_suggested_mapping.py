@@ -59,14 +59,15 @@ def test_columns_are_checked_as_chosen_and_the_sample_is_run_on_saving(page, ses
     page.goto("/admin/jobs/project/add/")
     page.fill("[name=name]", "Checked")
     page.select_option("[name=organization]", label="Demo")
-    page.set_input_files("#dry-run-file", as_file(GERMAN))
+    page.set_input_files("#dry-run-file", as_file("EAN;Rollen\n4006381333931;viele\n4006381333932;2\n"))
     button(page, "Suggest a mapping").click()
     page.get_by_label("Check for ean").select_option("gtin")
-    page.get_by_label("Name for Regal").fill("shelf")
-    page.get_by_label("Check for Regal").select_option("number")
+    page.get_by_label("Name for Rollen").fill("rolls")
+    page.get_by_label("Check for Rollen").select_option("integer")
     button(page, "Use this mapping").click()
     button(page, "Save and run this file").click()
-    expect(page.locator("#rejected")).to_contain_text('Column "shelf": "R1" is not a number')
+    expect(page.locator("#rejected")).to_contain_text('Column "rolls": "viele" is not a number')
+    expect(page.locator("#rejected")).to_contain_text("its check digit is wrong")
 
 
 def test_a_new_mapping_goes_before_the_steps_that_need_it(page, session):
@@ -91,7 +92,6 @@ def test_a_list_takes_its_suggestions_only_when_confirmed(page, session):
     expect(page.get_by_label("Expression for article_id1")).to_have_value("")
     button(page, "Use these mappings").click()
     expect(page.get_by_label("Expression for description")).to_have_value("Bezeichnung")
-    button(page, "Start dry run").click()
     expect(page.locator("#dry-run-result")).to_contain_text("The list would have 3 records")
 
 

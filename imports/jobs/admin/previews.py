@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.core.paginator import Page
+from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from imports.jobs import results
-from imports.jobs.admin.pager import ROWS_A_PAGE, Pager
 from imports.jobs.models import Job
 
+ROWS_A_PAGE = 20
 MAX_COLUMNS = 200  # a browser stalls on thousands; the downloads have them all
 MAX_CHARACTERS = 500
 REJECTED_HEADINGS = {"_sheet": "Sheet", "_row": "Row", "_reason": "Reason"}
@@ -21,11 +21,7 @@ class Preview:
     rows: list[list[str]]
     hidden_columns: int
     ids: list[int]
-    pager: Pager
-
-    @property
-    def page(self) -> Page:
-        return self.pager.page
+    page: Page
 
     @property
     def rows_by_id(self) -> list[tuple[int, list[str]]]:
@@ -39,8 +35,8 @@ def previews(job: Job, query: QueryDict) -> dict[str, Preview]:
 
 
 def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
-    pager = Pager(table, count, query)
-    found = results.read_page(job, table, pager.offset, ROWS_A_PAGE)
+    page, offset = page_of(count, query.get(table))
+    found = results.read_page(job, table, offset, ROWS_A_PAGE)
     headings = REJECTED_HEADINGS if table == "rejected" else {}
     return Preview(
         table=table,
@@ -48,8 +44,14 @@ def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
         rows=[[shortened(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
         hidden_columns=max(len(found.columns) - MAX_COLUMNS, 0),
         ids=found.ids,
-        pager=pager,
+        page=page,
     )
+
+
+def page_of(count: int, number: str | None) -> tuple[Page, int]:
+    """For rows that are kept in a file: the page, and the offset to read it from."""
+    page = Paginator(range(count), ROWS_A_PAGE).get_page(number)
+    return page, (page.number - 1) * ROWS_A_PAGE
 
 
 def shortened(cell: object) -> str:

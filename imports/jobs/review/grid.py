@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import QueryDict
 
-from imports.jobs.admin.pager import ROWS_A_PAGE, Pager
-from imports.jobs.admin.previews import MAX_COLUMNS, shortened
+from imports.jobs.admin.previews import MAX_COLUMNS, ROWS_A_PAGE, page_of, shortened
 from imports.jobs.models import Job
 from imports.jobs.review.models import Correction
 from imports.jobs.review.rejected import Cell, cells_of, corrections_by_row, key_of, open_review, other_cells
@@ -31,11 +31,10 @@ def grid(job: Job, query: QueryDict) -> dict[str, Any]:
     causes = [{**listed, "key": key_of(listed["cause"])} for listed in job.report["causes"]]
     cause = next((listed for listed in causes if listed["key"] == query.get("cause")), None)
     cause = causes[0] if len(causes) == 1 else cause
-    pager = Pager("rows", cause["count"] if cause else job.rows_rejected or 0, query)
+    page, offset = page_of(cause["count"] if cause else job.rows_rejected or 0, query.get("rows"))
     with open_review(job) as review:
-        found = review.page(cause["cause"] if cause else None, pager.offset, ROWS_A_PAGE)
+        found = review.page(cause["cause"] if cause else None, offset, ROWS_A_PAGE)
     corrections = list(job.corrections.select_related("created_by", "undone_by"))
-    log_pager = Pager("log", len(corrections), query)
     by_row = corrections_by_row(corrections, [row.id for row in found.rows])
     opened = next((row for row in found.rows if str(row.id) == query.get("open")), None)
     return {
@@ -44,12 +43,11 @@ def grid(job: Job, query: QueryDict) -> dict[str, Any]:
         "seen": corrections[-1].pk if corrections else 0,
         "causes": causes,
         "cause": cause,
-        "pager": pager,
+        "page": page,
         "columns": found.columns[:MAX_COLUMNS],
         "hidden_columns": max(len(found.columns) - MAX_COLUMNS, 0),
         "rows": [_row(row, found.columns[:MAX_COLUMNS], by_row[row.id]) for row in found.rows],
-        "log": corrections[::-1][log_pager.offset :][:ROWS_A_PAGE],
-        "log_pager": log_pager,
+        "log": Paginator(corrections[::-1], ROWS_A_PAGE).get_page(query.get("log")),
     }
 
 

@@ -1,6 +1,6 @@
 // On a list's Configuration page: after a dry run, offers the suggested mappings for a person to confirm.
 
-import { element } from "../masterdata/elements.js";
+import { element } from "../sdm/element.js";
 import { asExpression } from "./steps.js";
 import { proposalTable } from "./suggestions.js";
 
@@ -18,7 +18,7 @@ function merged(probes) {
   return [...byTarget.values()];
 }
 
-document.addEventListener("dry-run", ({ target: card, detail: { probes } }) => {
+document.addEventListener("dry-run", ({ target: card, detail: { probes, source } }) => {
   const editor = document.querySelector("transformer-editor");
   const mapped = new Map(editor.mappings.entries());
   const takesFileAsItIs = !mapped.size && card.querySelector(".sdm-done");
@@ -33,10 +33,15 @@ document.addEventListener("dry-run", ({ target: card, detail: { probes } }) => {
   use.onclick = () => {
     if (!editor.open("form")) return;
     const choices = lines.map(({ read }) => read()).filter((choice) => choice?.source);
-    for (const { name, source } of choices) editor.mappings.map(name, asExpression(source));
-    const done = `${choices.length} added to the mappings above. Start the dry run again to see the result, then save.`;
-    section.replaceChildren(element("p", { role: "status" }, done));
-    card.querySelector("button[data-with]").focus();
+    for (const choice of choices) editor.mappings.map(choice.name, asExpression(choice.source));
+    const again = card.querySelector(`button[data-with=${source}]`);
+    again.focus();
+    again.click();
   };
   card.querySelector("#dry-run-advice").append(section);
+  if (!mapped.size && !card.querySelector(".sdm-counts")) {
+    // With nothing mapped yet, the refusal is the expected first step and no fault.
+    const next = [element("h2", {}, "The file was read. Now map its columns"), element("p", {}, "Confirm the suggestions below, or choose the columns in the mapping table.")];
+    card.querySelector(".sdm-failed")?.replaceWith(element("div", { className: "sdm-callout sdm-running" }, next));
+  }
 });

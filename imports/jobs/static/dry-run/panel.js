@@ -1,7 +1,7 @@
 // "Try it on a file": sends the page's unsaved settings to a worker, and shows the answer in place.
 
-import { followJob } from "../jobs/follow.js";
-import { element } from "../masterdata/elements.js";
+import { fetched, followJob } from "../jobs/follow.js";
+import { element } from "../sdm/element.js";
 import { addChecks, editors, putMapping } from "./steps.js";
 import { showSuggestions } from "./suggestions.js";
 
@@ -14,13 +14,6 @@ const bar = panel.querySelector("progress");
 const { subject, saved } = panel.dataset;
 const query = new URLSearchParams(location.search);
 let edits = 0;
-
-async function fetched(url, options) {
-  const response = await fetch(url, options);
-  if (response.status === 413) throw new Error(await response.text());
-  if (!response.ok || response.redirected) throw new Error("That did not go through. You may have been signed out.");
-  return response;
-}
 
 function offer(samples) {
   upload.replaceChildren(...samples.map(({ id, label }) => new Option(label, id)));

@@ -1,6 +1,6 @@
 // The table in which a person checks, changes and confirms a suggested mapping.
 
-import { element } from "../masterdata/elements.js";
+import { element } from "../sdm/element.js";
 import { ABSENT } from "./steps.js";
 
 const CHECKS = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };

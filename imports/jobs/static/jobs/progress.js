@@ -1,24 +1,22 @@
 // Follows an unfinished job, and loads its page again when its status changes.
-"use strict";
-(() => {
-  const box = document.getElementById("job-progress");
-  const bar = box.querySelector("progress");
-  const label = box.querySelector("[role=status]");
-  let pause = 150; // most jobs are over within a second; long ones are asked less often
+import { followJob, wait } from "./follow.js";
 
-  async function poll() {
-    try {
-      const response = await fetch(box.dataset.url);
-      if (response.redirected) return location.reload(); // signed out
-      const job = await response.json();
-      if (job.status !== box.dataset.status) return location.reload();
-      if (job.status === "running") bar.value = job.progress;
-      label.textContent = job.status === "running" ? job.label || "Starting" : "Waiting for a worker";
-    } catch {
-      label.textContent = "SDM does not answer. Trying again";
-    }
-    pause = Math.min(pause * 1.3, 1000);
-    setTimeout(poll, pause);
+const box = document.getElementById("job-progress");
+const label = box.querySelector("[role=status]");
+
+function show(text, fraction, status) {
+  if (status !== box.dataset.status) return location.reload();
+  if (status === "running") box.querySelector("progress").value = fraction;
+  label.textContent = text;
+}
+
+for (;;) {
+  try {
+    await followJob(box.dataset.url, show);
+    break;
+  } catch {
+    label.textContent = "SDM does not answer, or you are signed out. Trying again";
+    await wait(1000);
   }
-  setTimeout(poll, pause);
-})();
+}
+location.reload();

@@ -1,41 +1,31 @@
-// The small controls that the wizard's panels are made of. A file's text only ever becomes text nodes.
-
-/** Keys that are properties of the element are set as such, and others as attributes. */
-export function el(tag, settings = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(settings)) {
-    if (name in element) element[name] = value;
-    else element.setAttribute(name, value);
-  }
-  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
-  return element;
-}
+// The small controls that the wizard's panels are made of.
+import { element } from "../sdm/element.js";
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const toggled = (list, item, present) => [...list.filter((other) => other !== item), ...(present ? [item] : [])];
 export const asOptions = (names) => names.map((name) => [name, name]);
-export const hint = (text) => el("span", { className: "sdm-hint" }, text);
-export const line = (...parts) => el("div", { className: "wizard-line" }, parts);
+export const hint = (text) => element("span", { className: "sdm-hint" }, text);
+export const line = (...parts) => element("div", { className: "wizard-line" }, parts);
 
 // A control's label is also its identity, by which it gets the focus back after a redraw.
 const named = (label) => ({ "aria-label": label, "data-key": label });
 
 export function select(label, options, value, onChange) {
-  const choices = options.map(([own, text]) => el("option", { value: own, selected: own === value }, text));
-  return el("select", { ...named(label), onchange: (event) => onChange(event.target.value) }, choices);
+  const choices = options.map(([own, text]) => element("option", { value: own, selected: own === value }, text));
+  return element("select", { ...named(label), onchange: (event) => onChange(event.target.value) }, choices);
 }
 
 export function tick(label, checked, onChange, settings = {}) {
   const onchange = (event) => onChange(event.target.checked);
-  return el("input", { type: "checkbox", ...named(label), checked, onchange, ...settings });
+  return element("input", { type: "checkbox", ...named(label), checked, onchange, ...settings });
 }
 
-export const labelled = (control, text) => el("label", { className: "wizard-tick" }, control, text);
+export const labelled = (control, text) => element("label", { className: "wizard-tick" }, control, text);
 
 export const link = (text, onclick, label = text) =>
-  el("button", { type: "button", className: "wizard-link", ...named(label), onclick }, text);
+  element("button", { type: "button", className: "sdm-link", ...named(label), onclick }, text);
 
-export const chip = (text, onRemove) => el("span", { className: "wizard-chip" }, text, link("×", onRemove, `Remove ${text}`));
+export const chip = (text, onRemove) => element("span", { className: "wizard-chip" }, text, link("×", onRemove, `Remove ${text}`));
 
 /** Any number of names out of many. */
 export function picker(label, names, chosen, onChange) {
@@ -60,7 +50,7 @@ export function nameBox(wizard, owner, id, original, disabled) {
     wizard.change((choices) => rename(choices, target.value), { draw: false });
   };
   const [value, size] = [current(), Math.min(Math.max(current().length, 6), 30)];
-  return el("input", { type: "text", ...named(`Name for ${id}`), value, title: value, size, disabled, onchange });
+  return element("input", { type: "text", ...named(`Name for ${id}`), value, title: value, size, disabled, onchange });
 }
 
 /** Replaces a panel's content, and keeps the focus and the scroll positions. */
@@ -68,11 +58,11 @@ export function redraw(panel, ...content) {
   const focused = panel.contains(document.activeElement) && document.activeElement.dataset.key;
   const boxes = [...panel.querySelectorAll("[data-scroll]")];
   const scrolled = boxes.map((box) => [box.dataset.scroll, box.scrollLeft, box.scrollTop]);
-  panel.replaceChildren(...el("div", {}, content).childNodes);
+  panel.replaceChildren(...element("div", {}, content).childNodes);
   const find = (attribute, value) => panel.querySelector(`[${attribute}="${CSS.escape(value)}"]`);
   for (const [name, left, top] of scrolled) find("data-scroll", name)?.scrollTo(left, top);
   if (focused) find("data-key", focused)?.focus({ preventScroll: true });
 }
 
 export const scrollBox = (name, label, ...content) =>
-  el("div", { className: "sdm-scroll wizard-scroll", tabIndex: 0, role: "region", ...named(label), "data-scroll": name }, content);
+  element("div", { className: "sdm-scroll wizard-scroll", tabIndex: 0, role: "region", ...named(label), "data-scroll": name }, content);

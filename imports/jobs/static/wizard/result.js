@@ -1,17 +1,18 @@
 // The preview: counts, the key, what to look out for, and the first rows.
-import { counted, el, hint, line, picker, scrollBox } from "./controls.js";
+import { element } from "../sdm/element.js";
+import { counted, hint, line, picker, scrollBox } from "./controls.js";
 
 const NAMES_LISTED = 8;
 
 export function resultPanel(wizard) {
   const { preview, problem } = wizard.look;
-  if (!preview) return el("p", { className: "errornote", role: "alert" }, problem);
+  if (!preview) return element("p", { className: "errornote", role: "alert" }, problem);
   const { counts, columns, rows } = preview;
   const size = `${counted(counts.output, "row")} and ${counted(columns.length, "column")}`;
   const width = rows[0]?.length ?? columns.length;
   return [
     line(
-      el("b", { id: "wizard-size" }, wizard.view.isSample ? `${size} in the sample.` : `${size}.`),
+      element("b", { id: "wizard-size" }, wizard.view.isSample ? `${size} in the sample.` : `${size}.`),
       "Each row is identified by",
       picker("Column that identifies a row", columns, wizard.choices.key, (key) =>
         wizard.change((choices) => (choices.key = key), { draw: false }),
@@ -22,11 +23,11 @@ export function resultPanel(wizard) {
     scrollBox(
       "preview",
       "Preview",
-      el(
+      element(
         "table",
         { className: "wizard-grid" },
-        el("thead", {}, el("tr", {}, columns.slice(0, width).map((name) => el("th", { scope: "col", title: name }, name)))),
-        el("tbody", {}, rows.map((row) => el("tr", {}, row.map((cell) => el("td", { title: cell }, cell))))),
+        element("thead", {}, element("tr", {}, columns.slice(0, width).map((name) => element("th", { scope: "col", title: name }, name)))),
+        element("tbody", {}, rows.map((row) => element("tr", {}, row.map((cell) => element("td", { title: cell }, cell))))),
       ),
     ),
     counts.output > rows.length && hint(`The first ${rows.length} rows. `),
@@ -46,5 +47,5 @@ function warnings({ look: { preview, sheets }, choices }) {
     leftOut.length && `Columns left out: ${leftOut.slice(0, NAMES_LISTED).join(", ")}${more}.`,
     ...preview.notices,
   ].filter(Boolean);
-  return items.length > 0 && el("ul", { className: "sdm-callout sdm-review" }, items.map((text) => el("li", {}, text)));
+  return items.length > 0 && element("ul", { className: "sdm-callout sdm-review" }, items.map((text) => element("li", {}, text)));
 }

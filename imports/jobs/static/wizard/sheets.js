@@ -1,7 +1,6 @@
 // A workbook's sheets, or a CSV file, as a grid with the choices about it.
-import {
-  asOptions, chip, counted, el, hint, labelled, line, nameBox, picker, scrollBox, select, tick, toggled,
-} from "./controls.js";
+import { element } from "../sdm/element.js";
+import { asOptions, chip, counted, hint, labelled, line, nameBox, picker, scrollBox, select, tick, toggled } from "./controls.js";
 
 const USES = { main: "Main sheet", append: "More rows", join: "More columns", skip: "Not used" };
 const SEPARATORS = { ";": "semicolons", ",": "commas", "\t": "tabs", "|": "bars" };
@@ -22,7 +21,7 @@ export function sheetsPanel(wizard) {
   const isEditable = choice.use === "main" || choice.use === "join";
   return [
     isWorkbook ? [tabs(wizard), choices.sheets.length > 1 && purpose(wizard, sheet, choice, set)] : dialect(wizard),
-    look.unreadable.map((reason) => el("p", { className: "sdm-callout sdm-review" }, `A sheet is not shown. ${reason}`)),
+    look.unreadable.map((reason) => element("p", { className: "sdm-callout sdm-review" }, `A sheet is not shown. ${reason}`)),
     choice.use !== "skip" && instructions(choice, isEditable),
     grid(wizard, sheet, choice, set, isEditable),
     sheet.more_columns > 0 && hint(`${counted(sheet.more_columns, "more column")} will be read too.`),
@@ -68,14 +67,14 @@ function tabs(wizard) {
       wizard.drawSource();
     };
     const settings = { type: "button", "data-key": `sheet ${position}`, "data-use": use, title: sheet.name, onclick };
-    return el(
+    return element(
       "button",
       { ...settings, "aria-pressed": position === wizard.view.sheet },
-      el("b", {}, sheet.name),
+      element("b", {}, sheet.name),
       hint(`${USES[use] ?? "…"} · ${counted(sheet.row_count, "row")}`),
     );
   });
-  return el("div", { className: "wizard-tabs", role: "group", "aria-label": "Sheets" }, buttons);
+  return element("div", { className: "wizard-tabs", role: "group", "aria-label": "Sheets" }, buttons);
 }
 
 function purpose(wizard, sheet, choice, set) {
@@ -112,7 +111,7 @@ function purpose(wizard, sheet, choice, set) {
 function instructions(choice, isEditable) {
   const header = choice.transpose ? "The sheet is shown turned on its side." : "Click a row's number to make it the header.";
   const columns = isEditable ? "Untick a column to leave it out, or type a new name." : "Columns follow the main sheet.";
-  return el("p", { className: "sdm-hint" }, `${header} ${columns}`);
+  return element("p", { className: "sdm-hint" }, `${header} ${columns}`);
 }
 
 function grid(wizard, sheet, choice, set, isEditable) {
@@ -123,12 +122,12 @@ function grid(wizard, sheet, choice, set, isEditable) {
   );
 
   function heading(name) {
-    if (!name) return el("td");
-    if (sheet.paired.includes(name)) return el("th", { scope: "col" }, name, " ", hint("(in a pair)"));
+    if (!name) return element("td");
+    if (sheet.paired.includes(name)) return element("th", { scope: "col" }, name, " ", hint("(in a pair)"));
     const isKept = matched.includes(name) || !leftOut.includes(name);
     const locked = matched.includes(name) ? { disabled: true, title: "Sheets are matched by this column." } : {};
     const take = tick(`Take ${name}`, isKept, (on) => set({ left_out: toggled(leftOut, name, !on) }), locked);
-    return el("th", { scope: "col" }, take, nameBox(wizard, choice, name, name, !isKept));
+    return element("th", { scope: "col" }, take, nameBox(wizard, choice, name, name, !isKept));
   }
 
   function row({ number, cells }) {
@@ -137,9 +136,9 @@ function grid(wizard, sheet, choice, set, isEditable) {
     const pick = tick(`Row ${number} is the header`, number === top, () => setHeader(wizard, choice, { header_row: number }), radio);
     const values = Array.from({ length: width }, (_, position) => {
       const text = cells[position] ?? "";
-      return el("td", { title: text, className: leftOut.includes(sheet.columns[position]) ? "wizard-off" : "" }, text);
+      return element("td", { title: text, className: leftOut.includes(sheet.columns[position]) ? "wizard-off" : "" }, text);
     });
-    return el("tr", { className: `wizard-${kind}` }, el("th", { scope: "row" }, labelled(pick, number)), values);
+    return element("tr", { className: `wizard-${kind}` }, element("th", { scope: "row" }, labelled(pick, number)), values);
   }
 
   const width = Math.max(sheet.columns.length, ...sheet.rows.map(({ cells }) => cells.length));
@@ -152,8 +151,8 @@ function grid(wizard, sheet, choice, set, isEditable) {
       header?.closest(".wizard-scroll").scrollTo(0, header.offsetTop > 160 ? header.offsetTop - 80 : 0);
     };
   }
-  const head = isEditable && el("thead", {}, el("tr", {}, el("td", {}, labelled(all, "All")), headings));
-  const table = el("table", { className: "wizard-grid wizard-sheet" }, head, el("tbody", {}, sheet.rows.map(row)));
+  const head = isEditable && element("thead", {}, element("tr", {}, element("td", {}, labelled(all, "All")), headings));
+  const table = element("table", { className: "wizard-grid wizard-sheet" }, head, element("tbody", {}, sheet.rows.map(row)));
   return scrollBox(`sheet ${sheet.name}`, "The file's rows", table);
 }
 
@@ -188,10 +187,10 @@ function unusual(wizard, sheet, choice, set, isEditable) {
   const height = (rows) => setHeader(wizard, choice, { header_rows: Number(rows) });
   const turn = (transpose) => setHeader(wizard, choice, { transpose, header_row: null, header_rows: null });
   const open = view.unusual ?? (choice.header_rows > 1 || choice.transpose || choice.fill_down.length > 0);
-  return el(
+  return element(
     "details",
     { open: Boolean(open), ontoggle: ({ target }) => target.open !== Boolean(open) && (view.unusual = target.open) },
-    el("summary", { "data-key": "unusual" }, "Unusual layouts"),
+    element("summary", { "data-key": "unusual" }, "Unusual layouts"),
     look.file_type === "excel" &&
       line(
         "The header takes",

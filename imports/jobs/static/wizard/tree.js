@@ -1,5 +1,6 @@
 // An XML file's elements as a tree, with the choices about it.
-import { counted, el, hint, labelled, line, link, nameBox, scrollBox, select, tick, toggled } from "./controls.js";
+import { element } from "../sdm/element.js";
+import { counted, hint, labelled, line, link, nameBox, scrollBox, select, tick, toggled } from "./controls.js";
 
 const keyOf = (node) => node.path.join("/");
 const isWithin = (key, outer) => `${key}/`.startsWith(`${outer}/`);
@@ -30,12 +31,12 @@ export function treePanel(wizard) {
     };
   }
   const headings = ["Element", "Found", "First value", isOwn && "Column", ""].filter((text) => text !== false);
-  const head = el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text))));
+  const head = element("thead", {}, element("tr", {}, headings.map((text) => element("th", { scope: "col" }, text))));
   return [
     look.ready_made && standard(wizard),
     look.tree.sender && sender(wizard),
-    isOwn && line("Each", el("b", {}, record.split("/").at(-1)), "becomes a row.", hint("Untick a value to leave it out, or type a new name.")),
-    scrollBox("tree", "The file's elements", el("table", { className: "wizard-grid wizard-tree" }, head, el("tbody", {}, rows))),
+    isOwn && line("Each", element("b", {}, record.split("/").at(-1)), "becomes a row.", hint("Untick a value to leave it out, or type a new name.")),
+    scrollBox("tree", "The file's elements", element("table", { className: "wizard-grid wizard-tree" }, head, element("tbody", {}, rows))),
     look.tree.more > 0 && hint(`${counted(look.tree.more, "more element")} not shown.`),
   ];
 }
@@ -63,9 +64,9 @@ function row(wizard, node, isOwn, branch) {
     wizard.view.toggled.set(key, !branch.open);
     wizard.drawSource();
   }
-  const element = el("th", { scope: "row", title: key }, branch ? link(`${branch.open ? "▾" : "▸"} ${tag}`, fold, key) : tag);
-  element.firstElementChild?.setAttribute("aria-expanded", branch.open);
-  element.style.paddingLeft = `${Math.min(node.path.length, 16) * 14 - (branch ? 6 : -6)}px`;
+  const name = element("th", { scope: "row", title: key }, branch ? link(`${branch.open ? "▾" : "▸"} ${tag}`, fold, key) : tag);
+  name.firstElementChild?.setAttribute("aria-expanded", branch.open);
+  name.style.paddingLeft = `${Math.min(node.path.length, 16) * 14 - (branch ? 6 : -6)}px`;
 
   const isKept = !leftOut.includes(node.column);
   const column = [
@@ -79,14 +80,14 @@ function row(wizard, node, isOwn, branch) {
       Object.assign(xml, { record: key, ready_made: "", pairs: null, left_out: null, renamed: {} });
       choices.key = null;
     });
-  const action = key === xml.record ? el("b", {}, "One row each") : node.may_be_record && link("Make this the row", makeRecord, `Make ${key} the row`);
-  return el(
+  const action = key === xml.record ? element("b", {}, "One row each") : node.may_be_record && link("Make this the row", makeRecord, `Make ${key} the row`);
+  return element(
     "tr",
     { className: key === xml.record ? "wizard-header" : "" },
-    element,
-    el("td", { className: "sdm-number" }, `${node.count.toLocaleString("en")}×`),
-    el("td", { title: node.value }, node.value),
-    isOwn && el("td", { className: "wizard-column" }, pair && el("div", {}, labelled(pair, spread)), column),
-    el("td", {}, action),
+    name,
+    element("td", { className: "sdm-number" }, `${node.count.toLocaleString("en")}×`),
+    element("td", { title: node.value }, node.value),
+    isOwn && element("td", { className: "wizard-column" }, pair && element("div", {}, labelled(pair, spread)), column),
+    element("td", {}, action),
   );
 }

@@ -1,6 +1,7 @@
 // Holds the user's choices, has a worker try each change, and draws what it found.
 import { followJob } from "../jobs/follow.js";
-import { el, redraw } from "./controls.js";
+import { element } from "../sdm/element.js";
+import { redraw } from "./controls.js";
 import { resultPanel } from "./result.js";
 import { sheetsPanel } from "./sheets.js";
 import { treePanel } from "./tree.js";
@@ -83,7 +84,7 @@ function show(job, look) {
   if (sourceState() === drawnSource) Object.assign(wizard.choices, { sheets: earlier.sheets, xml: earlier.xml });
   else wizard.drawSource();
   redraw(result, resultPanel(wizard));
-  recognition?.replaceChildren(...look.recognized_by.map((text) => el("li", {}, text)));
+  recognition?.replaceChildren(...look.recognized_by.map((text) => element("li", {}, text)));
   form.elements.look.value = job.id;
   history.replaceState(null, "", `?look=${job.id}`);
   return Boolean(look.params);
@@ -98,7 +99,7 @@ async function update(work) {
   } catch (error) {
     const isOurs = error.constructor === Error;
     const text = isOurs ? error.message : "SDM does not answer. Check your connection, then change something to try again.";
-    redraw(result, el("p", { className: "errornote", role: "alert" }, text));
+    redraw(result, element("p", { className: "errornote", role: "alert" }, text));
     if (!isOurs) console.error(error);
   }
   for (const button of form.querySelectorAll("button")) button.disabled = !isUsable;

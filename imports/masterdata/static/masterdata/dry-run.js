@@ -1,9 +1,9 @@
 // The Dry run card: posts the unsaved form with a sample, and shows the result in place.
 //
-// After each run the card sends the bubbling event "dry-run", with `detail.job` and the files' `detail.probes`.
+// After each run the card sends the bubbling event "dry-run", with its `detail.source` and the files' `detail.probes`.
 
-import { followJob } from "../jobs/follow.js";
-import { element } from "./elements.js";
+import { fetched, followJob } from "../jobs/follow.js";
+import { element } from "../sdm/element.js";
 
 export function setUpDryRun(card, form, editor) {
   const input = card.querySelector("input[type=file]");
@@ -18,13 +18,6 @@ export function setUpDryRun(card, form, editor) {
     result.replaceChildren(element("div", { className: "sdm-callout sdm-failed" }, element("h2", {}, heading), ...lines));
   }
 
-  async function answerTo(url, options) {
-    const response = await fetch(url, options);
-    if (response.status === 413) throw new Error("The file is too large.");
-    if (!response.ok || response.redirected) throw new Error("You may have been signed out.");
-    return response;
-  }
-
   function requestFor(source) {
     const body = new FormData(form);
     if (source === "delivery") return body;
@@ -35,17 +28,17 @@ export function setUpDryRun(card, form, editor) {
 
   async function run(source, isLatest) {
     const file = input.files[0];
-    const started = await (await answerTo(card.dataset.url, { method: "POST", body: requestFor(source) })).json();
+    const started = await (await fetched(card.dataset.url, { method: "POST", body: requestFor(source) })).json();
     if (!isLatest()) return;
     if (started.errors) return refuse("The dry run did not start", started.errors);
     if (source === "sample") uploaded = { file, job: started.job };
     await followJob(started.progress, (label) => isLatest() && (state.textContent = label));
-    const markup = await (await answerTo(started.result)).text();
+    const markup = await (await fetched(started.result)).text();
     if (!isLatest()) return;
     result.innerHTML = markup; // our own template, in which all values are escaped
     const probes = JSON.parse(result.querySelector("#dry-run-probes").textContent) ?? [];
     advise(probes);
-    card.dispatchEvent(new CustomEvent("dry-run", { bubbles: true, detail: { job: started.job, probes } }));
+    card.dispatchEvent(new CustomEvent("dry-run", { bubbles: true, detail: { source, probes } }));
     card.scrollIntoView({ block: "nearest" }); // new mapping rows above have pushed it down
   }
 

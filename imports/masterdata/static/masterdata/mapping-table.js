@@ -2,7 +2,8 @@
 //
 // For scripts on the page: map(target, expression) fills a row, and `samples` has the last dry run's columns.
 
-import { element, removeButton, textInput } from "./elements.js";
+import { element } from "../sdm/element.js";
+import { removeButton, textInput } from "./controls.js";
 
 const PARTITION = "partition_id";
 const MAIN = "'main'";
@@ -51,6 +52,10 @@ export class MappingTable {
     const own = this.#rows.filter(isFilled);
     const counts = (row) => isFilled(row) || (row.prefilled && !own.some((other) => other.target === row.target));
     return own.length ? [...new Map(this.#rows.filter(counts).map((row) => [row.target, row.expression]))] : [];
+  }
+
+  inputFor(target) {
+    return this.#rows.find((row) => row.target === target)?.input;
   }
 
   map(target, expression) {
@@ -160,6 +165,7 @@ export class MappingTable {
       row.tr.hidden = isMappedElsewhere && !row.tr.contains(document.activeElement);
       row.tr.classList.toggle("sdm-unmapped", !row.target);
       row.input.ariaLabel = `Expression for ${row.target || "this row"}`;
+      row.input.title = row.expression;
       row.values.textContent = sourcesOf(row).map((name) => values.get(fold(name))?.join(" · ")).find(Boolean) ?? "";
       row.mark.hidden = !row.target || this.schema.columns.includes(row.target);
       if (row.select) this.#updateChoices(row, taken);

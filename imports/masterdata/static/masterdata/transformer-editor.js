@@ -2,7 +2,8 @@
 
 import { CannotShow, JsonObject } from "../editor/exact-json.js";
 import { JsonTabs } from "../editor/json-tabs.js";
-import { element, removeButton, textInput } from "./elements.js";
+import { element } from "../sdm/element.js";
+import { removeButton, textInput } from "./controls.js";
 import { MappingTable } from "./mapping-table.js";
 
 const [PATTERNS, READER, COLUMNS] = ["file_name_patterns", "file_reader_kwargs", "columns"];
@@ -71,6 +72,24 @@ class TransformerEditor extends JsonTabs {
     this.#section("mappings").hidden = this.usesScript && !columns.entries.length;
     const others = config.entries.map(([key]) => key).filter((key) => ![PATTERNS, READER, COLUMNS].includes(key));
     this.#section("others").textContent = others.length ? `Also set, in Raw JSON: ${others.join(", ")}.` : "";
+    for (const problem of this.problems.splice(0)) this.#showProblem(problem);
+  }
+
+  /** Beside its control, until that is edited. The top of the page lists all problems, also those without a control. */
+  #showProblem({ path: [section, key], message }) {
+    const control =
+      (section === PATTERNS && this.querySelectorAll(".sdm-pattern input")[key]) ||
+      (section === READER && document.getElementById(`reader-${key}`)) ||
+      (section === COLUMNS && this.mappings.inputFor(key));
+    if (!control) return;
+    const note = element("div", { className: "sdm-problem" }, message);
+    control.parentElement.append(note);
+    control.ariaInvalid = true;
+    const clear = () => {
+      note.remove();
+      control.ariaInvalid = null;
+    };
+    control.closest("tr, div").addEventListener("input", clear, { once: true });
   }
 
   get usesScript() {

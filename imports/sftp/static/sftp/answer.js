@@ -1,4 +1,5 @@
 // Shows the answer to "Import from SFTP now" as soon as a worker has given it.
+import { wait } from "../jobs/follow.js";
 
 async function isWaiting() {
   try {
@@ -8,7 +9,5 @@ async function isWaiting() {
   }
 }
 
-for (let pause = 150; await isWaiting(); pause = Math.min(pause * 1.5, 3000)) {
-  await new Promise((resolve) => setTimeout(resolve, pause));
-}
+for (let pause = 150; await isWaiting(); pause = Math.min(pause * 1.5, 3000)) await wait(pause);
 location.reload();

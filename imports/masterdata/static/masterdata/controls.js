@@ -1,10 +1,6 @@
-// Builds the form's controls. Users' text only ever becomes a text node or a property.
+// The small controls of the configuration form.
 
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+import { element } from "../sdm/element.js";
 
 /** An input cannot hold a line break. Column names match with any white space, so a space stands in for it. */
 export function textInput(label, text, onInput) {
