@@ -10,12 +10,14 @@ import pyarrow as pa
 
 from transformations import arrays
 from transformations.arrays import Index, Mask, Text
+from transformations.expressions.pattern import compiled
 from transformations.limits import Limits
 from transformations.names import quote
 from transformations.options.corrections import Corrections
 from transformations.rejects import Fault, fault_table, reasons_by_row, rejected_table
 from transformations.report import Report
-from transformations.table import READING, Anchor, Column, Table
+from transformations.table import READING, Anchor, Column, Table, Writer
+from transformations.values.patterns import Matcher
 
 Progress = Callable[[str, float], None]
 DROPPED = "Rows were dropped in review."
@@ -30,6 +32,7 @@ class Context:
     rejected: list[pa.Table] = field(default_factory=list)
     faults: list[pa.Table] = field(default_factory=list)
     anchored: dict[Anchor, tuple[Index, Text]] = field(default_factory=dict)
+    matchers: dict[tuple[str, int], Matcher] = field(default_factory=dict)
     step: int = READING
     label: str = ""
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for
@@ -42,6 +45,11 @@ class Context:
     def advance(self, fraction: float) -> None:
         start, end = self.span
         self.progress(self.label, start + (end - start) * fraction)
+
+    def matcher(self, pattern: str, flags: int = 0) -> Matcher:
+        if (pattern, flags) not in self.matchers:
+            self.matchers[pattern, flags] = Matcher(compiled(pattern, flags))
+        return self.matchers[pattern, flags]
 
     def notice(self, code: str, message: str, table: Table, rows: Mask, values: Text | None = None) -> None:
         """A notice about some rows, with the places of the first few."""
@@ -95,7 +103,7 @@ class Context:
                 "corrected", f"Column {quote(name)}: values were corrected in review.", table, rows, column.text
             )
             values = arrays.texts([edits[row] for row in table.ids[rows].tolist()])
-            column = column.with_text(arrays.replaced(column.text, rows, values))
+            column = column.with_text(arrays.replaced(column.text, rows, values)).written_by(Writer.USER, rows)
         self.anchored[anchor] = (table.ids, column.text)
         return replace(column, anchor=anchor)
 

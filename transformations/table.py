@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from transformations import arrays
 from transformations.arrays import Index, Mask, Text
 from transformations.errors import Refusal
 from transformations.names import Names, instead, quote
+from transformations.options.scalars import NumberText
 from transformations.report import SAMPLE_PLACES
 
 READING = -1  # the step number of the table as read
@@ -27,6 +31,14 @@ class Anchor:
     column: str
 
 
+class Writer(IntEnum):
+    """Whose spelling a text has. Only the supplier's says how the supplier writes numbers and dates."""
+
+    SUPPLIER = 0
+    USER = 1  # a default, a replacement or a correction
+    KNOWN_NUMBER = 2  # made from one, as "1.234 EUR" is, so its mark is a decimal mark
+
+
 @dataclass(frozen=True)
 class Column:
     text: Text  # never null: an empty cell is ""
@@ -35,11 +47,25 @@ class Column:
     inputs: tuple[str, ...] = ()  # the columns of the stage before that feed it
     anchor: Anchor | None = None
     decimal_marks: frozenset[str] = frozenset()  # those proved by values that have since become known numbers
-    configured: frozenset[str] = frozenset()  # texts that the configuration put in, such as a default
+    writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
 
     @classmethod
     def of(cls, value: str, length: int) -> Column:
-        return cls(arrays.repeated(value, length), configured=frozenset([value] if value else []))
+        """A value from the configuration, in every row."""
+        known = np.ones(length, bool) if isinstance(value, NumberText) else None
+        writers = np.full(length, Writer.USER, np.int8) if value else None
+        return cls(arrays.repeated(value, length), known, writers=writers)
+
+    @classmethod
+    def made_from(cls, parts: Sequence[Column], text: Text) -> Column:
+        """New text, put together or cut out of other columns. What is known of their numbers carries over."""
+        column = cls(text).fed_by(parts)
+        for part in parts:
+            changed = part.with_text(text)
+            column = column.written_by(Writer.KNOWN_NUMBER, changed.rows_of(Writer.KNOWN_NUMBER))
+            if changed.known is not None:
+                column = replace(column, known=column.numbers | changed.known)
+        return column
 
     @classmethod
     def stacked(cls, parts: Sequence[Column]) -> Column:
@@ -53,31 +79,36 @@ class Column:
     def numbers(self) -> Mask:
         return np.zeros(len(self), bool) if self.known is None else self.known
 
-    @property
-    def is_evidence(self) -> Mask:
-        """Only the supplier's own values say how the supplier writes numbers and dates."""
-        if not self.configured:
-            return np.ones(len(self), bool)
-        return ~arrays.as_mask(pc.is_in(self.text, arrays.texts(list(self.configured))))
+    def rows_of(self, writer: Writer) -> Mask:
+        return np.full(len(self), writer == Writer.SUPPLIER) if self.writers is None else self.writers == writer
 
-    def configured_with(self, texts: Iterable[str]) -> frozenset[str]:
-        """A text that the supplier uses too stays evidence."""
-        if not (listed := list(texts)):
-            return self.configured
-        supplied = arrays.as_mask(pc.is_in(self.text, arrays.texts(listed)))
-        return self.configured | (frozenset(listed) - set(pc.unique(arrays.kept(self.text, supplied)).to_pylist()))
+    def written_by(self, writer: Writer, rows: Mask) -> Column:
+        if not rows.any():
+            return self
+        return replace(self, writers=np.where(rows, writer, _or_zero(self.writers)).astype(np.int8))
 
     def keep(self, mask: Mask) -> Column:
-        return replace(self, text=arrays.kept(self.text, mask), known=None if self.known is None else self.known[mask])
+        return self._rearranged(arrays.kept(self.text, mask), lambda marks: marks[mask])
 
     def take(self, index: Index) -> Column:
-        known = None if self.known is None else np.append(self.known, False)[index]
-        return replace(self, text=arrays.taken(self.text, index), known=known)
+        return self._rearranged(arrays.taken(self.text, index), lambda marks: np.append(marks, False)[index])
+
+    def _rearranged(self, text: Text, likewise: Callable[[NDArray[Any]], NDArray[Any]]) -> Column:
+        known, writers = (None if marks is None else likewise(marks) for marks in (self.known, self.writers))
+        return replace(self, text=text, known=known, writers=writers)
 
     def with_text(self, text: Text) -> Column:
         """A number that was changed as text is text from then on."""
-        known = None if self.known is None else self.known & arrays.as_mask(pc.equal(self.text, text))
-        return replace(self, text=text, known=known)
+        if self.known is None:
+            return replace(self, text=text)
+        return replace(self.as_text(~arrays.as_mask(pc.equal(self.text, text))), text=text)
+
+    def as_text(self, rows: Mask | bool = True) -> Column:
+        """These rows are known numbers no longer, but a decimal point among them stays one."""
+        if not (lost := self.numbers & rows).any():
+            return self
+        pointed = lost & arrays.as_mask(pc.match_substring(self.text, "."))
+        return replace(self, known=self.numbers & ~lost).written_by(Writer.KNOWN_NUMBER, pointed)
 
     def with_numbers(self, numbers: Text) -> Column:
         """Takes `numbers` where they are not null."""
@@ -88,16 +119,21 @@ class Column:
         """Takes the other column's cell where the mask is set."""
         if not mask.any():
             return self
-        known = None if self.known is None and other.known is None else np.where(mask, other.numbers, self.numbers)
-        text = pc.if_else(pa.array(mask), other.text, self.text)
-        return replace(self, text=text, known=known, configured=self.configured_with(other.configured)).fed_by(
-            [self, other]
+        known, writers = (
+            None if own is None and others is None else np.where(mask, _or_zero(others), _or_zero(own))
+            for own, others in ((self.known, other.known), (self.writers, other.writers))
         )
+        text = pc.if_else(pa.array(mask), other.text, self.text)
+        return replace(self, text=text, known=known, writers=writers).fed_by([self, other])
 
     def fed_by(self, sources: Sequence[Column]) -> Column:
         cells = dict.fromkeys(cell for source in sources for cell in source.cells)
         inputs = dict.fromkeys(name for source in sources for name in source.inputs)
         return replace(self, cells=tuple(cells), inputs=tuple(inputs))
+
+
+def _or_zero(marks: NDArray[Any] | None) -> NDArray[Any] | bool:
+    return False if marks is None else marks
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,8 @@ def test_values(expression, expected):
         ("a > b", "1100"),
         ("9 < a <= 9.5", "0100"),
         ("a in [10, 'x']", "1001"),
+        ("a in [9.500, 010, b]", "1101"),
+        ("a in []", "0000"),
         ("a not in ['', 'x',]", "1100"),
         ("a.notna() & ~(b == 0) | b == 2", "1011"),
         ("b != 'x' and b != 0 and a / b > 1", "1000"),
@@ -81,6 +83,19 @@ def test_values_that_cannot_be_compared_get_a_notice():
     assert [(notice.code, notice.places) for notice in context.report.notices] == [("not_comparable", ['row 5: "x"'])]
 
 
+@pytest.mark.parametrize("expression", ["v == 7", "v in [7, 8]", "v != 7 and v != 8"])
+def test_what_only_looks_like_a_number_is_named_once_when_it_equals_none(expression):
+    context = Context()
+    Evaluator(table_of(v=["7", "007", "1,234", "x"]), context, expression, "The test").test()
+    assert [notice.places for notice in context.report.notices] == [['row 3: "007"', 'row 4: "1,234"']]
+
+
+def test_a_column_that_is_used_twice_gives_one_reason():
+    evaluator = Evaluator(table_of(**COLUMNS), Context(), "-a * a", "The test")
+    evaluator.value()
+    assert [fault.field for fault in evaluator.faults] == ["a"]
+
+
 @pytest.mark.parametrize(
     ("expression", "says"),
     [
@@ -92,6 +107,9 @@ def test_values_that_cannot_be_compared_get_a_notice():
         ("a and b", "test is needed"),
         ("a.str.contains('(')", "regular expression"),
         ("(" * 500 + "a" + ")" * 500, "nested"),
+        ("(0 < " * 30 + "a" + " < 1)" * 30, "parts"),
+        ("a.isin(['x'])", "column in"),
+        ("a.str.contains('x', na=False)", "no options"),
         ("", "ends"),
     ],
 )
@@ -156,10 +174,12 @@ def test_any_path_pattern_or_column_expression_gives_a_result_or_one_of_our_erro
     [
         ("a.csv", ["A.CSV"]),
         ("articles_*_full.csv", ["articles_7_full.csv"]),
+        ("Größe*.csv", ["Gro\u0308ße 1.csv"]),
+        ("*я" * 30 + "*.txt", ["я" * 60 + ".txt"]),
         ("%Y%m%d_Artikel.csv", ["20240315_Artikel.csv"]),
         (r"re:Artikel_[0-9]+\.csv", ["Artikel_12.csv"]),
     ],
 )
 def test_file_name_patterns(pattern, matching):
-    others = ["axcsv", "a.csv.part", "20241315_Artikel.csv", "xArtikel_12.csv", "articles_full.csv"]
+    others = ["я" * 200, "axcsv", "a.csv.part", "20241315_Artikel.csv", "xArtikel_12.csv", "articles_full.csv"]
     assert matching_names(pattern, [*others, *matching]) == matching

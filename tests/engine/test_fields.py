@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engine.columns import normalize, outcomes, process, seeded
-from tests.engine.helpers import notices, rows
+from tests.engine.helpers import convert, notices, rows, workbook
 from transformations import Refusal
 
 
@@ -37,6 +37,9 @@ def check(result, expected):
         {"2,5": "2.5", "2.5": "2.5", "1,234": ["decimal_separator"], "1.234": ["decimal_separator"]},
         {"1.234.567": "1234567", "1.234": "1234", "12 34": ["not a number"], "1,2,3": ["not a number"]},
         {"5 KGS": ["not a number"], "NaN": ["not a number"], "1e999": ["not a number"], "٣": ["not a number"]},
+        {"12,-": "12", "1.234,-- €": "1234", "1.234,50-": "-1234.5", "1.250": "1250", "5 Euro": "5"},
+        {"CHF 12.–": "12", "12-": ["not a number"], "-1.5-": ["not a number"], "1.5.-": ["not a number"]},
+        {"30 Sek": ["not a number"], "30 SEK": "30"},
         {"5%": ["not a number"], "--5": ["not a number"], "$5 EUR": ["not a number"], "-": ["not a number"]},
     ],
 )
@@ -113,6 +116,67 @@ def test_values_from_the_configuration_are_no_evidence():
     check(result, ["12.5", "0", ["decimal_separator"]])
     check(normalize(["n/a", "12.5", "1,234"], type="number", transformations=remembered), ["12.5", "12.5", "1234"])
     check(normalize(["", "04/03/2024"], type="date", default="31/12/2099"), ["2099-12-31", ["input_format"]])
+
+
+def test_a_replacement_takes_no_evidence_from_the_suppliers_equal_value():
+    remembered = [{"name": "map_values", "values": {"n/a": "1,5"}}]
+    check(normalize(["n/a", "1,5", "1.250"], type="number", transformations=remembered), ["1.5", "1.5", "1250"])
+
+
+def test_a_json_number_in_the_configuration_is_a_known_number():
+    check(normalize(["", "2,5"], type="number", default=1.125), ["1.125", "2.5"])
+    allowed = [{"name": "isin", "values": [1, "2.5"]}]
+    check(normalize(["1", "2,5", "3"], type="number", decimals=2, rules=allowed), ["1.00", "2.50", ["not one of"]])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"type": "mapping", "fields": [{"name": "v", "from": "{price} EUR"}]},
+        {"type": "mapping", "fields": [{"name": "v", "from": "{price}{note}"}]},
+        {"type": "extraction", "fields": [{"name": "v", "from": "price", "pattern": "[0-9.,]+"}]},
+        *(
+            {"type": "mapping", "fields": [{"name": "v", "from": "price", "transformations": [regex]}]}
+            for regex in (
+                {"name": "regex", "pattern": "^", "substitution": "€"},
+                {"name": "regex", "pattern": r"^1\.2", "substitution": "1,2"},
+            )
+        ),
+    ],
+)
+def test_text_made_from_a_number_cell_keeps_its_decimal_mark_and_is_no_evidence(step):
+    book = workbook(S=[["price", "note"], [1.234], [0.5], ["12,5"], ["3.000"]])
+    result = convert(book, steps=[step, {"type": "normalization", "fields": [{"name": "v", "type": "number"}]}])
+    check(result, ["1.234", "0.5", "12.5", "3000"])
+
+
+def test_a_string_field_does_not_expose_a_number_cell_to_a_decimal_comma():
+    steps = [{"type": "normalization", "fields": [{"name": "v", "type": kind}]} for kind in ("string", "number")]
+    check(convert(workbook(S=[["v"], [1.234], ["12,5"]]), steps=steps), ["1.234", "12.5"])
+
+
+def test_a_regex_can_rescue_amounts_in_several_currencies():
+    bare = [{"name": "regex", "pattern": "[€$ ]", "substitution": ""}]
+    check(normalize(["5 €", "$6"], type="number", transformations=bare), ["5", "6"])
+
+
+def test_a_date_without_separators_must_have_all_its_digits():
+    check(normalize(["01032024", "1032024"], type="date", input_format="%d%m%Y"), ["2024-03-01", ["not a date"]])
+
+
+def test_values_that_fit_input_format_are_evidence_for_the_others():
+    given = ["25/03/2024", "04/03/24"]
+    check(normalize(given, type="date", input_format="%d/%m/%Y"), ["2024-03-25", "2024-03-04"])
+    result = normalize([*given, "1/31/24"], type="date", input_format="%d/%m/%Y")
+    check(result, ["2024-03-25", ["day or with the month"], "2024-01-31"])
+
+
+def test_pad_invents_no_gtin_and_explains_what_excel_did():
+    pad, values = [{"name": "pad", "fill": "0", "length": 13}], [" ", "0", "4,00638E+12"]
+    result = normalize(values, type="gtin", transformations=pad)
+    check(result, ["", "0" * 13, ["Excel"]])
+    assert notices(result)["gtin_of_zeros"].count == 1
+    assert notices(normalize(values, transformations=pad))["shortened_by_excel"].places == ['row 4: "4,00638E+12"']
 
 
 def test_input_format_settles_the_order_and_iso_still_reads():
@@ -209,3 +273,10 @@ def test_extraction_takes_the_first_whole_word():
     labels = ["Vis BLEU et rouge", "Rouge Foncé", "Bleuet", "rougeâtre", 'tube 1/2"', "Шуруп rouge"]
     result = process({"steps": [{"type": "extraction", "fields": fields}]}, label=labels)
     assert outcomes(result) == ["Bleu", "rouge foncé", "", "", '1/2"', "rouge"]
+
+
+def test_extraction_from_thousands_of_words():
+    options = ["weiß", "M1", *(f"M{n}" for n in range(10, 5000))]
+    step = {"type": "extraction", "fields": [{"name": "v", "from": "label", "options": options}]}
+    result = process({"steps": [step]}, label=["Lack WEISS", "m4999 or M1", "M1", "M5000"])
+    assert outcomes(result) == ["weiß", "M4999", "M1", ""]

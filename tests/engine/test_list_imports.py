@@ -55,8 +55,8 @@ def test_stages_run_in_order_and_columns_come_out_in_the_schemas():
         ({"strip": ["description"]}, [" a "], ["a"]),
         (
             {"remove_leading_zeros": "description"},
-            ["000", "00A1", "0.5", "00,5", "10", ""],
-            ["0", "A1", "0.5", "0,5", "10", ""],
+            ["000", "00A1", "0.5", "00,5", "10", "", "0-1"],
+            ["0", "A1", "0.5", "0,5", "10", "", "0-1"],
         ),
         (
             {"filter_by_length": {"column": "description", "min": 2, "max": 3}},
@@ -84,6 +84,30 @@ def test_order_units():
     ]
     result = with_functions(content, *functions, {"drop_column": ["sales_units", "article_id1"]})
     assert rows(result) == [["order_units"], ["STK"], ["KAR|PAL|STK"], ["M"]]
+
+
+def test_no_order_unit_is_lost_or_split():
+    content = "order_units;sales_units\nmg|Mg;STK\n['0,5 L', 'KAR'];KAR\n"
+    result = with_functions(content, {"ensure_sales_unit_in_order_unit": True})
+    assert [record["order_units"] for record in records(result)] == ["mg|Mg|STK", "0,5 L|KAR"]
+
+
+def test_a_table_left_without_columns_is_refused():
+    functions = [{"drop_column": "article_id1"}, {"remove_duplicated_rows": True}]
+    assert "no columns" in refusal("article_id1\n1\n", **articles(apply_common_functions=functions))
+
+
+def test_a_default_given_as_a_number_is_not_read_by_the_files_decimal_comma():
+    double = {"eval_expression": {"column": "gross_price", "expression": "gross_price * 2"}}
+    config = articles(replace_nan={"gross_price": 1.125}, apply_common_functions=[double])
+    assert rows(convert("article_id1;gross_price\n1;2,5\n2;\n", **config))[1:] == [["1", "5"], ["2", "2.25"]]
+
+
+def test_appending_names_a_missing_file_and_a_files_missing_column(tmp_path):
+    config = {"file_name_patterns": ["a.csv", "b.csv", "c.csv"], "columns": {"article_id1": "Nr", "gross_price": "EK"}}
+    found = notices(deliver(tmp_path, config, a="Nr,EK,Note\n1,5,x\n", b="Nr,Preis\n2,6\n"))
+    assert found["column_missing_in_file"].message == 'File "b.csv" lacks "EK", so its rows are empty there.'
+    assert "has 2 files" in found["fewer_files"].message
 
 
 def test_arithmetic_on_text_rejects_the_row():

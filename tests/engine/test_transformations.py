@@ -96,9 +96,11 @@ def test_regex_is_re_sub(values, pattern, substitution, flags, force):
         transformed(values, "regex", pattern=pattern, substitution=substitution, flags=flags, force=force) == expected
     )
     text = arrays.texts(values)
-    assert patterns.search(text, compiled, whole_value=True).tolist() == [bool(compiled.fullmatch(v)) for v in values]
+    assert patterns.Matcher(compiled).search(text, whole_value=True).tolist() == [
+        bool(compiled.fullmatch(v)) for v in values
+    ]
     first = [(m[min(compiled.groups, 1)] or "") if (m := compiled.search(v)) else "" for v in values]
-    assert patterns.first_match(text, compiled).to_pylist() == first
+    assert patterns.Matcher(compiled).first_match(text).to_pylist() == first
 
 
 def test_usual_patterns_take_the_fast_engine():
@@ -106,9 +108,29 @@ def test_usual_patterns_take_the_fast_engine():
 
 
 def test_a_runaway_pattern_is_stopped_and_named(monkeypatch):
-    monkeypatch.setattr(patterns, "BATCH_SECONDS", 0.1)
+    monkeypatch.setattr(patterns, "SPARE_SECONDS", 0.1)
     with pytest.raises(Refusal, match=r"\(a\+\)\+"):
         transformed(["a" * 60 + "!"], "regex", pattern=r"^(a+)+\1$")
+
+
+def test_a_pattern_that_is_slow_on_every_value_is_stopped_across_columns(monkeypatch):
+    monkeypatch.setattr(patterns, "SPARE_SECONDS", 0.1)
+    step = {"type": "normalization", "transformations": [{"name": "regex", "pattern": r"^(a+)+\1$"}]}
+    with pytest.raises(Refusal, match="too long"):
+        process({"steps": [step]}, **{f"c{n}": ["a" * 16 + "!"] for n in range(2000)})
+
+
+def test_the_fast_engine_is_stopped_too(monkeypatch):
+    monkeypatch.setattr(patterns, "SPARE_SECONDS", 0.05)
+    with pytest.raises(Refusal, match="too long"):
+        transformed(["a" * 30_000] * 100, "regex", pattern="a.*z|a")
+
+
+def test_batches_and_long_values_give_the_same_results(monkeypatch):
+    for name, size in (("SMALL_BATCH", 60), ("LARGE_BATCH", 100), ("LONGEST_FOR_RE2", 8)):
+        monkeypatch.setattr(patterns, name, size)
+    values = [f"{'яa'[n % 2] * (n % 12)}{n}" for n in range(50)]
+    assert transformed(values, "regex", pattern=r"\d+", substitution="#") == [re.sub(r"\d+", "#", v) for v in values]
 
 
 NUMBERS = st.lists(st.from_regex(r"-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,24})?", fullmatch=True), min_size=1, max_size=4)
@@ -154,6 +176,7 @@ def test_strip_html_undoes_markup(values):
     [
         ("<ul><li>one</li><li>two</li></ul>", "one two"),
         ("a<br>b<script>x()</script><!-- c -->", "a b"),
+        ("10<sup>3</sup> m<sup>2</sup>", "10^3 m2"),
         ("T < 40, d<D and <M8> stay", "T < 40, d<D and <M8> stay"),
         ('<a href="x>y" download>a<b and c>d</a> &amp;lt; &#38;amp; &notit;', "a<b and c>d &lt; &amp; &notit;"),
         ("x.test/?a=1&copy=2 R&D", "x.test/?a=1&copy=2 R&D"),

@@ -124,7 +124,7 @@ def test_an_unchanged_file_is_skipped_unless_something_else_changed(fed_by, put,
 
 
 def test_a_runaway_pattern_stops_only_its_own_list(fed_by, put, monkeypatch):
-    monkeypatch.setattr(regexes, "BATCH_SECONDS", 0.05)
+    monkeypatch.setattr(regexes, "SPARE_SECONDS", 0.05)
     fed_by("re:(?=a)(a+)+b", name="Slow")
     sound = fed_by("*.csv", name="Sound")
     assert [job.master_list for job in put("a" * 60 + ".csv")] == [sound]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import reduce
 
 import numpy as np
 import pyarrow.compute as pc
@@ -16,9 +15,10 @@ from transformations.names import quote
 from transformations.rejects import Fault
 from transformations.steps.field import Field
 from transformations.table import Column, Table
-from transformations.values import case, decimals, patterns
+from transformations.values import case, decimals
+from transformations.values.numbers import looks_numeric
 
-ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?$"
+ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+(?:Z|[-+][0-9:]+)?)?$"
 ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
 TEXT_FUNCTIONS = {"lower": case.lower, "upper": case.upper, "strip": arrays.trimmed}
 
@@ -30,6 +30,7 @@ class Evaluator:
         self.table, self.context, self.expression, self.purpose = table, context, expression, purpose
         self.tree = parse_expression(expression)
         self.faults: list[Fault] = []
+        self.told: dict[tuple[str, str], Mask] = {}
         self.fields: dict[Node, tuple[Field, Text]] = {}
 
     def test(self, rows: Mask | None = None) -> Mask:
@@ -53,25 +54,51 @@ class Evaluator:
                     )
                 return result
             case "in":
-                listed = arrays.texts([other.value for other in others if other.kind == "text"])
-                as_text = arrays.as_mask(pc.is_in(self._value(first, rows).text, listed))
-                return reduce(np.logical_or, (self._equal(first, o, rows) for o in others if o.kind != "text"), as_text)
+                return self._listed(first, [other.value for other in others], node.value == "number", rows)
             case "==" | "!=":
                 return self._equal(first, others[0], rows) ^ (node.kind == "!=")
             case "isna":
                 return arrays.blank(self._value(first, rows).text)
             case "contains":
-                return patterns.search(self._value(first, rows).text, re.compile(node.value))
+                return self.context.matcher(node.value).search(self._value(first, rows).text)
             case "startswith" | "endswith":
                 kernel = pc.starts_with if node.kind == "startswith" else pc.ends_with
                 return arrays.as_mask(kernel(self._value(first, rows).text, node.value))
         return self._ordered(first, node.kind, others[0], rows)
 
+    def _listed(self, subject: Node, literals: list[str], numeric: bool, rows: Mask) -> Mask:
+        if not numeric:
+            return arrays.as_mask(pc.is_in(self._value(subject, rows).text, arrays.texts(literals)))
+        listed = decimals.shortest(decimals.without_exponent(arrays.texts(literals)))
+        return arrays.as_mask(pc.is_in(decimals.shortest(self._equatable(subject, rows)), listed))
+
     def _equal(self, left: Node, right: Node, rows: Mask) -> Mask:
         # Against '' the question is whether the result is empty, which no number can answer.
         if (_is_numeric(left) or _is_numeric(right)) and Node("text") not in (left, right):
-            return decimals.compare(self._numbers(left, rows)[1], "==", self._numbers(right, rows)[1])
+            return decimals.compare(self._equatable(left, rows), "==", self._equatable(right, rows))
         return arrays.as_mask(pc.equal(self._value(left, rows).text, self._value(right, rows).text))
+
+    def _equatable(self, node: Node, rows: Mask) -> Text:
+        """That a word equals no number goes without saying; that 007 or a doubtful 1,234 does not, must be said."""
+        field, numbers = self._numbers(node, rows)
+        if (unread := rows & _unread(field, numbers)).any():
+            message = (
+                f"to {quote(self.expression)}, codes and values with a doubtful decimal mark or currency "
+                "equal no number. Put a code in quotes to compare it as text."
+            )
+            self._notice(field, message, unread & looks_numeric(field.column))
+        return numbers
+
+    def _notice(self, field: Field, message: str, rows: Mask) -> None:
+        field.notice("not_comparable", message, self._untold(field.name, message, rows))
+
+    def _untold(self, name: str, message: str, rows: Mask) -> Mask:
+        """A cell is named once, however often the expression uses it."""
+        if not rows.any():
+            return rows
+        told = self.told.get((name, message), np.zeros(len(rows), bool))
+        self.told[name, message] = told | rows
+        return rows & ~told
 
     def _ordered(self, left: Node, operator: str, right: Node, rows: Mask) -> Mask:
         dates = [len(side.value) for side in (left, right) if side.kind == "text" and re.match(ISO_DATE, side.value)]
@@ -85,7 +112,7 @@ class Evaluator:
             else:
                 field, values = self._numbers(side, rows)
             message = f"{quote(self.expression)} cannot compare values that are not {kind}; that comparison is false."
-            field.notice("not_comparable", message, rows & _unread(field, values))
+            self._notice(field, message, rows & _unread(field, values))
             sides.append(values)
         return arrays.as_mask(ORDERINGS[operator](*sides)) if dates else decimals.compare(sides[0], operator, sides[1])
 
@@ -112,7 +139,7 @@ class Evaluator:
                 return result
             case "sum" if _concatenates(node):
                 parts = [self._value(child, rows) for child in node.children]
-                return Column(arrays.joined(*(part.text for part in parts))).fed_by(parts)
+                return Column.made_from(parts, arrays.joined(*(part.text for part in parts)))
             case "sum" | "product":
                 return self._arithmetic(node, rows)
             case "round":
@@ -132,7 +159,7 @@ class Evaluator:
             if operator == "/":
                 by_zero = arrays.as_mask(pc.equal(decimals.shortest(numbers), "0")) & arrays.as_mask(result.is_valid())
                 complaint = f"is zero, and {quote(self.expression)} divides by it."
-                self.faults.append(Fault.of_values(self._name(child), column, rows & by_zero, complaint))
+                self._fault(_name(child), column, rows & by_zero, complaint)
             result = decimals.calculate(result, operator, numbers)
             columns.append(column)
         return _result(result, columns)
@@ -140,31 +167,31 @@ class Evaluator:
     def _operand(self, node: Node, rows: Mask) -> tuple[Column, Text]:
         field, numbers = self._numbers(node, rows)
         complaint = f"is not clearly a number, which {quote(self.expression)} needs."
-        self.faults.append(Fault.of_values(field.name, field.column, rows & _unread(field, numbers), complaint))
+        self._fault(field.name, field.column, rows & _unread(field, numbers), complaint)
         return field.column, numbers
+
+    def _fault(self, name: str, column: Column, rows: Mask, complaint: str) -> None:
+        if (rows := self._untold(name, complaint, rows)).any():
+            self.faults.append(Fault.of_values(name, column, rows, complaint))
 
     def _numbers(self, node: Node, rows: Mask) -> tuple[Field, Text]:
         if node in self.fields:
             return self.fields[node]
         field = self._field(node, rows)
+        if _is_numeric(node):
+            return field, pc.if_else(pc.equal(field.column.text, ""), None, field.column.text)
         found = field, field.read_numbers().values
         if node.kind == "column":
             self.fields[node] = found
         return found
 
     def _field(self, node: Node, rows: Mask) -> Field:
-        return Field(
-            self.context,
-            self.table,
-            self._name(node),
-            self._value(node, rows),
-            stage=f"{self.expression}:{_outline(node)}",
-        )
+        return Field(self.context, self.table, _name(node), self._value(node, rows), stage=_outline(node))
 
-    def _name(self, node: Node) -> str:
-        return (
-            node.value if node.kind == "column" else self._name(node.children[0]) if node.children else self.expression
-        )
+
+def _name(node: Node) -> str:
+    """What a message calls a part: its first column, or else its first literal."""
+    return next(iter(node.column_names()), None) or (_name(node.children[0]) if node.children else node.value)
 
 
 def _outline(node: Node) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from transformations.errors import Invalid
 from transformations.expressions.pattern import checked_pattern
@@ -12,6 +13,7 @@ from transformations.names import quote, suggestion
 
 LONGEST = 20_000
 DEEPEST = 40
+MOST_PARTS = 5_000
 TOKEN = re.compile(
     r"""\s*(?:(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)|(?P<word>[^\W\d]\w*)|`(?P<name>[^`]+)`"""
     r"""|(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?P<symbol>[=!<>]=|[-+*/<>()\[\],.&|~])|(?P<end>\Z))""",
@@ -24,6 +26,10 @@ FUNCTIONS = {"len": (1, 1), "lower": (1, 1), "upper": (1, 1), "strip": (1, 1), "
 TEXT_TESTS = ("contains", "startswith", "endswith")
 METHODS = ("isna", "notna", "str.len", *(f"str.{name}" for name in TEXT_TESTS))
 TESTS = {*COMPARISONS, *TEXT_TESTS, "and", "or", "not", "in", "isna"}
+INSTEAD = {
+    "isin": "Write column in ['a', 'b'].",
+    **{f"str.{name}": f"Write {name}(column)." for name in ("lower", "upper", "strip")},
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,11 @@ class Node:
     @property
     def is_test(self) -> bool:
         return self.kind in TESTS
+
+    @cached_property
+    def parts(self) -> int:
+        """How much there is to work out. The middle of a < b < c counts twice, and a list of literals once."""
+        return 1 + sum(child.parts for child in (self.children[:1] if self.kind == "in" else self.children))
 
     def column_names(self) -> list[str]:
         return [self.value] if self.kind == "column" else [n for child in self.children for n in child.column_names()]
@@ -56,6 +67,8 @@ def parse_expression(text: str) -> Node:
     tree = parser.choice()
     if parser.next.kind != "end":
         raise parser.unexpected("an operator or the end (put a name with spaces in `backticks`)")
+    if tree.parts > MOST_PARTS:
+        raise Invalid(f"An expression may have at most {MOST_PARTS:,} parts. Test many values with in [...].")
     return tree
 
 
@@ -67,6 +80,14 @@ def _test(node: Node) -> Node:
     if not node.is_test:
         raise Invalid("A test is needed here, such as Status == 'active'.")
     return node
+
+
+def _membership(subject: Node, listed: list[Node]) -> Node:
+    """An "in" node holds literals of one kind, which is its value; anything else is compared singly."""
+    literals = {kind: [node for node in listed if node.kind == kind] for kind in ("text", "number")}
+    tests = [Node("in", (subject, *nodes), kind) for kind, nodes in literals.items() if nodes]
+    tests += [Node("==", (subject, node)) for node in listed if node.kind not in literals]
+    return Node("or", tuple(tests)) if tests else Node("in", (subject,), "text")
 
 
 def _tokens(text: str) -> Iterator[Token]:
@@ -82,7 +103,10 @@ def _tokens(text: str) -> Iterator[Token]:
         if kind == "end":
             return
     rest = text[position:].lstrip()
-    hint = " Compare with ==." if rest[0] == "=" else " A quote is not closed." if rest[0] in "'\"`" else ""
+    hint = " A quote is not closed." if rest[0] in "'\"`" else ""
+    if rest[0] == "=":
+        named = text[:position].rstrip().endswith(("case", "na", "regex")) and ".str." in text
+        hint = " Methods take one text and no options; (?i) in a regex ignores case." if named else " Compare with ==."
     raise Invalid(f"Cannot read {quote(rest)}, at character {len(text) - len(rest) + 1}.{hint}")
 
 
@@ -143,7 +167,7 @@ class _Parser:
             if negated == "not":
                 self.expect("in")
             self.expect("[")
-            member = Node("in", (left, *self.arguments("]")))
+            member = _membership(left, self.arguments("]"))
             return Node("not", (member,)) if negated == "not" else member
         links = []
         while symbol := self.take(*COMPARISONS):
@@ -205,7 +229,8 @@ class _Parser:
         if name == "str" and self.take("."):
             name = f"str.{self.word()}"
         if name not in METHODS:
-            raise Invalid(f"{quote(name)} is not part of the expression language. {suggestion(name, METHODS)}")
+            advice = INSTEAD.get(name) or suggestion(name, METHODS)
+            raise Invalid(f"{quote(name)} is not part of the expression language. {advice}")
         self.expect("(")
         given, kind = self.arguments(")"), name.removeprefix("str.")
         if [node.kind for node in given] != (["text"] if kind in TEXT_TESTS else []):

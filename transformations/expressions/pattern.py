@@ -9,10 +9,15 @@ from transformations.errors import Invalid
 from transformations.names import quote
 
 
-def checked_pattern(pattern: str) -> str:
+def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Without Python's warnings about spellings such as [[a], which are meant for programmers."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            re.compile(pattern)
+            return re.compile(pattern, flags)
     except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise Invalid(f"{quote(pattern)} is not a valid regular expression: {error}.") from None
+
+
+def checked_pattern(pattern: str) -> str:
+    compiled(pattern)
     return pattern

@@ -12,13 +12,14 @@ from transformations import arrays
 from transformations.arrays import Text
 from transformations.context import Context
 from transformations.expressions.evaluate import Evaluator
+from transformations.keys import first_rows, group_codes
 from transformations.masterdata.options import CommonFunction, Computed, LengthFilter, PatternFilter
 from transformations.names import quote
 from transformations.steps.duplicates import remove_duplicates
 from transformations.table import Column, Table
-from transformations.values.patterns import search
 
 ORDER_UNITS, SALES_UNITS = "order_units", "sales_units"
+LISTED_UNIT = re.compile(r"""(?:'([^']*)'|"([^"]*)"|([^,\s][^,]*))""")
 
 
 def apply_function(table: Table, function: CommonFunction, context: Context) -> Table:
@@ -36,7 +37,8 @@ def apply_function(table: Table, function: CommonFunction, context: Context) -> 
         case "drop_column", _:
             return table.with_columns({key: column for key, column in table.columns.items() if key not in argument})
         case "remove_duplicated_rows", _:
-            return remove_duplicates(table, list(table.columns) if argument is True else argument, context)
+            key = list(table.columns) if argument is True else argument
+            return remove_duplicates(table, key, context) if key else table
         case "set_default_order_unit", str():
             return fill_empty(table, ORDER_UNITS, Column.of(argument, len(table)))
         case "set_default_order_unit_to_sales_unit", _:
@@ -44,8 +46,7 @@ def apply_function(table: Table, function: CommonFunction, context: Context) -> 
         case "ensure_sales_unit_in_order_unit", _:
             sales = table.column(SALES_UNITS, purpose)
             order = table.columns.get(ORDER_UNITS, Column.of("", len(table)))
-            both = arrays.joined(order.text, sales.text, separator="\0")
-            return table.with_column(ORDER_UNITS, order.with_text(arrays.each_distinct(both, _all_units)))
+            return table.with_column(ORDER_UNITS, order.with_text(_with_sales_units(order.text, sales.text)))
         case "add_incremental_id", str():
             return table.with_column(argument, Column(arrays.as_text(np.arange(1, len(table) + 1))))
         case _, Computed(column=target, expression=expression):
@@ -58,7 +59,7 @@ def apply_function(table: Table, function: CommonFunction, context: Context) -> 
                 table, outside, "filtered", f"Rows were filtered out by the length of {quote(target)}."
             )
         case _, PatternFilter(column=target, pattern=pattern, keep=keep):
-            found = search(table.column(target, purpose).text, re.compile(pattern))
+            found = context.matcher(pattern).search(table.column(target, purpose).text)
             message = f"Rows were filtered out because {quote(target)} {'lacks' if keep else 'holds'} {quote(pattern)}."
             return context.filter(table, found ^ keep, "filtered", message)
     raise AssertionError(name)
@@ -87,18 +88,22 @@ def _changed(table: Table, names: Sequence[str], purpose: str, change: Callable[
 
 
 def _without_leading_zeros(text: Text) -> Text:
-    """One zero stays where nothing else would, or before a decimal mark."""
+    """One zero stays where nothing else would, or before a mark: 0.5 must not become .5, nor 0-1 become -1."""
     stripped = pc.ascii_ltrim(text, "0")
-    needs_zero = pc.and_(pc.starts_with(text, "0"), pc.match_substring_regex(stripped, r"^(?:[.,]|\s*$)"))
+    needs_zero = pc.and_(pc.starts_with(text, "0"), pc.match_substring_regex(stripped, r"^(?:[^\pL\pN]|$)"))
     return pc.if_else(needs_zero, arrays.joined("0", stripped), stripped)
 
 
-def _all_units(both: str) -> str:
-    units: dict[str, str] = {}
-    for cell in map(str.strip, both.split("\0")):
-        listed = cell.startswith("[") and cell.endswith("]")
-        for unit in (
-            (part.strip(" '\"") for part in cell[1:-1].split(",")) if listed else map(str.strip, cell.split("|"))
-        ):
-            units.setdefault(unit.casefold(), unit)
-    return "|".join(filter(None, units.values()))
+def _with_sales_units(order: Text, sales: Text) -> Text:
+    """Units compare exactly, since mg is not Mg."""
+    codes = group_codes([order, sales], len(order))
+    pairs = zip(*(arrays.taken(text, first_rows(codes)).to_pylist() for text in (order, sales)), strict=True)
+    return arrays.taken(arrays.texts(["|".join(dict.fromkeys(_units(a) + _units(b))) for a, b in pairs]), codes)
+
+
+def _units(cell: str) -> list[str]:
+    """From A|B or ['A', 'B']."""
+    cell = cell.strip()
+    listed = cell.startswith("[") and cell.endswith("]")
+    parts = map("".join, LISTED_UNIT.findall(cell[1:-1])) if listed else cell.split("|")
+    return [unit for part in parts if (unit := part.strip())]

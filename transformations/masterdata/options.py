@@ -14,6 +14,7 @@ from transformations.names import Names, quote, suggestion
 from transformations.options.formats import FORMAT_PARAMS, FormatParams, Join, check_join_keys, file_type_of
 from transformations.options.parsing import Options, parse
 from transformations.options.scalars import (
+    CellValue,
     ColumnExpression,
     Condition,
     Count,
@@ -183,20 +184,15 @@ class TransformerConfig(Options):
     columns: dict[Target, ColumnExpression] = Field(
         {}, description="For each target column: a column, a template such as {A} {B}, fixed 'text', or PASS."
     )
-    replace_nan: dict[Target, str] = Field({}, description="For each target column, the value for its empty cells.")
+    replace_nan: dict[Target, CellValue] = Field(
+        {}, description="For each target column, the value for its empty cells."
+    )
     apply_common_functions: list[CommonFunction] = Field([], description="Run in order, on the target columns.")
 
     @field_validator("input_format", mode="wrap")
     @classmethod
     def _typed(cls, params: object, _: object) -> Any:
         return None if params is None else FORMAT_PARAMS[file_type_of(params)].model_validate(params)
-
-    @field_validator("replace_nan", mode="before")
-    @classmethod
-    def _numbers_as_text(cls, defaults: object) -> object:
-        if not isinstance(defaults, dict):
-            return defaults
-        return {name: str(value) if type(value) in (int, float) else value for name, value in defaults.items()}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

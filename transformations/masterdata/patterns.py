@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
 
 from transformations import arrays
 from transformations.errors import Invalid
-from transformations.expressions.pattern import checked_pattern
-from transformations.values.patterns import search
+from transformations.expressions.pattern import compiled
+from transformations.values.patterns import Matcher
 
 MINUTES = "[0-5][0-9]"
 PLACEHOLDERS = {
@@ -24,16 +26,25 @@ PLACEHOLDERS = {
 def compile_name_pattern(pattern: str) -> re.Pattern[str]:
     """Letter case is ignored, except in a regular expression."""
     if pattern.startswith("re:"):
-        return re.compile(checked_pattern(pattern.removeprefix("re:")))
+        return compiled(pattern.removeprefix("re:"))
     pieces = re.split(r"(%[YmdHMS]|\*)", re.sub(r"\*+", "*", pattern.strip()))
     if "/" in pattern:
         raise Invalid("A pattern is a file's name, without a folder.")
     if "*" in pieces and PLACEHOLDERS.keys() & set(pieces):
         raise Invalid("* and date placeholders cannot be combined. Use one of them, or re: and a regular expression.")
-    return re.compile("".join(".*" if p == "*" else PLACEHOLDERS.get(p) or re.escape(p) for p in pieces), re.IGNORECASE)
+    first, *others = (
+        "".join(PLACEHOLDERS.get(piece) or re.escape(piece) for piece in group)
+        for is_star, group in groupby(pieces, "*".__eq__)
+        if not is_star
+    )
+    # Atomic groups never backtrack, so many stars cost no more than one.
+    rest = "".join(f"(?>.*?{text})" for text in others[:-1]) + "".join(f".*{text}" for text in others[-1:])
+    return re.compile(first + rest, re.IGNORECASE)
 
 
 def matching_names(pattern: str, names: Sequence[str]) -> list[str]:
     """Raises Refusal for a pattern that runs away; like every user's regex, it belongs in a worker."""
-    matches = search(arrays.texts(names), compile_name_pattern(pattern), whole_value=True)
+    # macOS spells ö as o with a combining mark.
+    wanted, *given = (unicodedata.normalize("NFC", text) for text in (pattern, *names))
+    matches = Matcher(compile_name_pattern(wanted)).search(arrays.texts(given), whole_value=True)
     return [name for name, match in zip(names, matches, strict=True) if match]

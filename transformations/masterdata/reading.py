@@ -11,7 +11,7 @@ from transformations.expressions.column import parse_column_expression
 from transformations.masterdata.options import ReaderParameters, TransformerConfig
 from transformations.masterdata.patterns import matching_names
 from transformations.masterdata.schemas import PARTITION
-from transformations.names import quote
+from transformations.names import counted, listing, quote
 from transformations.options.formats import file_type_of
 from transformations.plan import InputFormat
 from transformations.readers.combine import Part, combine
@@ -40,7 +40,22 @@ def read_delivery(files: Sequence[InputFile], config: TransformerConfig, context
         from transformations.masterdata.scripts import run_script
 
         return run_script(config.script, parts, context)
+    if not config.merge.join:
+        _note_gaps(parts, config, context)
     return combine(parts, context)
+
+
+def _note_gaps(parts: Sequence[Part], config: TransformerConfig, context: Context) -> None:
+    """Appending would hide both a missing file and a file's missing column."""
+    if len(parts) < (expected := len(config.file_name_patterns)):
+        message = f"The list has {expected} file name patterns, but this delivery has {counted(len(parts), 'file')}."
+        context.report.notice("fewer_files", message)
+    wanted = [name for (name,) in _mapped_columns(config)] or [name for part in parts for name in part.table.columns]
+    delivered = [name for name in dict.fromkeys(wanted) if any(part.table.names.find(name) for part in parts)]
+    for part in parts:
+        if lacking := [name for name in delivered if not part.table.names.find(name)]:
+            message = f"File {quote(part.name)} lacks {listing(lacking)}, so its rows are empty there."
+            context.report.notice("column_missing_in_file", message, len(part.table))
 
 
 def _in_pattern_order(files: Sequence[InputFile], patterns: Sequence[str]) -> Sequence[InputFile]:

@@ -55,7 +55,7 @@ def _as_named(table: Table, context: Context, schema: Schema) -> Table:
             f"The file has columns that {schema.label.lower()} lists do not: {listing(foreign)}. "
             f"Add column mappings, or name the columns as the list does{f', such as {quote(close)}' if close else ''}."
         )
-    return table.with_columns(columns)
+    return table.with_columns(dict(reversed(columns.items())))
 
 
 def _with_defaults(table: Table, context: Context, defaults: dict[str, str]) -> Table:

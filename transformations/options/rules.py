@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from transformations.options.parsing import Options
-from transformations.options.scalars import Condition, Count, Number, Pattern
+from transformations.options.scalars import CellValue, Condition, Count, Number, Pattern
 
 
 class Check(Options):
@@ -32,7 +32,7 @@ class IsIn(Check):
     """The value is one of those listed."""
 
     name: Literal["isin"]
-    values: list[str] = Field(min_length=1, description="The allowed values, spelt exactly.")
+    values: list[CellValue] = Field(min_length=1, description="The allowed values, spelt exactly.")
 
 
 class MinLength(Check):

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from transformations.errors import Invalid
 from transformations.expressions.column import parse_column_expression
 from transformations.expressions.parser import parse_expression, parse_test
 from transformations.expressions.pattern import checked_pattern
 from transformations.names import quote
+
+
+class NumberText(str):
+    """A value that was given as a JSON number, so that its point is a decimal point in any column."""
 
 
 def _filled(text: str) -> str:
@@ -64,6 +69,11 @@ def _number(value: object) -> object:
     return value
 
 
+def _cell_value(value: object, as_text: ValidatorFunctionWrapHandler) -> object:
+    return NumberText(f"{Decimal(str(_number(value))):f}") if type(value) in (int, float) else as_text(value)
+
+
+CellValue = Annotated[str, WrapValidator(_cell_value)]
 Number = Annotated[int | float, BeforeValidator(_number)]
 Name = Annotated[str, AfterValidator(_filled)]
 Character = Annotated[str, AfterValidator(_one_character)]

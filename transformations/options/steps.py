@@ -12,7 +12,7 @@ from transformations.errors import Invalid
 from transformations.names import quote
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.rules import Rule
-from transformations.options.scalars import ColumnExpression, Decimals, Name, Pattern
+from transformations.options.scalars import CellValue, ColumnExpression, Decimals, Name, Pattern
 from transformations.options.transformations import Transformation
 
 FieldType = Literal["string", "number", "integer", "date", "boolean", "select", "gtin"]
@@ -58,7 +58,7 @@ class NormalizedField(Options):
     requirement_level: Literal["optional", "important", "required"] = Field(
         "optional", description="An empty cell rejects its row (required), gives a notice (important) or is fine."
     )
-    default: str | None = Field(None, description="The value for empty cells.")
+    default: CellValue | None = Field(None, description="The value for empty cells.")
     options: list[Name] = Field([], description="For a select: the allowed values.")
     decimal_separator: Literal[".", ","] | None = Field(
         None, description="Settles values such as 1,234. Unset, the column's other values decide."

@@ -10,9 +10,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from transformations.errors import Invalid
+from transformations.expressions.pattern import compiled
 from transformations.names import fold, quote
 from transformations.options.parsing import Options
-from transformations.options.scalars import Character, Decimals, Number, Pattern
+from transformations.options.scalars import CellValue, Character, Decimals, Number, Pattern
 
 REGEX_FLAGS = {"ascii": re.ASCII, "multiline": re.MULTILINE, "ignorecase": re.IGNORECASE, "dotall": re.DOTALL}
 
@@ -45,8 +46,9 @@ class Regex(Options):
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
+        pattern = compiled(self.pattern, self.flag_bits)
         try:
-            self.compiled.sub(self.substitution, "")
+            pattern.sub(self.substitution, "")
         except (re.error, IndexError, ValueError) as error:
             raise Invalid(
                 f"{quote(self.substitution)} does not work with this pattern: {error}.", "substitution"
@@ -54,8 +56,8 @@ class Regex(Options):
         return self
 
     @property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, reduce(or_, (REGEX_FLAGS[flag] for flag in self.flags), re.NOFLAG))
+    def flag_bits(self) -> int:
+        return reduce(or_, (REGEX_FLAGS[flag] for flag in self.flags), 0)
 
 
 class Pad(Options):
@@ -92,7 +94,7 @@ class SetValue(Options):
     """Puts one value in every cell, empty ones too."""
 
     name: Literal["set_value"]
-    replacement: str = Field(description="The value.")
+    replacement: CellValue = Field(description="The value.")
 
 
 class MapValues(Options):

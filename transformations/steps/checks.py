@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +16,8 @@ from transformations.options import rules
 from transformations.options.steps import NormalizedField
 from transformations.rejects import Fault
 from transformations.steps.duplicates import row_names
-from transformations.steps.field import Field
-from transformations.values import decimals, patterns
+from transformations.steps.field import NUMERIC, Field
+from transformations.values import decimals
 
 
 def check(field: Field, option: NormalizedField) -> None:
@@ -55,13 +54,13 @@ def _failing(field: Field, rule: rules.Rule, checked: Mask) -> tuple[Mask, str, 
                 arrays.joined(" It first appears in ", row_names(field.table, first[failing]), "."),
             )
         case rules.Matches(pattern=pattern):
-            passing = patterns.search(text, re.compile(pattern), whole_value=True)
+            passing = field.context.matcher(pattern).search(text, whole_value=True)
             complaint = f"does not match the pattern {quote(pattern)}."
         case rules.IsIn(values=values):
-            passing, complaint = (
-                arrays.as_mask(pc.is_in(text, arrays.texts(values))),
-                f"is not one of {listing(values)}.",
-            )
+            listed = arrays.texts(values)
+            if field.type in NUMERIC:  # "1.50" and "1.5" are one number
+                listed, text = decimals.shortest(listed), decimals.shortest(text)
+            passing, complaint = arrays.as_mask(pc.is_in(text, listed)), f"is not one of {listing(values)}."
         case rules.MinLength(threshold=length):
             passing, complaint = (
                 arrays.as_index(pc.utf8_length(text)) >= length,

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 
 from transformations.arrays import Text
 from transformations.context import Context
@@ -10,8 +12,9 @@ from transformations.errors import Refusal
 from transformations.names import quote
 from transformations.options.steps import ExtractedField, ExtractionStep
 from transformations.table import Column, Table
-from transformations.values.patterns import first_match
 from transformations.values.text import look_up
+
+SHARED_LETTERS = 3
 
 
 def apply_extraction(table: Table, step: ExtractionStep, context: Context) -> Table:
@@ -20,15 +23,30 @@ def apply_extraction(table: Table, step: ExtractionStep, context: Context) -> Ta
         source = table.column(option.source, f"Field {quote(option.name)}")
         if option.name in table.columns:
             raise Refusal(f"Extraction would overwrite column {quote(option.name)}. Give the field another name.")
-        column = Column(_extract(source.text, option)).fed_by([source])
+        column = Column.made_from([source], _extract(source.text, option, context))
         table = table.with_column(option.name, context.introduce(table, option.name, column))
     return table
 
 
-def _extract(text: Text, option: ExtractedField) -> Text:
+def _extract(text: Text, option: ExtractedField, context: Context) -> Text:
     if option.pattern is not None:
-        return first_match(text, re.compile(option.pattern))
-    # Longest first, so that "rouge foncé" wins over "rouge" at the same place.
-    words = "|".join(re.escape(word.strip()) for word in sorted(option.options, key=len, reverse=True))
-    found = first_match(text, re.compile(rf"(?:\A|\W)({words})(?:\W|\Z)", re.IGNORECASE))
+        return context.matcher(option.pattern).first_match(text)
+    # "weiß" in capitals is WEISS.
+    spellings = {case(word.strip()) for word in option.options for case in (str, str.casefold)}
+    words = _any_of({word if len(word.lower()) != len(word) else word.lower() for word in spellings}, SHARED_LETTERS)
+    found = context.matcher(rf"(?:\A|\W)({words})(?:\W|\Z)", re.IGNORECASE).first_match(text)
     return look_up(found, {word: word for word in option.options}).fill_null("")
+
+
+def _any_of(words: Iterable[str], shared_letters: int) -> str:
+    """Grouped by their first letters, so that thousands of words cost little more than ten.
+
+    In reverse order a word comes before its own beginning, so "rouge foncé" wins over "rouge".
+    """
+    ordered = sorted(words, reverse=True)
+    if not shared_letters or len(ordered) == 1:
+        return "|".join(map(re.escape, ordered))
+    return "|".join(
+        f"{re.escape(first)}(?:{_any_of((word[1:] for word in group), shared_letters - 1)})"
+        for first, group in groupby(ordered, lambda word: word[:1])
+    )

@@ -28,6 +28,10 @@ class Field:
     faults: list[Fault] = field(default_factory=list)
     stage: str = ""  # what is being done to the column, since each reading of it is settled apart
 
+    @property
+    def is_typed(self) -> bool:
+        return self.type not in (None, "string")
+
     def settle(self, question: str, evidence: Iterable[str]) -> frozenset[str]:
         return self.context.settled(f"{self.name}:{self.stage}:{question}", evidence)
 

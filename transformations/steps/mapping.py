@@ -68,7 +68,7 @@ def _combined(source: ColumnSource, parts: list[Column], length: int) -> Column:
         pieces = [piece for pair in zip(source.texts, values, strict=False) for piece in pair]
         return arrays.trimmed(arrays.joined(*pieces, source.texts[-1]))
 
-    return Column(arrays.in_slices(fill, *(part.text for part in parts))).fed_by(parts)
+    return Column.made_from(parts, arrays.in_slices(fill, *(part.text for part in parts)))
 
 
 def _keep_others(table: Table, columns: dict[str, Column], used: set[str], context: Context) -> None:

@@ -13,12 +13,18 @@ from transformations.arrays import Text
 from transformations.options import transformations as options
 from transformations.steps.field import Field
 from transformations.steps.types import reads_as_its_type
-from transformations.values import case, decimals, markup, patterns, text
+from transformations.table import Column, Writer
+from transformations.values import case, decimals, markup, text
+from transformations.values.gtin import shortened_by_excel
+from transformations.values.patterns import Matcher
 
 
 def transform(field: Field, transformations: Sequence[options.Transformation]) -> None:
     for position, option in enumerate(transformations):
         field.stage = str(position)
+        if field.is_typed:
+            # White space alone is empty here: padded with zeros, it would become a valid GTIN.
+            field.column = field.column.where(arrays.blank(field.column.text), Column.of("", len(field.column)))
         _apply(field, option)
 
 
@@ -30,9 +36,13 @@ def _apply(field: Field, option: options.Transformation) -> None:
         case options.TrimWhitespaces(multiple=multiple):
             _change_text(field, _sliced(lambda part: text.trim(part, multiple=multiple)))
         case options.Pad(fill=fill, length=length, direction=direction):
+            if not field.is_typed:
+                message = "Excel has cut off the last digits of these codes, and pad cannot bring them back."
+                field.notice("shortened_by_excel", message, shortened_by_excel(column.text))
             _change_text(field, _sliced(lambda part: text.pad(part, fill, length, direction)))
         case options.Regex():
-            _change_text(field, lambda values: _substitute(values, option))
+            matcher = field.context.matcher(option.pattern, option.flag_bits)
+            _change_text(field, lambda values: _substitute(values, matcher, option))
         case options.Multiply(factor=factor):
             _change_numbers(field, "multiply", lambda numbers: _multiply(numbers, factor))
         case options.Round(decimals=digits):
@@ -40,10 +50,11 @@ def _apply(field: Field, option: options.Transformation) -> None:
         case options.Empty(values=listed):
             field.column = column.with_text(arrays.in_slices(lambda part: text.emptied(part, listed), column.text))
         case options.SetValue(replacement=replacement):
-            field.column = replace(column, text=arrays.repeated(replacement, len(column)), known=None)
+            fixed = Column.of(replacement, len(column))
+            field.column = replace(column, text=fixed.text, known=fixed.known, writers=fixed.writers)
         case options.MapValues(values=entries):
             mapped = column.with_text(pc.coalesce(text.look_up(column.text, entries), column.text))
-            field.column = replace(mapped, configured=column.configured_with(entries.values()))
+            field.column = mapped.written_by(Writer.USER, arrays.as_mask(pc.not_equal(mapped.text, column.text)))
         case options.StripHtml():
             field.column = column.with_text(arrays.in_slices(markup.strip_html, column.text))
 
@@ -56,11 +67,11 @@ def _change_text(field: Field, change: Callable[[Text], Text]) -> None:
     field.column = field.column.with_text(arrays.patched(field.column.text, ~reads_as_its_type(field), change))
 
 
-def _substitute(values: Text, option: options.Regex) -> Text:
-    changed = patterns.substitute(values, option.compiled, option.substitution)
+def _substitute(values: Text, matcher: Matcher, option: options.Regex) -> Text:
+    changed = matcher.substitute(values, option.substitution)
     stays = arrays.filled(values)
     if option.force:
-        stays &= patterns.search(values, option.compiled)
+        stays &= matcher.search(values)
     return changed if stays.all() else pc.if_else(pa.array(stays), changed, "")
 
 

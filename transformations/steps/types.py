@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +15,8 @@ from transformations.options.steps import NormalizedField
 from transformations.steps.field import Field
 from transformations.values import decimals
 from transformations.values.dates import read_dates
-from transformations.values.gtin import check_gtins
-from transformations.values.numbers import looks_numeric, read_numbers
+from transformations.values.gtin import check_gtins, shortened_by_excel
+from transformations.values.numbers import read_numbers
 from transformations.values.text import look_up
 
 BOOLEANS = {
@@ -25,16 +26,20 @@ BOOLEANS = {
 
 
 def reads_as_its_type(field: Field) -> Mask:
-    """The values that text transformations leave alone."""
+    """The values that text transformations leave alone. Doubtful ones too: eating their mark would hide the doubt."""
     column = field.column
+
+    def settle(question: str, evidence: Iterable[str]) -> frozenset[str]:
+        return field.settle(f"text_{question}", evidence)
+
     match field.type:
-        case "number":
-            return looks_numeric(column)
-        case "integer":
-            numbers = read_numbers(column, field.settle, separator=field.decimal_separator, integer=True, codes=True)
-            return looks_numeric(column) & ~decimals.has_point(decimals.shortest(numbers.values))
+        case "number" | "integer":
+            whole = field.type == "integer"
+            numbers = read_numbers(column, settle, separator=field.decimal_separator, integer=whole, codes=True)
+            fits = numbers.valid & ~decimals.has_point(decimals.shortest(numbers.values)) if whole else numbers.valid
+            return fits | numbers.ambiguous
         case "date":
-            dates = read_dates(column, field.settle, field.input_format)
+            dates = read_dates(column, settle, field.input_format)
             return arrays.as_mask(dates.values.is_valid()) | dates.ambiguous
         case "boolean":
             return arrays.as_mask(look_up(column.text, BOOLEANS).is_valid())
@@ -44,8 +49,8 @@ def reads_as_its_type(field: Field) -> Mask:
 def apply_type(field: Field, option: NormalizedField) -> None:
     field.stage = "type"
     if field.type == "string":
-        field.column = replace(field.column, known=None)
-    if field.type in (None, "string"):
+        field.column = field.column.as_text()
+    if not field.is_typed:
         return
     field.column = field.column.with_text(arrays.in_slices(arrays.trimmed, field.column.text))
     text = field.column.text
@@ -63,10 +68,7 @@ def apply_type(field: Field, option: NormalizedField) -> None:
                 f"is not one of {listing(option.options)}.",
             )
         case "gtin":
-            shaped, right = check_gtins(text)
-            field.fault(arrays.filled(text) & ~shaped, "is not a GTIN, which has 8, 12, 13 or 14 digits.")
-            field.fault(shaped & ~right, "is not a GTIN: its check digit is wrong.")
-            field.column = replace(field.column, known=None)
+            _as_gtin(field)
 
 
 def _write(field: Field, values: Text, complaint: str, explained: Mask | None = None) -> None:
@@ -91,6 +93,19 @@ def _as_number(field: Field, digits: int | None) -> None:
         field.notice("rounded", f"values were rounded to {digits} decimals.", longer)
         values = decimals.rounded(values, digits)
     field.column = field.column.with_numbers(values)
+
+
+def _as_gtin(field: Field) -> None:
+    text = field.column.text
+    shaped, right = check_gtins(text)
+    if (misshapen := arrays.filled(text) & ~shaped).any():
+        shortened = shortened_by_excel(text)
+        field.fault(shortened, "is not a GTIN: Excel has cut off its last digits. Ask for the column as text.")
+        field.fault(misshapen & ~shortened, "is not a GTIN, which has 8, 12, 13 or 14 digits.")
+    field.fault(shaped & ~right, "is not a GTIN: its check digit is wrong.")
+    zeros = right & ~arrays.filled(pc.ascii_ltrim(text, "0"))
+    field.notice("gtin_of_zeros", "a GTIN of zeros only passes the check, but identifies no product.", zeros)
+    field.column = replace(field.column, known=None)
 
 
 def _as_date(field: Field) -> None:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from transformations import arrays
 from transformations.arrays import Mask, Text
 from transformations.names import fold
-from transformations.table import Column
+from transformations.table import Column, Writer
 from transformations.values.numbers import Settle
 
 MONTH_NAMES = (
@@ -38,6 +38,7 @@ CLOCK = (
 MIDNIGHT = r"(?:T| )(?:0?0:00(?::00(?:[.,]0+)?)?(?:[^:.,0-9]|$)|12:00(?::00)? ?[Aa][Mm])"
 YEAR_FIRST = re.compile(r"([0-9]{4})([-/.])([0-9]{1,2})\2([0-9]{1,2})|((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})")
 YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})")
+RUN_TOGETHER = re.compile("%[dmYy]%[dmYy]")
 DAY, MONTH, YEAR = (
     r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.)?",
     r"(?P<month>[^\W\d]+)\.?",
@@ -64,7 +65,7 @@ class Dates:
 def read_dates(column: Column, settle: Settle, input_format: str | None) -> Dates:
     text = arrays.trimmed(column.text)
     timed = np.zeros(len(text), bool)
-    stated = arrays.repeated(None, len(text))
+    proved: set[str] = set()
     clocked = arrays.found(text, CLOCK)
     timed[clocked] = ~arrays.found(arrays.kept(text, clocked), MIDNIGHT)
     days = arrays.patched(text, clocked, lambda part: pc.replace_substring_regex(part, CLOCK, ""))
@@ -73,13 +74,15 @@ def read_dates(column: Column, settle: Settle, input_format: str | None) -> Date
         moments = arrays.each_distinct(text if has_clock else days, lambda value: _as_stated(value, input_format))
         timed |= arrays.found(moments, "T")
         stated = pc.utf8_slice_codeunits(moments, 0, 10)
-        days = pc.if_else(stated.is_valid(), stated, days)
+        days = pc.coalesce(stated, days)
+        if stated.null_count < len(stated) and (leading := re.match(r"%([dm])\W+%[dm]", input_format)):
+            proved.add("day" if leading[1] == "d" else "month")
 
     encoded = arrays.whole(days).dictionary_encode()
     readings = [_readings(value) for value in encoded.dictionary.to_pylist()]
     index = arrays.as_index(encoded.indices)
-    supplied = (readings[n] for n in np.flatnonzero(np.bincount(index[column.is_evidence])))
-    proved = {"day" if r.day_first else "month" for r in supplied if bool(r.day_first) != bool(r.month_first)}
+    supplied = (readings[n] for n in np.flatnonzero(np.bincount(index[column.rows_of(Writer.SUPPLIER)])))
+    proved |= {"day" if r.day_first else "month" for r in supplied if bool(r.day_first) != bool(r.month_first)}
     order = settle("order", proved)
     chosen = [_choose(reading, order) for reading in readings]
     valid = np.array([value is not None for value in chosen], bool)[index]
@@ -93,7 +96,15 @@ def _as_stated(value: str, input_format: str) -> str | None:
         moment = datetime.strptime(value, input_format)
     except ValueError:
         return None
+    # Without separators, a lost zero shifts the rest: under %d%m%Y, 1032024 would be the 10th of March.
+    if RUN_TOGETHER.search(input_format) and _digit_count(value) < _digit_count(moment.strftime(input_format)):
+        return None
     return moment.date().isoformat() + ("" if moment.time() == time() else "T")
+
+
+def _digit_count(text: str) -> int:
+    """In its longest run."""
+    return max(map(len, re.findall("[0-9]+", text)), default=0)
 
 
 def _choose(reading: Readings, order: frozenset[str]) -> str | None:

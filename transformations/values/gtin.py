@@ -11,6 +11,11 @@ from transformations.arrays import Mask, Text
 WEIGHTS = np.array([3, 1] * 7, np.int16)
 
 
+def shortened_by_excel(text: Text) -> Mask:
+    """Long codes that were saved as Excel shows them, such as 4,00638E+12."""
+    return arrays.found(text, r"^0*[1-9](?:[.,][0-9]+)?[eE]\+1[0-9]$")
+
+
 def check_gtins(text: Text) -> tuple[Mask, Mask]:
     """The values that have a GTIN's 8, 12, 13 or 14 digits, and those whose check digit is right too."""
     shaped = arrays.found(text, "^(?:[0-9]{8}|[0-9]{12,14})$")

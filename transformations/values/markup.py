@@ -22,7 +22,13 @@ INLINE = (
 VALUE = r"""\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+)"""
 # Words without a value count as attributes only beside a real one, so that "a<b and c>d" stays.
 ATTRIBUTES = rf"(?:\s+[\w:-]+)*?\s+[\w:-]+{VALUE}(?:\s*[\w:-]+(?:{VALUE})?)*"
-INVISIBLE = r"(?is)<!--.*?-->|<!doctype[^>]*>|<\?xml[^>]*>|<script\b.*?</script\s*>|<style\b.*?</style\s*>"
+# One pass each: as alternatives, one that is never closed would be searched to its end again after every match.
+INVISIBLE = (
+    r"(?s)<!--.*?-->",
+    r"(?i)<(?:!doctype|\?xml)[^>]*>",
+    *(rf"(?is)<{t}\b.*?</{t}\s*>" for t in ("script", "style")),
+)
+POWER = r"(?i)([0-9])<sup>([-−0-9])"  # 10<sup>2</sup> is not 102
 BLOCK_TAGS = rf"(?i)\s*(?:</?(?:{BLOCKS})(?:{ATTRIBUTES})?\s*/?>\s*)+"
 OTHER_TAGS = rf"(?i)</?(?:{INLINE})\s*/?>|<[a-z][\w:-]*{ATTRIBUTES}\s*/?>|</[a-z][\w:-]*>"
 ENTITY = "^&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
@@ -36,7 +42,10 @@ def strip_html(text: Text) -> Text:
 
 
 def _without_tags(text: Text) -> Text:
-    for pattern, replacement in ((INVISIBLE, ""), (BLOCK_TAGS, " "), (OTHER_TAGS, "")):
+    if arrays.found(text, r"(?i)<(?:[!?]|script|style)").any():
+        for pattern in INVISIBLE:
+            text = pc.replace_substring_regex(text, pattern, "")
+    for pattern, replacement in ((POWER, r"\1^\2"), (BLOCK_TAGS, " "), (OTHER_TAGS, "")):
         text = pc.replace_substring_regex(text, pattern, replacement)
     return text
 

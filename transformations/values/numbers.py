@@ -11,23 +11,27 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Mask, Text
-from transformations.table import Column
+from transformations.table import Column, Writer
 from transformations.values.decimals import has_point, without_exponent
 
-# Codes that are also words or units (ALL, CUP, KGS, PEN, TOP…) are left out.
+# Codes that are also words or units in capitals (ALL, CUP, GEL, KGS, PEN, TOP…) are left out.
 CURRENCY_CODES = (
-    "AED ARS AUD BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK DZD EGP EUR GBP HKD HRK HUF IDR ILS INR ISK JOD "
-    "JPY KES KRW KWD KZT LKR MAD MDL MKD MXN MYR NGN NOK NZD OMR PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY "
-    "TWD UAH USD UYU VND XAF XOF XPF ZAR"
+    "AED AFN AMD AOA ARS AUD AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BWP BYN BZD CAD CDF CLP CNY COP CRC CVE "
+    "CZK DJF DKK DOP DZD EGP ETB FJD GHS GMD GNF GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES "
+    "KHR KMF KRW KWD KYD KZT LAK LBP LKR LRD LYD MAD MDL MGA MKD MMK MNT MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK "
+    "NPR NZD OMR PAB PGK PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SCR SDG SEK SGD SRD SYP SZL THB TJS TMT TND TRY TTD "
+    "TWD TZS UAH UGX UYU UZS VES VND XAF XCD XOF XPF YER ZAR ZMW"
 )
-SIGNS = {"€": "EUR", "$": "USD", "US$": "USD", "£": "GBP", "ZŁ": "PLN", "KČ": "CZK"}
-CURRENCY = rf"(?i:US\$|\p{{Sc}}|zł|kč|{CURRENCY_CODES.replace(' ', '|')})"
+SIGNS = {"€": "EUR", "EURO": "EUR", "$": "USD", "US$": "USD", "£": "GBP", "ZŁ": "PLN", "KČ": "CZK"}
+# Only the commonest count in any letter case: "30 Sek" is a time.
+CURRENCY = rf"(?:(?i:US\$|\p{{Sc}}|zł|kč|euro?|usd|gbp|chf)|{CURRENCY_CODES.replace(' ', '|')})"
 GROUPING = " \u00a0\u202f\u2009'’"
 SPACE = "[ \u00a0\u202f\u2009]*"
 EXPONENT = "(?:[eE][-+]?[0-9]{1,2})?"
 DRESSED = (
     rf"^(?P<sign>[-+−]?)(?:(?P<before>{CURRENCY}){SPACE}(?P<inner>[-+−]?))?"
-    rf"(?P<digits>(?:[0-9.,][0-9.,{GROUPING}]*)?[0-9]{EXPONENT}){SPACE}(?P<after>{CURRENCY})?$"
+    rf"(?P<digits>(?:[0-9.,][0-9.,{GROUPING}]*)?[0-9]{EXPONENT})"
+    rf"(?P<tail>[.,][-–—]{{1,2}}|-)?{SPACE}(?P<after>{CURRENCY})?$"
 )
 LEAD = "[1-9][0-9]{0,2}"
 WHOLE = rf"(?:[0-9]+|{LEAD}(?:[{GROUPING}][0-9]{{3}})+)"
@@ -44,11 +48,14 @@ def _proves(mark: str, group: str) -> str:
     return rf"^-?(?:{with_mark}|{grouped}(?:[{group}][0-9]{{3}})+)$"
 
 
-# A later shape overrides an earlier one.
-SHAPES = {
-    ".": [(POINT, _proves(".", ",")), (COMMA, _proves(",", ".")), (POINT_OR_GROUP, rf"^-?{LEAD}\.[0-9]{{3}}$")],
-    ",": [(POINT, _proves(".", ",")), (COMMA, _proves(",", ".")), (COMMA_OR_GROUP, rf"^-?{LEAD},[0-9]{{3}}$")],
-}
+# Each shape, its pattern, and the marks without which no text has it. A later shape overrides an earlier one.
+SHAPES = (
+    (WHOLE_NUMBER, rf"^-?{WHOLE}{EXPONENT}$", ""),
+    (POINT, _proves(".", ","), ".,"),
+    (COMMA, _proves(",", "."), ".,"),
+    (POINT_OR_GROUP, rf"^-?{LEAD}\.[0-9]{{3}}$", "."),
+    (COMMA_OR_GROUP, rf"^-?{LEAD},[0-9]{{3}}$", ","),
+)
 
 
 @dataclass(frozen=True)
@@ -74,8 +81,12 @@ def read_numbers(
     scans = arrays.slices(lambda text, flags: _scan(text, arrays.as_mask(flags), codes), column.text, pa.array(known))
     digits, currency = (arrays.concat([scan[part] for scan in scans]) for part in (0, 1))
     shape = np.concatenate([scan[2] for scan in scans])
+    from_number = column.rows_of(Writer.KNOWN_NUMBER)
+    for doubtful, sure in ((POINT_OR_GROUP, POINT), (COMMA_OR_GROUP, COMMA)):
+        shape[from_number & (shape == doubtful)] = sure
 
-    proved = {mark for mark, kind in ((".", POINT), (",", COMMA)) if (shape[column.is_evidence] == kind).any()}
+    supplied = shape[column.rows_of(Writer.SUPPLIER)]
+    proved = {mark for mark, kind in ((".", POINT), (",", COMMA)) if (supplied == kind).any()}
     marks = settle("mark", proved | column.decimal_marks)
     mark = separator or (next(iter(marks)) if len(marks) == 1 else None)
     assumed = (shape == POINT_OR_GROUP) & (mark is None and not marks and not integer)
@@ -83,8 +94,9 @@ def read_numbers(
 
     priced = arrays.filled(currency) & (shape != NOT_A_NUMBER)
     spellings = pc.unique(arrays.kept(currency, priced)).to_pylist()
-    currencies = settle("currency", {SIGNS.get(sign.upper(), sign.upper()) for sign in spellings})
-    usual = [sign for sign in spellings if currencies <= {SIGNS.get(sign.upper(), sign.upper())}]
+    codes_of = {sign: SIGNS.get(sign.upper(), sign.upper()) for sign in spellings}
+    currencies = settle("currency", set(codes_of.values()))
+    usual = [sign for sign, code in codes_of.items() if currencies <= {code}]
     mixed = priced & ~ambiguous & ~arrays.as_mask(pc.is_in(currency, arrays.texts(usual))) if spellings else priced
     unread = (shape == NOT_A_NUMBER) | ambiguous | mixed
 
@@ -94,7 +106,7 @@ def read_numbers(
 
 
 def looks_numeric(column: Column) -> Mask:
-    """Also true for an ambiguous value: a regex that ate its comma would hide the doubt."""
+    """Has a number's shape, even if it is a code, in doubt, or in one of several currencies."""
     scans = arrays.slices(
         lambda text, flags: _scan(text, arrays.as_mask(flags), True)[2], column.text, pa.array(column.numbers)
     )
@@ -113,22 +125,30 @@ def _scan(text: Text, known: Mask, codes: bool) -> tuple[Text, Text, arrays.Inde
     digits = arrays.trimmed(text)
     dressed = arrays.filled(digits) & ~arrays.found(digits, r"^-?[0-9.,]+$")
     if dressed.any():
-        parts = pc.extract_regex(arrays.kept(digits, dressed), DRESSED)
-        sign, before, inner, bare, after = (pc.struct_field(parts, n).fill_null("") for n in range(5))
-        sign = pc.replace_substring(arrays.joined(sign, inner), "−", "-")
-        sign = pc.if_else(pc.equal(sign, "+"), "", sign)
-        bare = pc.if_else(pc.or_(pc.equal(before, ""), pc.equal(after, "")), bare, "")
-        digits = arrays.replaced(digits, dressed, arrays.joined(sign, bare))
-        currency = arrays.replaced(currency, dressed, pc.if_else(pc.equal(before, ""), after, before))
+        bare, beside = _undressed(arrays.kept(digits, dressed))
+        digits, currency = arrays.replaced(digits, dressed, bare), arrays.replaced(currency, dressed, beside)
     raw = arrays.raw_bytes(digits)
-    tests = dict(
-        [(WHOLE_NUMBER, rf"^-?{WHOLE}{EXPONENT}$"), *(t for m in ".," if m.encode() in raw for t in SHAPES[m])]
-    )
-    for kind in sorted(tests):
-        shape[arrays.found(digits, tests[kind]) & ~known] = kind
+    for kind, pattern, needed in SHAPES:
+        if not needed or any(mark.encode() in raw for mark in needed):
+            shape[arrays.found(digits, pattern) & ~known] = kind
     if not codes:
         shape[arrays.found(digits, CODE) & ~known] = NOT_A_NUMBER
     return digits, currency, shape
+
+
+def _undressed(text: Text) -> tuple[Text, Text]:
+    """Each value's digits with any minus in front, and its currency. What is no number comes out unreadable."""
+    parts = pc.extract_regex(text, DRESSED)
+    sign, before, inner, bare, tail, after = (pc.struct_field(parts, n).fill_null("") for n in range(6))
+    if arrays.filled(tail).any():
+        # SAP's "12,50-" is negative, but "12-" may be a code or an open range. The dash of "12,-" means no cents.
+        behind = pc.and_(pc.equal(tail, "-"), pc.match_substring_regex(bare, "[.,]"))
+        sign = arrays.joined(sign, pc.if_else(behind, "-", ""))
+        bare = arrays.joined(bare, pc.if_else(behind, "", pc.replace_substring_regex(tail, "([.,]).+", r"\10")))
+    sign = pc.replace_substring(arrays.joined(sign, inner), "−", "-")
+    bare = pc.if_else(pc.or_(pc.equal(before, ""), pc.equal(after, "")), bare, "")
+    currency = pc.if_else(pc.equal(before, ""), after, before)
+    return arrays.joined(pc.if_else(pc.equal(sign, "+"), "", sign), bare), currency
 
 
 def _plain(digits: Text, by_comma: pa.Array, unread: pa.Array) -> Text:

@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 import signal
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any
+from itertools import pairwise
+from typing import Any, NoReturn
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,74 +20,126 @@ from transformations import arrays
 from transformations.arrays import Mask, Text
 from transformations.errors import Refusal
 from transformations.names import quote
-from transformations.values.re2 import Translation, translate, translate_substitution
+from transformations.values.re2 import translate, translate_substitution
 
-BATCH_VALUES = 2_000
-BATCH_SECONDS = 4.0  # of processor time; a sound pattern needs milliseconds
+# A pattern earns processor time for the text that it reads, many times what a sound one needs.
+SECONDS_PER_BYTE = 4e-6
+BYTES_PER_VALUE = 25  # the cost of a call, counted as text
+SPARE_SECONDS = 1.5  # how far it may fall behind
+SMALL_BATCH, LARGE_BATCH = 50_000, 1_000_000  # bytes
+LONGEST_FOR_RE2 = 50_000  # RE2 cannot be interrupted, and replacing in one long text can take quadratic time
 
-
-def substitute(text: Text, pattern: re.Pattern[str], substitution: str) -> Text:
-    exact = partial(_in_python, pattern, partial(pattern.sub, substitution), pa.string())
-    fast, rewrite = translate(pattern), translate_substitution(substitution)
-    if fast is None or rewrite is None or fast.matches_nothing:
-        return exact(text)
-    return _either(text, fast, lambda part: pc.replace_substring_regex(part, fast.pattern, rewrite), exact)
+Kernel = Callable[[Text], Text]
 
 
-def search(text: Text, pattern: re.Pattern[str], *, whole_value: bool = False) -> Mask:
-    find = pattern.fullmatch if whole_value else pattern.search
-    exact = partial(_in_python, pattern, lambda value: find(value) is not None, pa.bool_())
-    if (fast := translate(pattern)) is None:
-        return arrays.as_mask(exact(text))
-    anchored = rf"\A(?:{fast.pattern})\z" if whole_value else fast.pattern
-    return arrays.as_mask(_either(text, fast, lambda part: pc.match_substring_regex(part, anchored), exact))
+class Matcher:
+    """One pattern, for a whole run: its time counts across all the columns that it reads."""
 
+    def __init__(self, pattern: re.Pattern[str]) -> None:
+        self.pattern, self.fast = pattern, translate(pattern)
+        self.behind = 0.0
 
-def first_match(text: Text, pattern: re.Pattern[str]) -> Text:
-    """The first group of the first match, or the match itself if the pattern has no group."""
-    group = min(pattern.groups, 1)
+    def substitute(self, text: Text, substitution: str) -> Text:
+        exact = partial(self._in_python, partial(self.pattern.sub, substitution), pa.string())
+        rewrite = translate_substitution(substitution)
+        if rewrite is None or (self.fast and self.fast.matches_nothing):
+            return exact(text)
+        return self._either(text, lambda part, fast: pc.replace_substring_regex(part, fast, rewrite), exact)
 
-    def extract(value: str) -> str:
-        return (found[group] or "") if (found := pattern.search(value)) else ""
+    def search(self, text: Text, *, whole_value: bool = False) -> Mask:
+        find = self.pattern.fullmatch if whole_value else self.pattern.search
 
-    exact = partial(_in_python, pattern, extract, pa.string())
-    if (fast := translate(pattern)) is None:
-        return exact(text)
-    wrapped = f"(?P<g0>{fast.pattern})"
-    return _either(
-        text, fast, lambda part: pc.struct_field(pc.extract_regex(part, wrapped), group).fill_null(""), exact
-    )
+        def kernel(part: Text, fast: str) -> Text:
+            return pc.match_substring_regex(part, rf"\A(?:{fast})\z" if whole_value else fast)
 
+        exact = partial(self._in_python, lambda value: find(value) is not None, pa.bool_())
+        return arrays.as_mask(self._either(text, kernel, exact))
 
-def _either(text: Text, fast: Translation, kernel: Callable[[Text], Text], exact: Callable[[Text], Text]) -> Text:
-    results = arrays.in_slices(kernel, text)
-    if not fast.differs_on:
-        return results
-    unfit = arrays.as_mask(arrays.in_slices(lambda part: pc.match_substring_regex(part, fast.differs_on), text))
-    return arrays.replaced(results, unfit, exact(arrays.kept(text, unfit))) if unfit.any() else results
+    def first_match(self, text: Text) -> Text:
+        """The first group of the first match, or the match itself if the pattern has no group."""
+        group = min(self.pattern.groups, 1)
 
+        def kernel(part: Text, fast: str) -> Text:
+            return pc.struct_field(pc.extract_regex(part, f"(?P<g0>{fast})"), group).fill_null("")
 
-def _in_python(pattern: re.Pattern[str], function: Callable[[str], Any], kind: Any, text: Text) -> Text:
-    def run_away(*_: object) -> None:
+        def extract(value: str) -> str:
+            return (found[group] or "") if (found := self.pattern.search(value)) else ""
+
+        return self._either(text, kernel, partial(self._in_python, extract, pa.string()))
+
+    def _either(self, text: Text, kernel: Callable[[Text, str], Text], exact: Kernel) -> Text:
+        """RE2's results, and Python's for the texts on which the two may differ."""
+        if (fast := self.fast) is None:
+            return exact(text)
+
+        def timed(batch: tuple[Text, float]) -> tuple[Text, Mask, float]:
+            (part, earned), started = batch, time.thread_time()
+            unfit = arrays.as_index(pc.binary_length(part)) > LONGEST_FOR_RE2
+            if fast.differs_on:
+                unfit |= arrays.found(part, fast.differs_on)
+            result = kernel(pc.if_else(pa.array(unfit), "", part) if unfit.any() else part, fast.pattern)
+            return result, unfit, time.thread_time() - started - earned
+
+        def outcomes() -> Generator[tuple[Text, Mask, float]]:
+            # A batch that has started cannot be stopped, so a small one goes first and shows the pace.
+            first = next(_batches(text.slice(0, SMALL_BATCH // BYTES_PER_VALUE), SMALL_BATCH))
+            yield timed(first)
+            if len(rest := text.slice(len(first[0]))):
+                yield from arrays.ahead(timed, _batches(rest, SMALL_BATCH if self.behind else LARGE_BATCH))
+
+        results, masks = [], []
+        with closing(outcomes()) as running:
+            for result, mask, overrun in running:
+                self._charge(overrun)
+                results.append(result)
+                masks.append(mask)
+        unfit = np.concatenate(masks)
+        found = arrays.concat(results)
+        return arrays.replaced(found, unfit, exact(arrays.kept(text, unfit))) if unfit.any() else found
+
+    def _in_python(self, function: Callable[[str], Any], kind: Any, text: Text) -> Text:
+        def timed(values: Text) -> Text:
+            results = []
+            for part, earned in _batches(values, SMALL_BATCH):
+                started = time.thread_time()
+                with _alarm(SPARE_SECONDS - self.behind + earned, self._refuse):
+                    results.append(pa.array(list(map(function, part.to_pylist())), kind))
+                self._charge(time.thread_time() - started - earned)
+            return arrays.concat(results)
+
+        return arrays.on_distinct(text, timed)
+
+    def _charge(self, overrun: float) -> None:
+        self.behind = max(self.behind + overrun, 0)
+        if self.behind >= SPARE_SECONDS:
+            self._refuse()
+
+    def _refuse(self) -> NoReturn:
         raise Refusal(
-            f"The pattern {quote(pattern.pattern)} takes too long on this file's values and was stopped. "
+            f"The pattern {quote(self.pattern.pattern)} takes too long on this file's values and was stopped. "
             "Simplify it: a repeat inside a repeat is the usual cause."
         )
 
-    def timed(values: Text) -> Text:
-        # Only the main thread receives signals. Workers and the command both run there.
-        guarded = threading.current_thread() is threading.main_thread() and hasattr(signal, "setitimer")
-        previous = signal.signal(signal.SIGVTALRM, run_away) if guarded else None
-        try:
-            batches = []
-            for start in range(0, max(len(values), 1), BATCH_VALUES):
-                if guarded:
-                    signal.setitimer(signal.ITIMER_VIRTUAL, BATCH_SECONDS)
-                batches.append(pa.array(list(map(function, values.slice(start, BATCH_VALUES).to_pylist())), kind))
-            return arrays.concat(batches)
-        finally:
-            if guarded:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-                signal.signal(signal.SIGVTALRM, previous)
 
-    return arrays.on_distinct(text, timed)
+def _batches(text: Text, size: int) -> Iterator[tuple[Text, float]]:
+    """At least one part of the column, each with the seconds that it earns."""
+    ends = np.append(0, np.cumsum(arrays.as_index(pc.binary_length(text)) + BYTES_PER_VALUE))
+    cuts = np.searchsorted(ends, np.arange(size, ends[-1], size))
+    for start, end in pairwise([0, *np.unique(np.append(cuts, len(text))).tolist()]):
+        earned = min(float(ends[end] - ends[start]), LARGE_BATCH) * SECONDS_PER_BYTE
+        yield arrays.whole(text.slice(start, end - start)), earned
+
+
+@contextmanager
+def _alarm(seconds: float, ring: Callable[[], NoReturn]) -> Iterator[None]:
+    """Only the main thread receives signals. Workers and the command both run there."""
+    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "setitimer"):
+        yield
+        return
+    previous = signal.signal(signal.SIGVTALRM, lambda *_: ring())
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)

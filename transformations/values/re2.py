@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import warnings
 from dataclasses import dataclass
+from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
@@ -11,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 # Up to here, and in the general punctuation and currency blocks, classes are spelt out from Python's own answers.
-COMMON = [*range(0x250), *range(0x2000, 0x20C0), 0x2122]
+COMMON = "".join(map(chr, [*range(0x250), *range(0x2000, 0x20C0), 0x2122]))
 UNCOMMON = r"[^\x00-\x{24f}\x{2000}-\x{20bf}\x{2122}]"
 NON_ASCII = r"[^\x00-\x7f]"
 CATEGORIES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "SPACE": r"\s", "NOT_SPACE": r"\S", "WORD": r"\w", "NOT_WORD": r"\W"}
@@ -30,9 +32,10 @@ class _Untranslatable(Exception):
 
 
 def translate(pattern: re.Pattern[str]) -> Translation | None:
-    parsed = _parser.parse(pattern.pattern, pattern.flags)
     writer = _Writer(pattern.flags)
     try:
+        with warnings.catch_warnings(action="ignore"):
+            parsed = _parser.parse(pattern.pattern, pattern.flags)
         written = writer.sequence(parsed)
         if len(written) > LONGEST_PATTERN:
             return None
@@ -115,13 +118,18 @@ class _Writer:
         if not by_unicode:
             return f"[{direct}]"
         self.differs_on.add(UNCOMMON)
-        test = re.compile(f"[{python}]", self.flags).match
-        ranges: list[list[int]] = []
-        for point in filter(lambda point: test(chr(point)), COMMON):
-            if ranges and ranges[-1][1] == point - 1:
-                ranges[-1][1] = point
-            else:
-                ranges.append([point, point])
-        if not ranges:
-            raise _Untranslatable
-        return f"[{''.join(f'{_code(low)}-{_code(high)}' for low, high in ranges)}]"
+        return _spelt_out(python, self.flags)
+
+
+@lru_cache(maxsize=1024)
+def _spelt_out(members: str, flags: int) -> str:
+    """The common characters that Python finds in a class."""
+    ranges: list[list[int]] = []
+    for point in map(ord, re.findall(f"[{members}]", COMMON, flags)):
+        if ranges and ranges[-1][1] == point - 1:
+            ranges[-1][1] = point
+        else:
+            ranges.append([point, point])
+    if not ranges:
+        raise _Untranslatable
+    return f"[{''.join(_code(low) if low == high else f'{_code(low)}-{_code(high)}' for low, high in ranges)}]"
