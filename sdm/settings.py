@@ -51,8 +51,8 @@ INSTALLED_APPS = [
     "sdm.apps.SdmConfig",
     "imports.jobs",
     "imports.masterdata",
-    "imports.sftp",
     "imports.files",
+    "imports.sftp",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",
     "django.contrib.auth",
@@ -101,6 +101,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TIME_ZONE = env.str("SDM_TIME_ZONE", "UTC")
 USE_I18N = False
+FORMAT_MODULE_PATH = "sdm.formats"
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(env.str("SDM_DATABASE_URL"))

@@ -20,6 +20,10 @@ FILTER_COMPARISON = re.compile("(__id)?(__(exact|in|isnull|gte|lt))?$")
 class ScopedFilter(admin.RelatedFieldListFilter):
     """A list filter on a foreign key. Django's own would name every organization's rows."""
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.empty_value_display = "None"
+
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
         rows = scoped(field.related_model._default_manager.all(), request.user, model_admin.view_ability)
         return [(row.pk, str(row)) for row in rows]
@@ -84,6 +88,12 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
             # Nothing moves between organizations. Disabled, not read-only, so that unique names are still checked.
             form.base_fields["organization"].disabled = True
         return form
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Names what was chosen and counts the rest. Django would list every row, its own link tables included."""
+        tree, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        counts = {name: count for name, count in counts.items() if not str(name).endswith(" relationships")}
+        return [entry for entry in tree if not isinstance(entry, list)], counts, lacking, protected
 
     def get_or_404(self, request: HttpRequest, object_id: Any, ability: Ability | None = None) -> Any:
         """The row for a view of our own: 404 if it is out of the user's reach, 403 if their role falls short."""

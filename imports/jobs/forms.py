@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.urls import reverse_lazy
+from django.utils.text import format_lazy
 
 from imports.accounts.access import Ability, scoped
 from imports.files.editor.fields import ConfigField, ConfigFormMixin
@@ -19,6 +21,12 @@ class ProjectForm(forms.ModelForm):
         model = Project
         fields = ["name", "organization", "output_formats"]
         widgets = {"output_formats": forms.CheckboxSelectMultiple}
+        help_texts = {
+            "output_formats": format_lazy(
+                'Jobs offer CSV and Excel. For other files, <a href="{}">add an output format</a> and tick it here.',
+                reverse_lazy("admin:files_outputformat_add"),
+            )
+        }
 
     def clean(self) -> dict[str, Any]:
         super().clean()

@@ -87,6 +87,7 @@ def test_from_a_new_format_to_the_download(page, tmp_path):
     assert download(page, "#output", "Download CSV").read_text().splitlines() == ["sku,Label,cents", "007,Säge,1999"]
     assert "on request" in download(page, "#rejected", "Download CSV").read_text()
 
+    page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Accept").click()
     expect(page.locator("h1 .sdm-status")).to_have_text("Done")
 

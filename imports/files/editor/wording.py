@@ -70,7 +70,7 @@ EVERYDAY = {
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),
     *("requirement_level", "separator", "skip_rows", "substitution", "type", "unique_columns"),
     *("Column.value_from", "MappingStep.transformations", "NormalizationStep.transformations"),
-    "ExtractedField.options",
+    *("ExtractedField.options", "CsvOutput.decimal_separator"),
 }
 NEVER_NEEDED = {"remove_ns"}
 FEW_OPTIONS = 3  # So few are quicker to read than to unfold.

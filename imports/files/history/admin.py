@@ -83,7 +83,7 @@ class HistoryAdmin(ScopedAdmin):
             raise PermissionDenied
         existing = self.model.objects.filter(pk=revision.object_id).first()
         row = existing or self.model(pk=revision.object_id, organization_id=revision.organization_id)
-        what = f"the version of {date_format(localtime(revision.created_at), 'j M Y, H:i')}"
+        what = f"the version of {date_format(localtime(revision.created_at), 'DATETIME_FORMAT')}"
         document = revision.content
         if step := request.POST.get("step"):
             positions = {str(position): position for position in range(len(document.get("steps", [])))}

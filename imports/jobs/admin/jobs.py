@@ -68,7 +68,7 @@ class JobAdmin(ScopedAdmin):
 
     @admin.display(ordering="created_at")
     def submitted(self, job: Job) -> str:
-        return date_format(localtime(job.created_at), "j M Y, H:i")
+        return date_format(localtime(job.created_at), "DATETIME_FORMAT")
 
     @admin.display(description="Status", ordering="status")
     def status_label(self, job: Job) -> str:

@@ -94,7 +94,7 @@ class MasterDataListAdmin(HistoryAdmin):
     def live_version(self, master_list: MasterDataList) -> str:
         if (live := master_list.live) is None:
             return "Nothing imported yet"
-        return f"{live}, of {date_format(localtime(live.published_at), 'j M Y, H:i')}"
+        return f"{live}, of {date_format(localtime(live.published_at), 'DATETIME_FORMAT')}"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return list(ConfigurationForm.Meta.fields) if obj else ["name", "organization", "list_type"]

@@ -74,7 +74,7 @@ class DeliveryAdmin(ScopedAdmin):
 
     @admin.display(ordering="arrived_at")
     def arrived(self, delivery: Delivery) -> str:
-        return date_format(localtime(delivery.arrived_at), "j M Y, H:i")
+        return date_format(localtime(delivery.arrived_at), "DATETIME_FORMAT")
 
     def get_urls(self) -> list[URLPattern]:
         download = self.admin_site.admin_view(self.download_view)

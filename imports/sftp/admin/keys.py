@@ -54,7 +54,7 @@ class KeyAdmin(ScopedAdmin):
 
     @admin.display(ordering="last_used_at")
     def last_used(self, key: Key) -> str | None:
-        return date_format(localtime(key.last_used_at), "j M Y, H:i") if key.last_used_at else None
+        return date_format(localtime(key.last_used_at), "DATETIME_FORMAT") if key.last_used_at else None
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return ["name", *self.get_readonly_fields(request, obj)] if obj else NewKeyForm.Meta.fields

@@ -1,5 +1,6 @@
 // The review page: its buttons, and keeping it up to date without losing the place.
 import { followJob } from "../jobs/follow.js";
+import "./accept.js";
 import { editCell } from "./editor.js";
 import { post } from "./requests.js";
 
@@ -69,11 +70,6 @@ document.addEventListener("click", async ({ target }) => {
   isBusy = true;
   say({});
   await (button.dataset.cell ? edit : act)(button).finally(() => (isBusy = false));
-});
-// Accept takes the place of Apply on the page, so a second click must not close the review.
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
 });
 showChosenCause();
 followReplay();
