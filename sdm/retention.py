@@ -9,7 +9,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from imports.files import storage
-from imports.jobs.expiry import delete_if_unused, delete_job
+from imports.files.uploads import delete_if_unused
+from imports.jobs.expiry import delete_job
 from imports.jobs.models import Job, Source, Status
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion

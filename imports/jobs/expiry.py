@@ -2,11 +2,10 @@
 
 from datetime import timedelta
 
-from django.db.models import ProtectedError
 from django.utils import timezone
 
 from imports.files import storage
-from imports.files.models import Upload
+from imports.files.uploads import delete_if_unused
 from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job
 
 LIFETIME = timedelta(days=1)
@@ -24,11 +23,3 @@ def delete_job(job: Job) -> None:
     job.delete()
     for upload in uploads:
         delete_if_unused(upload)
-
-
-def delete_if_unused(upload: Upload) -> None:
-    try:
-        upload.delete()
-    except ProtectedError:
-        return  # another job, or a delivery, has the same file
-    upload.file.delete(save=False)

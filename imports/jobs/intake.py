@@ -8,13 +8,12 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 
-from imports.files import storage
 from imports.files.columns import storable
 from imports.files.limits import configured_limits
-from imports.files.models import Upload, upload_path
+from imports.files.models import Upload
+from imports.files.uploads import stored
 from imports.jobs.dispatch import send
 from imports.jobs.kinds import BEHAVIOURS
 from imports.jobs.models import Job, JobInput, Kind, Source, Status, check_same_organization
@@ -39,18 +38,15 @@ def submit(files: Sequence[File | Upload], **request: Any) -> Job:
     BEHAVIOURS[job.kind].freeze(job)
     for file in files:
         _check(file, job)
-    with ExitStack() as undo:
+    with ExitStack() as storing:
         # Storing may be slow, so it comes before the transaction: on SQLite that would block every other writer.
-        uploads = [file if isinstance(file, Upload) else _store(file, job, undo) for file in files]
+        uploads = [file if isinstance(file, Upload) else _store(file, job, storing) for file in files]
         job.name = ", ".join(upload.name for upload in uploads)[:255]
         # The lock makes a list's imports appear in the order of their ids, which is the order that they must keep.
         with publishing.locked(job.master_list_id) if job.kind == Kind.LIST_IMPORT else transaction.atomic():
             job.save()
             for position, upload in enumerate(uploads):
-                if upload.pk is None:
-                    upload.save()
                 JobInput.objects.create(job=job, upload=upload, position=position)
-            undo.pop_all()  # before the commit, which may succeed even though its answer is lost
             transaction.on_commit(partial(send, job))
     logger.info("job %s: submitted through %s", job.pk, job.source)
     return job
@@ -94,10 +90,6 @@ def _check(file: File | Upload, job: Job) -> None:
         raise ValidationError({"file": ValidationError(message, code=TOO_LARGE)})
 
 
-def _store(file: File, job: Job, undo: ExitStack) -> Upload:
+def _store(file: File, job: Job, storing: ExitStack) -> Upload:
     name = storable((file.name or "file").rpartition("/")[2])[:255]
-    upload = Upload(organization_id=job.organization_id, name=name, size=file.size)
-    path = upload_path(upload, name)
-    undo.callback(default_storage.delete, path)  # first, since a write that fails leaves half a file
-    upload.file = storage.save(path, file)
-    return upload
+    return storing.enter_context(stored(job.organization_id, name, file))

@@ -3,7 +3,7 @@
 import errno
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from imports.accounts.models import Organization
-from imports.files import storage
-from imports.files.models import Upload, upload_path
+from imports.files.models import Upload
+from imports.files.uploads import stored
 from imports.sftp import waking
 from imports.sftp.models import Delivery, Gone, Key, State
 
@@ -50,11 +50,9 @@ class Folder:
             delivery.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         earlier, _ = self.find(delivery.name)
         same = earlier.upload if earlier and earlier.sha256 == delivery.sha256 else None
-        upload = same or self._store(delivery.name, content)
-        with self._changing() as rows:
+        storing = nullcontext(same) if same else stored(self.organization_id, delivery.name, content)
+        with storing as upload, self._changing() as rows:
             _take_out(rows.filter(name=delivery.name).exclude(pk=delivery.pk), Gone.REPLACED)
-            if not same:
-                upload.save()
             delivery.upload, delivery.size = upload, upload.size
             delivery.state, delivery.arrived_at = State.FINISHED, timezone.now()
             _announce(delivery)
@@ -63,9 +61,7 @@ class Folder:
         """Keeps `content` for the client to resume from, unless another upload has taken the name meanwhile."""
         row = Delivery.objects.filter(pk=delivery.pk, state=State.OPEN)
         if row.filter(gone="").exists() and content:
-            part = self._store(delivery.name, content)
-            with transaction.atomic():
-                part.save()
+            with stored(self.organization_id, delivery.name, content) as part:
                 if not row.filter(gone="").update(upload=part, size=part.size):
                     _delete(part)
         row.update(state=State.BROKEN, problem=problem)
@@ -105,13 +101,6 @@ class Folder:
         with transaction.atomic():
             Organization.objects.select_for_update(no_key=True).get(pk=self.organization_id)
             yield self._rows()
-
-    def _store(self, name: str, content: Path) -> Upload:
-        """Slow, so it comes before the transaction that saves the row."""
-        upload = Upload(organization_id=self.organization_id, name=name, size=content.stat().st_size)
-        upload.file = stored_as = upload_path(upload, name)
-        storage.move_in(content, stored_as)
-        return upload
 
 
 def _announce(delivery: Delivery) -> None:

@@ -7,6 +7,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from imports.files.models import Upload
+from imports.files.uploads import delete_abandoned_uploads, stored
 from imports.jobs import intake
 from imports.jobs.models import Job
 from imports.masterdata import publishing
@@ -86,6 +87,22 @@ def test_an_upload_stays_while_a_retry_or_the_sftp_folder_has_it(make_project, m
     apply_retention()
     assert set(Upload.objects.all()) == uploads
     assert run_here(retry).status == "done"
+
+
+def test_an_upload_that_never_got_its_job_goes_after_a_day(make_project, make_job, organization, settings):
+    def abandoned():
+        with stored(organization.pk, "prices.csv", ContentFile(b"price\n1\n")) as upload:
+            return upload
+
+    used, delivered, still_arriving = make_job(make_project()).uploads[0], abandoned(), abandoned()
+    Delivery.objects.create(organization=organization, upload=delivered)
+    (settings.MEDIA_ROOT / used.file.name).with_name("known-to-another-database").touch()
+    files = stored_files(settings)
+    abandoned()
+    Upload.objects.exclude(pk=still_arriving.pk).update(created_at=ago(2))
+
+    delete_abandoned_uploads()
+    assert (set(Upload.objects.all()), stored_files(settings)) == ({used, delivered, still_arriving}, files)
 
 
 def test_a_version_is_kept_for_the_whole_period_after_it_was_replaced(deliver, settings):

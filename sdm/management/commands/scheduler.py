@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 import time
+from itertools import count
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -10,6 +11,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from imports.files.storage import delete_abandoned_temporary_files
+from imports.files.uploads import delete_abandoned_uploads
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
 from imports.sftp.folder import delete_old_parts
@@ -27,7 +29,9 @@ CHORES = [
     delete_expired_jobs,
     apply_retention,
 ]
+RARE_CHORES = [delete_abandoned_uploads]  # these read a whole table
 PAUSE_SECONDS = 2
+RARE_EVERY = 3600 // PAUSE_SECONDS
 
 logger = logging.getLogger(__name__)
 
@@ -36,8 +40,8 @@ class Command(BaseCommand):
     help = "Send lost jobs again, and tidy up. Running more than one is harmless."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        while True:
-            for chore in CHORES:
+        for turn in count():
+            for chore in CHORES if turn % RARE_EVERY else CHORES + RARE_CHORES:
                 close_old_connections()
                 try:
                     chore()
