@@ -10,7 +10,7 @@ from imports.files.limits import configured_limits
 from imports.files.models import InputFormat
 from imports.jobs.attempt import Attempt
 from imports.jobs.earlier_mappings import earlier_mappings
-from imports.jobs.models import Job, Status, check_same_organization
+from imports.jobs.models import FormatChoice, Job, Status, check_same_organization
 from transformations import ConfigError, InputFile, Plan, Refusal, run
 from transformations.errors import Problem
 from transformations.names import suggestion
@@ -30,7 +30,9 @@ def freeze(job: Job) -> None:
         raise ValidationError({key: f"A dry run has no such setting. {suggestion(key, DRAFT_KEYS)}"})
     check_same_organization(job.organization_id, "project", job.project)
     check_same_organization(job.organization_id, "input_format", job.input_format)
-    saved = list(InputFormat.objects.filter(organization_id=job.organization_id))
+    saved = InputFormat.objects.filter(organization_id=job.organization_id)
+    if job.format_choice == FormatChoice.NONE:
+        saved = saved.none()
     tried = job.draft.get("format", job.input_format and job.input_format.as_json())
     if isinstance(tried, dict):
         tried = {**tried, "name": tried.get("name") or UNNAMED}

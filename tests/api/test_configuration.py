@@ -107,3 +107,9 @@ def test_the_schema_describes_the_options_inside_a_configuration(api):
     assert {"$ref": "#/components/schemas/CsvParams"} in schemas["InputFormatRequest"]["properties"]["params"]["anyOf"]
     assert "separator" in schemas["CsvParams"]["properties"]
     assert schemas["MappedField"]["properties"]["from"]["description"]
+
+
+def test_a_wrong_type_is_answered_with_the_right_ones(api):
+    assert '"excel"' in api.post("input-formats/", {"name": "Acme", "file_type": "xlsx"}).json()["detail"]
+    assert '"customers"' in api.post("lists/", {"name": "Acme", "list_type": "clients"}).json()["detail"]
+    assert '"mapping"' in api.post("projects/", {"name": "Acme", "steps": [{"type": "maping"}]}).json()["detail"]

@@ -69,6 +69,13 @@ def test_the_input_format_is_matched_chosen_or_left_out(api, project):
     assert "ean" in failed["error"]
 
 
+def test_a_dry_run_takes_the_same_choices_of_input_format(api):
+    fits = api.add("input-formats/", name="Fits", file_type="csv", params={"columns": [{"name": "sku"}, None]})
+    for choice, used in [("", "Fits"), (fits, "Fits"), ("none", None)]:
+        job = api.finished(api.upload("dry-runs/", steps="[]", input_format=choice))
+        assert (job["status"], job["format"]) == ("done", used)
+
+
 def test_a_wrong_upload_makes_no_job(api, project, settings):
     assert api.faults(api.upload("jobs/")) == ["project"]
     assert api.faults(api.upload("jobs/", project=project, input_format="Fits")) == ["input_format"]

@@ -14,6 +14,7 @@ from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.models import Project, Step
 from imports.masterdata.models import MasterDataList
 from transformations.errors import ConfigError, Problem
+from transformations.names import quote, suggestion
 from transformations.options.steps import STEP_TYPES
 
 MAX_STEPS = 1000  # as many as the admin's form takes
@@ -30,7 +31,8 @@ class Owned(Strict, serializers.ModelSerializer):
         try:
             instance.validate_constraints()
         except ValidationError as error:
-            raise invalid(("name",), " ".join(error.messages)) from error  # the only constraint is a unique name
+            # The only constraint is a unique name.
+            raise invalid(("name",), f"Another {instance._meta.verbose_name} has this name already.") from error
         instance.save()
         return instance
 
@@ -81,6 +83,10 @@ class Steps(serializers.ListField):
 
 
 def _step_problems(step: Step) -> Iterator[Problem]:
+    if step.type not in STEP_TYPES:
+        message = f"{quote(step.type)} is not a type of step. {suggestion(step.type, list(STEP_TYPES))}"
+        yield Problem(("steps", step.position, "type"), message)
+        return
     try:
         step.full_clean(exclude=["project"])
     except ValidationError as error:

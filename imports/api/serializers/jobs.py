@@ -119,16 +119,22 @@ class SuppliedFile(serializers.FileField):
         super().__init__(allow_empty_file=True, **kwargs)
 
 
+class InputFormatChoice(serializers.RegexField):
+    def __init__(self, help_text: str) -> None:
+        invalid = 'Give an input format\'s id, or "none" for the default reader.'
+        super().__init__(
+            r"^(none|[0-9]{1,18})$",
+            required=False,
+            allow_blank=True,
+            error_messages={"invalid": invalid},
+            help_text=f"An id, or `none` for the default reader. {help_text}",
+        )
+
+
 class UploadSerializer(Strict):
     file = SuppliedFile()
     project = Id()
-    input_format = serializers.RegexField(
-        r"^(none|[0-9]{1,18})$",
-        required=False,
-        allow_blank=True,
-        error_messages={"invalid": 'Give an input format\'s id, or "none" for the default reader.'},
-        help_text="An id, or `none` for the default reader. Left out, the first format that fits is used.",
-    )
+    input_format = InputFormatChoice("Left out, the first format that fits is used.")
 
 
 class DeliverySerializer(Strict):
@@ -144,11 +150,13 @@ class DryRunSerializer(DeliverySerializer):
     hold_percent = serializers.IntegerField(min_value=0, max_value=100, required=False)
 
     project = Id(required=False, help_text="A project, whose steps are used unless `steps` is given.")
-    input_format = Id(required=False, help_text="A saved format, which is used unless `format` is given.")
+    input_format = InputFormatChoice("It is used unless `format` is given.")
     steps = JsonText(required=False, help_text="A project's steps, as a JSON list.")
     format = JsonText(required=False, help_text="An input format, as JSON with `file_type` and `params`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("input_format") == "":
+            del attrs["input_format"]
         for_project = attrs.keys() & {"project", "input_format", "steps", "format"}
         for_list = attrs.keys() - for_project - {"file"}
         if bool(for_project) == bool(for_list):

@@ -23,6 +23,10 @@ class Strict(serializers.Serializer):
                 takes_several = isinstance(self.fields[key], serializers.ListField)
                 if hasattr(data, "getlist") and len(data.getlist(key)) > 1 and not takes_several:
                     raise ConfigError([Problem((key,), "This is given more than once. Keep one.")])
+        for field in self.fields.values():
+            if isinstance(field, serializers.ChoiceField):
+                choices = ", ".join(map(quote, field.choices))
+                field.error_messages["invalid_choice"] = f'"{{input}}" is not a choice. Choose from {choices}.'
         return super().to_internal_value(data)
 
 

@@ -26,11 +26,16 @@ from transformations.errors import Refusal
 SAVED_PARTS: list[tuple[str, str, Any]] = [
     ("list", "master_list", MasterDataList),
     ("project", "project", Project),
-    ("input_format", "input_format", InputFormat),
 ]
 DOWNLOAD_NAME = OpenApiParameter(
     "name", str, OpenApiParameter.PATH, description="One of the job's `downloads`, such as `output.csv`."
 )
+
+
+def _how_to_read(view: ScopedViewSet, choice: str | None) -> dict[str, Any]:
+    if choice and choice.isdigit():
+        return {"format_choice": FormatChoice.CHOSEN, "input_format": view.find(InputFormat, choice)}
+    return {"format_choice": choice or FormatChoice.AUTOMATIC}
 
 
 @extend_schema_view(list=extend_schema(parameters=[JobQuery], description="Newest first, without dry runs."))
@@ -49,16 +54,9 @@ class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin
     def create(self, request: Request) -> Response:
         """Runs a file through a project."""
         body = self.checked(UploadSerializer, request.data)
-        choice = body.get("input_format") or FormatChoice.AUTOMATIC
-        input_format = self.find(InputFormat, choice) if choice.isdigit() else None
-        return submit_once(
-            request,
-            intake.submit,
-            [body["file"]],
-            project=self.find(Project, body["project"]),
-            format_choice=FormatChoice.CHOSEN if input_format else choice,
-            input_format=input_format,
-        )
+        reading = _how_to_read(self, body.get("input_format"))
+        project = self.find(Project, body["project"])
+        return submit_once(request, intake.submit, [body["file"]], project=project, **reading)
 
     @extend_schema(
         parameters=[DOWNLOAD_NAME],
@@ -104,6 +102,6 @@ class DryRunViewSet(ScopedViewSet):
     def create(self, request: Request) -> Response:
         """Tries an unsaved configuration on a file. Nothing is imported, and the job is deleted after a day."""
         draft = self.checked(DryRunSerializer, request.data)
-        files = draft.pop("file")
+        files, reading = draft.pop("file"), _how_to_read(self, draft.pop("input_format", None))
         saved = {field: self.find(model, draft.pop(key)) for key, field, model in SAVED_PARTS if key in draft}
-        return submit_once(request, intake.submit_dry_run, files, draft=draft, **saved)
+        return submit_once(request, intake.submit_dry_run, files, draft=draft, **saved, **reading)
