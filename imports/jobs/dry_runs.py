@@ -39,7 +39,9 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
     config = parse_transformer(**job.plan["list_import"])
     suggest = partial(suggest_for_list, **job.plan["list_import"], earlier=earlier_mappings(job.organization_id))
     limits = configured_limits()
-    attempt.findings["probes"] = [{"file": file.label, **probe(file, config, limits, suggest)} for file in files]
+    with storage.workspace() as scratch:
+        probes = [{"file": file.label, **probe(file, config, limits, scratch, suggest)} for file in files]
+    attempt.findings["probes"] = probes
     report = attempt.store(attempt.convert(files))
     if job.master_list:
         attempt.report_progress("Comparing with the live list", 0.9)

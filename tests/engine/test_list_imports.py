@@ -161,7 +161,14 @@ def test_an_import_script_gets_each_file_as_a_dataframe(tmp_path, monkeypatch):
     ],
 )
 def test_a_probe_suggests_reader_parameters_despite_wrong_ones(tmp_path, content, reader):
-    (tmp_path / "sample").write_bytes(content)
+    (tmp_path / "delivery").write_bytes(content)
     config = options.parse_transformer("articles", {"file_reader_kwargs": {"delimiter": ","}})
-    found = probe(InputFile(tmp_path / "sample"), config, Limits())
+    found = probe(InputFile(tmp_path / "delivery"), config, Limits(), tmp_path)
     assert (found["reader"], found["columns"], found["samples"]["Nr"]) == (reader, ["Nr", "Größe"], ["1"])
+
+
+def test_a_probe_reads_the_first_rows_but_judges_the_encoding_by_all(tmp_path):
+    (tmp_path / "delivery").write_bytes(b"Nr;Name\n" + b"1;Hex bolt, zinc plated\n" * 100_000 + b"2;gro\xdf\n")
+    found = probe(InputFile(tmp_path / "delivery"), options.parse_transformer("articles", {}), Limits(), tmp_path, len)
+    assert (found["reader"]["encoding"], found["columns"]) == ("cp1252", ["Nr", "Name"])
+    assert 0 < found["suggestions"] < 100_000

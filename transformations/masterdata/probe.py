@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 from transformations import arrays
@@ -21,23 +22,42 @@ SAMPLE_ROWS, SAMPLE_VALUES, SAMPLE_LENGTH = 200, 3, 80
 
 
 def probe(
-    file: InputFile, config: TransformerConfig, limits: Limits, suggest: Callable[[Table], object] | None = None
+    file: InputFile,
+    config: TransformerConfig,
+    limits: Limits,
+    folder: Path,
+    suggest: Callable[[Table], object] | None = None,
 ) -> dict[str, Any]:
-    """`reader` holds the suggested file_reader_kwargs, and `samples` a few values of each of the file's `columns`."""
-    reader, table = inspect(file, config, limits)
+    """`reader` holds the suggested file_reader_kwargs, and `samples` a few values of each of the file's `columns`.
+
+    `folder` is for scratch files.
+    """
+    reader, table = _inspect(file, config, limits, folder)
     samples = {} if table is None else {name: sample_values(column.text) for name, column in table.columns.items()}
     found: dict[str, Any] = {"reader": reader, "columns": list(samples), "samples": samples}
     return found | {"suggestions": suggest(table)} if suggest and table is not None else found
 
 
-def inspect(file: InputFile, config: TransformerConfig, limits: Limits) -> tuple[dict[str, str], Table | None]:
-    """The suggested reader parameters, and the file as they read it."""
+def _inspect(
+    file: InputFile, config: TransformerConfig, limits: Limits, folder: Path
+) -> tuple[dict[str, str], Table | None]:
+    """The suggested reader parameters, and the file's first rows as they read them."""
+    # Imported here, so that web processes never load the workbook and XML libraries.
+    from transformations.suggest.formats.sample import write_sample
+
     reader: dict[str, str] = {}
-    with suppress(Refusal), closing(OpenFile(file, limits)) as opened:
-        if opened.type == "csv" and not config.input_format:
-            reader = _suggest_reader(opened, config.file_reader_kwargs)
+    with suppress(Refusal):
+        if not config.input_format:  # whose pivots may find a new column in the very last row
+            with closing(OpenFile(file, limits)) as whole:
+                if whole.type == "xml":
+                    return reader, None
+                if whole.type == "csv":  # the encoding, too, may only show at the end
+                    reader = _suggest_reader(whole, config.file_reader_kwargs)
+            write_sample(file, folder / "sample", limits, lambda label, fraction: None)
+            file = InputFile(folder / "sample", file.label)
         suggested = config.model_copy(update={"file_reader_kwargs": ReaderParameters().model_copy(update=reader)})
-        return reader, read_file(opened, suggested, Context(limits))
+        with closing(OpenFile(file, limits)) as opened:
+            return reader, read_file(opened, suggested, Context(limits))
     return reader, None
 
 
