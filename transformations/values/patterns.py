@@ -25,6 +25,7 @@ from transformations.values.re2 import translate, translate_substitution
 # A pattern earns processor time for the text that it reads, many times what a sound one needs.
 SECONDS_PER_BYTE = 4e-6
 BYTES_PER_VALUE = 25  # the cost of a call, counted as text
+MOST_BYTES_COUNTED = 250_000  # of one value, so that a huge one buys a runaway no more than a second
 SPARE_SECONDS = 1.5  # how far it may fall behind
 SMALL_BATCH, LARGE_BATCH = 50_000, 1_000_000  # bytes
 LONGEST_FOR_RE2 = 50_000  # RE2 cannot be interrupted, and replacing in one long text can take quadratic time
@@ -123,11 +124,11 @@ class Matcher:
 
 def _batches(text: Text, size: int) -> Iterator[tuple[Text, float]]:
     """At least one part of the column, each with the seconds that it earns."""
-    ends = np.append(0, np.cumsum(arrays.as_index(pc.binary_length(text)) + BYTES_PER_VALUE))
+    costs = np.minimum(arrays.as_index(pc.binary_length(text)), MOST_BYTES_COUNTED) + BYTES_PER_VALUE
+    ends = np.append(0, np.cumsum(costs))
     cuts = np.searchsorted(ends, np.arange(size, ends[-1], size))
     for start, end in pairwise([0, *np.unique(np.append(cuts, len(text))).tolist()]):
-        earned = min(float(ends[end] - ends[start]), LARGE_BATCH) * SECONDS_PER_BYTE
-        yield arrays.whole(text.slice(start, end - start)), earned
+        yield arrays.whole(text.slice(start, end - start)), float(ends[end] - ends[start]) * SECONDS_PER_BYTE
 
 
 @contextmanager
