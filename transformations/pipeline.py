@@ -48,7 +48,9 @@ def run(
     except Refusal as refusal:
         refusal.format, refusal.misfits = context.report.format, context.report.misfits
         raise
-    except pa.ArrowCapacityError:
+    except (pa.ArrowCapacityError, pa.ArrowInvalid) as error:
+        if isinstance(error, pa.ArrowInvalid) and "offset overflow" not in str(error):
+            raise
         raise Refusal("One column holds over 2 GB of text. Split the file.") from None
     return Result.of(table, plan, context)
 
