@@ -10,6 +10,7 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Model, QuerySet
 from django.forms import BaseInlineFormSet, ModelChoiceField
 from django.http import Http404, HttpRequest
+from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
 from imports.accounts.access import Ability, may, organization_id_of, scoped
@@ -22,7 +23,7 @@ class ScopedFilter(admin.RelatedFieldListFilter):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.empty_value_display = "None"
+        self.empty_value_display = SafeString("None")
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
         rows = scoped(field.related_model._default_manager.all(), request.user, model_admin.view_ability)
