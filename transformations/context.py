@@ -10,13 +10,14 @@ import pyarrow as pa
 
 from transformations import arrays
 from transformations.arrays import Index, Mask, Text
+from transformations.column import READING, Anchor, Column, Writer
 from transformations.expressions.pattern import compiled
 from transformations.limits import Limits
 from transformations.names import quote
 from transformations.options.corrections import Corrections
 from transformations.rejects import Fault, fault_table, reasons_by_row, rejected_table
 from transformations.report import Report
-from transformations.table import READING, Anchor, Column, Table, Writer
+from transformations.table import Table
 from transformations.values.patterns import Matcher
 
 Progress = Callable[[str, float], None]

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from transformations.column import READING
 from transformations.context import Progress
 from transformations.errors import Refusal
 from transformations.limits import Limits
 from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.file import InputFile
-from transformations.table import READING, Table
+from transformations.table import Table
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def run(
         refusal.format, refusal.misfits = context.report.format, context.report.misfits
         raise
     except (pa.ArrowCapacityError, pa.ArrowInvalid) as error:
-        if isinstance(error, pa.ArrowInvalid) and "offset overflow" not in str(error):
+        if isinstance(error, pa.ArrowInvalid) and "overflow" not in str(error):
             raise
         raise Refusal("One column holds over 2 GB of text. Split the file.") from None
     return Result.of(table, plan, context)

@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Index, Mask, Text
+from transformations.column import READING, Column
 from transformations.names import CONTROL_CHARACTER, QUOTED_LENGTH, distinct, quote
-from transformations.table import READING, Column, Table
+from transformations.table import Table
 
 ROW_ID = "_id"
 LEADING_COLUMNS = (ROW_ID, "_sheet", "_row", "_reason")

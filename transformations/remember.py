@@ -8,11 +8,12 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
+from transformations.column import Anchor
 from transformations.errors import Refusal
 from transformations.names import fold
 from transformations.options.corrections import Edit
 from transformations.plan import Plan
-from transformations.table import Anchor, Table
+from transformations.table import Table
 from transformations.trial import Trial
 
 Steps = list[dict[str, Any]]

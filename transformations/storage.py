@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from transformations import arrays
-from transformations.table import Column, Table
+from transformations.column import Column
+from transformations.table import Table
 
 GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
 GROUPS_IN_A_BATCH = 4

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from transformations.column import Anchor
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.names import quote
@@ -18,7 +19,7 @@ from transformations.plan import Plan
 from transformations.rejects import Fault
 from transformations.report import Notice
 from transformations.storage import Source, StoredTable
-from transformations.table import Anchor, Table
+from transformations.table import Table
 
 
 @dataclass

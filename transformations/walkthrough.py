@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Index, Mask
+from transformations.column import Column
 from transformations.context import Context, Progress
 from transformations.errors import Misfit, Refusal
 from transformations.limits import Limits
 from transformations.plan import InputFormat
 from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile
-from transformations.table import Column, Table, place
+from transformations.table import Table, place
 
 SHOWN_ROWS, MORE_ROWS, SHOWN_COLUMNS, SHOWN_LENGTH = 5, 10, 200, 200
 

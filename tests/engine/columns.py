@@ -4,9 +4,10 @@ import numpy as np
 from hypothesis import HealthCheck, settings
 
 from transformations import Plan, Result, arrays
+from transformations.column import Column
 from transformations.context import Context
 from transformations.pipeline import run_stages
-from transformations.table import Column, Table
+from transformations.table import Table
 
 
 def seeded(examples):

@@ -9,12 +9,13 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Mask, Text
+from transformations.column import Column
 from transformations.context import Context
 from transformations.expressions.parser import Node, parse_expression
 from transformations.names import quote
 from transformations.rejects import Fault
 from transformations.steps.field import Field
-from transformations.table import Column, Table
+from transformations.table import Table
 from transformations.values import case, decimals
 from transformations.values.numbers import looks_numeric
 

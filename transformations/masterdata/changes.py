@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from transformations.arrays import Index, Mask
+from transformations.column import Column
 from transformations.masterdata.pairing import column_or_empty
 from transformations.storage import Source, StoredTable, write_table
 from transformations.stored import Page
-from transformations.table import Column, Table
+from transformations.table import Table
 
 KINDS = ("changed", "removed", "added")  # the order in the file, with what a person must look at first
 

@@ -10,13 +10,14 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Text
+from transformations.column import Column
 from transformations.context import Context
 from transformations.expressions.evaluate import Evaluator
 from transformations.keys import first_rows, group_codes
 from transformations.masterdata.options import CommonFunction, Computed, LengthFilter, PatternFilter
 from transformations.names import quote
 from transformations.steps.duplicates import remove_duplicates
-from transformations.table import Column, Table
+from transformations.table import Table
 
 ORDER_UNITS, SALES_UNITS = "order_units", "sales_units"
 LISTED_UNIT = re.compile(r"""(?:'([^']*)'|"([^"]*)"|([^,\s][^,]*))""")

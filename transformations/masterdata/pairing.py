@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Index, Mask, Text
+from transformations.column import Column
 from transformations.keys import group_codes, key_codes
 from transformations.masterdata.schemas import MAIN_PARTITION, PARTITION
-from transformations.table import Column, Table
+from transformations.table import Table
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.masterdata.options import installed_scripts
@@ -15,7 +16,7 @@ from transformations.names import quote
 from transformations.readers.combine import Part
 from transformations.readers.excel_cells import Oddities, read_cells
 from transformations.readers.header import name_columns
-from transformations.table import Column, Table
+from transformations.table import Table
 
 
 def run_script(name: str, parts: Sequence[Part], context: Context) -> Table:

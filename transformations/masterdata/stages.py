@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.expressions.column import parse_column_expression
@@ -14,7 +15,7 @@ from transformations.names import Names, listing, nearest, quote
 from transformations.options.steps import MappedField, MappingStep
 from transformations.steps.mapping import apply_mapping
 from transformations.steps.stage import Stage
-from transformations.table import Column, Table
+from transformations.table import Table
 
 
 def list_stages(list_import: ListImport) -> list[Stage]:

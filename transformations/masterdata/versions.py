@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Index, Mask
+from transformations.column import Column
 from transformations.errors import Refusal
 from transformations.masterdata.changes import write_changes
 from transformations.masterdata.pairing import Pairing, column_or_empty, pair_records, partitions_of
@@ -19,7 +20,7 @@ from transformations.masterdata.records import write_search_index
 from transformations.masterdata.schemas import PARTITION, SCHEMAS
 from transformations.names import listing
 from transformations.storage import Source, StoredTable, write_table
-from transformations.table import Column, Table
+from transformations.table import Table
 
 LISTED_PARTITIONS = 500
 

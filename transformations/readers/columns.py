@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from transformations import arrays
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.keys import first_rows, group_codes
@@ -14,7 +15,7 @@ from transformations.names import Names, distinct, fold, instead, quote
 from transformations.options import formats
 from transformations.readers.header import Spellings, numbered
 from transformations.readers.pivot import Pairs, note_nameless, spread, with_pivoted
-from transformations.table import Column, Table
+from transformations.table import Table
 
 Entries = Sequence[formats.Column | None]
 

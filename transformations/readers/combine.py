@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Index, Mask
+from transformations.column import Column
 from transformations.context import Context
 from transformations.keys import key_codes
 from transformations.names import Names, distinct, fold, listing, quote
 from transformations.options.formats import Join
-from transformations.table import Column, Origin, Table
+from transformations.table import Origin, Table
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from transformations import arrays
 from transformations.arrays import Index, Mask, Text
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.names import distinct
@@ -20,7 +21,7 @@ from transformations.readers.encoding import Decoded, decode
 from transformations.readers.file import InputFile, unsupported
 from transformations.readers.header import HeadRow, Spellings, column_names, name_columns, note_odd_rows, note_titles
 from transformations.rejects import Fault
-from transformations.table import Column, Table
+from transformations.table import Table
 
 DOS_END = b"\x1a"  # old programs end a text file with it
 BROKEN_QUOTE = "A quote opens a cell and is not closed properly. Inside a quoted cell, write a quote twice."

@@ -16,7 +16,7 @@ from python_calamine import CellError
 
 from transformations import arrays
 from transformations.arrays import Text
-from transformations.table import Column
+from transformations.column import Column
 from transformations.values.decimals import written
 
 EXACT_BELOW = 2**53

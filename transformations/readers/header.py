@@ -12,11 +12,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.arrays import Index, as_mask, blank, kept
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Misfit
 from transformations.names import Names, column_letters, fold, instead, quote
 from transformations.options.formats import NUMBER_MARK
-from transformations.table import Column, Table, place
+from transformations.table import Table, place
 
 HEAD_ROWS = 50
 LAST_ROWS = 3  # a note may follow the total

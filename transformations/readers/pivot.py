@@ -10,10 +10,11 @@ import pyarrow as pa
 
 from transformations import arrays
 from transformations.arrays import Index, Text
+from transformations.column import Column
 from transformations.context import Context
 from transformations.keys import first_rows, group_codes
 from transformations.names import distinct, fold
-from transformations.table import Column, Table
+from transformations.table import Table
 
 VALUE_SEPARATOR = "|"
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from transformations import arrays
+from transformations.column import Column
 from transformations.context import Context
 from transformations.names import quote
 from transformations.options.formats import Sheet
@@ -24,7 +25,7 @@ from transformations.readers.header import (
 )
 from transformations.readers.scan import Cell, address_of
 from transformations.readers.workbook import Grid
-from transformations.table import Column, Table
+from transformations.table import Table
 
 
 @dataclass(frozen=True)

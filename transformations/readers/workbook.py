@@ -16,6 +16,7 @@ import python_calamine as calamine
 from lxml import etree
 
 from transformations import arrays
+from transformations.column import Column
 from transformations.errors import Refusal
 from transformations.limits import Limits, in_bytes
 from transformations.names import quote
@@ -26,7 +27,6 @@ from transformations.readers.scan import Cell, Scan
 from transformations.readers.xlsb_scan import scan_xlsb
 from transformations.readers.xlsx_package import XlsxPackage
 from transformations.readers.xlsx_scan import chunks_of_rows, last_value, scan_sheet
-from transformations.table import Column
 
 BATCH_CELLS = 400_000
 DAMAGE = (

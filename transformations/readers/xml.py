@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations import arrays
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Misfit
 from transformations.names import distinct, listing, quote
@@ -19,7 +20,7 @@ from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless,
 from transformations.readers.xml_collector import Collector
 from transformations.readers.xml_stream import Needs, document_element, may_hold, stream_records
 from transformations.readers.xml_tree import Found
-from transformations.table import Column, Table
+from transformations.table import Table
 
 FLUSH_RECORDS = 10_000
 

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from transformations.arrays import Text
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.names import quote
 from transformations.options.steps import ExtractedField, ExtractionStep
-from transformations.table import Column, Table
+from transformations.table import Table
 from transformations.values.text import look_up
 
 SHARED_LETTERS = 3

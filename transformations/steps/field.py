@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from transformations.arrays import Mask, Text
+from transformations.column import Column
 from transformations.context import Context
 from transformations.names import listing, quote
 from transformations.options.steps import FieldType
 from transformations.rejects import Fault
-from transformations.table import Column, Table
+from transformations.table import Table
 from transformations.values.numbers import Numbers, read_numbers
 
 NUMERIC = ("number", "integer")

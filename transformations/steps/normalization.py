@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transformations import arrays
+from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.names import quote
@@ -11,7 +12,7 @@ from transformations.steps.checks import check
 from transformations.steps.field import Field
 from transformations.steps.transform import transform
 from transformations.steps.types import apply_type
-from transformations.table import Column, Table
+from transformations.table import Table
 
 
 def apply_normalization(table: Table, step: NormalizationStep, context: Context) -> Table:

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Mask, Text
+from transformations.column import Column, Writer
 from transformations.names import fold
-from transformations.table import Column, Writer
 from transformations.values.numbers import Settle
 
 MONTH_NAMES = (

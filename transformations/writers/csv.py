@@ -11,11 +11,12 @@ import pyarrow.compute as pc
 
 from transformations import arrays
 from transformations.arrays import Mask, Text
+from transformations.column import Column
 from transformations.errors import Refusal
 from transformations.names import quote
 from transformations.options.outputs import CsvOutput
 from transformations.report import Report
-from transformations.table import Column, Table
+from transformations.table import Table
 
 # Phone numbers, negative numbers and dash bullets stay exact: they call nothing.
 FORMULA = r"(?s)^[\t\r]*(?:=|[-+@].*(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"

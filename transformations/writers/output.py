@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from typing import IO
 
 from transformations import arrays
+from transformations.column import Column
 from transformations.errors import Refusal
 from transformations.names import quote
 from transformations.options.outputs import CsvOutput, XlsxOutput
 from transformations.plan import Output
 from transformations.storage import write_arrow
-from transformations.table import Column, Table
+from transformations.table import Table
 from transformations.writers.csv import csv_bytes, in_batches
 from transformations.writers.xlsx import write_xlsx
 

@@ -10,8 +10,8 @@ from imports.jobs.models import Job, Status
 from imports.jobs.review.plans import edit, subject_of, with_edits
 from imports.jobs.review.rejected import corrections_by_row
 from transformations import InputFile, Plan, Refusal
+from transformations.column import Anchor
 from transformations.remember import remember
-from transformations.table import Anchor
 from transformations.trial import read_row, try_row
 
 

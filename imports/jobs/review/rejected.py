@@ -13,10 +13,10 @@ from imports.jobs import results
 from imports.jobs.models import Job
 from imports.jobs.review.models import Correction
 from transformations import Refusal
+from transformations.column import READING
 from transformations.names import quote
 from transformations.review import CellFault, Review, ReviewRow
 from transformations.row_set import RowSet
-from transformations.table import READING
 from transformations.trial import read_row
 
 
