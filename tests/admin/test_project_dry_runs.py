@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from imports.files.models import InputFormat
+from imports.files.models import InputFormat, Upload
 from imports.jobs.intake import submit_dry_run
 from imports.jobs.models import Job
 from tests.worker import run_here
@@ -121,6 +121,7 @@ def test_suggestions_learn_only_from_the_own_organization(client_as, organizatio
 
 def test_a_recent_upload_can_be_the_sample(client_as, organization, make_project, make_job):
     client, upload = client_as("manager"), make_job(make_project()).uploads[0]
+    Upload.objects.create(organization=organization, name="still being stored.csv", size=1)
     samples = client.get(reverse(f"{START}_samples"), {"organization": organization.pk}).json()["samples"]
     assert [sample["id"] for sample in samples] == [upload.pk]
     assert finish(client, start(client, organization, content=None, upload=upload.pk))[0].rows_output == 1

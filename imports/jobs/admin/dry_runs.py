@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -99,7 +99,9 @@ class DryRunViews:
         organization, project, wanted = (_id(request, name) for name in ("organization", "project", "wanted"))
         uploads = scoped(Upload.objects.filter(organization_id=organization), request.user, Ability.CONFIGURE)
         own = uploads.filter(inputs__job__project_id=project).annotate(last=Max("inputs__job")).order_by("-last")
-        found = [*uploads.filter(pk=wanted), *own[:5], *uploads.order_by("-pk")[:RECENT_UPLOADS]]
+        # Others are still being stored, or are the part of an SFTP upload that broke off.
+        whole = uploads.filter(Q(inputs__isnull=False) | Q(deliveries__state="finished")).distinct()
+        found = [*whole.filter(pk=wanted), *own[:5], *whole.order_by("-pk")[:RECENT_UPLOADS]]
         return JsonResponse({"samples": [_sample(upload) for upload in dict.fromkeys(found)]})
 
     def start(self, request: HttpRequest) -> JsonResponse:
