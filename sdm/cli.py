@@ -9,7 +9,9 @@ def main() -> int:
     if sys.argv[1:2] == ["convert"]:
         from sdm import convert
 
-        return convert.main(sys.argv[2:])
+        status = convert.main(sys.argv[2:])
+        sys.stdout.flush()
+        os._exit(status)  # every file is closed, and freeing the table piece by piece would only take time
 
     from django.core.management import execute_from_command_line
 

@@ -122,14 +122,18 @@ def joined(*parts: Text | str, separator: str = "") -> Text:
     return pc.binary_join_element_wise(*parts, separator)
 
 
-def raw_bytes(text: Text) -> bytes:
+def raw_view(text: Text) -> memoryview:
     """All the values, end to end."""
     array = whole(text)
     _, offsets, data = array.buffers()
     if not len(array) or data is None:
-        return b""
+        return memoryview(b"")
     bounds = np.frombuffer(offsets, np.int32)
-    return bytes(memoryview(data)[bounds[array.offset] : bounds[array.offset + len(array)]])
+    return memoryview(data)[bounds[array.offset] : bounds[array.offset + len(array)]]
+
+
+def raw_bytes(text: Text) -> bytes:
+    return bytes(raw_view(text))
 
 
 def as_one_value(buffer: pa.Buffer) -> pa.Array:

@@ -87,6 +87,8 @@ class Column:
         return self._rearranged(arrays.kept(self.text, mask), lambda marks: marks[mask])
 
     def take(self, index: Index) -> Column:
+        if len(index) == len(self) and np.array_equal(index, np.arange(len(self))):
+            return self
         return self._rearranged(arrays.taken(self.text, index), lambda marks: np.append(marks, False)[index])
 
     def _rearranged(self, text: Text, likewise: Callable[[NDArray[Any]], NDArray[Any]]) -> Column:

@@ -37,7 +37,7 @@ def read_page(file: Source, offset: int, limit: int) -> Page:
 
 def csv_chunks(file: Source) -> Iterator[bytes]:
     stored = StoredTable(file)
-    return csv_bytes(stored.columns, stored.batches(), CsvOutput())
+    return map(bytes, csv_bytes(stored.columns, stored.batches(), CsvOutput()))
 
 
 def write_output_xlsx(file: Source, target: Path) -> None:

@@ -113,8 +113,6 @@ class Table:
 
     def take(self, index: Index) -> Table:
         """Rows by position, numbered anew; -1 gives an empty row."""
-        if np.array_equal(index, np.arange(len(self))):
-            return Table(self.columns, index, self.origins)
         large = len(index) > arrays.SLICE_ROWS
         columns = arrays.in_threads(lambda column: column.take(index), self.columns.values(), worthwhile=large)
         origins = tuple(origin.take(index) for origin in self.origins)

@@ -11,7 +11,9 @@ import tablib
 from django.conf import settings
 
 database, source, *target = sys.argv[1:]
-settings.configure(DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": database}})
+settings.configure(
+    INSTALLED_APPS=["import_export"], DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": database}}
+)
 django.setup()
 
 from django.db import connection, models  # noqa: E402
@@ -20,7 +22,9 @@ from import_export import instance_loaders, resources  # noqa: E402
 dataset = tablib.Dataset().load(Path(source).read_text("utf-8"), "csv")
 columns = {name: models.TextField(primary_key=name == "article_id1") for name in dataset.headers}
 Article = type(
-    "Article", (models.Model,), {**columns, "__module__": __name__, "Meta": type("Meta", (), {"app_label": "a"})}
+    "Article",
+    (models.Model,),
+    {**columns, "__module__": __name__, "Meta": type("Meta", (), {"app_label": "import_export"})},
 )
 if not connection.introspection.table_names():
     with connection.schema_editor() as editor:

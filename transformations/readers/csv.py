@@ -14,7 +14,7 @@ from transformations.column import Column
 from transformations.context import Context
 from transformations.errors import Refusal
 from transformations.names import distinct
-from transformations.readers.csv_blocks import Block, count_records, read_blocks
+from transformations.readers.csv_blocks import BLOCK_BYTES, Block, count_records, read_blocks
 from transformations.readers.csv_layout import Head, Layout, separator_name
 from transformations.readers.csv_records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
@@ -78,7 +78,8 @@ def _read_body(data: bytes, layout: Layout, sheet: str, context: Context) -> Tab
     if header.broken:
         raise Refusal(f"The header, on line {header.line}, cannot be read. {BROKEN_QUOTE}")
     context.limits.check_table("The file", 0, width)
-    if len(data) > context.limits.cells:
+    first_lines = data.count(b"\n", header.end, header.end + BLOCK_BYTES)
+    if 2 * first_lines * width * max(len(data) // BLOCK_BYTES, 1) > context.limits.cells:
         context.limits.check_table("The file", count_records(data, header.end, layout.dialect.quote), width)
     blocks: list[Block] = []
     line, rows = header.next_line, 0

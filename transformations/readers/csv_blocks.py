@@ -16,7 +16,7 @@ from transformations import arrays
 from transformations.arrays import Index, Mask, Text
 from transformations.readers.csv_records import LINE, Dialect, Record, read_records
 
-BLOCK_BYTES = 2_000_000
+BLOCK_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Block:
 
 def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterator[Block]:
     # Each block costs something for each column, so wide tables get larger blocks.
-    size = max(BLOCK_BYTES, width * BLOCK_BYTES // 100)
+    size = max(BLOCK_BYTES, width * BLOCK_BYTES // 50)
 
     def spans() -> Iterator[tuple[int, int]]:
         end = start

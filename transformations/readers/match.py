@@ -79,6 +79,8 @@ def read_first_fit(
     file: OpenFile, formats: Sequence[InputFormat], context: Context, *, must_fit: bool
 ) -> tuple[Table, InputFormat | None]:
     report = context.report
+    if file.type == "excel":
+        _ = file.workbook  # a damaged file is no format's fault
     for input_format in formats:
         notices = len(report.notices)
         try:

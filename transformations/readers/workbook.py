@@ -29,6 +29,7 @@ from transformations.readers.xlsx_package import XlsxPackage
 from transformations.readers.xlsx_scan import chunks_of_rows, last_value, scan_sheet
 
 BATCH_CELLS = 400_000
+LARGE_SHEET_BYTES = 5_000_000
 DAMAGE = (
     calamine.CalamineError,
     BadZipFile,
@@ -91,7 +92,8 @@ class Workbook:
             with file.path.open("rb") as stream:
                 if stream.read(4) == ZIP:
                     self._inspect(ZipFile(file.path))
-            self.idle = [self._open()]
+            # Opening reads all the shared strings, so a second book for a second large sheet opens alongside.
+            self.idle = arrays.in_threads(lambda _: self._open(), range(2 if self._large_sheets() > 1 else 1))
         sheets = [sheet for sheet in self.idle[0].sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         self.names = [sheet.name for sheet in sheets]
         self.visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
@@ -118,6 +120,12 @@ class Workbook:
             self.binary_package = package
         else:
             raise unsupported("a ZIP archive or a document, not a workbook")
+
+    def _large_sheets(self) -> int:
+        if self.package is None:
+            return 0
+        members = map(self.package.archive.getinfo, self.package.sheet_parts.values())
+        return sum(member.file_size > LARGE_SHEET_BYTES for member in members)
 
     def _open(self) -> calamine.CalamineWorkbook:
         # Given a path, the library would trust the extension.

@@ -141,7 +141,7 @@ class Node:
         if not self.children:
             return
         routes = self.routes
-        for child in element:
+        for child in element[:]:
             try:
                 route = routes[child.tag]
             except KeyError:

@@ -93,8 +93,8 @@ def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -
 
 def _multiply(numbers: Text, factor: float) -> Text:
     def keep_one_decimal(given: Text, product: Text) -> Text:
-        lost = (decimals.has_point(given) | isinstance(factor, float)) & ~decimals.has_point(product)
-        return pc.if_else(pa.array(lost), arrays.joined(product, ".0"), product)
+        lost = (isinstance(factor, float) or decimals.has_point(given)) & ~decimals.has_point(product)
+        return arrays.patched(product, lost, lambda whole: arrays.joined(whole, ".0"))
 
     product = decimals.calculate(numbers, "*", decimals.constant(factor, len(numbers)))
     return arrays.in_slices(keep_one_decimal, numbers, product)

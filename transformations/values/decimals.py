@@ -32,9 +32,12 @@ def has_point(numbers: Text) -> Mask:
 
 def shortest(numbers: Text) -> Text:
     """Without trailing zeros."""
-    short = pc.ascii_rtrim(pc.ascii_rtrim(numbers, "0"), ".")
-    numbers = pc.if_else(pc.match_substring(numbers, "."), short, numbers)
-    return arrays.patched(numbers, arrays.as_mask(pc.equal(numbers, "-0")), lambda zeros: pc.ascii_ltrim(zeros, "-"))
+
+    def trim(padded: Text) -> Text:
+        short = pc.if_else(pc.match_substring(padded, "."), pc.ascii_rtrim(pc.ascii_rtrim(padded, "0"), "."), padded)
+        return pc.if_else(pc.equal(short, "-0"), "0", short)
+
+    return arrays.patched(numbers, arrays.as_mask(pc.ends_with(numbers, "0")), trim)
 
 
 def calculate(left: Text, operator: str, right: Text) -> Text:

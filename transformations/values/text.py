@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,13 +19,20 @@ def trim(text: Text, *, multiple: bool) -> Text:
     text = arrays.trimmed(text)
     if not multiple:
         return text
-    if any(space.encode() in arrays.raw_bytes(text) for space in "\u00a0\u202f\u2007"):
-        return arrays.patched(
-            text, arrays.found(text, SPACE_RUN), lambda t: pc.replace_substring_regex(t, SPACE_RUN, " ")
-        )
-    while b"  " in arrays.raw_bytes(text):
-        text = pc.replace_substring(text, "  ", " ")
-    return text
+    raw = arrays.raw_bytes(text)
+    if b"\xc2" in raw or b"\xe2" in raw:  # the first bytes of the no-break spaces
+        odd = arrays.found(text, "[\u00a0\u202f\u2007]")
+        text = arrays.patched(text, odd, lambda t: pc.replace_substring_regex(t, SPACE_RUN, " "))
+        raw = arrays.raw_bytes(text)
+    # The values are trimmed, so no run of spaces reaches from one into the next.
+    data = np.frombuffer(raw, np.uint8)
+    spaces = data == ord(" ")
+    surplus = np.flatnonzero(spaces[1:] & spaces[:-1])
+    if not len(surplus):
+        return text
+    offsets = np.cumsum(np.append(0, arrays.as_index(pc.binary_length(text))))
+    offsets = (offsets - np.searchsorted(surplus, offsets)).astype(np.int32)
+    return pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(np.delete(data, surplus)))
 
 
 def pad(text: Text, fill: str, length: int, direction: str) -> Text:

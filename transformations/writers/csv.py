@@ -49,17 +49,17 @@ def in_batches(table: Table) -> Iterator[Table]:
     return (table.slice(start, size) for start in range(0, len(table), size))
 
 
-def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput) -> Iterator[bytes]:
+def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput) -> Iterator[bytes | memoryview]:
     encoder = codecs.getincrementalencoder(params.encoding)()
     as_is = codecs.lookup(params.encoding).name == "utf-8"
-    header = _lines([Column(arrays.texts([name])) for name in names], params).decode()
+    header = str(_lines([Column(arrays.texts([name])) for name in names], params), "utf-8")
     try:
         yield encoder.encode(header)
     except UnicodeEncodeError as error:
         raise _unwritable(error, "the header", params) from None
     for batch, lines in arrays.ahead(lambda batch: (batch, _lines(list(batch.columns.values()), params)), batches):
         try:
-            yield lines if as_is else encoder.encode(lines.decode())
+            yield lines if as_is else encoder.encode(str(lines, "utf-8"))
         except UnicodeEncodeError as error:
             raise _unwritable(error, _place_of(error.object[error.start], batch), params) from None
 
@@ -79,12 +79,12 @@ def _place_of(character: str, table: Table) -> str:
     return "the separator"
 
 
-def _lines(columns: list[Column], params: CsvOutput) -> bytes:
+def _lines(columns: list[Column], params: CsvOutput) -> memoryview:
     cells = [_cells(column, params) for column in columns]
     if len(cells) == 1:
         cells = [pc.if_else(pc.equal(cells[0], ""), '""', cells[0])]  # an empty line would be no row
     cells[-1] = arrays.joined(cells[-1], "\n")
-    return arrays.raw_bytes(arrays.joined(*cells, separator=params.separator))
+    return arrays.raw_view(arrays.joined(*cells, separator=params.separator))
 
 
 def _cells(column: Column, params: CsvOutput) -> Text:

@@ -1,0 +1,22 @@
+"""The finder of repeated keys."""
+
+from unittest.mock import patch
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.engine.columns import seeded
+from transformations import arrays
+from transformations.keys import group_codes
+
+# Long keys that differ only in the middle have equal fingerprints.
+KEYS = st.text("ab\0é", max_size=9) | st.text("ab", max_size=2).map("12345678{}12345678".format)
+
+
+@seeded(200)
+@given(st.lists(st.tuples(KEYS, st.sampled_from("xy")), max_size=30))
+def test_groups_are_numbered_in_first_seen_order_in_long_columns_too(rows):
+    with patch.object(arrays, "SLICE_ROWS", 3):
+        codes = group_codes([arrays.texts([row[n] for row in rows]) for n in (1, 0)], len(rows))
+    distinct = list(dict.fromkeys(rows))
+    assert codes.tolist() == [distinct.index(row) for row in rows]
