@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from benchmarks.against_peers import JOINED, UNIQUE, flat_xml
 from benchmarks.catalogue import NOUNS, WORDS, catalogue, join, normalization
-from benchmarks.files import elements, two_sheets, write_csv, write_xls, write_xlsx, write_xml
+from benchmarks.files import elements, two_sheets, write_csv, write_styled_xlsx, write_xls, write_xlsx, write_xml
 from transformations.ready_made import ready_made_formats
 
 
@@ -207,7 +207,9 @@ def excel_cases(rows: int) -> Iterator[Case]:
     appended = {"sheets": [{"name": name, "columns": [None]} for name in sheets]}
     yield Case("50 sheets appended", partial(write_xlsx, sheets), cells, {"format": appended, "steps": steps})
     rich = {"sheets": [{"name": "Products", "columns": [None], "read_rich_text_formatting": True}]}
-    yield Case("read with rich text", partial(write_xlsx, {"Products": table}), cells, {"format": rich, "steps": steps})
+    styled = partial(write_styled_xlsx, table)
+    yield Case("dates and a format of zeros", styled, cells, {"steps": steps})
+    yield Case("the same, read with rich text", styled, cells, {"format": rich, "steps": steps})
     yield Case("xls", partial(write_xls, table.slice(0, 65_000)), min(rows, 65_000) * 20, {"steps": steps})
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
 import xlwt
 from pyarrow import csv
 from rustpy_xlsxwriter import write_worksheets
@@ -44,6 +46,20 @@ def write_xml(
 ) -> Path:
     lines = join(f"<{tag}>", records, f"</{tag}>\n").to_pylist()
     path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{opening}\n{"".join(lines)}{closing}\n', "utf-8")
+    return path
+
+
+def write_styled_xlsx(table: pa.Table, path: Path) -> Path:
+    """With date cells, EANs in a format of zeros, and a bold word in every fifth description."""
+    with xlsxwriter.Workbook(str(path), {"default_date_format": "dd.mm.yyyy"}) as book:
+        sheet, bold = book.add_worksheet("Products"), book.add_format({"bold": True})
+        for position, name in enumerate(table.column_names):
+            values = table[name].cast(pa.float64()) if name in NUMERIC else table[name]
+            values = pc.strptime(values, "%d.%m.%Y", "s") if name == "valid_from" else values
+            zeros = book.add_format({"num_format": "0" * 13}) if name == "ean" else None
+            sheet.write_column(0, position, [name, *values.to_pylist()], zeros)
+        for row, text in list(enumerate(table["description"].to_pylist(), 1))[::5]:
+            sheet.write_rich_string(row, table.column_names.index("description"), bold, text[:6], text[6:])
     return path
 
 

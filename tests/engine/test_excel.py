@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 import pytest
+import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.utils.datetime import MAC_EPOCH
@@ -130,6 +131,17 @@ def test_rich_text():
     content = sheet({"A1": "a", "A2": CellRichText("1<2 ", TextBlock(InlineFont(b=True), "new")), "A3": "1<2"})
     assert rows(convert(content))[1:] == [["1<2 new"], ["1<2"]]
     assert rows(convert(content, options(read_rich_text_formatting=True)))[1:] == [["1&lt;2 <b>new</b>"], ["1<2"]]
+
+
+def test_rich_text_in_shared_strings():
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        page, both = book.add_worksheet("S"), book.add_format({"italic": True, "underline": True})
+        page.write_row(0, 0, ["a", "b"])
+        for row in (1, 3):
+            page.write_row(row, 0, ["plain & simple"])
+            page.write_rich_string(row, 1, both, "dry", " & cold")
+    marked = ["plain & simple", "<i><u>dry</u></i> &amp; cold"]
+    assert rows(convert(content.getvalue(), options(read_rich_text_formatting=True)))[1:] == [marked, marked]
 
 
 def test_default_reader_takes_the_first_visible_sheet_with_values():

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -28,7 +28,8 @@ from transformations.readers.xlsb_scan import scan_xlsb
 from transformations.readers.xlsx_package import XlsxPackage
 from transformations.readers.xlsx_scan import chunks_of_rows, last_value, scan_sheet
 
-BATCH_CELLS = 400_000
+BATCH_CELLS = 100_000
+CELLS_WORTH_A_THREAD = 400_000
 LARGE_SHEET_BYTES = 5_000_000
 DAMAGE = (
     calamine.CalamineError,
@@ -160,7 +161,7 @@ class Workbook:
                 raise Refusal(
                     f"The sheets have {cells:,} cells; the limit is {self.limits.cells:,} cells. Split the file."
                 )
-            large = self.package is not None and cells > BATCH_CELLS
+            large = self.package is not None and cells > CELLS_WORTH_A_THREAD
             grids = arrays.in_threads(lambda pair: self._load(*pair), zip(wanted, scans, strict=True), worthwhile=large)
         self.grids.update(zip(wanted, grids, strict=True))
 
@@ -199,13 +200,14 @@ def _fill(grid: Grid, sheet: calamine.CalamineSheet, left: int) -> None:
     """Rows start at the top of the sheet, but columns at the first one that is used."""
     parts: list[list[Column]] = [[] for _ in range(sheet.width)]
     rows, top = sheet.iter_rows(preserve_errors=True, empty_as_none=True), 0
-    while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 2000))):
-        for position, values in enumerate(zip(*batch, strict=True)):
+    width = sheet.width
+    while cells := list(chain.from_iterable(islice(rows, max(BATCH_CELLS // width, 2000)))):
+        for position in range(width):
             oddities = Oddities()
-            parts[position].append(read_cells(values, oddities))
+            parts[position].append(read_cells(cells[position::width], oddities))
             grid.errors += [((top + row, left + position), text) for row, text in oddities.errors]
             grid.huge_numbers += [(top + row, left + position) for row in oddities.huge]
-        top += len(batch)
+        top += len(cells) // width
     grid.columns = [*[Column.of("", top)] * left, *map(Column.stacked, parts)]
 
 

@@ -13,9 +13,11 @@ from zipfile import ZipFile
 from lxml import etree
 
 from transformations.readers.scan import Cell
-from transformations.readers.xlsx_scan import cell_at
+from transformations.readers.xlsx_scan import rich_cells
+from transformations.readers.xml_stream import local_name
 
 ZEROS = re.compile(r"(?:\[\$-[0-9A-Fa-f]+\])?(00+)(?:;.*)?")
+ESCAPED = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
 EMPHASES = ("b", "i", "u")
 
 
@@ -64,36 +66,32 @@ class XlsxPackage:
 
     def rich_text(self, sheet: str) -> dict[Cell, str]:
         """HTML for each cell that has formatted runs."""
-        shared = []
-        for item in self._elements("xl/sharedStrings.xml", "si"):
-            shared.append(_as_html(item))
+        shared = {}
+        for number, item in enumerate(self._elements("xl/sharedStrings.xml", "si")):
+            if markup := _as_html(item):
+                shared[number] = markup
             item.clear()
-        found, row = {}, -1
-        for element in self._elements(self.sheet_parts[sheet], "row"):
-            row, column = int(element.get("r", row + 2)) - 1, -1
-            for cell in element.iterchildren("{*}c"):
-                column = cell_at(cell.get("r"))[1] if cell.get("r") else column + 1
-                number = cell.findtext("{*}v") if cell.get("t") == "s" else None
-                if markup := shared[int(number)] if number else _as_html(cell.find("{*}is")):
-                    found[row, column] = markup
-            element.clear()
-        return found
+        with self.archive.open(self.sheet_parts[sheet]) as stream:
+            cells = rich_cells(stream, shared)
+            return {cell: shared[text] if isinstance(text, int) else _as_html(_inline(text)) for cell, text in cells}
 
 
-def _as_html(item: Any) -> str | None:
-    if item is None or item.find("{*}r") is None:
-        return None
+def _inline(xml: bytes) -> Any:
+    """The fragment's namespace prefix is declared outside it."""
+    return etree.fromstring(re.sub(rb"(</?)\w+:", rb"\1", xml), etree.XMLParser(resolve_entities=False))
+
+
+def _as_html(item: Any) -> str:
+    """Empty for a text without runs."""
+    if next(item.iterchildren("{*}r"), None) is None:
+        return ""
     markup = ""
     for run in item.iterchildren("{*}t", "{*}r"):
-        text = re.sub(
-            r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_",
-            lambda code: chr(int(code[1], 16)),
-            run.findtext("{*}t") or run.text or "",
-        )
-        text = html.escape(text, quote=False)
+        parts = {local_name(part.tag): part for part in run.iter("{*}t", "{*}b", "{*}i", "{*}u")}
+        text = parts["t"].text or "" if "t" in parts else ""
+        text = html.escape(ESCAPED.sub(lambda code: chr(int(code[1], 16)), text), quote=False)
         for tag in reversed(EMPHASES):
-            style = run.find(f"{{*}}rPr/{{*}}{tag}")
-            if text and style is not None and style.get("val") not in ("0", "false", "none"):
+            if text and tag in parts and parts[tag].get("val") not in ("0", "false", "none"):
                 text = f"<{tag}>{text}</{tag}>"
         markup += text
     return markup

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from typing import IO
 
@@ -47,7 +47,8 @@ def chunks_of_rows(stream: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
 
 def last_value(chunk: bytes, prefix: bytes) -> int:
     """Where the chunk's last value ends, or -1."""
-    return max(chunk.rfind(b"</%bv>" % prefix), chunk.rfind(b"</%bis>" % prefix))
+    plain = chunk.rfind(b"</%bv>" % prefix)
+    return max(plain, chunk.rfind(b"</%bis>" % prefix, max(plain, 0)))
 
 
 def scan_sheet(stream: IO[bytes], name: str, zero_styles: Mapping[int, int], limits: Limits) -> Scan:
@@ -56,6 +57,20 @@ def scan_sheet(stream: IO[bytes], name: str, zero_styles: Mapping[int, int], lim
         _scan_chunk(_Chunk(chunk, prefix, scan.rows), scan, zero_styles)
         scan.check_size(name, limits)
     return scan
+
+
+def rich_cells(stream: IO[bytes], rich_strings: Container[int]) -> Iterator[tuple[Cell, int | bytes]]:
+    """The cells with formatted runs, each with its shared string's number or the XML of its inline string."""
+    rows = 0
+    for data, prefix in chunks_of_rows(stream):
+        chunk, p = _Chunk(data, prefix, rows), prefix.decode()
+        rows += data.count(b"<%brow" % prefix)
+        for found in chunk.matches(rf"""t=["']s["'][^>/]*>\s*<{p}v>\s*([0-9]+)""") if rich_strings else ():
+            if int(found[1]) in rich_strings:
+                yield chunk.cell_around(found.start()), int(found[1])
+        for found in re.finditer(rf"(?s)<{p}is>.*?</{p}is>".encode(), data) if chunk.holds(f"<{p}r>") else ():
+            if b"<%br>" % prefix in found[0]:
+                yield chunk.cell_around(found.start()), found[0]
 
 
 class _Chunk:
