@@ -61,6 +61,7 @@ def service(folder: Path, scale: float) -> None:
             through_service.time_small_jobs(client, folder),
             through_service.time_large_jobs(client, folder, scale),
             through_service.time_review(client, folder, scale),
+            through_service.time_rejected_workbook(client, folder, scale),
             through_service.time_lists(client, folder, scale, port),
         ):
             row(timing.name, f"{timing.seconds:.2f}", timing.note)

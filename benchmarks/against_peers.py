@@ -66,5 +66,5 @@ def compare_files(folder: Path, scale: float) -> Iterator[Comparison]:
 
     source = write_csv(catalogue(rows := int(50_000 * scale)), folder / "in.csv")
     yield from race(
-        f"{rows:,} rows written as xlsx", source, UNIQUE, {"pandas, openpyxl": ("pandas openpyxl", 8)}, "xlsx"
+        f"Written as xlsx, {rows:,} rows", source, UNIQUE, {"pandas, openpyxl": ("pandas openpyxl", 8)}, "xlsx"
     )

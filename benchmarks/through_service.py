@@ -131,6 +131,13 @@ def time_review(client: Client, folder: Path, scale: float) -> Iterator[Timing]:
     yield Timing("Dry run of a project", timed(lambda: client.run("dry-runs/", file, project=project)))
 
 
+def time_rejected_workbook(client: Client, folder: Path, scale: float) -> Iterator[Timing]:
+    project = client.create("projects/", name="All wrong", steps=[normalization(name={"type": "number"})])
+    job = client.run("jobs/", write_csv(catalogue(rows := int(50_000 * scale)), folder / "bad.csv"), project=project)
+    seconds = timed(lambda: client.download(f"jobs/job/{job['id']}/download/rejected.xlsx/", folder / "got"))
+    yield Timing(f"Download {rows:,} rejected rows as xlsx, with highlights", seconds)
+
+
 def time_lists(client: Client, folder: Path, scale: float, sftp_port: int) -> Iterator[Timing]:
     first, second = _deliveries(folder, rows := int(1_000_000 * scale))
     number = client.create("lists/", name="Large", list_type="articles", config={"file_name_patterns": ["*.csv"]})
