@@ -42,9 +42,10 @@ def compare_files(folder: Path, scale: float) -> Iterator[Comparison]:
         workload: str, source: Path, params: object, peers: dict[str, tuple[str, float]], suffix: str = "csv"
     ) -> Iterator[Comparison]:
         ours, theirs = folder / f"ours.{suffix}", folder / f"theirs.{suffix}"
-        own = measure(convert(source, ours, format=params, steps=[normalization()]))
         for name, (call, target) in peers.items():
             script, *options = call.split()
+            # Measured anew beside each peer, since a machine's speed drifts.
+            own = measure(convert(source, ours, format=params, steps=[normalization()]))
             other = measure(peer(script, source, theirs, *options))
             check_agreement(ours, theirs)
             yield Comparison(workload, name, own, other, target)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -35,6 +36,7 @@ def measure(command: Sequence[object], repeats: int = 3, statuses: Sequence[int]
     """The quickest of a few runs. A slow command runs once."""
     runs = []
     for _ in range(repeats):
+        os.sync()  # or this run would pay for writing out the files of the one before
         done = subprocess.run(
             [sys.executable, "-c", TIMER, *map(str, command)], capture_output=True, text=True, check=True
         )
