@@ -1,7 +1,7 @@
 """One real `serve --demo` and one browser, shared by the end-to-end tests. Give what you create a name of its own."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.e2e.service import Redis, Service
 from tests.programs import require_program
@@ -55,3 +55,19 @@ def page(anonymous_page, service, session):
     cookies = [{"name": cookie.name, "value": cookie.value, "url": service.url} for cookie in session.cookies]
     anonymous_page.context.add_cookies(cookies)
     return anonymous_page
+
+
+@pytest.fixture(autouse=True)
+def act_on_loaded_pages(monkeypatch):
+    """Playwright acts as soon as an element exists, which can be before the page's scripts listen to it."""
+
+    def once_loaded(action):
+        def act(locator, *args, **kwargs):
+            locator.wait_for(state="attached")
+            locator.page.wait_for_load_state()
+            return action(locator, *args, **kwargs)
+
+        return act
+
+    for name in ("click", "fill", "check", "uncheck", "select_option", "set_input_files"):
+        monkeypatch.setattr(Locator, name, once_loaded(getattr(Locator, name)))

@@ -1,5 +1,7 @@
 """From an unseen file to a saved format, by clicking, in a browser and through real workers."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.engine.helpers import workbook
@@ -50,6 +52,16 @@ def test_a_format_saved_in_the_wizard_reads_the_next_delivery(page):
     expect(page.locator("#format")).to_contain_text("Read with Scharnier")
     first_row = page.locator("#output tbody tr").first.locator("td")
     expect(first_row).to_have_text(["0090", f"{MARKUP} 0090", "1.5", "Colour of 0090", "Width of 0090"])
+
+
+def test_a_file_chosen_before_the_script_has_come_still_opens(page):
+    held = []
+    page.route(re.compile(r"wizard/start.*\.js"), lambda route: held.append(route))
+    with page.expect_request(re.compile(r"wizard/start.*\.js")):
+        page.goto("/admin/jobs/job/wizard/", wait_until="commit")
+    page.set_input_files("input[type=file]", delivery("May", "0001", "0002"))
+    held[0].continue_()
+    expect(page.get_by_role("region", name="Preview")).to_contain_text("0002")
 
 
 def test_refused_xml_is_run_once_from_its_tree(page, session):
