@@ -1,4 +1,4 @@
-"""One real `serve --demo` and one browser, shared by the end-to-end tests. Give what you create a name of its own."""
+"""A real `serve --demo` and a browser for each test module. Give what you create a name of its own."""
 
 import pytest
 from playwright.sync_api import Locator, expect, sync_playwright
@@ -9,13 +9,13 @@ from tests.programs import require_program
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def service(tmp_path_factory):
     with Service(tmp_path_factory.mktemp("service"), "--demo") as running:
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def session(service):
     """An HTTP client, signed in as the first administrator."""
     return service.sign_in()

@@ -20,7 +20,7 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
-    """Not the shared one: these tests add organizations, and other tests count on there being only one."""
+    """Without the demo, so that the API starts empty."""
     with Service(tmp_path_factory.mktemp("api")) as running:
         yield running
 
