@@ -1,7 +1,7 @@
 """The table engine. It knows nothing of Django or the environment: limits and progress are arguments."""
 
-from transformations.errors import ConfigError, Refusal
 from transformations.limits import Limits
+from transformations.messages.errors import ConfigError, Refusal
 from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.file import InputFile

@@ -8,20 +8,24 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from transformations import arrays
-from transformations.arrays import Index, Mask, Text
-from transformations.column import READING, Anchor, Column, Writer
 from transformations.expressions.pattern import compiled
 from transformations.limits import Limits
-from transformations.names import quote
+from transformations.messages.message import Message
+from transformations.messages.questions import Question
+from transformations.messages.report import Report
+from transformations.options.answers import GivenAnswer
 from transformations.options.corrections import Corrections
-from transformations.rejects import Fault, fault_table, reasons_by_row, rejected_table
-from transformations.report import Report
-from transformations.table import Table
+from transformations.options.parsing import Model, Options
+from transformations.options.reading import Reading
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+from transformations.table.column import READING, Anchor, Column, Writer
+from transformations.table.rejects import Fault, fault_table, reasons_by_row, rejected_table
+from transformations.table.table import Table
 from transformations.values.patterns import Matcher
 
 Progress = Callable[[str, float], None]
-DROPPED = "Rows were dropped in review."
+DROPPED = Message("dropped_in_review")
 
 
 @dataclass
@@ -29,15 +33,19 @@ class Context:
     limits: Limits = field(default_factory=Limits)
     progress: Progress = lambda label, fraction: None
     corrections: Corrections = field(default_factory=Corrections)
+    answers: Sequence[GivenAnswer] = ()
     report: Report = field(default_factory=Report)
     rejected: list[pa.Table] = field(default_factory=list)
     faults: list[pa.Table] = field(default_factory=list)
     anchored: dict[Anchor, tuple[Index, Text]] = field(default_factory=dict)
     matchers: dict[tuple[str, int], Matcher] = field(default_factory=dict)
+    readings: dict[str, Reading] = field(default_factory=dict)  # by the sheet's label in the table's origins
+    comma_separated: set[str] = field(default_factory=set)  # the labels of such files
     step: int = READING
     label: str = ""
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for
-    unreadable: int = 0
+    unreadable: int = 0  # with `passed_over`, the rows that count as read but never enter the table
+    passed_over: int = 0
     as_read: Table | None = None
 
     def __post_init__(self) -> None:
@@ -51,6 +59,49 @@ class Context:
         if (pattern, flags) not in self.matchers:
             self.matchers[pattern, flags] = Matcher(compiled(pattern, flags))
         return self.matchers[pattern, flags]
+
+    def answered(self, options: Model, part: str = "") -> Model:
+        """A format's or a sheet's options, with this run's answers in place of their own values."""
+        given = {a.option: a.value for a in self.answers if (a.scope, a.part) == ("format", part)}
+        known = {option: value for option, value in given.items() if option in type(options).model_fields}
+        return options.model_copy(update=known) if known else options
+
+    def read_as(self, label: str, *options: Options) -> Reading:
+        """Notes how a sheet or file is read, for its reader and for the steps. Later options overrule earlier ones."""
+        chosen = {name: getattr(each, name, None) for name in Reading.model_fields for each in options[:1]}
+        for each in options[1:]:
+            chosen |= {name: value for name in chosen if (value := getattr(each, name, None)) is not None}
+        self.readings[label] = Reading.model_construct(**chosen)
+        return self.readings[label]
+
+    def reading(self, label: str) -> Reading:
+        return self.readings.get(label) or Reading.model_construct()
+
+    def tell(self, message: Message, table: Table, rows: Mask, values: Text | None = None) -> None:
+        """A notice about some rows, with the places of the first few."""
+        self.report.tell(message, int(rows.sum()), table.places(rows, values))
+
+    def ask(self, question: Question, table: Table, rows: Mask, values: Text | None = None) -> None:
+        """The caller rejects the rows concerned."""
+        if rows.any():
+            self.report.ask(replace(question, count=int(rows.sum()), places=list(table.places(rows, values))))
+
+    def pass_over(self, table: Table, rows: Mask, message: Message, values: Text | None = None) -> Table:
+        """For readers: filters rows that are no records, such as totals, before the table is put together."""
+        self.tell(message, table, rows, values)
+        self.passed_over += int(rows.sum())
+        self.report.rows.filtered += int(rows.sum())
+        return table.keep(~rows)
+
+    def set_aside(self, table: Table, rows: Mask, question: Question, values: Text | None = None) -> Table:
+        """For readers: asks, and rejects the rows concerned with the question as their reason."""
+        self.ask(question, table, rows, values)
+        self.reject_unreadable(table, Fault.of(rows, question.message))
+        return table.keep(~rows)
+
+    def drop(self, table: Table, unwanted: Mask, message: Message) -> Table:
+        """For steps: filters rows."""
+        return self.filter(table, unwanted, message.code, message)
 
     def notice(self, code: str, message: str, table: Table, rows: Mask, values: Text | None = None) -> None:
         """A notice about some rows, with the places of the first few."""
@@ -84,8 +135,11 @@ class Context:
         broken = replace(table.with_columns({}).keep(fault.rows), ids=-1 - self.unreadable - np.arange(count))
         self.unreadable += count
         dropped = np.isin(broken.ids, self.corrections.dropped)
-        remaining = replace(fault, rows=~dropped[~dropped], reasons=arrays.kept(fault.reasons, ~dropped))
-        self.reject(self.filter(broken, dropped, "dropped_in_review", DROPPED), [remaining])
+        details = {name: arrays.kept(text, ~dropped) for name, text in fault.details.items()}
+        remaining = replace(
+            fault, rows=~dropped[~dropped], reasons=arrays.kept(fault.reasons, ~dropped), details=details
+        )
+        self.reject(self.drop(broken, dropped, DROPPED), [remaining])
 
     def begin(self, table: Table) -> Table:
         """The table as read, with the corrections made in review."""
@@ -93,16 +147,14 @@ class Context:
             {name: self.introduce(table, name, column) for name, column in table.columns.items()}
         )
         self.as_read = table
-        return self.filter(table, np.isin(table.ids, self.corrections.dropped), "dropped_in_review", DROPPED)
+        return self.drop(table, np.isin(table.ids, self.corrections.dropped), DROPPED)
 
     def introduce(self, table: Table, name: str, column: Column) -> Column:
         """Anchors a column that is new in this step, and applies the corrections made to it."""
         anchor = Anchor(self.step, name)
         if edits := self.corrections.by_column.get((self.step, name)):
             rows = np.isin(table.ids, list(edits))
-            self.notice(
-                "corrected", f"Column {quote(name)}: values were corrected in review.", table, rows, column.text
-            )
+            self.tell(Message("corrected", name=name), table, rows, column.text)
             values = arrays.texts([edits[row] for row in table.ids[rows].tolist()])
             column = column.with_text(arrays.replaced(column.text, rows, values)).written_by(Writer.USER, rows)
         self.anchored[anchor] = (table.ids, column.text)

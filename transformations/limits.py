@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 
 
 @dataclass(frozen=True)

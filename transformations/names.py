@@ -69,16 +69,5 @@ def nearest(name: str, names: Collection[str]) -> str | None:
     return match[0] if match else None
 
 
-def instead(name: str, names: Collection[str]) -> str:
-    """The end of a message about a missing name: what the file has in its place."""
-    found = nearest(name, names)
-    return f"it has {quote(found) if found else listing(names) or 'none'}"
-
-
-def suggestion(name: str, valid: Collection[str]) -> str:
-    found = nearest(name, valid)
-    return f"Did you mean {quote(found)}?" if found else f"Choose from {listing(valid)}."
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -11,19 +11,20 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from transformations import report
 from transformations.context import Context, Progress
-from transformations.errors import Refusal
 from transformations.limits import Limits
-from transformations.masterdata.reading import read_delivery
-from transformations.masterdata.stages import in_schema_order, list_stages
+from transformations.messages import report
+from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.plan import Plan
+from transformations.readers.delivery import read_delivery
 from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile, read_first_fit
 from transformations.result import Result
 from transformations.steps.duplicates import enforce_unique
+from transformations.steps.list_stages import in_schema_order, list_stages
 from transformations.steps.stage import Stage, step_stage
-from transformations.table import Table
+from transformations.table.table import Table
 
 READING_SHARE = 0.5  # of the progress bar; steps take up to 0.9, and writing is left to the caller
 Observer = Callable[[str, Table], None]
@@ -38,15 +39,18 @@ def run(
     observe: Observer | None = None,
 ) -> Result:
     """`progress` may raise to stop the run. `observe` sees the table after each stage."""
-    context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections)
+    context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections, plan.answers)
     try:
         context.label, context.span = "Reading", (0, READING_SHARE)
         table = _timed(context, None, lambda: _read(files, plan, context), observe)
         table = run_stages(table, plan, context, observe)
+        if context.report.questions and not len(table):
+            raise Refusal(Message("all_rows_in_doubt", questions=[each.message for each in context.report.questions]))
         if not table.columns:
             raise Refusal("The result has no columns: the file is empty, or none of its columns is taken.")
     except Refusal as refusal:
         refusal.format, refusal.misfits = context.report.format, context.report.misfits
+        refusal.questions, refusal.plain_format = context.report.questions, context.report.plain_format
         raise
     except (pa.ArrowCapacityError, pa.ArrowInvalid) as error:
         if isinstance(error, pa.ArrowInvalid) and "overflow" not in str(error):
@@ -66,7 +70,7 @@ def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | N
             table = _timed(context, len(table), partial(stage.apply, table, context=context), observe)
             context.limits.check_table("The table", len(table), len(table.columns))
         except Refusal as refusal:
-            raise Refusal(f"{stage.name}. {refusal}") from None
+            raise Refusal(Message("in_stage", stage=stage.name, refusal=refusal.message)) from None
     return in_schema_order(table, plan.list_import) if plan.list_import and not plan.steps else table
 
 
@@ -94,7 +98,7 @@ def _read(files: Sequence[InputFile], plan: Plan, context: Context) -> Table:
         with closing(OpenFile(files[0], context.limits)) as file:
             table, matched = read_first_fit(file, plan.formats, context, must_fit=plan.must_fit)
         params = matched.params if matched else None
-    context.report.rows.read = len(table) + context.unreadable
+    context.report.rows.read = len(table) + context.unreadable + context.passed_over
     if not context.report.rows.read:
         context.report.notice("no_rows", "The file has a header, but no rows.")
     table = context.begin(Table(table.columns, np.arange(len(table)), table.origins))

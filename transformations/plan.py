@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from transformations.errors import Invalid
 from transformations.masterdata.options import ListImport
+from transformations.messages.errors import Invalid
+from transformations.options.answers import GivenAnswer
 from transformations.options.corrections import Corrections
 from transformations.options.formats import FORMAT_PARAMS, FormatParams
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
@@ -59,6 +60,7 @@ class Plan(Options):
     list_import: ListImport | None = None  # in place of formats
     steps: list[Step] = []
     outputs: list[Output] = []
+    answers: list[GivenAnswer] = []
     corrections: Corrections = Field(default_factory=Corrections)
 
     @classmethod

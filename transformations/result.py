@@ -9,13 +9,13 @@ from typing import IO, TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from transformations import arrays, storage
 from transformations.context import Context
+from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
 from transformations.plan import Output, Plan
-from transformations.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table
-from transformations.report import Report
-from transformations.table import Table, place
+from transformations.table import arrays, parquet
+from transformations.table.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table, stored_cause
+from transformations.table.table import Table, place
 from transformations.writers.csv import csv_bytes, in_batches, note_formulas
 from transformations.writers.output import write_output
 from transformations.writers.rejected_xlsx import write_rejected_workbook
@@ -45,9 +45,8 @@ class Result:
             if len(faults)
             else []
         )
-        report.causes = sorted(
-            ({"cause": c["cause"], "count": c["count_all"]} for c in counts), key=lambda c: -c["count"]
-        )
+        causes = [(stored_cause(found["cause"]), found) for found in sorted(counts, key=lambda c: -c["count_all"])]
+        report.causes = [{"code": cause.code, "cause": cause, "count": found["count_all"]} for cause, found in causes]
         as_read = table if context.as_read is None else context.as_read
         return cls(
             table, rejected, faults, as_read.keep(np.isin(as_read.ids, arrays.as_index(rejected[ROW_ID]))), report, plan
@@ -78,10 +77,10 @@ class Result:
         """Writes what a job keeps. Its notices are complete only after this."""
         note_formulas(self.table, self.report)
         writing = (
-            lambda: storage.write_table(self.table, folder / "output.parquet"),
-            lambda: storage.write_arrow(self.rejected, folder / "rejected.parquet"),
-            lambda: storage.write_arrow(self.faults, folder / "faults.parquet"),
-            lambda: storage.write_table(self.rejected_as_read, folder / "as_read.parquet"),
+            lambda: parquet.write_table(self.table, folder / "output.parquet"),
+            lambda: parquet.write_arrow(self.rejected, folder / "rejected.parquet"),
+            lambda: parquet.write_arrow(self.faults, folder / "faults.parquet"),
+            lambda: parquet.write_table(self.rejected_as_read, folder / "as_read.parquet"),
         )
         arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
         for output in self.plan.outputs:

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from imports.files.columns import storable
 from imports.files.configured import ProblemError
 from imports.jobs.intake import TOO_LARGE
-from transformations.errors import ConfigError, JsonPath, Problem
+from transformations.messages.errors import ConfigError, JsonPath, Problem
 
 NOT_A_FIELD = (django_errors.NON_FIELD_ERRORS, "non_field_errors")
 

@@ -8,7 +8,7 @@ from django.db import models
 from pydantic import BaseModel
 
 from imports.files.columns import JSONTextField
-from transformations.errors import ConfigError, JsonPath, Problem
+from transformations.messages.errors import ConfigError, JsonPath, Problem
 from transformations.options.parsing import parse
 
 

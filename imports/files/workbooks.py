@@ -8,7 +8,8 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 
 from imports.files import storage
-from transformations import Refusal, stored
+from transformations import Refusal
+from transformations.table import pages
 
 LARGE_CELLS = 500_000  # about half a second, in which the writer lets no other thread of its process run
 WRITER_DIED = "The workbook could not be written, probably for lack of memory. Take it as CSV instead."
@@ -19,7 +20,7 @@ def make_once(stored_name: str, write: Callable[..., None], tables: Sequence[str
     if default_storage.exists(stored_name):
         return
     with default_storage.open(tables[0]) as rows:
-        shape = stored.read_page(rows, 0, 0)
+        shape = pages.read_page(rows, 0, 0)
     if shape.total * len(shape.columns) < LARGE_CELLS:
         _make(stored_name, write, tables)
         return

@@ -15,8 +15,8 @@ from imports.masterdata import publishing
 from imports.masterdata.models import MasterDataList
 from transformations import InputFile
 from transformations.masterdata.options import parse_transformer
-from transformations.masterdata.probe import probe
 from transformations.suggest.mapped import suggest_for_list
+from transformations.suggest.probe import probe
 
 DRAFT_FIELDS = ("list_type", "config", "mode", "key", "hold_percent")
 SHOWN_FIELDS = ("records", "previous_records", "added", "changed", "removed", "unchanged", "held_because")

@@ -17,7 +17,7 @@ from imports.jobs.models import UNFINISHED, Job, Kind, Publication, Status, chec
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
 from transformations import InputFile, Refusal
-from transformations.report import Notice
+from transformations.messages.report import Notice
 
 LIST_DELETED = "The list no longer exists."
 SUPERSEDED = "A newer delivery was published first, so this one was not. Run it again to import it all the same."

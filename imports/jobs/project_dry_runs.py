@@ -12,10 +12,10 @@ from imports.jobs.attempt import Attempt
 from imports.jobs.earlier_mappings import earlier_mappings
 from imports.jobs.models import FormatChoice, Job, Status, check_same_organization
 from transformations import ConfigError, InputFile, Plan, Refusal, run
-from transformations.errors import Problem
-from transformations.names import suggestion
+from transformations.messages.errors import Problem
+from transformations.messages.hints import suggestion
+from transformations.review.walkthrough import Walkthrough, fitting_formats
 from transformations.suggest.mapped import mapping_position, suggest_for_project
-from transformations.walkthrough import Walkthrough, fitting_formats
 
 DRAFT_KEYS = ("format", "steps", "suggest")
 UNNAMED = "This format"

@@ -10,12 +10,13 @@ from django.http import Http404, StreamingHttpResponse
 from imports.files import downloads
 from imports.files.models import Upload
 from imports.jobs.models import Job
-from transformations import stored
+from transformations.table import pages
+from transformations.writers import downloads as written
 
 TABLES = ("output", "rejected")
 WORKBOOKS: dict[str, tuple[Callable[..., None], list[str]]] = {
-    "output": (stored.write_output_xlsx, ["output"]),
-    "rejected": (stored.write_rejected_xlsx, ["rejected", "faults"]),
+    "output": (written.write_output_xlsx, ["output"]),
+    "rejected": (written.write_rejected_xlsx, ["rejected", "faults"]),
 }
 
 
@@ -23,9 +24,9 @@ def open_table(job: Job, table: str) -> IO[bytes]:
     return default_storage.open(f"{job.results_folder}/{table}.parquet")
 
 
-def read_page(job: Job, table: str, offset: int, limit: int) -> stored.Page:
+def read_page(job: Job, table: str, offset: int, limit: int) -> pages.Page:
     with open_table(job, table) as file:
-        return stored.read_page(file, offset, limit)
+        return pages.read_page(file, offset, limit)
 
 
 def has_output(job: Job) -> bool:
@@ -60,4 +61,4 @@ def download_upload(upload: Upload) -> StreamingHttpResponse:
 
 def _csv_chunks(job: Job, table: str) -> Iterator[bytes]:
     with open_table(job, table) as file:
-        yield from stored.csv_chunks(file)
+        yield from written.csv_chunks(file)

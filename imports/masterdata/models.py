@@ -19,10 +19,11 @@ from imports.accounts.models import OrganizationOwned
 from imports.files import storage
 from imports.files.columns import JSONTextField
 from imports.files.configured import ProblemError
-from transformations.errors import ConfigError
 from transformations.masterdata.options import parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
-from transformations.names import quote, suggestion
+from transformations.messages.errors import ConfigError
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 
 
 class Mode(models.TextChoices):

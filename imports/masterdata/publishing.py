@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from imports.files import storage
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
-from transformations.masterdata.versions import build_version
 from transformations.names import counted
-from transformations.storage import Source
+from transformations.table.parquet import Source
+from transformations.versions.merge import build_version
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
 

@@ -6,8 +6,9 @@ from django.http import StreamingHttpResponse
 
 from imports.files import downloads
 from imports.masterdata.models import ListVersion
-from transformations import stored
-from transformations.masterdata.records import find_records
+from transformations.table import pages
+from transformations.versions.records import find_records
+from transformations.writers import downloads as written
 
 
 def read_records(
@@ -18,10 +19,10 @@ def read_records(
     filters: Mapping[str, str] | None = None,
     offset: int,
     limit: int,
-) -> stored.Page:
+) -> pages.Page:
     """`partition` gives that customer's records and those for all. A list with no version has no records."""
     if version is None:
-        return stored.Page([], [], 0, [])
+        return pages.Page([], [], 0, [])
     with version.open("version") as records, version.open("search") as index:
         return find_records(
             records, index, search=search, partition=partition, filters=filters, offset=offset, limit=limit
@@ -34,9 +35,9 @@ def export(version: ListVersion, extension: str) -> StreamingHttpResponse:
     if extension == "csv":
         return downloads.csv_attachment(_csv_chunks(version), saved_as)
     tables = [f"{version.folder}/version.parquet"]
-    return downloads.workbook_attachment(f"{version.folder}/version.xlsx", stored.write_output_xlsx, tables, saved_as)
+    return downloads.workbook_attachment(f"{version.folder}/version.xlsx", written.write_output_xlsx, tables, saved_as)
 
 
 def _csv_chunks(version: ListVersion) -> Iterator[bytes]:
     with version.open("version") as file:
-        yield from stored.csv_chunks(file)
+        yield from written.csv_chunks(file)

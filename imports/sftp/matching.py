@@ -14,8 +14,8 @@ from imports.jobs.intake import submit_import
 from imports.jobs.models import Job, Kind, Source, Status
 from imports.masterdata.models import MasterDataList, Mode
 from imports.sftp.models import Delivery, ImportRequest, Outcome, Result, State
-from transformations.errors import Invalid, Refusal
 from transformations.masterdata.patterns import matching_names
+from transformations.messages.errors import Invalid, Refusal
 from transformations.names import quote
 
 recency = attrgetter("recency")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from transformations import ConfigError, Plan
-from transformations.errors import JsonPath, Problem
+from transformations.messages.errors import JsonPath, Problem
 from transformations.options.formats import file_type_of
 from transformations.options.parsing import parse_json
 

@@ -4,7 +4,7 @@ import pytest
 
 from imports.files.models import Revision
 from tests.admin.reviewing import Reviewer
-from transformations import remember
+from transformations.review import remember
 
 DOUBLE = {"name": "multiply", "factor": 2}
 PRICE = {"name": "price", "type": "number", "requirement_level": "required"}

@@ -3,11 +3,12 @@
 import numpy as np
 from hypothesis import HealthCheck, settings
 
-from transformations import Plan, Result, arrays
-from transformations.column import Column
+from transformations import Plan, Result
 from transformations.context import Context
 from transformations.pipeline import run_stages
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
 
 
 def seeded(examples):

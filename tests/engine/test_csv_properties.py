@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, rows
 from transformations import Refusal
-from transformations.readers import csv_blocks
-from transformations.readers.csv_records import Dialect, read_records
+from transformations.readers.csv import blocks as csv_blocks
+from transformations.readers.csv.records import Dialect, read_records
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 cells = st.text("ab1 é€\"',;|\t\n\r\\", max_size=6)

@@ -15,8 +15,8 @@ from openpyxl.utils.datetime import MAC_EPOCH
 
 from tests.engine.helpers import convert, notices, refusal, row_numbers, rows, workbook
 from transformations import Limits, Refusal
-from transformations.readers import workbook as workbook_reader
-from transformations.readers import xlsb_scan, xlsx_scan
+from transformations.readers.excel import workbook as workbook_reader
+from transformations.readers.excel import xlsb_scan, xlsx_scan
 
 
 def sheet(cells, merged=(), formats=None):

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from tests.engine.columns import seeded, table_of
 from transformations import Refusal
 from transformations.context import Context
-from transformations.errors import Invalid
 from transformations.expressions.column import parse_column_expression
-from transformations.expressions.evaluate import Evaluator
 from transformations.expressions.parser import parse_expression
 from transformations.expressions.xml_path import parse_path
 from transformations.masterdata.patterns import compile_name_pattern, matching_names
+from transformations.messages.errors import Invalid
+from transformations.steps.evaluate import Evaluator
 
 COLUMNS = {
     "a": ["10", "9.50", "", "x"],

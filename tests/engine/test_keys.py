@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engine.columns import seeded
-from transformations import arrays
-from transformations.keys import group_codes
+from transformations.table import arrays
+from transformations.table.keys import group_codes
 
 # Long keys that differ only in the middle have equal fingerprints.
 KEYS = st.text("ab\0é", max_size=9) | st.text("ab", max_size=2).map("12345678{}12345678".format)

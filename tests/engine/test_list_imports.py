@@ -6,8 +6,9 @@ import pytest
 
 from tests.engine.helpers import convert, notices, records, refusal, rejected, rows
 from transformations import InputFile, Limits, Plan, Refusal, run
-from transformations.masterdata import options, scripts
-from transformations.masterdata.probe import probe
+from transformations.masterdata import options
+from transformations.readers import scripts
+from transformations.suggest.probe import probe
 
 
 def articles(**config):

@@ -4,9 +4,9 @@ import pytest
 
 from tests.engine.helpers import convert, records, rejected, workbook
 from transformations import InputFile, Plan
-from transformations.explain import explain_row
-from transformations.review import Review
-from transformations.trial import read_row, try_row
+from transformations.review.explain import explain_row
+from transformations.review.rejected_rows import Review
+from transformations.review.trial import read_row, try_row
 
 STEPS = [
     {

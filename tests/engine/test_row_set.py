@@ -2,7 +2,7 @@
 
 import random
 
-from transformations.row_set import RowSet
+from transformations.table.row_set import RowSet
 
 
 def test_row_sets_equal_plain_sets():

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from tests.engine.columns import normalize, outcomes, process, seeded, transformed
 from tests.engine.helpers import notices
-from transformations import Refusal, arrays
+from transformations import Refusal
+from transformations.table import arrays
 from transformations.values import case, patterns
 from transformations.values.re2 import translate
 

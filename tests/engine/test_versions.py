@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engine.columns import seeded, table_of
-from transformations import Refusal, storage
-from transformations.masterdata.changes import Change, read_changes
-from transformations.masterdata.records import find_records
-from transformations.masterdata.versions import build_version
-from transformations.stored import read_page
+from transformations import Refusal
+from transformations.table import parquet
+from transformations.table.pages import read_page
+from transformations.versions.changes import Change, read_changes
+from transformations.versions.merge import build_version
+from transformations.versions.records import find_records
 
 KEY = ["article_id1", "partition_id"]
 
@@ -21,7 +22,7 @@ KEY = ["article_id1", "partition_id"]
 def build(folder, old, new, mode="replace"):
     for name, columns in (("old", old), ("new", new)):
         if columns:
-            storage.write_table(table_of(**columns), folder / name)
+            parquet.write_table(table_of(**columns), folder / name)
     return build_version(folder / "new", folder / "old" if old else None, KEY, mode, "articles", folder)
 
 
@@ -91,7 +92,7 @@ def test_the_changes_lead_from_the_old_version_to_the_new(old, new, mode):
 
 
 def test_finding_records_across_row_groups(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "GROUP_CELLS", 1)
+    monkeypatch.setattr(parquet, "GROUP_CELLS", 1)
     ids = [str(n) for n in range(3000)]
     texts = [f"Größe {n % 1000} (a+b)" for n in range(3000)]
     build(tmp_path, None, {"article_id1": ids, "description": texts, "partition_id": ["main", "K1", "K2"] * 1000})

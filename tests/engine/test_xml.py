@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, notices, records, refusal, row_numbers, rows
 from transformations import InputFile, Limits
-from transformations.readers import xml, xml_stream
+from transformations.readers.xml import reader as xml
+from transformations.readers.xml import stream as xml_stream
 
 
 def column(*path, **options):

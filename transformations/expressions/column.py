@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from transformations.errors import Invalid
+from transformations.messages.errors import Invalid
 from transformations.names import quote
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from transformations.errors import Invalid
 from transformations.expressions.pattern import checked_pattern
-from transformations.names import quote, suggestion
+from transformations.messages.errors import Invalid
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 
 LONGEST = 20_000
 DEEPEST = 40

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import warnings
 
-from transformations.errors import Invalid
+from transformations.messages.errors import Invalid
 from transformations.names import quote
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from transformations.errors import Invalid
+from transformations.messages.errors import Invalid
 from transformations.names import quote
 
 # A namespace prefix is accepted and ignored, since tags match in any namespace.

@@ -6,13 +6,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from transformations.errors import Invalid
 from transformations.expressions.parser import parse_expression
 from transformations.masterdata.patterns import compile_name_pattern
 from transformations.masterdata.schemas import SCHEMAS, Schema
-from transformations.names import Names, quote, suggestion
+from transformations.messages.errors import Invalid
+from transformations.messages.hints import suggestion
+from transformations.names import Names, quote
 from transformations.options.formats import FORMAT_PARAMS, FormatParams, Join, check_join_keys, file_type_of
 from transformations.options.parsing import Options, parse
+from transformations.options.reading import Reading
 from transformations.options.scalars import (
     CellValue,
     ColumnExpression,
@@ -57,7 +59,7 @@ Target = Annotated[str, AfterValidator(_target)]
 Targets = Annotated[list[str] | str, AfterValidator(_targets)]
 
 
-class ReaderParameters(Options):
+class ReaderParameters(Reading):
     """How a CSV file is read."""
 
     delimiter: CsvMark | None = Field(None, description="The column separator. Unset, it is detected.")

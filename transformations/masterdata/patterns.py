@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
-from transformations import arrays
-from transformations.errors import Invalid
 from transformations.expressions.pattern import compiled
+from transformations.messages.errors import Invalid
+from transformations.table import arrays
 from transformations.values.patterns import Matcher
 
 MINUTES = "[0-5][0-9]"

@@ -7,10 +7,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from transformations.errors import Invalid
 from transformations.expressions.xml_path import parse_path
-from transformations.names import Names, quote, suggestion
+from transformations.messages.errors import Invalid
+from transformations.messages.hints import suggestion
+from transformations.names import Names, quote
 from transformations.options.parsing import Options, no_repeats
+from transformations.options.reading import CellReading, RowReading, TextReading, ValueReading
 from transformations.options.scalars import Count, CsvMark, Encoding, Name
 
 NUMBER_MARK = "{n}"
@@ -26,6 +28,9 @@ class Column(Options):
     )
     aliases: list[Name] = Field([], description="Other spellings that the file may use.")
     required: bool = Field(True, description="When off, the file may lack this column, which is then empty.")
+    take: Literal["value", "link", "currency"] = Field(
+        "value", description="What to take from the cells: their value, their link's address, or their currency."
+    )
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -100,7 +105,7 @@ DropDuplicated = Annotated[
 RemoveNamespaces = Annotated[bool, Field(description="Changes nothing: tags always match in any namespace.")]
 
 
-class Sheet(Options):
+class Sheet(ValueReading):
     """One sheet of a workbook."""
 
     name: Name = Field(description="The sheet's name, in any letter case.")
@@ -126,7 +131,7 @@ class Sheet(Options):
         return self
 
 
-class ExcelParams(Options):
+class ExcelParams(ValueReading, RowReading, CellReading):
     """An Excel input format."""
 
     sheets: list[Sheet] = Field(min_length=1, description="The sheets to read, in order.")
@@ -139,7 +144,7 @@ class ExcelParams(Options):
         return self
 
 
-class CsvParams(Options):
+class CsvParams(ValueReading, RowReading, TextReading):
     """A CSV input format."""
 
     columns: Columns = [None]
@@ -234,7 +239,7 @@ class XmlSource(Options):
         return self
 
 
-class XmlParams(Options):
+class XmlParams(ValueReading, TextReading):
     """An XML input format."""
 
     sources: list[XmlSource] = Field(min_length=1, description="The kinds of record to read, in order.")

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from transformations.errors import Invalid
+from transformations.messages.errors import Invalid
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.scalars import CsvMark, Encoding, Name
 

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from transformations.errors import ConfigError, Invalid, JsonPath, Problem
-from transformations.names import quote, suggestion
+from transformations.messages.errors import ConfigError, Invalid, JsonPath, Problem
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 
 Model = TypeVar("Model", bound=BaseModel)
 

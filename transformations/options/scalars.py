@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
-from transformations.errors import Invalid
 from transformations.expressions.column import parse_column_expression
 from transformations.expressions.parser import parse_expression, parse_test
 from transformations.expressions.pattern import checked_pattern
+from transformations.messages.errors import Invalid
 from transformations.names import quote
 
 

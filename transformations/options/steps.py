@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from transformations.errors import Invalid
+from transformations.messages.errors import Invalid
 from transformations.names import quote
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.rules import Rule

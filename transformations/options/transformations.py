@@ -9,8 +9,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from transformations.errors import Invalid
 from transformations.expressions.pattern import compiled
+from transformations.messages.errors import Invalid
 from transformations.names import fold, quote
 from transformations.options.parsing import Options
 from transformations.options.scalars import CellValue, Character, Decimals, Number, Pattern

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from transformations import arrays
-from transformations.column import Column
 from transformations.context import Context
-from transformations.errors import Refusal
-from transformations.keys import first_rows, group_codes
-from transformations.names import Names, distinct, fold, instead, quote
+from transformations.messages.errors import Refusal
+from transformations.messages.hints import instead
+from transformations.names import Names, distinct, fold, quote
 from transformations.options import formats
+from transformations.readers.cell_parts import part_name
 from transformations.readers.header import Spellings, numbered
 from transformations.readers.pivot import Pairs, note_nameless, spread, with_pivoted
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.keys import first_rows, group_codes
+from transformations.table.table import Table
 
 Entries = Sequence[formats.Column | None]
 
@@ -36,12 +38,15 @@ def _spellings(entry: formats.Column) -> Spellings:
     return (str(entry.value_from or entry.name), *entry.aliases)
 
 
+def _source(table: Table, entry: formats.Column) -> str | None:
+    found = table.names.find(*_spellings(entry))
+    return found and table.names.find(part_name(found, entry.take))
+
+
 def select_columns(
     table: Table, entries: Entries, fill_down: Sequence[str], keys: Sequence[str], context: Context
 ) -> Table:
-    plain = {
-        n: (entry.name, table.names.find(*_spellings(entry))) for n, entry in enumerate(entries) if entry and entry.name
-    }
+    plain = {n: (entry.name, _source(table, entry)) for n, entry in enumerate(entries) if entry and entry.name}
     pivots = [
         (n, *pair) for n, entry in enumerate(entries) if entry and entry.name_from for pair in _pairs(table, entry)
     ]

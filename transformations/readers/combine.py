@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Index, Mask
-from transformations.column import Column
 from transformations.context import Context
-from transformations.keys import key_codes
 from transformations.names import Names, distinct, fold, listing, quote
 from transformations.options.formats import Join
-from transformations.table import Origin, Table
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask
+from transformations.table.column import Column
+from transformations.table.keys import key_codes
+from transformations.table.table import Origin, Table
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import codecs
 import logging
 from dataclasses import dataclass
 
-from transformations.errors import Misfit
+from transformations.messages.errors import Misfit
 from transformations.names import quote
 
 WESTERN = "cp1252"

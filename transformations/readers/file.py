@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from transformations.errors import Refusal
 from transformations.limits import Limits, in_bytes
+from transformations.messages.errors import Refusal
 from transformations.readers.encoding import decode_sample
 
 FileType = Literal["excel", "csv", "xml"]

@@ -8,24 +8,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-import pyarrow.compute as pc
-
-from transformations.arrays import Index, as_mask, blank, kept
-from transformations.column import Column
 from transformations.context import Context
-from transformations.errors import Misfit
-from transformations.names import Names, column_letters, fold, instead, quote
+from transformations.messages.errors import Misfit
+from transformations.messages.hints import instead
+from transformations.names import Names, column_letters, fold, quote
 from transformations.options.formats import NUMBER_MARK
-from transformations.table import Table, place
+from transformations.table.arrays import Index, blank
+from transformations.table.column import Column
+from transformations.table.table import Table, place
 
 HEAD_ROWS = 50
-LAST_ROWS = 3  # a note may follow the total
-TOTAL = re.compile(
-    r"(?:(?:grand |sub|sous-)?total[es]?|totaal|(?:gesamt|end|zwischen)?summe|gesamt(?:ergebnis|betrag)?|ergebnis|sum)"
-    r"(?: (?:g[ée]n[ée]ral|ht|ttc|net|netto|brutto|gross|gesamt))? ?(?:[:(].*)?"
-)
-UNIT = re.compile(r"[(\[]?(?:in )?(?:[-–%€$£]|eur|usd|gbp|chf|[mk]?g|[mck]?m[²³23]?|m?l|k?w|pcs|stk\.?|stück|°c)[)\]]?")
 FIGURE = re.compile(r"-?[0-9][0-9.,:/ -]*")  # a number or a date
 Spellings = tuple[str, ...]
 
@@ -178,24 +170,3 @@ def name_columns(sheet: str, header: Sequence[str], columns: Sequence[Column], r
 def note_titles(sheet: str, titles: Sequence[HeadRow], context: Context) -> None:
     places = (f"{place(sheet, row.number)}: {quote(' '.join(filter(None, row.cells)))}" for row in titles)
     context.report.notice("title_rows", "Rows above the header were passed over.", len(titles), places)
-
-
-def note_odd_rows(table: Table, context: Context) -> None:
-    """Units, totals and repeats of the header are kept like any row, and the user is told."""
-    first = [fold(cell) for column in table.columns.values() for cell in column.text.slice(0, 1).to_pylist()]
-    if len(first) > 1 and all(map(UNIT.fullmatch, filter(None, first))):
-        message = "The row below the header seems to give units. It was kept like any other row."
-        context.notice("units_row", message, table, np.arange(len(table)) == 0)
-
-    start = max(len(table) - LAST_ROWS, 0)
-    totals = np.zeros(len(table), bool)
-    last = zip(*(column.text.slice(start).to_pylist() for column in table.columns.values()), strict=True)
-    for position, cells in enumerate(last, start):
-        totals[position] = bool(TOTAL.fullmatch(next((fold(cell) for cell in cells if cell.strip()), "")))
-    context.notice("total_row", "A row at the end looks like a total. It was kept like any other row.", table, totals)
-
-    repeats = np.full(len(table), len(table.columns) > 1)
-    # The first cell may carry a byte-order mark where files were put end to end, so it is left out if others can tell.
-    for name, column in list(table.columns.items())[len(table.columns) > 2 :][:3]:
-        repeats[repeats.copy()] = as_mask(pc.equal(kept(column.text, repeats), name))
-    context.notice("header_repeated", "Rows repeat the header. They were kept like any other row.", table, repeats)

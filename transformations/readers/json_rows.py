@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from transformations import arrays
-from transformations.column import Column
 from transformations.context import Context
-from transformations.errors import ConfigError, JsonPath, Problem, Refusal
+from transformations.messages.errors import ConfigError, JsonPath, Problem, Refusal
 from transformations.options.parsing import parse_json
 from transformations.readers.file import InputFile
 from transformations.readers.header import name_columns
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
 
 START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"data"\s*:')
 SURROGATE = re.compile("[\ud800-\udfff]")

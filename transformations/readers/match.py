@@ -7,18 +7,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from transformations.context import Context
-from transformations.errors import Misfit, Refusal
 from transformations.limits import Limits
+from transformations.messages.errors import Misfit, Refusal
 from transformations.names import quote
 from transformations.options.formats import CsvParams, ExcelParams, FormatParams
 from transformations.plan import InputFormat
+from transformations.readers.cell_parts import with_currencies
 from transformations.readers.columns import select_columns, wanted_columns
-from transformations.readers.csv import CsvFile
+from transformations.readers.csv.reader import CsvFile
 from transformations.readers.file import FILE_TYPE_NAMES, InputFile, detect_type
-from transformations.table import Table
+from transformations.table.table import Table
 
 if TYPE_CHECKING:
-    from transformations.readers.workbook import Workbook
+    from transformations.readers.excel.workbook import Workbook
 
 
 class OpenFile:
@@ -32,7 +33,7 @@ class OpenFile:
 
     @cached_property
     def workbook(self) -> Workbook:
-        from transformations.readers.workbook import Workbook
+        from transformations.readers.excel.workbook import Workbook
 
         return Workbook(self.file, self.limits)
 
@@ -56,21 +57,24 @@ class OpenFile:
             )
         if self.type == "csv":
             return self._read(CsvParams.model_construct(), context)
-        from transformations.readers.excel import default_params
+        from transformations.readers.excel.reader import default_params
 
         return self._read(default_params(self.workbook), context)
 
     def _read(self, params: FormatParams, context: Context) -> Table:
+        params = context.answered(params)
         if isinstance(params, CsvParams):
+            context.read_as(self.csv.sheet, params)
             wanted = wanted_columns(params.columns, params.unique_columns, params.ffill_columns)
             head = self.csv.head(params.encoding, params.skip_rows)
             table = self.csv.read(head, params.encoding, params.separator, wanted, context)
+            table = with_currencies(table, params.columns)
             return select_columns(table, params.columns, params.ffill_columns, params.unique_columns, context)
         if isinstance(params, ExcelParams):
-            from transformations.readers.excel import read_excel
+            from transformations.readers.excel.reader import read_excel
 
             return read_excel(self.workbook, params, self.prefix, context)
-        from transformations.readers.xml import read_xml
+        from transformations.readers.xml.reader import read_xml
 
         return read_xml(self.file, params, self.prefix, context)
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from transformations import arrays
-from transformations.arrays import Index, Text
-from transformations.column import Column
 from transformations.context import Context
-from transformations.keys import first_rows, group_codes
 from transformations.names import distinct, fold
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.arrays import Index, Text
+from transformations.table.column import Column
+from transformations.table.keys import first_rows, group_codes
+from transformations.table.table import Table
 
 VALUE_SEPARATOR = "|"
 

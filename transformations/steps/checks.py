@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
-from transformations.expressions.evaluate import Evaluator
-from transformations.keys import find_repeats
 from transformations.names import listing, quote
 from transformations.options import rules
 from transformations.options.steps import NormalizedField
-from transformations.rejects import Fault
 from transformations.steps.duplicates import row_names
+from transformations.steps.evaluate import Evaluator
 from transformations.steps.field import NUMERIC, Field
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
+from transformations.table.keys import find_repeats
+from transformations.table.rejects import Fault
 from transformations.values import decimals
 
 

@@ -7,13 +7,13 @@ from collections.abc import Collection
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Index, Mask, Text
 from transformations.context import Context
-from transformations.keys import find_repeats
 from transformations.names import listing, quote
-from transformations.rejects import Fault, quoted
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+from transformations.table.keys import find_repeats
+from transformations.table.rejects import Fault, quoted
+from transformations.table.table import Table
 
 
 def row_names(table: Table, rows: Index) -> Text:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from transformations.arrays import Text
-from transformations.column import Column
 from transformations.context import Context
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import quote
 from transformations.options.steps import ExtractedField, ExtractionStep
-from transformations.table import Table
+from transformations.table.arrays import Text
+from transformations.table.column import Column
+from transformations.table.table import Table
 from transformations.values.text import look_up
 
 SHARED_LETTERS = 3

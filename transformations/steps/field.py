@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from transformations.arrays import Mask, Text
-from transformations.column import Column
 from transformations.context import Context
 from transformations.names import listing, quote
 from transformations.options.steps import FieldType
-from transformations.rejects import Fault
-from transformations.table import Table
+from transformations.table.arrays import Mask, Text
+from transformations.table.column import Column
+from transformations.table.rejects import Fault
+from transformations.table.table import Table
 from transformations.values.numbers import Numbers, read_numbers
 
 NUMERIC = ("number", "integer")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from transformations import arrays
-from transformations.column import Column
 from transformations.context import Context
 from transformations.expressions.column import ColumnSource, parse_column_expression
 from transformations.names import distinct, quote
 from transformations.options.steps import MappedField, MappingStep
 from transformations.steps.field import Field
 from transformations.steps.transform import transform
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
 
 
 def apply_mapping(table: Table, step: MappingStep, context: Context) -> Table:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from transformations import arrays
-from transformations.column import Column
 from transformations.context import Context
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import quote
 from transformations.options.steps import NormalizationStep, NormalizedField
 from transformations.steps.checks import check
 from transformations.steps.field import Field
 from transformations.steps.transform import transform
 from transformations.steps.types import apply_type
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
 
 
 def apply_normalization(table: Table, step: NormalizationStep, context: Context) -> Table:

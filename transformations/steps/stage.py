@@ -10,7 +10,7 @@ from transformations.options.steps import Step
 from transformations.steps.extraction import apply_extraction
 from transformations.steps.mapping import apply_mapping
 from transformations.steps.normalization import apply_normalization
-from transformations.table import Table
+from transformations.table.table import Table
 
 APPLY: dict[str, Callable[..., Table]] = {
     "mapping": apply_mapping,

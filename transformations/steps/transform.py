@@ -8,12 +8,12 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Text
-from transformations.column import Column, Writer
 from transformations.options import transformations as options
 from transformations.steps.field import Field
 from transformations.steps.types import reads_as_its_type
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.column import Column, Writer
 from transformations.values import case, decimals, markup, text
 from transformations.values.gtin import shortened_by_excel
 from transformations.values.patterns import Matcher

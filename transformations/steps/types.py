@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
 from transformations.names import listing
 from transformations.options.steps import NormalizedField
 from transformations.steps.field import Field
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
 from transformations.values import decimals
 from transformations.values.dates import read_dates
 from transformations.values.gtin import check_gtins, shortened_by_excel

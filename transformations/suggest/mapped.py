@@ -12,7 +12,7 @@ from transformations.options.steps import ExtractionStep, MappedField, MappingSt
 from transformations.plan import Plan
 from transformations.suggest.mappings import Pair, Suggester, Suggestion
 from transformations.suggest.meanings import read_name
-from transformations.table import Table
+from transformations.table.table import Table
 
 # After one of these the target is no longer the column itself: grams made from kilograms, say.
 RESHAPING = {"multiply", "regex", "set_value"}

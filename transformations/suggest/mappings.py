@@ -11,7 +11,7 @@ from typing import Any
 from transformations.names import fold
 from transformations.suggest.meanings import CURRENCIES, LANGUAGES, Reading, read_name, spelling, words_of
 from transformations.suggest.traits import Traits, traits_of
-from transformations.table import Table
+from transformations.table.table import Table
 
 Pair = tuple[str, str]  # a target, and the column that was once mapped to it
 

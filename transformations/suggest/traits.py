@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transformations import arrays
-from transformations.column import Column
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
 from transformations.values.gtin import check_gtins
 from transformations.values.numbers import looks_numeric, read_numbers
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Text
+from transformations.table import arrays
+from transformations.table.arrays import Text
 
 MICRO = "µ"  # in upper case it would read as M: mega, not micro
 # Outside these ranges Arrow's one-to-one mappings differ from Python's, as for ß, İ and a final Σ.

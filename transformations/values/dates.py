@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
-from transformations.column import Column, Writer
 from transformations.names import fold
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
+from transformations.table.column import Column, Writer
 from transformations.values.numbers import Settle
 
 MONTH_NAMES = (

@@ -9,8 +9,8 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
 
 EXACT = decimal.Context(prec=decimal.MAX_PREC, rounding=decimal.ROUND_HALF_UP, Emax=decimal.MAX_EMAX)
 FIFTEEN_DIGITS = decimal.Context(prec=15, rounding=decimal.ROUND_HALF_UP, Emax=decimal.MAX_EMAX)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
 
 WEIGHTS = np.array([3, 1] * 7, np.int16)
 

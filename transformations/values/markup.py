@@ -8,8 +8,8 @@ from html.entities import html5
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Text
+from transformations.table import arrays
+from transformations.table.arrays import Text
 
 BLOCKS = (
     "address|article|aside|blockquote|br|caption|dd|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|nav|ol|p|"

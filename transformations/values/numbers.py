@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
-from transformations.column import Column, Writer
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
+from transformations.table.column import Column, Writer
 from transformations.values.decimals import has_point, without_exponent
 
 # Codes that are also words or units in capitals (ALL, CUP, GEL, KGS, PEN, TOP…) are left out.

@@ -16,10 +16,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import quote
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
 from transformations.values.re2 import translate, translate_substitution
 
 # A pattern earns processor time for the text that it reads, many times what a sound one needs.

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Text
 from transformations.names import fold
+from transformations.table import arrays
+from transformations.table.arrays import Text
 
 SPACE_RUN = "[ \u00a0\u202f\u2007]{2,}"
 

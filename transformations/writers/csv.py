@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.arrays import Mask, Text
-from transformations.column import Column
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
+from transformations.messages.report import Report
 from transformations.names import quote
 from transformations.options.outputs import CsvOutput
-from transformations.report import Report
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
+from transformations.table.column import Column
+from transformations.table.table import Table
 
 # Phone numbers, negative numbers and dash bullets stay exact: they call nothing.
 FORMULA = r"(?s)^[\t\r]*(?:=|[-+@].*(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"

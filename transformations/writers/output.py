@@ -6,14 +6,14 @@ import json
 from collections.abc import Iterator
 from typing import IO
 
-from transformations import arrays
-from transformations.column import Column
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import quote
 from transformations.options.outputs import CsvOutput, XlsxOutput
 from transformations.plan import Output
-from transformations.storage import write_arrow
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.parquet import write_arrow
+from transformations.table.table import Table
 from transformations.writers.csv import csv_bytes, in_batches
 from transformations.writers.xlsx import write_xlsx
 

@@ -7,8 +7,8 @@ from typing import IO
 
 import pyarrow as pa
 
-from transformations import arrays
-from transformations.rejects import LEADING_COLUMNS, ROW_ID, as_text_table
+from transformations.table import arrays
+from transformations.table.rejects import LEADING_COLUMNS, ROW_ID, as_text_table
 from transformations.writers.xlsx import check_fits_a_sheet
 
 HEADINGS = {"_sheet": "Sheet", "_row": "Row", "_reason": "What is wrong"}

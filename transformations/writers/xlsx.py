@@ -7,11 +7,11 @@ from typing import IO, BinaryIO, cast
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations import arrays
-from transformations.column import Column
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import quote
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 # A spreadsheet keeps 15 digits.

@@ -13,8 +13,9 @@ from imports.api.serializers.strict import Id, Options, Strict
 from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.models import Project, Step
 from imports.masterdata.models import MasterDataList
-from transformations.errors import ConfigError, Problem
-from transformations.names import quote, suggestion
+from transformations.messages.errors import ConfigError, Problem
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 from transformations.options.steps import STEP_TYPES
 
 MAX_STEPS = 1000  # as many as the admin's form takes

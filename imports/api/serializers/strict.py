@@ -6,8 +6,9 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from transformations.errors import ConfigError, Problem
-from transformations.names import quote, suggestion
+from transformations.messages.errors import ConfigError, Problem
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 from transformations.options.parsing import parse_json
 
 

@@ -21,7 +21,7 @@ from imports.files.models import InputFormat
 from imports.jobs import intake, results
 from imports.jobs.models import SHORT_LIVED, FormatChoice, Job, Project, Source
 from imports.masterdata.models import MasterDataList
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 
 SAVED_PARTS: list[tuple[str, str, Any]] = [
     ("list", "master_list", MasterDataList),

@@ -24,7 +24,8 @@ from imports.jobs.models import Kind
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
 from imports.masterdata.reading import read_records
-from transformations.names import quote, suggestion
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 from transformations.readers.json_rows import parse_rows
 
 ROWS = {

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from imports.files.editor.shapes import shape_of
 from imports.files.editor.widgets import ConfigWidget
-from transformations.errors import ConfigError
+from transformations.messages.errors import ConfigError
 from transformations.options.parsing import parse, parse_json
 
 ESCAPED_NUL = re.compile(r"(?<!\\)(\\\\)*\\u0000")

@@ -14,7 +14,7 @@ from django_jsonform.widgets import JSONFormWidget
 from pydantic import BaseModel
 
 from imports.files.editor.shapes import shape_of
-from transformations.errors import Problem
+from transformations.messages.errors import Problem
 
 STYLES = {"all": ["editor/editor.css"]}
 # The library's own start-up script and stylesheet are left out: ours take their place.

@@ -9,7 +9,8 @@ from django.db import transaction
 
 from imports.files.columns import storable
 from imports.files.models import InputFormat, OutputFormat
-from transformations.names import quote, suggestion
+from transformations.messages.hints import suggestion
+from transformations.names import quote
 
 Document = dict[str, Any]
 TYPE_NAMES = {str: "text", int: "a whole number", dict: "an object", list: "a list"}

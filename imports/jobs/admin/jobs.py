@@ -26,7 +26,7 @@ from imports.jobs.forms import UploadForm
 from imports.jobs.models import SHORT_LIVED, Job, Kind
 from imports.jobs.review.views import review_state, review_urls
 from imports.jobs.wizard.views import WizardViews
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 
 # Each raises ValidationError if the job is not in a state for it, and may return another job to go to.
 ACTIONS: dict[str, Callable[[Job, Any], Job | None]] = {

@@ -15,9 +15,9 @@ from imports.jobs.models import Job, Kind, Status
 from imports.jobs.review.models import Correction
 from imports.jobs.review.rejected import Cell, deed, find_cell, key_of, open_review
 from imports.jobs.review.remembering import remember
-from transformations.review import Review
-from transformations.row_set import RowSet
-from transformations.table import place
+from transformations.review.rejected_rows import Review
+from transformations.table.row_set import RowSet
+from transformations.table.table import place
 
 NEW_RESULT = "Corrections were applied meanwhile, so the rejected rows have changed. Look at them, then try again."
 

@@ -9,7 +9,7 @@ from imports.jobs.models import Job, Status
 from imports.jobs.review.plans import chosen_plan, subject_of
 from imports.jobs.review.rejected import corrections_by_row
 from transformations import InputFile, Plan
-from transformations.explain import explain_row
+from transformations.review.explain import explain_row
 
 
 def freeze(explanation: Job) -> None:

@@ -10,9 +10,9 @@ from imports.jobs.models import Job, Status
 from imports.jobs.review.plans import edit, subject_of, with_edits
 from imports.jobs.review.rejected import corrections_by_row
 from transformations import InputFile, Plan, Refusal
-from transformations.column import Anchor
-from transformations.remember import remember
-from transformations.trial import read_row, try_row
+from transformations.review.remember import remember
+from transformations.review.trial import read_row, try_row
+from transformations.table.column import Anchor
 
 
 def freeze(preview: Job) -> None:

@@ -10,7 +10,7 @@ from imports.jobs.admin.previews import MAX_COLUMNS, ROWS_A_PAGE, page_of, short
 from imports.jobs.models import Job
 from imports.jobs.review.models import Correction
 from imports.jobs.review.rejected import Cell, cells_of, corrections_by_row, key_of, open_review, other_cells
-from transformations.review import ReviewRow
+from transformations.review.rejected_rows import ReviewRow
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from imports.files.columns import JSONTextField
-from transformations.row_set import RowSet
+from transformations.table.row_set import RowSet
 
 
 class CorrectionQuerySet(models.QuerySet["Correction"]):

@@ -13,11 +13,11 @@ from imports.jobs import results
 from imports.jobs.models import Job
 from imports.jobs.review.models import Correction
 from transformations import Refusal
-from transformations.column import READING
 from transformations.names import quote
-from transformations.review import CellFault, Review, ReviewRow
-from transformations.row_set import RowSet
-from transformations.trial import read_row
+from transformations.review.rejected_rows import CellFault, Review, ReviewRow
+from transformations.review.trial import read_row
+from transformations.table.column import READING
+from transformations.table.row_set import RowSet
 
 
 def key_of(*parts: object) -> str:

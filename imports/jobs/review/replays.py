@@ -16,7 +16,7 @@ from imports.jobs.attempt import Attempt, results_folder
 from imports.jobs.models import Job, Status
 from imports.jobs.review.plans import chosen_plan, subject_of
 from transformations import InputFile, Plan, run
-from transformations.review import note_newly_rejected
+from transformations.review.rejected_rows import note_newly_rejected
 
 
 def freeze(replay: Job) -> None:

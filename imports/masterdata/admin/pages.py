@@ -14,8 +14,9 @@ from imports.masterdata import publishing, reading
 from imports.masterdata.admin.lists import MasterDataListAdmin
 from imports.masterdata.admin.tables import ROWS_A_PAGE, changes_table, paged
 from imports.masterdata.models import MasterDataList
-from transformations import Refusal, stored
-from transformations.masterdata.changes import KINDS
+from transformations import Refusal
+from transformations.table import pages
+from transformations.versions.changes import KINDS
 
 page = MasterDataListAdmin.page
 
@@ -24,7 +25,7 @@ page = MasterDataListAdmin.page
 def records(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
     search, partition = (request.GET.get(name, "").strip()[:200] for name in ("q", "partition"))
 
-    def read(offset: int, limit: int) -> stored.Page:
+    def read(offset: int, limit: int) -> pages.Page:
         return reading.read_records(master_list.live, search=search, partition=partition, offset=offset, limit=limit)
 
     found, position = paged(request, read, attrgetter("total"))

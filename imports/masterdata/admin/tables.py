@@ -6,7 +6,7 @@ from typing import IO, Any, TypeVar
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
-from transformations.masterdata.changes import read_changes
+from transformations.versions.changes import read_changes
 
 ROWS_A_PAGE = 50
 Found = TypeVar("Found")

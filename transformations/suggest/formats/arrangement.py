@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from transformations import arrays
 from transformations.names import fold, quote
 from transformations.suggest.formats.choices import SheetChoice
 from transformations.suggest.formats.evidence import Link, find_link, key_candidates
 from transformations.suggest.formats.pairs import numbered_patterns, propose_pairs, varying_with_pairs
 from transformations.suggest.formats.sheets import SheetView
+from transformations.table import arrays
 
 
 def arrange(views: Sequence[SheetView], *, is_sample: bool) -> SheetView:

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from transformations import arrays
 from transformations.names import fold
 from transformations.suggest.formats.words import key_rank
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.table import Table
 
 NUMBER_OR_DATE = re.compile(r"[-+€$£]? ?\d[\d.,:/' T-]*(?: ?(?:[€$£%]|EUR|USD|GBP|CHF))?")
 CODE = re.compile(r"(?!-?\d+[.,]\d\d?\Z)(?!\d{4}-\d\d-\d\d)(?!https?:)[^\s|]{1,40}(?: [^\s|]{1,10}){0,3}")

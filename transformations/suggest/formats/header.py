@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from transformations.readers.excel.xlsx_scan import Cell
 from transformations.readers.header import HeadRow, below_titles
-from transformations.readers.xlsx_scan import Cell
 from transformations.suggest.formats.evidence import NUMBER_OR_DATE
 
 

@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from transformations.context import Context
-from transformations.errors import ConfigError, Misfit, Refusal
 from transformations.limits import Limits
+from transformations.messages.errors import ConfigError, Misfit, Refusal
 from transformations.names import quote
 from transformations.pipeline import run
 from transformations.plan import InputFormat, Plan

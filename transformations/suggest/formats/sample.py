@@ -15,9 +15,9 @@ from lxml import etree
 
 from transformations.context import Progress
 from transformations.limits import Limits
+from transformations.readers.excel.workbook import Workbook, refusing_damage
 from transformations.readers.file import InputFile, detect_type
-from transformations.readers.workbook import Workbook, refusing_damage
-from transformations.readers.xml_stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
+from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
 
 TEXT_BYTES = 2_000_000
 SHEET_BYTES = 4_000_000  # of a sheet's unpacked XML

@@ -9,22 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from transformations import arrays
 from transformations.context import Context
-from transformations.errors import Misfit, Refusal
+from transformations.messages.errors import Misfit, Refusal
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
 from transformations.plan import InputFormat
-from transformations.readers.csv_records import NO_SEPARATOR
+from transformations.readers.csv.records import NO_SEPARATOR
+from transformations.readers.excel.layout import head_rows, lay_out
+from transformations.readers.excel.workbook import Grid
 from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, column_names
 from transformations.readers.match import OpenFile
-from transformations.readers.sheet import head_rows, lay_out
-from transformations.readers.workbook import Grid
 from transformations.suggest.formats.choices import Choices, SheetChoice
 from transformations.suggest.formats.evidence import Values, profile
 from transformations.suggest.formats.header import propose_header, runs_down, stacked_header
 from transformations.suggest.formats.pairs import columns_of
-from transformations.table import Table
+from transformations.table import arrays
+from transformations.table.table import Table
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from transformations.report import Notice
+from transformations.messages.report import Notice
 from transformations.result import Result
 from transformations.suggest.formats.header import looks_like_data
 from transformations.suggest.formats.pairs import numbered_patterns, varying_with_pairs

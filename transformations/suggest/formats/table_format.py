@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import fold, listing, quote
 from transformations.options.formats import Column
 from transformations.options.parsing import parse

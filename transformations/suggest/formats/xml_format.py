@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from transformations.errors import Refusal
+from transformations.messages.errors import Refusal
 from transformations.names import distinct, listing, quote
 from transformations.suggest.formats.choices import XmlChoice
 from transformations.suggest.formats.words import (

@@ -1,0 +1,71 @@
+"""The two ways a conversion can fail: the configuration is wrong, or the file is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from transformations.messages.message import Message, verbatim
+from transformations.messages.questions import Question
+
+JsonPath = tuple[str | int, ...]
+
+
+class SdmError(Exception):
+    """An error whose text is written for the user."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: JsonPath
+    message: str
+
+    @property
+    def location(self) -> str:
+        """The path as people write it: sheets[0].columns[2].name."""
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path).removeprefix(".")
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}" if self.path else self.message
+
+
+class ConfigError(SdmError):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Invalid(ValueError):
+    """Raised while validating an option; `path` leads from that option to the faulty part."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.message, self.path = verbatim(message), path
+
+
+class Refusal(SdmError):
+    """Stops the file. `format` is the one being applied, and `misfits` says why those before it did not fit."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = verbatim(message)
+        self.format: str | None = None
+        self.misfits: list[dict[str, str]] = []
+        self.questions: list[Question] = []
+        self.plain_format: dict[str, Any] | None = None
+
+    @property
+    def cause(self) -> Message:
+        """The innermost message, without the stage or file that it arose in."""
+        message = self.message
+        while "refusal" in message.params:
+            message = message.params["refusal"]
+        return message
+
+
+class Misfit(Refusal):
+    """The file is not what one format describes, so the next format may be tried."""

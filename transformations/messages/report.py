@@ -1,0 +1,80 @@
+"""What a run tells its user: counts, the time of each stage, and notices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from typing import Any
+
+from transformations.messages.message import Message
+from transformations.messages.questions import Question
+
+SAMPLE_PLACES = 10
+
+
+@dataclass
+class Notice:
+    code: str
+    message: str
+    count: int
+    places: list[str]
+
+    def __str__(self) -> str:
+        if not self.places:
+            return self.message
+        more = self.count - len(self.places)
+        return f"{self.message} [{'; '.join(self.places)}{f'; and {more:,} more' if more > 0 else ''}]"
+
+
+@dataclass
+class Rows:
+    read: int = 0
+    output: int = 0
+    rejected: int = 0
+    filtered: int = 0
+
+
+@dataclass
+class Stage:
+    name: str
+    rows_in: int
+    rows_out: int
+    rejected: int
+    filtered: int
+    seconds: float
+
+
+@dataclass
+class Report:
+    format: str | None = None
+    misfits: list[dict[str, str]] = field(default_factory=list)
+    rows: Rows = field(default_factory=Rows)
+    stages: list[Stage] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    # For a file that no format read: a format that reads it alike and fits its like, in which answers can be kept.
+    plain_format: dict[str, Any] | None = None
+    causes: list[dict[str, Any]] = field(default_factory=list)
+    # What each column's values proved about decimal marks and date order, so that a correction cannot change it.
+    conventions: dict[str, list[str]] = field(default_factory=dict)
+
+    def tell(self, message: Message, count: int = 1, places: Iterable[str] = ()) -> None:
+        """A notice states a fact. Where there is a doubt, ask."""
+        self.notice(message.code, message, count, places)
+
+    def notice(self, code: str, message: str, count: int = 1, places: Iterable[str] = ()) -> None:
+        if count:
+            self.notices.append(Notice(code, message, count, list(islice(places, SAMPLE_PLACES))))
+
+    def ask(self, question: Question) -> None:
+        """One answer settles the same doubt in every column and sheet, so it is asked once."""
+        if asked := next((other for other in self.questions if other.id == question.id), None):
+            asked.count = max(asked.count, question.count)
+            asked.places = list(dict.fromkeys([*asked.places, *question.places]))[:SAMPLE_PLACES]
+        else:
+            self.questions.append(question)
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain data. Its messages are `str`s that `dump` can store with their keys."""
+        return asdict(self) | {"questions": [question.as_json() for question in self.questions]}

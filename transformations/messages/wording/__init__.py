@@ -1,0 +1,21 @@
+"""The English wording of every message, by its key. `Message` says what a placeholder can do."""
+
+from transformations.messages.wording import (
+    common,
+    formats,
+    jobs,
+    lists,
+    mappings,
+    options,
+    outputs,
+    review,
+    rows,
+    steps,
+    values,
+    wizard,
+    workbooks,
+    xml,
+)
+
+PARTS = (common, formats, jobs, lists, mappings, options, outputs, review, rows, steps, values, wizard, workbooks, xml)
+WORDING = {key: wording for part in PARTS for key, wording in part.WORDING.items()}

@@ -1,0 +1,5 @@
+"""Wording of suggested mappings."""
+
+from transformations.messages.wording.marking import _  # noqa: F401
+
+WORDING: dict[str, str] = {}

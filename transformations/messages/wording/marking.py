@@ -1,0 +1,5 @@
+"""Marks a wording for the tools that collect text to translate."""
+
+
+def _(wording: str) -> str:
+    return wording

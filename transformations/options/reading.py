@@ -1,0 +1,46 @@
+"""Options that settle what a file leaves in doubt. Unset, the file has to prove its reading, or SDM asks."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from transformations.options.parsing import Options
+
+
+class ValueReading(Options):
+    decimal_separator: Literal[".", ","] | None = Field(
+        None, description="Settles values such as 1.299 where their column does not."
+    )
+    date_order: Literal["day_first", "month_first"] | None = Field(
+        None, description="Settles dates such as 04/03/2027 where their column does not."
+    )
+
+
+class TextReading(Options):
+    garbled_text: Literal["repair", "keep"] | None = Field(
+        None, description="What to do with text such as CÃ¢ble, which looks as if it was decoded wrongly."
+    )
+
+
+class RowReading(Options):
+    has_header: bool | None = Field(None, description="When off, the first row is data, under Column A, Column B…")
+    units_row: Literal["skip", "keep"] | None = Field(None, description="What to do with a row of units.")
+    headings: Literal["skip", "keep", "fill_down"] | None = Field(
+        None, description="What to do with headings between the rows. Filled down, they become the column Heading."
+    )
+    totals: Literal["skip", "keep"] | None = Field(
+        None, description="What to do with rows labelled as totals. Unset, those whose sum is right are left out."
+    )
+    second_table: Literal["append", "skip", "keep"] | None = Field(
+        None, description="What to do with a further header and the rows below it."
+    )
+
+
+class CellReading(Options):
+    struck_out: Literal["skip", "keep"] | None = Field(None, description="What to do with struck-out rows and text.")
+
+
+class Reading(ValueReading, TextReading, RowReading, CellReading):
+    """All of them, as they hold for one sheet or file in one run."""

@@ -1,0 +1,220 @@
+"""Parses the body of a CSV file in blocks: by Arrow where a block is provably regular, else record by record."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from transformations.readers.csv.records import LINE, Dialect, Record, read_records
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+
+BLOCK_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Block:
+    columns: list[Text]  # as many as the header has
+    extra: Text  # the fields beyond those, joined
+    lengths: Index  # the number of fields in each record
+    broken: Mask
+    lines: Index  # counted from the block's first line, which is 0
+    line_count: int
+    end: int
+
+
+def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterator[Block]:
+    # Each block costs something for each column, so wide tables get larger blocks.
+    size = max(BLOCK_BYTES, width * BLOCK_BYTES // 50)
+
+    def spans() -> Iterator[tuple[int, int]]:
+        end = start
+        while end < len(data):
+            first, end = end, _likely_record_end(data, end, size, dialect)
+            yield first, end
+
+    position = start
+    for first, end, block in arrays.ahead(lambda span: (*span, _by_arrow(data, *span, dialect, width)), spans()):
+        if position < end:
+            # A block is only valid if the one before it ended where it starts.
+            chosen = block if block and first == position else _by_record(data, position, end, dialect, width)
+            position = chosen.end
+            yield chosen
+
+
+def count_records(data: bytes, start: int, quote: str) -> int:
+    """The line ends outside quotes: a count that is far quicker than parsing, for refusing a huge file at once."""
+
+    def both_ways(first: int) -> tuple[int, int, int]:
+        text = np.frombuffer(data, np.uint8, min(BLOCK_BYTES, len(data) - first), first)
+        quotes, ends = (np.flatnonzero(text == mark) for mark in (quote.encode()[0], ord("\n")))
+        odd = int((np.searchsorted(quotes, ends) % 2).sum())
+        return len(ends) - odd, odd, len(quotes)
+
+    records = quotes = 0
+    for if_outside, if_inside, more in arrays.ahead(both_ways, range(start, len(data), BLOCK_BYTES)):
+        records, quotes = records + (if_inside if quotes % 2 else if_outside), quotes + more
+    return records
+
+
+def _line_end(data: bytes, position: int) -> int:
+    found = LINE.match(data, min(position, len(data)))
+    return found.end() if found else len(data)
+
+
+def _likely_record_end(data: bytes, start: int, size: int, dialect: Dialect) -> int:
+    quote = dialect.quote.encode()
+    end = first_end = _line_end(data, start + size)
+    quotes = _count(data, quote, start, end)
+    for _ in range(200):
+        if quotes % 2 == 0:
+            return end
+        previous, end = end, _line_end(data, end)
+        quotes += data.count(quote, previous, end)
+    return first_end
+
+
+def _count(data: bytes, mark: bytes, start: int, end: int) -> int:
+    if data.find(mark, start, end) < 0:
+        return 0
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8, end - start, start) == mark[0]))
+
+
+def _by_arrow(data: bytes, start: int, end: int, dialect: Dialect, width: int) -> Block | None:
+    if not (dialect.separator + dialect.quote).isascii() or data.startswith("\ufeff".encode(), start):
+        return None
+    if dialect.escape and data.find(dialect.escape.encode(), start, end) >= 0:
+        return None
+    buffer = pa.py_buffer(data).slice(start, end - start)
+    quoted = data.find(dialect.quote.encode(), start, end) >= 0
+    if quoted and (dialect.spaced or not _regularly_quoted(buffer, dialect)):
+        return None
+    first = len(next(read_records(data, dialect, start, 0)).fields) or width
+    try:
+        parsed = _parse_ragged(buffer, dialect, quoted, first, most=2 * width + 100)
+    except pa.ArrowInvalid:
+        return None
+    if parsed is None:
+        return None
+    columns, lengths = parsed
+    length = len(columns)
+    rows = len(columns[0])
+    heights = np.ones(rows, np.int64)
+    if quoted and _line_count(data, start, end) != rows:
+        spanning = [column for column in columns if any(mark in arrays.raw_bytes(column) for mark in (b"\n", b"\r"))]
+        heights += _occurrences(spanning, "\n") + _occurrences(spanning, "\r") - _occurrences(spanning, "\r\n")
+        if _may_swallow_rows(spanning, heights, lengths, width, dialect.separator):
+            return None
+    if dialect.spaced:
+        columns = [pc.ascii_ltrim(column, " ") for column in columns]
+    empty = arrays.repeated("", rows)
+    extra = columns[width] if length > width else empty
+    for position in range(width + 1, length):
+        longer = arrays.joined(extra, columns[position], separator=dialect.separator)
+        extra = pc.if_else(pa.array(lengths > position), longer, extra)
+    columns = [*columns[:width], *[empty] * (width - length)]
+    lines = np.cumsum(heights) - heights
+    return Block(columns, extra, lengths, np.zeros(rows, bool), lines, int(heights.sum()), end)
+
+
+def _parse_ragged(
+    buffer: pa.Buffer, dialect: Dialect, quoted: bool, length: int, most: int
+) -> tuple[list[Text], Index] | None:
+    """The columns, and each record's number of fields. Records of another `length` are padded and parsed again."""
+    others: list[arrow_csv.InvalidRow] = []
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        others.append(row)
+        return "skip"
+
+    if length > most:
+        return None
+    columns = _parse(buffer, dialect, quoted, length, set_aside)
+    lengths = np.full(len(columns[0]) + len(others), length)
+    if not others:
+        return columns, lengths
+    _, counts, numbers, texts = zip(*others, strict=True)
+    if (widest := max(length, *counts)) > most:
+        return None
+    # The leading line end keeps a first cell's U+FEFF from being taken for a byte-order mark.
+    padded = "".join(
+        f"\n{text}{dialect.separator * (widest - count)}" for text, count in zip(texts, counts, strict=True)
+    )
+    later = [column.slice(1) for column in _parse(pa.py_buffer(padded.encode()), dialect, quoted, widest)]
+    columns += [arrays.repeated("", len(columns[0]))] * (widest - length)
+    positions = np.array(numbers) - 1
+    lengths[positions] = counts
+    order = np.argsort(np.append(np.flatnonzero(lengths == length), positions))
+    return [arrays.taken(arrays.concat(pair), order) for pair in zip(columns, later, strict=True)], lengths
+
+
+def _parse(buffer: pa.Buffer, dialect: Dialect, quoted: bool, length: int, on_other_length: Any = None) -> list[Text]:
+    names = [str(position) for position in range(length)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(buffer),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=buffer.size + 1),
+        arrow_csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=quoted and dialect.quote,
+            newlines_in_values=quoted,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_other_length,
+        ),
+        arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+    return list(table.columns)
+
+
+def _regularly_quoted(buffer: pa.Buffer, dialect: Dialect) -> bool:
+    """Arrow's parser accepts broken quoting without a word, so one pass proves that there is none."""
+    s, q = (rf"\x{ord(mark):02x}" for mark in (dialect.separator, dialect.quote))
+    field = rf"(?:{q}(?:[^{q}]|{q}{q})*{q}|[^{q}{s}\r\n][^{s}\r\n]*|)"
+    return bool(arrays.found(arrays.as_one_value(buffer), rf"\A{field}(?:[{s}\r\n]{field})*\z")[0])
+
+
+def _line_count(data: bytes, start: int, end: int) -> int:
+    returns = _count(data, b"\r", start, end)
+    ends = _count(data, b"\n", start, end) + returns - (data.count(b"\r\n", start, end) if returns else 0)
+    return ends + (data[end - 1] not in b"\r\n")
+
+
+def _occurrences(columns: list[Text], mark: str) -> Index:
+    counts = [
+        arrays.as_index(pc.count_substring(column, mark))
+        for column in columns
+        if mark.encode() in arrays.raw_bytes(column)
+    ]
+    return np.sum(counts, axis=0, dtype=np.int64)
+
+
+def _may_swallow_rows(spanning: list[Text], heights: Index, lengths: Index, width: int, separator: str) -> bool:
+    """True for at least the records that `swallows_rows` gives up."""
+    enough = _occurrences(spanning, separator) >= max(width - 1, 2)
+    prose = _occurrences(spanning, separator + " ") > 0
+    return bool(((heights > 1) & ((lengths != width) | (enough & ~prose))).any())
+
+
+def _by_record(data: bytes, start: int, end: int, dialect: Dialect, width: int) -> Block:
+    records: list[Record] = []
+    for record in read_records(data, dialect, start, 0, width):
+        records.append(record)
+        if record.end >= end:
+            break
+    lines, fields, broken, _, _ = zip(*records, strict=True)
+    cells = [arrays.texts(column) for column in zip_longest(*(row[:width] for row in fields), fillvalue="")]
+    return Block(
+        [*cells, *[arrays.repeated("", len(records))] * (width - len(cells))],
+        arrays.texts([dialect.separator.join(row[width:]) for row in fields]),
+        np.fromiter(map(len, fields), np.int64),
+        np.array(broken, bool),
+        np.array(lines, np.int64),
+        records[-1].next_line,
+        records[-1].end,
+    )

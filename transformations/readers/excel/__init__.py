@@ -1,0 +1,1 @@
+"""Reading the five kinds of workbook."""

@@ -1,0 +1,79 @@
+"""Finds where a sheet's header and data lie."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from transformations.context import Context
+from transformations.names import quote
+from transformations.options.formats import Sheet
+from transformations.readers.excel.workbook import Grid
+from transformations.readers.header import (
+    HEAD_ROWS,
+    HeadRow,
+    Spellings,
+    find_header,
+    stack_start,
+)
+from transformations.table import arrays
+from transformations.table.column import Column
+
+
+@dataclass(frozen=True)
+class SheetLayout:
+    grid: Grid  # transposed, if the sheet is
+    titles: list[HeadRow]
+    header: list[str]
+    first_row: int  # of the data, from 0
+
+
+def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Context, label: str = "") -> SheetLayout:
+    skip = option.skip_rows or 0
+    if option.transpose:
+        context.limits.check_table(f"Transposed, sheet {quote(grid.name)}", len(grid.columns), grid.height - skip)
+        grid, skip = _transposed(grid, min(skip, grid.height)), 0
+    rows = (np.flatnonzero(grid.filled[skip:])[:HEAD_ROWS] + skip).tolist()
+    head = head_rows(grid, rows, option.header_rows)
+    pass_titles = option.skip_rows is None and not option.transpose
+    stacked = option.header_rows > 1 and pass_titles
+    start = stack_start(head_rows(grid, rows, 1), option.header_rows) if stacked else 0
+    pass_titles &= option.header_rows == 1
+    position = start + find_header(head[start:], wanted, pass_titles=pass_titles, subject=f"sheet {quote(grid.name)}")
+    if not head:
+        return SheetLayout(grid, [], [], grid.height)
+    titles = head_rows(grid, rows[:position], 1)
+    return SheetLayout(grid, titles, head[position].cells, rows[position] + option.header_rows)
+
+
+def head_rows(grid: Grid, rows: list[int], height: int) -> list[HeadRow]:
+    """Each of these rows as a header would read, with the rows below it if the header is stacked."""
+    needed = sorted({row + n for row in rows for n in range(height) if row + n < grid.height})
+    if not needed:
+        return []
+    index = np.array(needed, np.int64)
+    by_column = [arrays.taken(column.text.slice(0, needed[-1] + 1), index).to_pylist() for column in grid.columns]
+    cells = dict(zip(needed, map(list, zip(*by_column, strict=True)), strict=True))
+    if height == 1:
+        return [HeadRow(row + 1, cells[row]) for row in rows]
+    for (top, left), (_, right) in grid.merges:
+        if top in cells and left < len(grid.columns):
+            span = range(left, min(right + 1, len(grid.columns)))
+            cells[top][span.start : span.stop] = [cells[top][left]] * len(span)
+    stacks = (zip(*(cells[n] for n in range(row, row + height) if n in cells), strict=True) for row in rows)
+    return [
+        HeadRow(row + 1, [" ".join(filter(None, map(str.strip, parts))) for parts in stack])
+        for row, stack in zip(rows, stacks, strict=True)
+    ]
+
+
+def _transposed(grid: Grid, skip: int) -> Grid:
+    everything = Column.stacked(grid.columns)
+    everything = replace(everything, text=arrays.whole(everything.text))
+    starts = np.arange(len(grid.columns)) * grid.height
+    merges = [
+        ((left, top - skip), (right, bottom - skip)) for (top, left), (bottom, right) in grid.merges if top >= skip
+    ]
+    return Grid(grid.name, [everything.take(starts + row) for row in range(skip, grid.height)], merges)

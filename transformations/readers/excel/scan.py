@@ -1,0 +1,53 @@
+"""What one quick pass finds out about a sheet before the loader allocates the whole rectangle up to its last value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from transformations.limits import Limits
+from transformations.messages.errors import Refusal
+from transformations.names import column_letters, quote
+
+Cell = tuple[int, int]  # row and column, from 0
+
+STRAY_COLUMN_GAP = 100
+TOLERATED_EMPTY_CELLS = 10_000_000
+
+
+def address_of(cell: Cell) -> str:
+    return f"{column_letters(cell[1])}{cell[0] + 1}"
+
+
+@dataclass
+class Scan:
+    unsaved_formulas: list[Cell] = field(default_factory=list)
+    zero_padded: list[tuple[int, int, int]] = field(default_factory=list)  # row, column and digits
+    merges: list[tuple[Cell, Cell]] = field(default_factory=list)  # those that the loader does not report
+    lowest: Cell = (0, 0)
+    rightmost: Cell = (0, 0)
+    table_width: int = 1  # up to the first wide gap between columns
+    rows: int = 0  # row elements
+    filled_rows: int = 0  # no fewer than the rows that hold a value
+
+    def widen(self, cell: Cell, values: int = 1) -> None:
+        """Takes in a cell that holds a value, which is the last of so many new ones in its row."""
+        if cell[1] - self.table_width < STRAY_COLUMN_GAP + values - 1:
+            self.table_width = max(self.table_width, cell[1] + 1)
+        if cell[1] > self.rightmost[1]:
+            self.rightmost = cell
+
+    def add_rows(self, last: Cell, values: int, count: int = 1) -> None:
+        """Takes in rows with so many values each, which end at the cell `last`."""
+        self.widen(last, values)
+        self.lowest = last
+        self.filled_rows += count
+
+    def check_size(self, name: str, limits: Limits) -> None:
+        height, width = self.lowest[0] + 1, self.rightmost[1] + 1
+        if height * width - min(height, self.filled_rows) * self.table_width > TOLERATED_EMPTY_CELLS:
+            stray = self.rightmost if width > self.table_width else self.lowest
+            raise Refusal(
+                f"Cell {address_of(stray)} of sheet {quote(name)} lies far outside the table. "
+                "Delete it, and save the file again."
+            )
+        limits.check_table(f"Up to cell {address_of(self.lowest)}, sheet {quote(name)}", height - 1, width)

@@ -1,0 +1,106 @@
+"""Collects one source's values from its records."""
+
+from __future__ import annotations
+
+from transformations.expressions.xml_path import Tag, XmlPath, parse_path
+from transformations.options.formats import XmlColumn, XmlSource
+from transformations.readers.xml.paths import aligned_rows, ends_at, outside_values
+from transformations.readers.xml.stream import Element, Needs, Record
+from transformations.readers.xml.tree import Found, Node, Pivot
+from transformations.readers.xml.wildcard import Leaf, Rest
+
+
+class Collector:
+    def __init__(self, source: XmlSource) -> None:
+        self.source = source
+        self.root_paths = [parse_path(path) for path in source.root_paths]
+        self.paths = {n: parse_path(column.path) for n, column in enumerate(source.columns) if column}
+        self.lines: list[int] = []
+        self.tree, self.excluded = Node(Tag(None)), Node(Tag(None))
+        self.found: dict[int, Found] = {}  # by position in the source's columns
+        self.pivots: dict[int, Pivot] = {}
+        self.repeating: dict[int, XmlPath] = {}
+        self.row_records: list[int] = []  # with repeating columns, each row's record
+        self.leaves: dict[Leaf, Found] = {}
+        self.rest = Rest(self.leaves) if None in source.columns else None
+        self.outside: dict[int, list[str]] = {}
+        self.previous: Element = None
+        self.is_tested = any(tag.test for path in self.root_paths for tag in path.tags)
+        self.last_place: tuple[str, Element] | None = None
+        self.last_was_record = False
+        for position, column in enumerate(source.columns):
+            if column:
+                self._plan(position, column, self.paths[position])
+        for path in map(parse_path, source.exclude):
+            self.excluded.at(path.tags).found(path.attribute)
+        self.leading_back = {n for n in self.outside if any(self._may_be_record(tag) for tag in self.paths[n].tags)}
+        options = ((found, source.columns[position]) for position, found in self.found.items())
+        self.tree.keep_in_step({found for found, option in options if option and option.repeat == "join"})
+
+    def _plan(self, position: int, column: XmlColumn, path: XmlPath) -> None:
+        if column.name_from and column.value_from:
+            pivot = self.pivots[position] = Pivot(parse_path(column.name_from), parse_path(column.value_from))
+            self.tree.at(path.tags).pivots.append(pivot)
+            for inner in (pivot.name_from, pivot.value_from):
+                self.excluded.at(path.tags + inner.tags).found(inner.attribute)
+        elif path.leaves_record:
+            self.found[position], self.outside[position] = Found(), []
+        elif column.repeat == "rows":
+            self.found[position], self.repeating[position] = Found(), path
+            self.excluded.at(path.tags).found(path.attribute)
+        else:
+            self.found[position] = self.tree.at(path.tags).found(path.attribute)
+
+    def _may_be_record(self, tag: Tag) -> bool:
+        return tag.name is None or bool({tag.name, "*"} & self.record_tags)
+
+    @property
+    def record_tags(self) -> set[str]:
+        return {path.tags[-1].name or "*" for path in self.root_paths}
+
+    @property
+    def needs(self) -> Needs:
+        climbing = [tag for position in self.outside for tag in self.paths[position].tags]
+        above = [tag for path in self.root_paths for tag in path.tags[:-1]]
+        tests = {(tag.name, tag.test.name) for tag in (*above, *climbing) if tag.test and tag.test.kind == "child"}
+        earlier = {*(tag.name or "*" for tag in climbing), *(child for _, child in tests)}
+        return Needs(self.record_tags, earlier - self.record_tags, tests)
+
+    def take(self, records: list[Record]) -> None:
+        excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []
+        for element, line in records:
+            if not self._is_record(element):
+                continue
+            record = len(self.lines)
+            self.lines.append(line)
+            self.tree.visit(element, record)
+            if self.rest:
+                self.rest.visit(element, record, [self.tree], excluded)
+            if self.outside:
+                self._take_outside(element, record)
+            if self.repeating:
+                for row in aligned_rows(element, self.repeating, 0):
+                    for position, value in row.items():
+                        self.found[position].add(len(self.row_records), value)
+                    self.row_records.append(record)
+
+    def _is_record(self, element: Element) -> bool:
+        place = (element.tag, element.getparent())
+        if place != self.last_place or self.is_tested:
+            self.last_place, self.last_was_record = place, any(ends_at(element, path) for path in self.root_paths)
+        return self.last_was_record
+
+    def _take_outside(self, element: Element, record: int) -> None:
+        follows = self.previous is not None and element.getprevious() is self.previous
+        for position, values in self.outside.items():
+            # Between neighbouring records nothing new has come, unless the path leads back into the record.
+            if not follows or position in self.leading_back:
+                values[:] = outside_values(element, self.paths[position])
+            for value in values:
+                self.found[position].add(record, value)
+        self.previous = element
+
+    def flush(self) -> None:
+        pairs = (found for pivot in self.pivots.values() for found in (pivot.names, pivot.values))
+        for found in (*self.found.values(), *self.leaves.values(), *pairs):
+            found.flush()

@@ -1,0 +1,120 @@
+"""Follows XML paths through parsed elements."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from transformations.expressions.xml_path import Tag, XmlPath
+from transformations.messages.errors import Refusal
+from transformations.readers.xml.lines import line_of
+from transformations.readers.xml.stream import Element, local_name
+
+MOST_ROWS_OF_A_RECORD = 1_000_000
+
+
+def text_of(element: Element) -> str:
+    return "".join(element.itertext()) if len(element) else element.text or ""
+
+
+def attribute_of(element: Element, name: str) -> str | None:
+    value: str | None = element.get(name)
+    if value is None:
+        for key, given in element.items():
+            if local_name(key) == name:
+                return str(given)
+    return value
+
+
+def passes(element: Element, tag: Tag) -> bool:
+    """The tag's test alone, for an element that is known to have its name."""
+    test = tag.test
+    if test is None:
+        return True
+    if test.kind == "child":
+        return any(text_of(child).strip() == test.value for child in element.iterchildren(f"{{*}}{test.name}"))
+    value = attribute_of(element, test.name)
+    return value is None if test.kind == "no attribute" else value is not None and value.strip() == test.value
+
+
+def is_tag(element: Element, tag: Tag) -> bool:
+    return tag.name in (None, local_name(element.tag)) and passes(element, tag)
+
+
+def ends_at(element: Element, path: XmlPath) -> bool:
+    for tag in reversed(path.tags):
+        if element is None or not is_tag(element, tag):
+            return False
+        element = element.getparent()
+    return element is None or not path.from_top
+
+
+def values_of(elements: Iterable[Element], attribute: str | None) -> list[str]:
+    if attribute is None:
+        return [text_of(element) for element in elements]
+    return [value for element in elements if (value := attribute_of(element, attribute)) is not None]
+
+
+def descend(elements: list[Element], tags: Sequence[Tag]) -> list[Element]:
+    for tag in tags:
+        name = f"{{*}}{tag.name or '*'}"
+        elements = [child for element in elements for child in element.iterchildren(name) if passes(child, tag)]
+    return elements
+
+
+def finder(path: XmlPath) -> Callable[[Element], list[str]]:
+    """Gives the values at a path below an element."""
+    if len(path.tags) != 1 or path.tags[0].test or path.tags[0].name is None or path.attribute:
+        return lambda element: values_of(descend([element], path.tags), path.attribute)
+    # The usual path is one plain tag, and a loop over a few children beats setting up lxml's own search.
+    name, qualified = path.tags[0].name, f"}}{path.tags[0].name}"
+    return lambda element: [
+        text_of(child) for child in element[:] if child.tag == name or child.tag.endswith(qualified)
+    ]
+
+
+def outside_values(record: Element, path: XmlPath) -> list[str]:
+    """Follows a path that starts above the record. It sees the record's ancestors, and what came before."""
+    lineage = [record, *record.iterancestors()]
+    level = len(lineage) if path.from_top else path.climbs
+    if level >= len(lineage) + path.from_top:
+        return []
+    for position, tag in enumerate(path.tags):
+        if level == 0:
+            return values_of(descend([record], path.tags[position:]), path.attribute)
+        own = lineage[level - 1]
+        if not is_tag(own, tag):
+            earlier = [
+                e
+                for e in own.itersiblings(f"{{*}}{tag.name or '*'}", preceding=True)
+                if e.tag != own.tag and passes(e, tag)
+            ]
+            return values_of(descend(earlier[::-1], path.tags[position + 1 :]), path.attribute)
+        level -= 1
+    # An ancestor's own text would be the whole catalogue's.
+    return values_of(lineage[level : level + 1], path.attribute) if path.attribute else []
+
+
+def aligned_rows(element: Element, paths: dict[int, XmlPath], depth: int) -> list[dict[int, str]]:
+    """One row for each repeat. Columns under the same element stay together; a single value joins every row."""
+    here = {
+        n: found[0]
+        for n, path in paths.items()
+        if len(path.tags) == depth and (found := values_of([element], path.attribute))
+    }
+    branches: dict[Tag, dict[int, XmlPath]] = {}
+    for position, path in paths.items():
+        if len(path.tags) > depth:
+            branches.setdefault(path.tags[depth], {})[position] = path
+    groups = [
+        [row for child in descend([element], [tag]) for row in aligned_rows(child, below, depth + 1)]
+        for tag, below in branches.items()
+    ]
+    rows = [here]
+    for group in filter(None, groups):
+        if len(rows) * len(group) > MOST_ROWS_OF_A_RECORD:
+            raise Refusal(
+                f"The record at line {line_of(element)} would become too many rows. "
+                'Use "repeat": "rows" under one element only.'
+            )
+        rows = [row | more for row in rows for more in group]
+    return rows

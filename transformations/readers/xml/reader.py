@@ -1,0 +1,141 @@
+"""Reads an XML file as an XML input format describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations.context import Context
+from transformations.messages.errors import Misfit
+from transformations.names import distinct, listing, quote
+from transformations.options.formats import XmlParams, XmlSource
+from transformations.readers.combine import Part, combine
+from transformations.readers.file import InputFile
+from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
+from transformations.readers.xml.collector import Collector
+from transformations.readers.xml.stream import Needs, document_element, may_hold, stream_records
+from transformations.readers.xml.tree import Found
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
+
+FLUSH_RECORDS = 10_000
+
+
+def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) -> Table:
+    collectors = [Collector(source) for source in params.sources]
+    leading = [collector for n, collector in enumerate(collectors) if n == 0 or collector.source.join is None]
+    if may_hold(file, {tag for collector in leading for tag in collector.record_tags}):
+        _collect(file, collectors, context)
+    if not any(collector.lines for collector in leading):
+        paths = listing([_shown(path) for collector in leading for path in collector.source.root_paths])
+        raise Misfit(
+            f"no record is at {paths}; the document element is {quote(document_element(file, context.limits))}"
+        )
+    parts = []
+    for collector in collectors:
+        source, name = collector.source, "/".join(sorted(collector.record_tags))
+        if not collector.lines:
+            context.report.notice("no_records", f"No record is at {listing(list(map(_shown, source.root_paths)))}.")
+        label = prefix + name if len(collectors) > 1 else prefix.rstrip(" /")
+        context.read_as(label, params)
+        parts.append(Part(name, _table(collector, label, context), source.join, source.drop_duplicated_columns))
+    return combine(parts, context)
+
+
+def _collect(file: InputFile, collectors: Sequence[Collector], context: Context) -> None:
+    needs = Needs.of_all([collector.needs for collector in collectors])
+    waiting = 0
+    for batch in stream_records(file, needs, context.limits, context.advance):
+        waiting += len(batch)
+        for collector in collectors:
+            collector.take(batch)
+            rows = max(len(collector.lines), len(collector.row_records))
+            context.limits.check_table("The XML file", rows, len(collector.found) + len(collector.leaves))
+            if waiting >= FLUSH_RECORDS:
+                collector.flush()
+        waiting %= FLUSH_RECORDS
+
+
+def _shown(path: Sequence[str | None]) -> str:
+    return "/".join("" if tag == "/" else tag or "*" for tag in path)
+
+
+def _default_name(tags: Sequence[str | None], source: XmlSource) -> str:
+    named = [tag or "*" for tag in tags if tag not in ("/", "..")]
+    return named[-1] if source.name_mode == "last" else source.name_separator.join(named)
+
+
+def _table(collector: Collector, label: str, context: Context) -> Table:
+    source, records = collector.source, len(collector.lines)
+    row_records = np.array(collector.row_records, np.int64) if collector.repeating else np.arange(records)
+    taken = {column.name for column in source.columns if column and column.name}
+    placed: list[tuple[int, str, Column]] = []
+
+    def place(position: int, name: str | None, tags: Sequence[str | None], column: Column) -> None:
+        placed.append((position, name or distinct(_default_name(tags, source), taken), column))
+        taken.add(placed[-1][1])
+
+    for position, option in enumerate(source.columns):
+        if option is None:
+            for leaf, found in collector.leaves.items():
+                place(position, None, leaf, _column(found, records, first=False).take(row_records))
+            continue
+        found = collector.found.get(position) or collector.pivots[position].names
+        if position in collector.repeating:
+            place(position, option.name, option.path, _column(found, len(row_records), first=True))
+        elif position in collector.found:
+            place(
+                position,
+                option.name,
+                option.path,
+                _column(found, records, first=option.repeat == "first").take(row_records),
+            )
+        if option.identifies and found.is_empty():
+            raise Misfit(f"no record has {quote(_shown(option.path))}")
+        if option.required and records and found.is_empty():
+            context.report.notice(
+                "path_not_found", f"The path {quote(_shown(option.path))} finds nothing in any record."
+            )
+
+    lines = np.array(collector.lines, np.int64)
+    table = Table.from_sheet(label, {name: column for _, name, column in placed}, lines[row_records])
+    if not collector.pivots:
+        return table
+    pairs = _pairs(collector)
+    note_nameless(Table.from_sheet(label, {}, lines), pairs.rows, pairs.names, pairs.values.text, context)
+    new = spread(pairs, records, len(placed), context)
+    context.limits.check_table("After the pivot, the table", len(row_records), len(placed) + len(new))
+    placed = [(position, name, table.columns[name]) for position, name, _ in placed]
+    return with_pivoted(
+        table, placed, [(position, name, column.take(row_records)) for position, name, column in new], set()
+    )
+
+
+def _column(found: Found, height: int, *, first: bool) -> Column:
+    rows, text = found.result()
+    if len(rows) == height and np.array_equal(rows, np.arange(height)):
+        return Column(text)
+    starts = arrays.run_starts(rows)
+    if len(starts) < len(rows) and not first:
+        # Empty repeats keep their place among others, so that neighbouring columns stay in step.
+        values = arrays.join_runs(text, starts, VALUE_SEPARATOR)
+        text = pc.if_else(pa.array(np.logical_or.reduceat(arrays.filled(text), starts)), values, "")
+    else:
+        text = arrays.taken(text, starts)
+    index = np.full(height, -1)
+    index[rows[starts]] = np.arange(len(starts))
+    return Column(arrays.taken(text, index))
+
+
+def _pairs(collector: Collector) -> Pairs:
+    names = {position: pivot.names.result() for position, pivot in collector.pivots.items()}
+    return Pairs(
+        np.concatenate([rows for rows, _ in names.values()]),
+        arrays.concat([text for _, text in names.values()]),
+        Column(arrays.concat([pivot.values.result()[1] for pivot in collector.pivots.values()])),
+        np.concatenate([np.full(len(rows), position) for position, (rows, _) in names.items()]),
+    )

@@ -1,0 +1,1 @@
+"""Rejected rows, tries of a fix, remembered fixes and explanations."""

@@ -1,0 +1,71 @@
+"""Explains an output row on demand: where each cell came from, and its value after each stage."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from transformations.context import Progress
+from transformations.limits import Limits
+from transformations.messages.errors import Refusal
+from transformations.pipeline import run
+from transformations.plan import Plan
+from transformations.readers.file import InputFile
+from transformations.table.column import READING
+from transformations.table.table import Table
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    stage: str
+    row: Table
+
+
+def explain_row(
+    files: Sequence[InputFile],
+    plan: Plan,
+    row_id: int,
+    *,
+    limits: Limits | None = None,
+    progress: Progress | None = None,
+) -> dict[str, dict[str, Any]]:
+    """For each output column of one row: the supplier's cells behind it, and its value after each stage."""
+    snapshots: list[Snapshot] = []
+
+    def observe(stage: str, table: Table) -> None:
+        snapshots.append(Snapshot(stage, table.keep(table.ids == row_id)))
+
+    output = run(files, plan, limits=limits, progress=progress, observe=observe).table
+    if not len(snapshots[-1].row):
+        raise Refusal("This row is not in the output.")
+    return {
+        name: {"sources": _sources(snapshots[-1].row, name), "stages": _history(snapshots, name)}
+        for name in output.columns
+    }
+
+
+def _sources(row: Table, name: str) -> list[dict[str, Any]]:
+    return [
+        {
+            "sheet": origin.sheets[origin.sheet_numbers(origin.index)[0]],
+            "row": int(origin.row_numbers[index]),
+            "column": cell,
+            "value": origin.supplied[cell][index].as_py(),
+        }
+        for cell in row.columns[name].cells
+        for origin in row.origins
+        if cell in origin.supplied and (index := int(origin.index[0])) >= 0
+    ]
+
+
+def _history(snapshots: Sequence[Snapshot], name: str) -> list[dict[str, Any]]:
+    """Walks back through the stages, to the columns that each value was made from."""
+    history, names = [], [name]
+    for step, snapshot in reversed(list(enumerate(snapshots, READING))):
+        columns = {own: snapshot.row.columns[own] for own in names if own in snapshot.row.columns}
+        if columns:
+            values = {own: column.text[0].as_py() for own, column in columns.items()}
+            history.append({"step": step, "stage": snapshot.stage, "values": values})
+        names = list(dict.fromkeys(source for column in columns.values() for source in column.inputs))
+    return history[::-1]

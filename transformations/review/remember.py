@@ -1,0 +1,106 @@
+"""Turns a correction into a `map_values` entry, and proves on its row that the entry gives the same result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from transformations.messages.errors import Refusal
+from transformations.names import fold
+from transformations.options.corrections import Edit
+from transformations.plan import Plan
+from transformations.review.trial import Trial
+from transformations.table.column import Anchor
+from transformations.table.table import Table
+
+Steps = list[dict[str, Any]]
+POSITION = re.compile(r":\d+(?=:\w+$)")  # of a transformation, in the name of a convention
+
+EMPTY = "The supplier's cell is empty. Give the field a default in the project instead."
+STILL_WRONG = "The new value is rejected too."
+NOT_THE_VALUE = "The value is only wrong beside other cells or rows. Replacing it everywhere would change good rows."
+STEPS_CHANGED = "The project's steps have changed since this job ran. Run the job again first."
+NO_PLACE = (
+    "The supplier's value is changed or used before its field's own transformations run, "
+    "so the next delivery would not get the same result."
+)
+
+
+@dataclass(frozen=True)
+class Remembered:
+    position: int  # of the step
+    step: dict[str, Any]  # with the new entry
+    fields: list[str]
+
+
+class _Later(Trial):
+    """Reads numbers and dates as the job did, although a new `map_values` shifts the transformations after it."""
+
+    def settled(self, question: str, evidence: Iterable[str]) -> frozenset[str]:
+        return super().settled(POSITION.sub("", question), evidence)
+
+
+def remember(row: Table, plan: Plan, steps: Steps, supplied: str) -> Remembered:
+    """`plan` is the job's, and its last edit is the fix. `steps` are the project's as they are now. Raises Refusal."""
+    fix = plan.corrections.edits[-1]
+    cell, as_supplied = Anchor(fix.step, fix.column), fix.model_copy(update={"value": supplied})
+    if not supplied.strip():
+        raise Refusal(EMPTY)
+    if [step["type"] for step in steps] != [step.type for step in plan.steps]:
+        raise Refusal(STEPS_CHANGED)
+    shown = Trial(corrections=plan.corrections).follow(row, plan)
+    if shown.reasons_at(cell):
+        raise Refusal(STILL_WRONG)
+    unfixed = _try(row, plan, _without_expressions([step.model_dump() for step in plan.steps]), as_supplied)
+    if not unfixed.reasons_at(cell):
+        raise Refusal(NOT_THE_VALUE)
+    fixed = _try(row, plan, steps, fix)
+    if fixed.values_from(cell) != shown.values_from(cell) or fixed.reasons_at(cell):
+        raise Refusal(STEPS_CHANGED)
+    for found in _candidates(steps, fixed.stages, cell, supplied, fix.value):
+        mapped = _try(row, plan, [*steps[: found.position], found.step, *steps[found.position + 1 :]], as_supplied)
+        if (mapped.values, mapped.reasons) == (fixed.values, fixed.reasons):
+            return found
+    raise Refusal(NO_PLACE)
+
+
+def _try(row: Table, plan: Plan, steps: Steps, last: Edit) -> Trial:
+    known = {POSITION.sub("", name): answer for name, answer in reversed(plan.corrections.conventions.items())}
+    edits = [edit.model_dump() for edit in (*plan.corrections.edits, last)]
+    later = Plan.parse({"steps": steps, "corrections": {"edits": edits, "conventions": known}})
+    try:
+        return _Later(corrections=later.corrections).follow(row, later)
+    except Refusal:
+        raise Refusal(STEPS_CHANGED) from None
+
+
+def _without_expressions(steps: Steps) -> Steps:
+    for field in (field for step in steps for field in step["fields"] if "rules" in field):
+        field["rules"] = [rule for rule in field["rules"] if rule["name"] != "expression"]
+    return steps
+
+
+def _candidates(steps: Steps, stages: list[Table], cell: Anchor, supplied: str, value: str) -> Iterator[Remembered]:
+    """At the head of the first fields that take the cell: in their `map_values` if they start with one, else before."""
+    for position, (step, table) in enumerate(zip(steps, stages, strict=True)):
+        fed = {name for name, column in table.columns.items() if column.anchor == cell}
+        names = [field["name"] for field in step.get("fields", []) if field["name"] in fed]
+        if names and step["type"] != "extraction":
+            for merge in (True, False):
+                changed = deepcopy(step)
+                for field in changed["fields"]:
+                    if field["name"] in names:
+                        field["transformations"] = _with_entry(field.get("transformations", []), supplied, value, merge)
+                yield Remembered(position, changed, names)
+            return
+
+
+def _with_entry(transformations: Steps, supplied: str, value: str, merge: bool) -> Steps:
+    entries = {}
+    if merge and transformations and transformations[0]["name"] == "map_values":
+        entries = {key: old for key, old in transformations[0]["values"].items() if fold(key) != fold(supplied)}
+        transformations = transformations[1:]
+    return [{"name": "map_values", "values": {**entries, supplied.strip(): value}}, *transformations]

@@ -1,0 +1,103 @@
+"""Tables in Parquet files. Beside the text, hidden columns keep each row's id and the known numbers."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.table import Table
+
+GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
+GROUPS_IN_A_BATCH = 4
+NAMES_KEY, NOTES_KEY = b"sdm.columns", b"sdm.notes"
+Source = Path | IO[bytes]
+
+
+def write_arrow(table: pa.Table, target: Source, group_rows: int | None = None) -> None:
+    import pyarrow.parquet as pq
+
+    rows = group_rows or arrays.rows_in_a_batch(table.columns, GROUP_CELLS)
+    pq.write_table(table, target, row_group_size=rows, compression="lz4", use_dictionary=False, write_statistics=False)
+
+
+def open_parquet(source: Source, as_dictionary: Sequence[str] = ()) -> pa.parquet.ParquetFile:
+    import pyarrow.parquet as pq
+
+    return pq.ParquetFile(source, read_dictionary=list(as_dictionary))
+
+
+def take_rows(file: pa.parquet.ParquetFile, rows: arrays.Index) -> pa.Table:
+    """Rows by position, which must ascend."""
+    starts = np.cumsum([0, *(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))])
+    group_of = np.searchsorted(starts, rows, "right") - 1
+    groups, nth = np.unique(group_of, return_inverse=True)
+    offsets = np.cumsum([0, *np.diff(starts)[groups]])
+    wanted = np.zeros(offsets[-1], bool)
+    wanted[offsets[nth] + rows - starts[group_of]] = True
+    return file.read_row_groups(groups.tolist()).filter(pa.array(wanted))
+
+
+def write_table(table: Table, target: Source, notes: dict[str, int] | None = None) -> None:
+    """Columns are stored by position, so that no name of a user's can collide with a hidden one."""
+    stored: dict[str, object] = {"id": table.ids}
+    for position, column in enumerate(table.columns.values()):
+        stored[f"text{position}"] = column.text
+        if column.known is not None:
+            stored[f"known{position}"] = column.known
+    write_arrow(
+        pa.table(stored, metadata={NAMES_KEY: json.dumps(list(table.columns)), NOTES_KEY: json.dumps(notes or {})}),
+        target,
+    )
+
+
+class StoredTable:
+    """Reads only the groups of rows, and the columns, that are asked for."""
+
+    def __init__(self, source: Source) -> None:
+        self.file = open_parquet(source)
+        schema = self.file.schema_arrow
+        self.fields = set(schema.names)
+        listed = (schema.metadata or {}).get(NAMES_KEY)
+        self.notes: dict[str, int] = json.loads((schema.metadata or {}).get(NOTES_KEY, "{}"))
+        self.plain = listed is None  # written by write_arrow, under its own column names
+        self.columns: list[str] = (
+            [name for name in schema.names if name != "_id"] if listed is None else json.loads(listed)
+        )
+        self.id_field = "_id" if self.plain else "id"
+        self.stored_as = {
+            name: (name, "") if self.plain else (f"text{n}", f"known{n}") for n, name in enumerate(self.columns)
+        }
+
+    def __len__(self) -> int:
+        return int(self.file.metadata.num_rows)
+
+    def ids(self) -> arrays.Index:
+        return arrays.as_index(self.file.read([self.id_field])[self.id_field])
+
+    def text(self, name: str) -> arrays.Text:
+        return self.file.read([self.stored_as[name][0]]).column(0)
+
+    def read(self) -> Table:
+        return self._as_table(self.file.read())
+
+    def batches(self) -> Iterator[Table]:
+        groups = range(self.file.num_row_groups)
+        for start in groups[::GROUPS_IN_A_BATCH]:
+            yield self._as_table(self.file.read_row_groups(groups[start : start + GROUPS_IN_A_BATCH]))
+
+    def take(self, rows: arrays.Index) -> Table:
+        return self._as_table(take_rows(self.file, rows))
+
+    def _as_table(self, data: pa.Table) -> Table:
+        columns = {
+            name: Column(data[text].cast(pa.string()), arrays.as_mask(data[known]) if known in self.fields else None)
+            for name, (text, known) in self.stored_as.items()
+        }
+        return Table(columns, arrays.as_index(data[self.id_field]))

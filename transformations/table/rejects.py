@@ -1,0 +1,153 @@
+"""Rejected rows, as supplied, and the faults that caused each rejection."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations.messages.message import Message, Translate, dump, load, pieces, spelt, verbatim
+from transformations.names import CONTROL_CHARACTER, QUOTED_LENGTH, distinct, quote
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+from transformations.table.column import READING, Column
+from transformations.table.table import Table
+
+ROW_ID = "_id"
+LEADING_COLUMNS = (ROW_ID, "_sheet", "_row", "_reason")
+FAULTS = pa.schema(
+    {
+        ROW_ID: pa.int64(),  # negative for a row that the reader could not split into cells
+        "cause": pa.string(),  # the message and the names of its `details`, as JSON; in older files, its words
+        "reason": pa.string(),
+        "details": pa.list_(pa.string()),
+        "field": pa.string(),
+        "step": pa.int64(),  # with `column`, the place to correct; `value` is what stands there
+        "column": pa.string(),
+        "value": pa.string(),
+        "cells": pa.list_(pa.string()),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing that is wrong, in some of a table's rows."""
+
+    rows: Mask
+    cause: str  # the same for all of these rows
+    reasons: Text  # one for each of them
+    field: str = ""
+    column: Column | None = None
+    details: Mapping[str, Text] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, rows: Mask, message: Message, name: str = "", column: Column | None = None, /, **details: Text
+    ) -> Fault:
+        """`message` is the cause. In each row's reason, `details` replace the parameters of their names.
+
+        They stand there as they are, so pass a user's text through `quoted`.
+        """
+        count, parts = int(rows.sum()), []
+        for literal, key, spec in pieces(message.key):
+            parts.append(literal)
+            if key in details:
+                parts.append(details[key])
+            elif key is not None:
+                parts.append(spelt(message.params[key], spec))
+        reasons = arrays.joined(*parts) if details else arrays.repeated(str(message), count)
+        return cls(rows, message, reasons, name, column, details)
+
+    @classmethod
+    def of_values(cls, name: str, column: Column, rows: Mask, complaint: str, detail: Text | str = "") -> Fault:
+        """`complaint` completes a sentence about the value: "is not a number."."""
+        values = quoted(arrays.kept(column.text, rows)) if rows.any() else arrays.texts([])
+        reasons = arrays.joined(f"Column {quote(name)}: ", values, f" {complaint}", detail)
+        return cls(rows, f"Column {quote(name)}: the value {complaint}", reasons, name, column)
+
+    @classmethod
+    def of_rows(cls, rows: Mask, reason: str, name: str = "", column: Column | None = None) -> Fault:
+        return cls(rows, reason, arrays.repeated(reason, int(rows.sum())), name, column)
+
+
+def quoted(values: Text) -> Text:
+    """`names.quote`, for a whole column."""
+    long = arrays.as_mask(pc.greater(pc.utf8_length(values), QUOTED_LENGTH))
+    values = arrays.patched(values, long, lambda t: arrays.joined(pc.utf8_slice_codeunits(t, 0, QUOTED_LENGTH), "…"))
+    odd = arrays.found(values, CONTROL_CHARACTER)
+    return arrays.joined(
+        '"', arrays.patched(values, odd, lambda t: pc.replace_substring_regex(t, CONTROL_CHARACTER, " ")), '"'
+    )
+
+
+def fault_table(fault: Fault, ids: Index, values: Text | None) -> pa.Table:
+    anchor = fault.column.anchor if fault.column is not None else None
+    constants = {
+        "cause": json.dumps([dump(verbatim(fault.cause)), list(fault.details)]),
+        "field": fault.field,
+        "step": anchor.step if anchor else READING,
+        "column": anchor.column if anchor else None,
+        "cells": list(fault.column.cells) if fault.column is not None else [],
+    }
+    columns = {
+        name: pa.repeat(pa.scalar(value, FAULTS.field(name).type), len(ids)) for name, value in constants.items()
+    }
+    given = arrays.repeated("", len(ids)) if values is None else values
+    details = _by_row(list(fault.details.values()), len(ids))
+    return pa.table({ROW_ID: ids, "reason": fault.reasons, "details": details, "value": given, **columns}, FAULTS)
+
+
+def _by_row(columns: Sequence[Text], length: int) -> pa.ListArray:
+    order = np.arange(len(columns) * length).reshape(len(columns), length).T.ravel()
+    offsets = pa.array(np.arange(length + 1) * len(columns), pa.int32())
+    return pa.ListArray.from_arrays(offsets, arrays.whole(arrays.taken(arrays.concat(columns), order)))
+
+
+def stored_cause(cause: str, translate: Translate = str) -> Message:
+    return load(json.loads(cause)[0], translate) if cause.startswith('[{"$message"') else verbatim(cause)
+
+
+def stored_reason(fault: Mapping[str, Any], translate: Translate = str) -> Message:
+    """One row of a faults table, in words."""
+    cause = stored_cause(fault["cause"])
+    if cause.key == "verbatim":
+        return verbatim(fault["reason"])
+    details = dict(zip(json.loads(fault["cause"])[1], fault["details"], strict=True))
+    return Message(cause.key, **(cause.params | details)).translated(translate)
+
+
+def reasons_by_row(faults: Sequence[Fault]) -> Text:
+    """All the reasons of each faulty row, in the order of the rows."""
+    if len(faults) == 1:
+        return faults[0].reasons
+    rows = np.concatenate([np.flatnonzero(fault.rows) for fault in faults])
+    order = np.argsort(rows, kind="stable")
+    reasons = arrays.taken(arrays.concat([fault.reasons for fault in faults]), order)
+    return arrays.join_runs(reasons, arrays.run_starts(rows[order]), " ")
+
+
+def rejected_table(ids: Index, sheets: Text, numbers: Index, reasons: Text, supplied: dict[str, Text]) -> pa.Table:
+    columns = dict(zip(LEADING_COLUMNS, (ids, sheets, numbers, reasons), strict=True))
+    for name, text in supplied.items():
+        columns[distinct(name, columns)] = text
+    return pa.table(columns)
+
+
+def in_file_order(batches: Sequence[pa.Table]) -> pa.Table:
+    table = pa.concat_tables(batches, promote_options="default")
+    table = pa.table([c.fill_null("") if c.null_count else c for c in table.columns], table.column_names)
+    sheets = arrays.as_index(arrays.whole(table["_sheet"]).dictionary_encode().indices)
+    order = np.lexsort((arrays.as_index(table["_row"]), sheets))
+    return table if np.array_equal(order, np.arange(len(order))) else table.take(order)
+
+
+def as_text_table(rejected: pa.Table) -> Table:
+    columns = {name: Column(rejected[name].cast(pa.string())) for name in rejected.column_names if name != ROW_ID}
+    return Table(columns, arrays.as_index(rejected[ROW_ID]))

@@ -1,0 +1,155 @@
+"""A table of text columns, and where each of its rows came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations.messages.errors import Refusal
+from transformations.messages.hints import instead
+from transformations.messages.message import Message
+from transformations.messages.report import SAMPLE_PLACES
+from transformations.names import Names
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+from transformations.table.column import Column
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The supplier's rows from one sheet, or from appended ones, and which of them each row of the table draws on."""
+
+    sheets: tuple[str, ...]
+    sheet_starts: tuple[int, ...]
+    supplied: dict[str, Text]
+    row_numbers: Index
+    index: Index  # -1 where the table's row has no part from here
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Origin]) -> Origin:
+        starts = np.cumsum([0, *(len(part.row_numbers) for part in parts)]).tolist()
+        placed = list(zip(parts, starts, strict=False))
+
+        def supplied(name: str) -> Text:
+            own = (part.supplied.get(name, None) or arrays.repeated("", len(part.row_numbers)) for part in parts)
+            return arrays.concat(list(own))
+
+        return cls(
+            tuple(sheet for part in parts for sheet in part.sheets),
+            tuple(start + own for part, start in placed for own in part.sheet_starts),
+            {name: supplied(name) for name in dict.fromkeys(name for part in parts for name in part.supplied)},
+            np.concatenate([part.row_numbers for part in parts]),
+            np.concatenate([np.where(part.index < 0, -1, part.index + start) for part, start in placed]),
+        )
+
+    def take(self, index: Index) -> Origin:
+        return replace(self, index=np.append(self.index, -1)[index])
+
+    def sheet_numbers(self, index: Index) -> Index:
+        return np.searchsorted(self.sheet_starts, index, "right") - 1
+
+
+def place(sheet: str, row: int) -> Message:
+    return Message("place.in_sheet", sheet=sheet, row=row) if sheet else Message("place", row=row)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    ids: Index = field(repr=False)  # each row's position in the table as read
+    origins: tuple[Origin, ...] = ()
+
+    @classmethod
+    def from_sheet(cls, sheet: str, columns: dict[str, Column], row_numbers: Index) -> Table:
+        rows = np.arange(len(row_numbers))
+        origin = Origin((sheet,), (0,), {name: column.text for name, column in columns.items()}, row_numbers, rows)
+        return cls({name: replace(column, cells=(name,)) for name, column in columns.items()}, rows, (origin,))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.columns)
+
+    def name_of(self, name: str, needed_by: str) -> str:
+        """The table's spelling of a column that must exist."""
+        if (found := self.names.find(name)) is None:
+            hint = instead(name, self.columns)
+            raise Refusal(Message("missing_column", needed_by=needed_by, name=name, instead=hint))
+        return found
+
+    def column(self, name: str, needed_by: str) -> Column:
+        return self.columns[self.name_of(name, needed_by)]
+
+    def with_columns(self, columns: dict[str, Column]) -> Table:
+        return Table(columns, self.ids, self.origins)
+
+    def with_column(self, name: str, column: Column) -> Table:
+        return self.with_columns({**self.columns, name: column})
+
+    def keep(self, mask: Mask) -> Table:
+        if mask.all():
+            return self
+        large = len(self) > arrays.SLICE_ROWS
+        columns = arrays.in_threads(lambda column: column.keep(mask), self.columns.values(), worthwhile=large)
+        origins = tuple(replace(origin, index=origin.index[mask]) for origin in self.origins)
+        return Table(dict(zip(self.columns, columns, strict=True)), self.ids[mask], origins)
+
+    def slice(self, start: int, length: int) -> Table:
+        rows = slice(start, start + length)
+        columns = {
+            name: Column(column.text.slice(start, length), None if column.known is None else column.known[rows])
+            for name, column in self.columns.items()
+        }
+        return Table(
+            columns, self.ids[rows], tuple(replace(origin, index=origin.index[rows]) for origin in self.origins)
+        )
+
+    def take(self, index: Index) -> Table:
+        """Rows by position, numbered anew; -1 gives an empty row."""
+        large = len(index) > arrays.SLICE_ROWS
+        columns = arrays.in_threads(lambda column: column.take(index), self.columns.values(), worthwhile=large)
+        origins = tuple(origin.take(index) for origin in self.origins)
+        return Table(dict(zip(self.columns, columns, strict=True)), np.arange(len(index)), origins)
+
+    def locate(self, rows: Index) -> tuple[Text, Index]:
+        """The sheet and row number of rows given by position. A joined row has its left row's."""
+        sheets, numbers = np.full(len(rows), -1), np.zeros(len(rows), np.int64)
+        names: list[str] = []
+        for origin in reversed(self.origins):
+            index = origin.index[rows]
+            sheets[index >= 0] = len(names) + origin.sheet_numbers(index[index >= 0])
+            numbers[index >= 0] = origin.row_numbers[index[index >= 0]]
+            names += origin.sheets
+        return arrays.taken(arrays.texts(names), sheets), numbers
+
+    @property
+    def has_several_sheets(self) -> bool:
+        return sum(len(origin.sheets) for origin in self.origins) > 1
+
+    def places(self, rows: Mask, values: Text | None = None) -> Iterator[Message]:
+        """The first few of these rows in words, each with its value if given."""
+        sample = np.flatnonzero(rows)[:SAMPLE_PLACES]
+        sheets, numbers = self.locate(sample)
+        for row, sheet, number in zip(sample.tolist(), sheets.to_pylist(), numbers.tolist(), strict=True):
+            at = place(sheet, number) if self.origins else Message("place.in_result", row=row + 1)
+            yield at if values is None else Message("place.with_value", place=at, value=values[row].as_py())
+
+    def supplied(self, rows: Index) -> dict[str, Text]:
+        """Rows given by position, in the supplier's own columns."""
+        columns: dict[str, Text] = {}
+        for origin in self.origins:
+            index = origin.index[rows]
+            for name, text in origin.supplied.items():
+                values = arrays.taken(text, index) if len(rows) else arrays.texts([])
+                columns[name] = pc.if_else(pa.array(index >= 0), values, columns[name]) if name in columns else values
+        return columns
+
+    def to_arrow(self) -> pa.Table:
+        return pa.table({name: column.text for name, column in self.columns.items()})

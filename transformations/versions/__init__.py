@@ -1,0 +1,1 @@
+"""The versions of a list: merging, comparing and searching them."""

@@ -1,0 +1,83 @@
+"""Searches and filters the records of a version without loading them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations.masterdata.schemas import MAIN_PARTITION, PARTITION
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
+from transformations.table.pages import Page, read_page
+from transformations.table.parquet import Source, StoredTable, open_parquet, write_arrow
+from transformations.table.table import Table
+from transformations.versions.pairing import partitions_of
+from transformations.writers.csv import in_batches
+
+SEARCH_WORDS = 8
+
+
+def write_search_index(version: Table, target: Source) -> None:
+    """Each record's cells as one lower-case text. Blocks of them are stored as single values, which load as a copy."""
+
+    def block(records: Table) -> tuple[bytes, bytes]:
+        text = arrays.whole(
+            pc.utf8_lower(arrays.joined(*(c.text for c in records.columns.values()), "", separator="\n"))
+        )
+        return arrays.raw_bytes(text), np.cumsum(
+            np.append(0, arrays.as_index(pc.binary_length(text))), dtype="<i4"
+        ).tobytes()
+
+    blocks = arrays.in_threads(block, in_batches(version))
+    columns = [pa.array([parts[n] for parts in blocks], pa.large_binary()) for n in (0, 1)]
+    write_arrow(pa.table(columns, ["text", "offsets"]), target, group_rows=1)
+
+
+def find_records(
+    version: Source,
+    search_index: Source,
+    *,
+    search: str = "",
+    partition: str | None = None,
+    filters: Mapping[str, str] | None = None,
+    offset: int = 0,
+    limit: int = 100,
+) -> Page:
+    """`search` needs each of its words in some cell; `partition` gives that customer's rows and those for all."""
+    words = pc.utf8_lower(arrays.texts(search.split()[:SEARCH_WORDS])).to_pylist()
+    if not (words or partition or filters):
+        return read_page(version, offset, limit)
+    stored = StoredTable(version)
+    matching = _search(search_index, words) if words and len(stored) else np.ones(len(stored), bool)
+    if partition and PARTITION in stored.columns:
+        wanted = arrays.texts([partition.strip(), MAIN_PARTITION])
+        own = stored.text(PARTITION)
+        matching &= arrays.as_mask(arrays.in_slices(lambda part: pc.is_in(partitions_of(part), wanted), own))
+    for name, value in (filters or {}).items():
+        matching &= arrays.as_mask(pc.equal(stored.text(name), value)) if name in stored.columns else not value
+    rows = np.flatnonzero(matching)
+    return Page.of(stored.take(rows[max(offset, 0) :][:limit]), len(rows))
+
+
+def _search(search_index: Source, words: list[str]) -> Mask:
+    patterns = [
+        "".join(rf"\x{{{ord(character):x}}}" for character in word) for word in sorted(words, key=len, reverse=True)
+    ]
+
+    def search_block(text: Text) -> Mask:
+        matching = np.ones(len(text), bool)
+        for pattern in patterns:
+            matching[matching.copy()] = arrays.found(arrays.kept(text, matching), pattern)
+        return matching
+
+    file = open_parquet(search_index)
+    blocks = (_as_texts(file.read_row_group(group)) for group in range(file.num_row_groups))
+    return np.concatenate(list(arrays.ahead(search_block, blocks)))
+
+
+def _as_texts(block: pa.Table) -> Text:
+    text, offsets = (block[name][0].as_buffer() for name in ("text", "offsets"))
+    return pa.StringArray.from_buffers(offsets.size // 4 - 1, offsets, text)

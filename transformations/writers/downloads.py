@@ -1,0 +1,27 @@
+"""Downloads from the Parquet files that a job keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from transformations.options.outputs import CsvOutput
+from transformations.table.parquet import Source, StoredTable, open_parquet
+from transformations.writers.csv import csv_bytes
+from transformations.writers.rejected_xlsx import write_rejected_workbook
+from transformations.writers.xlsx import write_xlsx
+
+
+def csv_chunks(file: Source) -> Iterator[bytes]:
+    stored = StoredTable(file)
+    return map(bytes, csv_bytes(stored.columns, stored.batches(), CsvOutput()))
+
+
+def write_output_xlsx(file: Source, target: Path) -> None:
+    with target.open("wb") as stream:
+        write_xlsx(StoredTable(file).read(), "Data", stream)
+
+
+def write_rejected_xlsx(rejected: Source, faults: Source, target: Path) -> None:
+    with target.open("wb") as stream:
+        write_rejected_workbook(open_parquet(rejected).read(), open_parquet(faults).read(), stream)
