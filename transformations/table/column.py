@@ -44,6 +44,11 @@ class Column:
     anchor: Anchor | None = None
     decimal_marks: frozenset[str] = frozenset()  # those proved by values that have since become known numbers
     writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
+    is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
+
+    @classmethod
+    def absent(cls, length: int) -> Column:
+        return cls(arrays.repeated("", length), is_absent=True)
 
     @classmethod
     def of(cls, value: str, length: int) -> Column:
@@ -55,7 +60,7 @@ class Column:
     @classmethod
     def made_from(cls, parts: Sequence[Column], text: Text) -> Column:
         """New text, put together or cut out of other columns. What is known of their numbers carries over."""
-        column = cls(text).fed_by(parts)
+        column = cls(text, is_absent=bool(parts) and all(part.is_absent for part in parts)).fed_by(parts)
         for part in parts:
             changed = part.with_text(text)
             column = column.written_by(Writer.KNOWN_NUMBER, changed.rows_of(Writer.KNOWN_NUMBER))
@@ -66,7 +71,11 @@ class Column:
     @classmethod
     def stacked(cls, parts: Sequence[Column]) -> Column:
         known = None if all(part.known is None for part in parts) else np.concatenate([p.numbers for p in parts])
-        return cls(arrays.concat([part.text for part in parts]), known).fed_by(parts)
+        writers = None
+        if any(part.writers is not None for part in parts):
+            writers = np.concatenate([np.zeros(len(p), np.int8) if p.writers is None else p.writers for p in parts])
+        text, is_absent = arrays.concat([part.text for part in parts]), all(part.is_absent for part in parts)
+        return cls(text, known, writers=writers, is_absent=is_absent and bool(parts)).fed_by(parts)
 
     def __len__(self) -> int:
         return len(self.text)
