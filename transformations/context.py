@@ -75,7 +75,8 @@ class Context:
         return self.readings[label]
 
     def reading(self, label: str) -> Reading:
-        return self.readings.get(label) or Reading.model_construct()
+        reading = self.readings.get(label) or Reading.model_construct()
+        return self.answered(reading, label) if label else reading
 
     def tell(self, message: Message, table: Table, rows: Mask, values: Text | None = None) -> None:
         """A notice about some rows, with the places of the first few."""
@@ -156,13 +157,20 @@ class Context:
             rows = np.isin(table.ids, list(edits))
             self.tell(Message("corrected", name=name), table, rows, column.text)
             values = arrays.texts([edits[row] for row in table.ids[rows].tolist()])
-            column = column.with_text(arrays.replaced(column.text, rows, values)).written_by(Writer.USER, rows)
+            column = column.with_text(arrays.replaced(column.text, rows, values)).written_by(Writer.CORRECTION, rows)
         self.anchored[anchor] = (table.ids, column.text)
         return replace(column, anchor=anchor)
 
-    def settled(self, question: str, evidence: Iterable[str]) -> frozenset[str]:
-        """What a column's values prove. A replay keeps the first answer, so a correction changes only its own cell."""
-        return frozenset(self.report.conventions.setdefault(f"{self.step}:{question}", sorted(evidence)))
+    def settled(self, convention: str, evidence: Iterable[str], sheet: str = "") -> frozenset[str]:
+        """What a sheet's values prove. A replay keeps the first finding, so a correction changes only its own cell."""
+        found, key = self.report.conventions, f"{self.step}:{convention}"
+        own = f"{key}@{sheet}" if sheet else key
+        if own not in found:
+            # A row that is tried alone does not know its sheet, so only what all sheets agree on holds for it.
+            given = self.corrections.conventions
+            others = {tuple(given[name]) for name in given if name == key or (not sheet and name.startswith(f"{key}@"))}
+            found[own] = sorted({reading for each in others for reading in each} if others else set(evidence))
+        return frozenset(found[own])
 
     def _as_supplied(self, column: Column | None, ids: Index) -> Text | None:
         if column is None or column.anchor is None:

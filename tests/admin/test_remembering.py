@@ -53,16 +53,16 @@ def test_the_next_delivery_gets_the_corrected_value(review, steps, supplied, val
 
 
 def test_a_remembered_number_does_not_change_how_the_others_are_read(review):
-    manager = review([checking(PRICE)], ["A;1.250", "B;n/a"])
+    manager = review([checking(PRICE)], ["A;1.250", "B;n/a", "C;0.5"])
     fix_and_remember(manager, 3, "2,5")
-    assert manager.next_delivery() == manager.apply().output() == ["A,1.25", "B,2.5"]
+    assert manager.next_delivery() == manager.apply().output() == ["A,1.25", "B,2.5", "C,0.5"]
 
 
 def test_fixes_gather_in_one_map_before_the_other_transformations(review):
     manager = review([mapping(DOUBLE), checking(PRICE)], ["A;1,5", "B;n/a", "C;tbd"])
     fix_and_remember(manager, 3, "1"), fix_and_remember(manager, 4, "2")
     transformations = manager.job.project.steps.first().params["fields"][1]["transformations"]
-    assert transformations == [{"name": "map_values", "values": {"n/a": "1", "tbd": "2"}}, DOUBLE]
+    assert transformations == [{"name": "map_values", "values": {"n/a": "1", "tbd": "2"}, "match_case": True}, DOUBLE]
     latest = Revision.objects.first()
     assert (latest.way, latest.author) == ("Remember this fix", manager.job.corrections.first().created_by.username)
 

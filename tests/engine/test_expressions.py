@@ -87,7 +87,8 @@ def test_values_that_cannot_be_compared_get_a_notice():
 def test_what_only_looks_like_a_number_is_named_once_when_it_equals_none(expression):
     context = Context()
     Evaluator(table_of(v=["7", "007", "1,234", "x"]), context, expression, "The test").test()
-    assert [notice.places for notice in context.report.notices] == [['row 3: "007"', 'row 4: "1,234"']]
+    assert [notice.places for notice in context.report.notices] == [['row 3: "007"']]
+    assert [question.places for question in context.report.questions] == [['row 4: "1,234"']]
 
 
 def test_a_column_that_is_used_twice_gives_one_reason():

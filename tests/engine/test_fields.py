@@ -47,12 +47,6 @@ def test_numbers(cases):
     check(normalize(cases, type="number"), cases.values())
 
 
-def test_a_point_without_evidence_is_decimal_with_a_notice():
-    result = normalize(["1.000", "5"], type="number")
-    check(result, ["1", "5"])
-    assert notices(result)["decimal_point_assumed"].places == ['row 2: "1.000"']
-
-
 @seeded(100)
 @given(
     st.lists(st.decimals(-(10**12), 10**12, places=2), min_size=1), st.sampled_from([",.", ".,", " ,", "'.", "\u202f,"])
@@ -164,11 +158,11 @@ def test_a_date_without_separators_must_have_all_its_digits():
     check(normalize(["01032024", "1032024"], type="date", input_format="%d%m%Y"), ["2024-03-01", ["not a date"]])
 
 
-def test_values_that_fit_input_format_are_evidence_for_the_others():
+def test_input_format_settles_the_order_of_other_spellings_too():
     given = ["25/03/2024", "04/03/24"]
     check(normalize(given, type="date", input_format="%d/%m/%Y"), ["2024-03-25", "2024-03-04"])
     result = normalize([*given, "1/31/24"], type="date", input_format="%d/%m/%Y")
-    check(result, ["2024-03-25", ["day or with the month"], "2024-01-31"])
+    check(result, ["2024-03-25", "2024-03-04", ["not a date"]])
 
 
 def test_pad_invents_no_gtin_and_explains_what_excel_did():
@@ -176,7 +170,7 @@ def test_pad_invents_no_gtin_and_explains_what_excel_did():
     result = normalize(values, type="gtin", transformations=pad)
     check(result, ["", "0" * 13, ["Excel"]])
     assert notices(result)["gtin_of_zeros"].count == 1
-    assert notices(normalize(values, transformations=pad))["shortened_by_excel"].places == ['row 4: "4,00638E+12"']
+    check(normalize(values, transformations=pad), ["0" * 12 + " ", "0" * 13, ["Excel", "4,00638E+12"]])
 
 
 def test_input_format_settles_the_order_and_iso_still_reads():

@@ -21,7 +21,7 @@ STEPS = [
         "fields": [{"name": "price", "type": "number", "rules": [{"name": "max_value", "threshold": 5000}]}],
     },
 ]
-CONTENT = "sku;Preis\nA;1.250\nB;n/a\nC;9000\nD;n/a\nE;1;2\n"
+CONTENT = "sku;Preis\nA;1.250\nB;n/a\nC;9000.0\nD;n/a\nE;1;2\n"
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_faults_are_grouped_by_cause_and_show_the_suppliers_value(first, tmp_pat
     page = review.page(first.report.causes[0]["cause"], 1, 10)
     assert (page.total, [row.row for row in page.rows], page.rows[0].faults[0].same_value) == (2, [5], 2)
     dear, broken = (review.page(None, offset, 1).rows[0].faults[0] for offset in (1, 3))
-    assert (dear.value, dear.step, dear.column, dear.cells, broken.column) == ("9000", -1, "Preis", ["Preis"], None)
+    assert (dear.value, dear.step, dear.column, dear.cells, broken.column) == ("9000.0", -1, "Preis", ["Preis"], None)
     assert review.rows_with_value(-1, "Preis", "n/a").as_list() == [1, 3]
     assert review.rows_with_cause(first.report.causes[0]["cause"]).as_list() == [1, 3]
 

@@ -24,8 +24,8 @@ class Question:
     answers: list[Answer]
     count: int = 0  # the rows concerned
     places: list[str] = field(default_factory=list)
-    scope: Literal["format", "output"] = "format"  # whose option it is
-    part: str = ""  # the sheet or the output that has the option; empty for the whole format
+    scope: Literal["format", "field"] = "format"  # whose option it is
+    part: str = ""  # the sheet or the field that has the option; empty for the whole format
 
     @property
     def code(self) -> str:

@@ -12,5 +12,5 @@ class GivenAnswer(Options):
 
     option: str
     value: Any
-    scope: Literal["format", "output"] = "format"
+    scope: Literal["format", "field"] = "format"
     part: str = ""

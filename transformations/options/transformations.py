@@ -101,15 +101,14 @@ class MapValues(Options):
     """Replaces whole values from a list. Others stay as they are."""
 
     name: Literal["map_values"]
-    values: dict[str, str] = Field(
-        description="Each value and its replacement. Case and surrounding space are ignored."
-    )
+    values: dict[str, str] = Field(description="Each value and its replacement. Surrounding space is ignored.")
+    match_case: bool = Field(False, description="When on, a value must have the listed letter case.")
 
     @model_validator(mode="after")
     def _unambiguous(self) -> Self:
         seen: dict[str, str] = {}
         for key, replacement in self.values.items():
-            if seen.setdefault(fold(key), replacement) != replacement:
+            if seen.setdefault(key.strip() if self.match_case else fold(key), replacement) != replacement:
                 raise Invalid(f"{quote(key)} is listed twice, as case and spaces are ignored.", "values", key)
         return self
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations.messages.message import identity
+from transformations.messages.message import Message, identity
 from transformations.messages.report import SAMPLE_PLACES
 from transformations.result import Result
 from transformations.table import arrays
@@ -83,10 +83,9 @@ class Review:
     def _has_cause(self, cause: str) -> Mask:
         """`cause` is one of the report's: a message, or the words that an earlier release stored."""
         stored = {text for chunk in self.index["cause"].chunks for text in chunk.dictionary.to_pylist()}
-        wanted = identity(cause)
-        return arrays.as_mask(
-            self._look_up("cause", [c for c in stored if identity(stored_cause(c)) == wanted]).is_valid()
-        )
+        same = identity if isinstance(cause, Message) else str
+        wanted = [text for text in stored if same(stored_cause(text)) == same(cause)]
+        return arrays.as_mask(self._look_up("cause", wanted).is_valid())
 
     def _in_cell(self, step: int, column: str) -> Mask:
         return (arrays.as_index(self.index["step"]) == step) & self._is("column", column)
@@ -124,5 +123,4 @@ def note_newly_rejected(result: Result, rejected_before: Source) -> None:
     """A fix can make another row a repeat, and an undone one puts its row back. Neither may pass unnoticed."""
     new = np.flatnonzero(~np.isin(arrays.as_index(result.rejected[ROW_ID]), StoredTable(rejected_before).ids()))
     sample = result.rejected.select(["_sheet", "_row"]).take(new[:SAMPLE_PLACES]).to_pylist()
-    message = "The latest corrections reject rows that were not rejected before."
-    result.report.notice("newly_rejected", message, len(new), (place(row["_sheet"], row["_row"]) for row in sample))
+    result.report.tell(Message("newly_rejected"), len(new), (place(row["_sheet"], row["_row"]) for row in sample))

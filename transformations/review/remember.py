@@ -9,24 +9,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from transformations.messages.errors import Refusal
-from transformations.names import fold
+from transformations.messages.message import Message
 from transformations.options.corrections import Edit
 from transformations.plan import Plan
 from transformations.review.trial import Trial
 from transformations.table.column import Anchor
 from transformations.table.table import Table
+from transformations.values.dates import both_orders
 
 Steps = list[dict[str, Any]]
-POSITION = re.compile(r":\d+(?=:\w+$)")  # of a transformation, in the name of a convention
-
-EMPTY = "The supplier's cell is empty. Give the field a default in the project instead."
-STILL_WRONG = "The new value is rejected too."
-NOT_THE_VALUE = "The value is only wrong beside other cells or rows. Replacing it everywhere would change good rows."
-STEPS_CHANGED = "The project's steps have changed since this job ran. Run the job again first."
-NO_PLACE = (
-    "The supplier's value is changed or used before its field's own transformations run, "
-    "so the next delivery would not get the same result."
-)
+POSITION = re.compile(r":\d+(?=[a-z]*:\w+(?:@|$))")  # of a transformation, in the name of a convention
+DOUBTFUL_NUMBER = re.compile(r"(\D*[0-9]{1,3})[.,]([0-9]{3})(\D*)")
+EMPTY = Message("cannot_remember.empty")
+STILL_WRONG = Message("cannot_remember.still_wrong")
+NOT_THE_VALUE = Message("cannot_remember.not_the_value")
+STEPS_CHANGED = Message("cannot_remember.steps_changed")
+NO_PLACE = Message("cannot_remember.no_place")
 
 
 @dataclass(frozen=True)
@@ -39,8 +37,8 @@ class Remembered:
 class _Later(Trial):
     """Reads numbers and dates as the job did, although a new `map_values` shifts the transformations after it."""
 
-    def settled(self, question: str, evidence: Iterable[str]) -> frozenset[str]:
-        return super().settled(POSITION.sub("", question), evidence)
+    def settled(self, convention: str, evidence: Iterable[str], sheet: str = "") -> frozenset[str]:
+        return super().settled(POSITION.sub("", convention), evidence, sheet)
 
 
 def remember(row: Table, plan: Plan, steps: Steps, supplied: str) -> Remembered:
@@ -60,11 +58,19 @@ def remember(row: Table, plan: Plan, steps: Steps, supplied: str) -> Remembered:
     fixed = _try(row, plan, steps, fix)
     if fixed.values_from(cell) != shown.values_from(cell) or fixed.reasons_at(cell):
         raise Refusal(STEPS_CHANGED)
-    for found in _candidates(steps, fixed.stages, cell, supplied, fix.value):
+    spellings = _spellings(fix.value)
+    for found in (each for value in spellings for each in _candidates(steps, fixed.stages, cell, supplied, value)):
         mapped = _try(row, plan, [*steps[: found.position], found.step, *steps[found.position + 1 :]], as_supplied)
         if (mapped.values, mapped.reasons) == (fixed.values, fixed.reasons):
             return found
     raise Refusal(NO_PLACE)
+
+
+def _spellings(typed: str) -> list[str]:
+    """No file's marks apply to a stored value, so 9.999 fails as a number, and is then stored with what it meant."""
+    if number := DOUBTFUL_NUMBER.fullmatch(typed):
+        return [typed, number.expand(r"\1\2\3"), number.expand(r"\1.\g<2>0\3")]
+    return [typed, *both_orders(typed)]
 
 
 def _try(row: Table, plan: Plan, steps: Steps, last: Edit) -> Trial:
@@ -99,8 +105,16 @@ def _candidates(steps: Steps, stages: list[Table], cell: Anchor, supplied: str, 
 
 
 def _with_entry(transformations: Steps, supplied: str, value: str, merge: bool) -> Steps:
+    """Letter case matters: m may be wrong where M is right."""
     entries = {}
-    if merge and transformations and transformations[0]["name"] == "map_values":
-        entries = {key: old for key, old in transformations[0]["values"].items() if fold(key) != fold(supplied)}
-        transformations = transformations[1:]
-    return [{"name": "map_values", "values": {**entries, supplied.strip(): value}}, *transformations]
+    if (
+        merge
+        and transformations
+        and transformations[0]["name"] == "map_values"
+        and transformations[0].get("match_case")
+    ):
+        entries, transformations = transformations[0]["values"], transformations[1:]
+    return [
+        {"name": "map_values", "values": {**entries, supplied.strip(): value}, "match_case": True},
+        *transformations,
+    ]

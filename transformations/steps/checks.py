@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations.names import listing, quote
+from transformations.expressions.parser import Node, parse_expression
+from transformations.messages.message import Message
+from transformations.names import fold
 from transformations.options import rules
 from transformations.options.steps import NormalizedField
 from transformations.steps.duplicates import row_names
@@ -23,60 +23,67 @@ from transformations.values import decimals
 def check(field: Field, option: NormalizedField) -> None:
     if option.requirement_level == "optional" and not option.rules and not option.warnings:
         return
-    name = quote(field.name)
     empty = arrays.blank(field.column.text)
     if option.requirement_level == "required":
-        field.faults.append(Fault.of_rows(empty, f"Column {name} is required, but empty.", field.name, field.column))
+        field.faults.append(Fault.of(empty, Message("required_empty", name=field.name), field.name, field.column))
     elif option.requirement_level == "important":
-        field.context.notice("important_empty", f"Column {name} is important, but empty.", field.table, empty)
+        field.context.tell(Message("important_empty", name=field.name), field.table, empty)
     # A value that does not even fit its type has its reason already.
-    checked = ~np.logical_or.reduce([empty, *(fault.rows for fault in field.faults)])
+    sound = ~np.logical_or.reduce([empty & False, *(fault.rows for fault in field.faults)])
     for position, rule in enumerate([*option.rules, *option.warnings]):
         field.stage = f"check {position}"
-        failing, complaint, detail = _failing(field, rule, checked)
+        sees_empty = isinstance(rule, rules.Holds) and _tests_emptiness(parse_expression(rule.expression), field.name)
+        failing, complaint, details = _failing(field, rule, sound if sees_empty else sound & ~empty)
         if rule.error:
-            complaint, detail = f"is not accepted: {rule.error}", ""
+            complaint, details = Message("not_accepted", **field.about, reason=rule.error), {}
         if position < len(option.rules):
-            field.fault(failing, complaint, detail)
+            field.fault(failing, complaint, **details)
         else:
-            field.notice("warning", f"the value {complaint}", failing)
+            field.tell(Message("warning", name=field.name, problem=complaint), failing)
 
 
-def _failing(field: Field, rule: rules.Rule, checked: Mask) -> tuple[Mask, str, Text | str]:
-    text = field.column.text
+def _tests_emptiness(node: Node, name: str) -> bool:
+    """Other rules pass an empty cell by, but one that asks whether it is empty must see it."""
+    is_about_field = any(fold(column) == fold(name) for column in node.column_names())
+    asks = node.kind in ("isna", "coalesce") or (node.kind in ("==", "!=", "in") and Node("text") in node.children)
+    return is_about_field and (asks or any(_tests_emptiness(child, name) for child in node.children))
+
+
+def _failing(field: Field, rule: rules.Rule, checked: Mask) -> tuple[Mask, Message, dict[str, Text]]:
+    text, about = field.column.text, field.about
     match rule:
         case rules.Unique():
             repeats, first, _ = find_repeats([text])
             failing = repeats & checked
-            return (
-                failing,
-                "is not unique.",
-                arrays.joined(" It first appears in ", row_names(field.table, first[failing]), "."),
-            )
+            complaint = Message("not_unique", **about, first=Message("not_unique.earlier"))
+            return failing, complaint, {"first": row_names(field.table, first[failing])}
         case rules.Matches(pattern=pattern):
             passing = field.context.matcher(pattern).search(text, whole_value=True)
-            complaint = f"does not match the pattern {quote(pattern)}."
+            complaint = Message("pattern_mismatch", **about, pattern=pattern)
         case rules.IsIn(values=values):
             listed = arrays.texts(values)
             if field.type in NUMERIC:  # "1.50" and "1.5" are one number
                 listed, text = decimals.shortest(listed), decimals.shortest(text)
-            passing, complaint = arrays.as_mask(pc.is_in(text, listed)), f"is not one of {listing(values)}."
+            passing, complaint = arrays.as_mask(pc.is_in(text, listed)), Message("not_listed", **about, allowed=values)
         case rules.MinLength(threshold=length):
-            passing, complaint = (
-                arrays.as_index(pc.utf8_length(text)) >= length,
-                f"is shorter than {length} characters.",
-            )
+            passing = arrays.as_index(pc.utf8_length(text)) >= length
+            complaint = Message("too_short", **about, length=length)
         case rules.MaxLength(threshold=length):
-            passing, complaint = arrays.as_index(pc.utf8_length(text)) <= length, f"is longer than {length} characters."
+            passing = arrays.as_index(pc.utf8_length(text)) <= length
+            complaint = Message("too_long", **about, length=length)
         case rules.MinValue(threshold=bound) | rules.MaxValue(threshold=bound):
-            operator, words = (">=", "least") if isinstance(rule, rules.MinValue) else ("<=", "most")
-            numbers = replace(field).read_numbers().values
-            passing = decimals.compare(numbers, operator, decimals.constant(bound, len(text)))
-            complaint = f"is not a number of at {words} {bound}."
+            operator, key = (">=", "too_small") if isinstance(rule, rules.MinValue) else ("<=", "too_large")
+            numbers = field.read_numbers()
+            field.reject_doubtful_numbers(numbers, checked)
+            passing = decimals.compare(numbers.values, operator, decimals.constant(bound, len(text)))
+            passing, complaint = passing | numbers.ambiguous | numbers.mixed, Message(key, **about, bound=bound)
         case rules.Holds(expression=expression):
-            evaluator = Evaluator(field.table, field.context, expression, f"The rule of field {quote(field.name)}")
+            evaluator = Evaluator(field.table, field.context, expression, Message("needed_by.rule", name=field.name))
             passing = evaluator.test(checked)
             for fault in evaluator.faults:
                 passing &= ~fault.rows
-            complaint = f"does not satisfy {quote(expression)}."
-    return checked & ~passing, complaint, ""
+            for fault in evaluator.doubts:
+                passing |= fault.rows
+            field.faults += evaluator.doubts
+            complaint = Message("rule_failed", **about, expression=expression)
+    return checked & ~passing, complaint, {}

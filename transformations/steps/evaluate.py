@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.expressions.parser import Node, parse_expression
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.steps.field import Field
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
@@ -17,7 +17,7 @@ from transformations.table.column import Column
 from transformations.table.rejects import Fault
 from transformations.table.table import Table
 from transformations.values import case, decimals
-from transformations.values.numbers import looks_numeric
+from transformations.values.numbers import Numbers, looks_numeric
 
 ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+(?:Z|[-+][0-9:]+)?)?$"
 ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
@@ -31,8 +31,9 @@ class Evaluator:
         self.table, self.context, self.expression, self.purpose = table, context, expression, purpose
         self.tree = parse_expression(expression)
         self.faults: list[Fault] = []
+        self.doubts: list[Fault] = []  # those of the faults that wait for an answer
         self.told: dict[tuple[str, str], Mask] = {}
-        self.fields: dict[Node, tuple[Field, Text]] = {}
+        self.fields: dict[Node, tuple[Field, Numbers]] = {}
 
     def test(self, rows: Mask | None = None) -> Mask:
         return self._test(self.tree, np.ones(len(self.table), bool) if rows is None else rows)
@@ -80,42 +81,65 @@ class Evaluator:
         return arrays.as_mask(pc.equal(self._value(left, rows).text, self._value(right, rows).text))
 
     def _equatable(self, node: Node, rows: Mask) -> Text:
-        """That a word equals no number goes without saying; that 007 or a doubtful 1,234 does not, must be said."""
-        field, numbers = self._numbers(node, rows)
-        if (unread := rows & _unread(field, numbers)).any():
-            message = (
-                f"to {quote(self.expression)}, codes and values with a doubtful decimal mark or currency "
-                "equal no number. Put a code in quotes to compare it as text."
-            )
-            self._notice(field, message, unread & looks_numeric(field.column))
+        """That a word equals no number goes without saying; that 007 does not, must be said."""
+        field, numbers, unread = self._numbers(node, rows)
+        if unread.any():
+            message = Message("not_comparable.code", name=field.name, expression=self.expression)
+            self._tell(field, message, unread & looks_numeric(field.column))
         return numbers
 
-    def _notice(self, field: Field, message: str, rows: Mask) -> None:
-        field.notice("not_comparable", message, self._untold(field.name, message, rows))
+    def _tell(self, field: Field, message: Message, rows: Mask) -> None:
+        field.tell(message, self._untold(field.name, message.key, rows))
 
-    def _untold(self, name: str, message: str, rows: Mask) -> Mask:
+    def _untold(self, name: str, key: str, rows: Mask) -> Mask:
         """A cell is named once, however often the expression uses it."""
         if not rows.any():
             return rows
-        told = self.told.get((name, message), np.zeros(len(rows), bool))
-        self.told[name, message] = told | rows
+        told = self.told.get((name, key), np.zeros(len(rows), bool))
+        self.told[name, key] = told | rows
         return rows & ~told
 
     def _ordered(self, left: Node, operator: str, right: Node, rows: Mask) -> Mask:
-        dates = [len(side.value) for side in (left, right) if side.kind == "text" and re.match(ISO_DATE, side.value)]
-        sides, kind = [], "ISO dates" if dates else "numbers"
-        for side in (left, right):
-            if dates:
-                field = self._field(side, rows)
-                text = arrays.trimmed(field.column.text)
-                stamp = pc.utf8_slice_codeunits(pc.replace_substring(text, " ", "T"), 0, min(dates))
-                values = pc.if_else(pc.match_substring_regex(text, ISO_DATE), stamp, None)
-            else:
-                field, values = self._numbers(side, rows)
-            message = f"{quote(self.expression)} cannot compare values that are not {kind}; that comparison is false."
-            self._notice(field, message, rows & _unread(field, values))
-            sides.append(values)
-        return arrays.as_mask(ORDERINGS[operator](*sides)) if dates else decimals.compare(sides[0], operator, sides[1])
+        sides = (left, right)
+        if lengths := [len(side.value) for side in sides if side.kind == "text" and re.match(ISO_DATE, side.value)]:
+            holds, dates = self._dates_ordered(sides, operator, rows, min(lengths))
+            for field, values in dates:
+                unread = rows & _unread(field, values) & ~_doubted(field)
+                self._tell(field, Message("not_comparable.dates", name=field.name, expression=self.expression), unread)
+            return holds
+        (_, first, first_unread), (_, second, second_unread) = read = [self._numbers(side, rows) for side in sides]
+        holds, neither = decimals.compare(first, operator, second), first_unread & second_unread
+        if neither.any():
+            as_dates, dates = self._dates_ordered(sides, operator, neither, None)
+            holds |= as_dates & neither
+            neither &= np.logical_and.reduce([~_unread(field, values) | _doubted(field) for field, values in dates])
+        for field, _, unread in read:
+            message = Message("not_comparable.numbers", name=field.name, expression=self.expression)
+            self._tell(field, message, unread & ~neither)
+        return holds
+
+    def _dates_ordered(
+        self, sides: tuple[Node, Node], operator: str, rows: Mask, length: int | None
+    ) -> tuple[Mask, list[tuple[Field, Text]]]:
+        """Compares the first `length` characters of ISO dates, so that a day holds all its hours."""
+        dates = []
+        for side in sides:
+            field = self._field(side, rows)
+            text = arrays.trimmed(field.column.text)
+            is_iso = pc.match_substring_regex(text, ISO_DATE)
+            values = pc.if_else(is_iso, pc.replace_substring(text, " ", "T"), None)
+            if (rows & _unread(field, values)).any():
+                read = field.read_dates()
+                field.reject_doubtful_dates(read, rows)
+                self._take_doubts(field)
+                values = pc.coalesce(values, read.values)
+            dates.append((field, values if length is None else pc.utf8_slice_codeunits(values, 0, length)))
+        return arrays.as_mask(ORDERINGS[operator](*(values for _, values in dates))), dates
+
+    def _take_doubts(self, field: Field) -> None:
+        self.doubts += field.faults
+        self.faults += field.faults
+        field.faults = []
 
     def _value(self, node: Node, rows: Mask) -> Column:
         length = len(self.table)
@@ -159,32 +183,37 @@ class Evaluator:
             column, numbers = self._operand(child, rows)
             if operator == "/":
                 by_zero = arrays.as_mask(pc.equal(decimals.shortest(numbers), "0")) & arrays.as_mask(result.is_valid())
-                complaint = f"is zero, and {quote(self.expression)} divides by it."
-                self._fault(_name(child), column, rows & by_zero, complaint)
+                field = Field(self.context, self.table, _name(child), column)
+                self._fault(
+                    field, rows & by_zero, Message("division_by_zero", **field.about, expression=self.expression)
+                )
             result = decimals.calculate(result, operator, numbers)
             columns.append(column)
         return _result(result, columns)
 
     def _operand(self, node: Node, rows: Mask) -> tuple[Column, Text]:
-        field, numbers = self._numbers(node, rows)
-        complaint = f"is not clearly a number, which {quote(self.expression)} needs."
-        self._fault(field.name, field.column, rows & _unread(field, numbers), complaint)
+        field, numbers, unread = self._numbers(node, rows)
+        self._fault(field, unread, Message("not_a_number.needed", **field.about, expression=self.expression))
         return field.column, numbers
 
-    def _fault(self, name: str, column: Column, rows: Mask, complaint: str) -> None:
-        if (rows := self._untold(name, complaint, rows)).any():
-            self.faults.append(Fault.of_values(name, column, rows, complaint))
+    def _fault(self, field: Field, rows: Mask, complaint: Message) -> None:
+        field.fault(self._untold(field.name, complaint.key, rows), complaint)
+        self.faults += field.faults
+        field.faults = []
 
-    def _numbers(self, node: Node, rows: Mask) -> tuple[Field, Text]:
-        if node in self.fields:
-            return self.fields[node]
-        field = self._field(node, rows)
+    def _numbers(self, node: Node, rows: Mask) -> tuple[Field, Text, Mask]:
+        """Also gives those of the rows that hold something else. Numbers in doubt are asked about, and rejected."""
         if _is_numeric(node):
-            return field, pc.if_else(pc.equal(field.column.text, ""), None, field.column.text)
-        found = field, field.read_numbers().values
-        if node.kind == "column":
-            self.fields[node] = found
-        return found
+            field = self._field(node, rows)
+            return field, pc.if_else(pc.equal(field.column.text, ""), None, field.column.text), rows & False
+        if node not in self.fields or node.kind != "column":
+            field = self._field(node, rows)
+            self.fields[node] = field, field.read_numbers()
+            field.tell_currency(self.fields[node][1])
+        field, numbers = self.fields[node]
+        field.reject_doubtful_numbers(numbers, rows)
+        self._take_doubts(field)
+        return field, numbers.values, rows & _unread(field, numbers.values) & ~numbers.ambiguous & ~numbers.mixed
 
     def _field(self, node: Node, rows: Mask) -> Field:
         return Field(self.context, self.table, _name(node), self._value(node, rows), stage=_outline(node))
@@ -201,6 +230,10 @@ def _outline(node: Node) -> str:
 
 def _unread(field: Field, values: Text) -> Mask:
     return ~arrays.blank(field.column.text) & arrays.as_mask(values.is_null())
+
+
+def _doubted(field: Field) -> Mask:
+    return np.zeros(len(field.column), bool) if field.doubted is None else field.doubted
 
 
 def _result(numbers: Text, sources: list[Column]) -> Column:

@@ -8,12 +8,12 @@ from itertools import groupby
 
 from transformations.context import Context
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.options.steps import ExtractedField, ExtractionStep
 from transformations.table.arrays import Text
 from transformations.table.column import Column
 from transformations.table.table import Table
-from transformations.values.text import look_up
+from transformations.values.choices import look_up
 
 SHARED_LETTERS = 3
 
@@ -21,9 +21,9 @@ SHARED_LETTERS = 3
 def apply_extraction(table: Table, step: ExtractionStep, context: Context) -> Table:
     for position, option in enumerate(step.fields):
         context.advance(position / len(step.fields))
-        source = table.column(option.source, f"Field {quote(option.name)}")
+        source = table.column(option.source, Message("needed_by.extraction", name=option.name))
         if option.name in table.columns:
-            raise Refusal(f"Extraction would overwrite column {quote(option.name)}. Give the field another name.")
+            raise Refusal(Message("extraction_overwrites", name=option.name))
         column = Column.made_from([source], _extract(source.text, option, context))
         table = table.with_column(option.name, context.introduce(table, option.name, column))
     return table

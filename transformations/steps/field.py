@@ -1,20 +1,30 @@
-"""One column while a step works on it: its notices, its faults and how its numbers are read."""
+"""One column while a step works on it: its notices, its faults, and how its numbers and dates are read."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
 
 from transformations.context import Context
-from transformations.names import listing, quote
+from transformations.messages.message import Message
+from transformations.messages.questions import Answer, Question
 from transformations.options.steps import FieldType
+from transformations.steps import evidence
+from transformations.steps.evidence import DATE_ORDER, DECIMAL_MARK, Convention, Proofs, Verdict
+from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
-from transformations.table.column import Column
-from transformations.table.rejects import Fault
+from transformations.table.column import Column, Writer
+from transformations.table.rejects import Fault, quoted
 from transformations.table.table import Table
+from transformations.values.dates import Dates, read_dates
 from transformations.values.numbers import Numbers, read_numbers
 
 NUMERIC = ("number", "integer")
+THE_VALUE = Message("the_value")
+SHOWN_VALUES = 3
 
 
 @dataclass
@@ -28,37 +38,139 @@ class Field:
     input_format: str | None = None
     faults: list[Fault] = field(default_factory=list)
     stage: str = ""  # what is being done to the column, since each reading of it is settled apart
+    doubted: Mask | None = None  # the rows that have been asked about, so that none is named twice
 
     @property
     def is_typed(self) -> bool:
         return self.type not in (None, "string")
 
-    def settle(self, question: str, evidence: Iterable[str]) -> frozenset[str]:
-        return self.context.settled(f"{self.name}:{self.stage}:{question}", evidence)
+    @property
+    def about(self) -> dict[str, Any]:
+        """The parameters of a message about one of its values."""
+        return {"name": self.name, "value": THE_VALUE}
 
-    def notice(self, code: str, message: str, rows: Mask) -> None:
-        self.context.notice(code, f"Column {quote(self.name)}: {message}", self.table, rows, self.column.text)
+    def tell(self, message: Message, rows: Mask) -> None:
+        self.context.tell(message, self.table, rows, self.column.text)
 
-    def fault(self, rows: Mask, complaint: str, detail: Text | str = "") -> None:
+    def fault(self, rows: Mask, message: Message, **details: Text) -> None:
         if rows.any():
-            self.faults.append(Fault.of_values(self.name, self.column, rows, complaint, detail))
+            values = quoted(arrays.kept(self.column.text, rows))
+            self.faults.append(Fault.of(rows, message, self.name, self.column, value=values, **details))
 
-    def read_numbers(self) -> Numbers:
+    def read_numbers(self, purpose: str = "") -> Numbers:
+        place = f"{self.name}:{self.stage}{purpose}"
+        proved = set(self.column.proved)
+
+        def marks(proofs: Proofs, doubtful: Proofs) -> Proofs:
+            found = list(evidence.verdicts(DECIMAL_MARK, proofs, self.column, self.table, self.context, place))
+            for verdict in found:
+                supplied = verdict.rows & self.column.rows_of(Writer.SUPPLIER)
+                proved.update((verdict.sheet, "mark", mark) for mark, rows in proofs.items() if (rows & supplied).any())
+            return self._marks(found, doubtful)
+
         numbers = read_numbers(
-            self.column,
-            self.settle,
-            separator=self.decimal_separator,
-            integer=self.type == "integer",
-            codes=self.type in NUMERIC,
+            self.column, marks, lambda seen: self.context.settled(f"{place}:currency", seen), codes=self.type in NUMERIC
         )
-        self.column = replace(self.column, decimal_marks=numbers.marks)
-        self.notice(
-            "decimal_point_assumed",
-            'the point was read as a decimal mark. If it groups thousands, set "decimal_separator" to ",".',
-            numbers.assumed,
-        )
-        currency = listing(numbers.currencies)
-        self.notice(
-            "currency_removed", f"the currency {currency} is not part of the number.", numbers.priced & numbers.valid
-        )
+        self.column = replace(self.column, proved=frozenset(proved))
         return numbers
+
+    def _marks(self, verdicts: list[Verdict], doubtful: Proofs) -> Proofs:
+        """For each decimal mark, the doubtful rows that are to be read with it."""
+        in_doubt = doubtful["."] | doubtful[","]
+        if self.decimal_separator or not in_doubt.any():
+            return {self.decimal_separator or ".": in_doubt}
+        settled = {mark: np.zeros(len(in_doubt), bool) for mark in ".,"}
+        # What a configuration spells must mean the same for every file.
+        in_doubt &= ~self.column.rows_of(Writer.USER)
+        for mark, rows in doubtful.items():
+            # A transformation that puts in a mark, as one does that turns commas into points, means a decimal mark.
+            rows = rows & self.column.rows_of(Writer.SUPPLIER)
+            settled[mark] = rows & ~evidence.in_supplied_cells(
+                self.table, self.column, rows, f"[0-9][{mark}][0-9]{{3}}"
+            )
+            in_doubt &= ~settled[mark]
+        for verdict in verdicts:
+            if verdict.reading:
+                settled[verdict.reading] |= in_doubt & verdict.rows
+            elif (in_doubt & verdict.rows).any() and not verdict.is_contradicted and self.type != "integer":
+                others = evidence.proved_elsewhere(DECIMAL_MARK, self.column, verdict.sheet, self.context)
+                plain = ["."] if verdict.sheet in self.context.comma_separated else []
+                others = others or self.context.settled("file:plain_mark", plain, verdict.sheet)
+                # Neighbours show that a mark is a decimal mark. That it groups thousands, only its column can show.
+                for mark in others if len(others) == 1 else ():
+                    settled[mark] |= in_doubt & verdict.rows & doubtful[mark]
+        return settled
+
+    def reject_doubtful_numbers(self, numbers: Numbers, rows: Mask | bool = True) -> None:
+        """Asks about the decimal marks in doubt, and rejects those rows and the amounts in several currencies."""
+        doubtful, mixed = self._newly(numbers.ambiguous & rows), self._newly(numbers.mixed & rows)
+        configured = doubtful & self.column.rows_of(Writer.USER)
+        self.fault(configured, Message("decimal_mark.configured", **self.about))
+        self.fault(doubtful & ~configured, Message("decimal_mark.value", **self.about))
+        self.fault(mixed, Message("mixed_currencies", **self.about, currencies=sorted(numbers.currencies)))
+
+        def read(column: Column, mark: str) -> Text:
+            return read_numbers(column, lambda _, both: {mark: both["."] | both[","]}, frozenset, codes=True).values
+
+        labels = {",": Message("decimal_mark.comma"), ".": Message("decimal_mark.point")}
+        self._ask(DECIMAL_MARK, Message("decimal_mark", name=self.name), doubtful & ~configured, labels, read)
+
+    def tell_currency(self, numbers: Numbers) -> None:
+        message = Message("currency_removed", name=self.name, currencies=sorted(numbers.currencies))
+        self.tell(message, numbers.priced & numbers.valid)
+
+    def read_dates(self, purpose: str = "") -> Dates:
+        def orders(proofs: Proofs, doubtful: Mask) -> Proofs:
+            place = f"{self.name}:{self.stage}{purpose}"
+            settled = {name: np.zeros(len(doubtful), bool) for name in (*proofs, "neither")}
+            for verdict in evidence.verdicts(DATE_ORDER, proofs, self.column, self.table, self.context, place):
+                rows, reading = doubtful & verdict.rows, verdict.reading
+                if not reading and rows.any() and not verdict.is_contradicted:
+                    others = evidence.proved_elsewhere(DATE_ORDER, self.column, verdict.sheet, self.context)
+                    reading = next(iter(others)) if len(others) == 1 else None if others else "neither"
+                if reading:
+                    settled[reading] |= rows
+            configured = self.column.rows_of(Writer.USER)
+            return {
+                name: rows | configured if name == "neither" else rows & ~configured for name, rows in settled.items()
+            }
+
+        return read_dates(self.column, orders, self.input_format)
+
+    def reject_doubtful_dates(self, dates: Dates, rows: Mask | bool = True) -> None:
+        doubtful = self._newly(dates.ambiguous & rows)
+        configured = doubtful & self.column.rows_of(Writer.USER)
+        self.fault(configured, Message("date_order.configured", **self.about))
+        self.fault(doubtful & ~configured, Message("date_order.value", **self.about))
+
+        def read(column: Column, order: str) -> Text:
+            return read_dates(column, lambda _, both: {order.removesuffix("_first"): both}, None).values
+
+        labels = {"day_first": Message("date_order.day"), "month_first": Message("date_order.month")}
+        self._ask(DATE_ORDER, Message("date_order", name=self.name), doubtful & ~configured, labels, read)
+
+    def _newly(self, rows: Mask) -> Mask:
+        new = rows if self.doubted is None else rows & ~self.doubted
+        self.doubted = rows if self.doubted is None else rows | self.doubted
+        return new
+
+    def _ask(
+        self,
+        convention: Convention,
+        message: Message,
+        rows: Mask,
+        labels: dict[str, Message],
+        read: Callable[[Column, str], Text],
+    ) -> None:
+        for sheet, own in evidence.sheets_of(self.table, self.column) if rows.any() else ():
+            shown = arrays.whole(arrays.taken(self.column.text, np.flatnonzero(rows & own)[:100])).unique()[
+                :SHOWN_VALUES
+            ]
+            answers = [
+                Answer(value, label, arrays.joined(shown, " → ", read(Column(shown), value).fill_null("")).to_pylist())
+                for value, label in labels.items()
+            ]
+            part = sheet if self.table.has_several_sheets else ""
+            self.context.ask(
+                Question(message, convention.option, answers, part=part), self.table, rows & own, self.column.text
+            )

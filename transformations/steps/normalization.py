@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from transformations.context import Context
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.options.steps import NormalizationStep, NormalizedField
 from transformations.steps.checks import check
 from transformations.steps.field import Field
@@ -18,12 +18,9 @@ from transformations.table.table import Table
 def apply_normalization(table: Table, step: NormalizationStep, context: Context) -> Table:
     options: dict[str, NormalizedField] = {}
     for listed in step.fields:
-        name = table.name_of(listed.name, "The normalization step")
+        name = table.name_of(listed.name, Message("needed_by.normalization"))
         if options.setdefault(name, listed) is not listed:
-            raise Refusal(
-                f"Fields {quote(options[name].name)} and {quote(listed.name)} name the same column. Keep one."
-            )
-
+            raise Refusal(Message("same_column", first=options[name].name, second=listed.name))
     fields: dict[str, Field] = {}
     for position, (name, column) in enumerate(table.columns.items()):
         context.advance(position / len(table.columns))

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.messages.message import Message
 from transformations.options import transformations as options
 from transformations.steps.field import Field
 from transformations.steps.types import reads_as_its_type
@@ -15,6 +16,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column, Writer
 from transformations.values import case, decimals, markup, text
+from transformations.values.choices import look_up
 from transformations.values.gtin import shortened_by_excel
 from transformations.values.patterns import Matcher
 
@@ -37,8 +39,7 @@ def _apply(field: Field, option: options.Transformation) -> None:
             _change_text(field, _sliced(lambda part: text.trim(part, multiple=multiple)))
         case options.Pad(fill=fill, length=length, direction=direction):
             if not field.is_typed:
-                message = "Excel has cut off the last digits of these codes, and pad cannot bring them back."
-                field.notice("shortened_by_excel", message, shortened_by_excel(column.text))
+                field.fault(shortened_by_excel(column.text), Message("shortened_by_excel", **field.about))
             _change_text(field, _sliced(lambda part: text.pad(part, fill, length, direction)))
         case options.Regex():
             matcher = field.context.matcher(option.pattern, option.flag_bits)
@@ -52,8 +53,8 @@ def _apply(field: Field, option: options.Transformation) -> None:
         case options.SetValue(replacement=replacement):
             fixed = Column.of(replacement, len(column))
             field.column = replace(column, text=fixed.text, known=fixed.known, writers=fixed.writers)
-        case options.MapValues(values=entries):
-            mapped = column.with_text(pc.coalesce(text.look_up(column.text, entries), column.text))
+        case options.MapValues(values=entries, match_case=match_case):
+            mapped = column.with_text(pc.coalesce(look_up(column.text, entries, match_case=match_case), column.text))
             field.column = mapped.written_by(Writer.USER, arrays.as_mask(pc.not_equal(mapped.text, column.text)))
         case options.StripHtml():
             field.column = column.with_text(arrays.in_slices(markup.strip_html, column.text))
@@ -64,7 +65,11 @@ def _sliced(change: Callable[[Text], Text]) -> Callable[[Text], Text]:
 
 
 def _change_text(field: Field, change: Callable[[Text], Text]) -> None:
-    field.column = field.column.with_text(arrays.patched(field.column.text, ~reads_as_its_type(field), change))
+    column, spared = field.column, reads_as_its_type(field)
+    if column.known is not None and field.type != "string":
+        # A number cell has no spelling to mend. A whole one may be a code that has lost its zeros.
+        spared = spared | (column.known & column.rows_of(Writer.SUPPLIER) & decimals.has_point(column.text))
+    field.column = column.with_text(arrays.patched(column.text, ~spared, change))
 
 
 def _substitute(values: Text, matcher: Matcher, option: options.Regex) -> Text:
@@ -78,16 +83,13 @@ def _substitute(values: Text, matcher: Matcher, option: options.Regex) -> Text:
 def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -> None:
     filled = ~arrays.blank(field.column.text)
     if field.type == "string":
-        field.notice("not_a_number", f"{action} left the values as they are, since the field is a string.", filled)
+        field.tell(Message("not_a_number.string", name=field.name, action=action), filled)
         return
     numbers = field.read_numbers()
-    advice = 'Set "decimal_separator" in a normalization field.'
-    field.notice(
-        "ambiguous_number", f"{action} skipped values whose decimal mark is in doubt. {advice}", numbers.ambiguous
-    )
-    field.notice("mixed_currencies", f"{action} skipped amounts, since they are in several currencies.", numbers.mixed)
+    field.reject_doubtful_numbers(numbers)
+    field.tell_currency(numbers)
     skipped = filled & ~(numbers.valid | numbers.ambiguous | numbers.mixed)
-    field.notice("not_a_number", f"{action} left values that are not numbers as they are.", skipped)
+    field.tell(Message("not_a_number.skipped", name=field.name, action=action), skipped)
     field.column = field.column.with_numbers(change(numbers.values))
 
 

@@ -31,8 +31,10 @@ class Writer(IntEnum):
     """Whose spelling a text has. Only the supplier's says how the supplier writes numbers and dates."""
 
     SUPPLIER = 0
-    USER = 1  # a default, a replacement or a correction
+    USER = 1  # a default or a replacement, which must mean the same for every file
     KNOWN_NUMBER = 2  # made from one, as "1.234 EUR" is, so its mark is a decimal mark
+    CORRECTION = 3  # typed for this file, and read as its preview showed
+    CALCULATION = 4
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,10 @@ class Column:
     cells: tuple[str, ...] = ()  # the supplier's columns that feed this one
     inputs: tuple[str, ...] = ()  # the columns of the stage before that feed it
     anchor: Anchor | None = None
-    decimal_marks: frozenset[str] = frozenset()  # those proved by values that have since become known numbers
+    proved: frozenset[tuple[str, str, str]] = frozenset()  # sheet, convention and reading, by values since rewritten
     writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
     is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
+    is_text: bool = False  # a field's type says so, whatever its values look like
 
     @classmethod
     def absent(cls, length: int) -> Column:
@@ -63,7 +66,8 @@ class Column:
         column = cls(text, is_absent=bool(parts) and all(part.is_absent for part in parts)).fed_by(parts)
         for part in parts:
             changed = part.with_text(text)
-            column = column.written_by(Writer.KNOWN_NUMBER, changed.rows_of(Writer.KNOWN_NUMBER))
+            for writer in (Writer.CORRECTION, Writer.KNOWN_NUMBER):
+                column = column.written_by(writer, changed.rows_of(writer))
             if changed.known is not None:
                 column = replace(column, known=column.numbers | changed.known)
         return column
@@ -90,7 +94,7 @@ class Column:
     def written_by(self, writer: Writer, rows: Mask) -> Column:
         if not rows.any():
             return self
-        return replace(self, writers=np.where(rows, writer, _or_zero(self.writers)).astype(np.int8))
+        return replace(self, writers=np.where(rows, np.int8(writer), _or_zero(self.writers)))
 
     def keep(self, mask: Mask) -> Column:
         return self._rearranged(arrays.kept(self.text, mask), lambda marks: marks[mask])
@@ -119,8 +123,9 @@ class Column:
 
     def with_numbers(self, numbers: Text) -> Column:
         """Takes `numbers` where they are not null."""
-        known = self.numbers | arrays.as_mask(numbers.is_valid())
-        return replace(self, text=pc.coalesce(numbers, self.text) if numbers.null_count else numbers, known=known)
+        valid = arrays.as_mask(numbers.is_valid())
+        text = pc.coalesce(numbers, self.text) if numbers.null_count else numbers
+        return replace(self, text=text, known=self.numbers | valid).written_by(Writer.CALCULATION, valid)
 
     def where(self, mask: Mask, other: Column) -> Column:
         """Takes the other column's cell where the mask is set."""

@@ -1,20 +1,21 @@
-"""Reads dates in any usual spelling. The order of day and month is decided once for the column, never guessed."""
+"""Reads dates in any usual spelling. The caller settles the order of day and month where a value has two."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.names import fold
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
-from transformations.table.column import Column, Writer
-from transformations.values.numbers import Settle
+from transformations.table.column import Column
 
 MONTH_NAMES = (
     "january jan januar jänner janvier janv",
@@ -47,6 +48,12 @@ DAY, MONTH, YEAR = (
 WORDED = [re.compile(f"{DAY}[- /]?{MONTH},?[- /]?{YEAR}"), re.compile(f"{MONTH} {DAY},? {YEAR}")]
 
 
+ByOrder = Mapping[str, Mask]
+# Given the rows that prove "day" or "month" first and those in doubt: the rows to read in each order. Under "neither"
+# are those of which nothing is known, where points still say that the day is first, as they do wherever they are used.
+Orders = Callable[[ByOrder, Mask], ByOrder]
+
+
 class Readings(NamedTuple):
     day_first: str | None = None
     month_first: str | None = None
@@ -62,33 +69,76 @@ class Dates:
     short_year: Mask
 
 
-def read_dates(column: Column, settle: Settle, input_format: str | None) -> Dates:
+def read_dates(column: Column, orders: Orders, input_format: str | None) -> Dates:
     text = arrays.trimmed(column.text)
-    timed = np.zeros(len(text), bool)
-    proved: set[str] = set()
-    clocked = arrays.found(text, CLOCK)
-    timed[clocked] = ~arrays.found(arrays.kept(text, clocked), MIDNIGHT)
-    days = arrays.patched(text, clocked, lambda part: pc.replace_substring_regex(part, CLOCK, ""))
+    timed, days = _without_clock(text)
     if input_format:
         has_clock = re.search("%[HIXcT]", input_format)
         moments = arrays.each_distinct(text if has_clock else days, lambda value: _as_stated(value, input_format))
         timed |= arrays.found(moments, "T")
-        stated = pc.utf8_slice_codeunits(moments, 0, 10)
-        days = pc.coalesce(stated, days)
-        if stated.null_count < len(stated) and (leading := re.match(r"%([dm])\W+%[dm]", input_format)):
-            proved.add("day" if leading[1] == "d" else "month")
+        days = pc.coalesce(pc.utf8_slice_codeunits(moments, 0, 10), days)
+    found = _ColumnReadings(days, input_format)
+    doubtful = found.rows(lambda reading: reading.day_first and reading.month_first not in (None, reading.day_first))
+    settled = orders(found.proofs(), doubtful)
+    by_day, by_month, unknown = (settled.get(order, doubtful & False) for order in ("day", "month", "neither"))
+    by_day = by_day | (unknown & found.rows(lambda reading: reading.dotted))
+    ambiguous = doubtful & ~by_day & ~by_month
+    values = found.values(lambda reading: reading.day_first or reading.month_first)
+    if (by_month & doubtful).any():
+        values = pc.if_else(pa.array(by_month & doubtful), found.values(lambda reading: reading.month_first), values)
+    values = pc.if_else(pa.array(ambiguous), None, values) if ambiguous.any() else values
+    valid = arrays.as_mask(values.is_valid())
+    return Dates(values, ambiguous, timed & valid, found.rows(lambda reading: reading.short_year) & valid)
 
-    encoded = arrays.whole(days).dictionary_encode()
-    readings = [_readings(value) for value in encoded.dictionary.to_pylist()]
-    index = arrays.as_index(encoded.indices)
-    supplied = (readings[n] for n in np.flatnonzero(np.bincount(index[column.rows_of(Writer.SUPPLIER)])))
-    proved |= {"day" if r.day_first else "month" for r in supplied if bool(r.day_first) != bool(r.month_first)}
-    order = settle("order", proved)
-    chosen = [_choose(reading, order) for reading in readings]
-    valid = np.array([value is not None for value in chosen], bool)[index]
-    ambiguous = np.array([bool(reading.day_first) for reading in readings], bool)[index] & ~valid
-    short_year = np.array([reading.short_year for reading in readings], bool)[index] & valid
-    return Dates(arrays.texts(chosen).take(encoded.indices), ambiguous, timed & valid, short_year)
+
+def order_proofs(column: Column) -> tuple[ByOrder, Mask]:
+    """The rows that prove each order, and those that hold a date at all."""
+    found = _ColumnReadings(_without_clock(arrays.trimmed(column.text))[1], None)
+    return found.proofs(), found.rows(lambda reading: reading.day_first or reading.month_first)
+
+
+def both_orders(value: str) -> list[str]:
+    """The ISO dates that one value can stand for."""
+    readings = _readings(re.sub(CLOCK, "", value.strip()))
+    return [day for day in (readings.day_first, readings.month_first) if day]
+
+
+def _without_clock(text: Text) -> tuple[Mask, Text]:
+    """The rows that have a time other than midnight, and the days alone."""
+    timed, clocked = np.zeros(len(text), bool), arrays.found(text, CLOCK)
+    timed[clocked] = ~arrays.found(arrays.kept(text, clocked), MIDNIGHT)
+    return timed, arrays.patched(text, clocked, lambda part: pc.replace_substring_regex(part, CLOCK, ""))
+
+
+class _ColumnReadings:
+    """Each distinct value is read once."""
+
+    def __init__(self, days: Text, input_format: str | None) -> None:
+        encoded = arrays.whole(days).dictionary_encode()
+        self.indices, self.index = encoded.indices, arrays.as_index(encoded.indices)
+        self.readings = [_within(input_format, value) for value in encoded.dictionary.to_pylist()]
+
+    def rows(self, test: Callable[[Readings], object]) -> Mask:
+        return np.array([bool(test(reading)) for reading in self.readings], bool)[self.index]
+
+    def values(self, choose: Callable[[Readings], str | None]) -> Text:
+        return arrays.texts(list(map(choose, self.readings))).take(self.indices)
+
+    def proofs(self) -> ByOrder:
+        return {
+            "day": self.rows(lambda reading: reading.day_first and not reading.month_first),
+            "month": self.rows(lambda reading: reading.month_first and not reading.day_first),
+        }
+
+
+def _within(input_format: str | None, value: str) -> Readings:
+    """A stated format admits other separators, but no other order."""
+    readings = _readings(value)
+    if not input_format or not YEAR_LAST.fullmatch(value):
+        return readings
+    order = "".join(re.findall("%-?([dmyY])", input_format)).lower()
+    only = {"dmy": readings.day_first, "mdy": readings.month_first}.get(order)
+    return Readings(only, only, short_year=readings.short_year)
 
 
 def _as_stated(value: str, input_format: str) -> str | None:
@@ -105,15 +155,6 @@ def _as_stated(value: str, input_format: str) -> str | None:
 def _digit_count(text: str) -> int:
     """In its longest run."""
     return max(map(len, re.findall("[0-9]+", text)), default=0)
-
-
-def _choose(reading: Readings, order: frozenset[str]) -> str | None:
-    day_first, month_first = reading.day_first, reading.month_first
-    if not day_first or not month_first or day_first == month_first:
-        return day_first or month_first
-    if order == {"day"} or (not order and reading.dotted):
-        return day_first
-    return month_first if order == {"month"} else None
 
 
 def _readings(value: str) -> Readings:

@@ -1,8 +1,8 @@
-"""Reads numbers in any usual spelling. The decimal mark is decided once for the column, never guessed."""
+"""Reads numbers in any usual spelling. The caller settles the decimal mark where a value has two readings."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +39,9 @@ BEYOND_DOUBT = r"^-?(?:0|[1-9][0-9]*)(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?$"
 CODE = r"^-?0[0-9]|^[0-9]+[eE][0-9]+$"
 NOT_A_NUMBER, WHOLE_NUMBER, POINT, COMMA, POINT_OR_GROUP, COMMA_OR_GROUP = range(6)
 
-Settle = Callable[[str, Iterable[str]], frozenset[str]]
+ByMark = Mapping[str, Mask]
+# From the rows that prove each mark, and those that hold it in doubt, to the rows to read with it as the decimal mark.
+Marks = Callable[[ByMark, ByMark], ByMark]
 
 
 def _proves(mark: str, group: str) -> str:
@@ -62,11 +64,9 @@ SHAPES = (
 class Numbers:
     values: Text  # plain decimals, with their trailing zeros; null for anything else
     ambiguous: Mask
-    assumed: Mask  # like 1.000, read as a decimal for want of evidence
     priced: Mask  # a currency stood beside the number
     mixed: Mask  # …but the column has several
     currencies: frozenset[str]
-    marks: frozenset[str]
 
     @property
     def valid(self) -> Mask:
@@ -74,43 +74,49 @@ class Numbers:
 
 
 def read_numbers(
-    column: Column, settle: Settle, *, separator: str | None = None, integer: bool = False, codes: bool = False
+    column: Column, marks: Marks, all_currencies: Callable[[set[str]], frozenset[str]], *, codes: bool = False
 ) -> Numbers:
     """`codes` lets 007 and 12E3 count as numbers, for a field that is declared to hold numbers."""
-    known = column.numbers
-    scans = arrays.slices(lambda text, flags: _scan(text, arrays.as_mask(flags), codes), column.text, pa.array(known))
-    digits, currency = (arrays.concat([scan[part] for scan in scans]) for part in (0, 1))
-    shape = np.concatenate([scan[2] for scan in scans])
+    digits, currency, shape = _scanned(column, codes)
     from_number = column.rows_of(Writer.KNOWN_NUMBER)
     for doubtful, sure in ((POINT_OR_GROUP, POINT), (COMMA_OR_GROUP, COMMA)):
         shape[from_number & (shape == doubtful)] = sure
-
-    supplied = shape[column.rows_of(Writer.SUPPLIER)]
-    proved = {mark for mark, kind in ((".", POINT), (",", COMMA)) if (supplied == kind).any()}
-    marks = settle("mark", proved | column.decimal_marks)
-    mark = separator or (next(iter(marks)) if len(marks) == 1 else None)
-    assumed = (shape == POINT_OR_GROUP) & (mark is None and not marks and not integer)
-    ambiguous = (shape >= POINT_OR_GROUP) & (mark is None) & ~assumed
-
+    settled = marks(_proofs(shape), {".": shape == POINT_OR_GROUP, ",": shape == COMMA_OR_GROUP})
+    with_point, with_comma = (settled.get(mark, np.zeros(len(shape), bool)) for mark in ".,")
+    ambiguous = (shape >= POINT_OR_GROUP) & ~with_point & ~with_comma
     priced = arrays.filled(currency) & (shape != NOT_A_NUMBER)
     spellings = pc.unique(arrays.kept(currency, priced)).to_pylist()
     codes_of = {sign: SIGNS.get(sign.upper(), sign.upper()) for sign in spellings}
-    currencies = settle("currency", set(codes_of.values()))
+    currencies = all_currencies(set(codes_of.values()))
     usual = [sign for sign, code in codes_of.items() if currencies <= {code}]
     mixed = priced & ~ambiguous & ~arrays.as_mask(pc.is_in(currency, arrays.texts(usual))) if spellings else priced
     unread = (shape == NOT_A_NUMBER) | ambiguous | mixed
 
-    by_comma = (shape == COMMA) | ((shape >= POINT_OR_GROUP) & (mark == ","))
+    by_comma = (shape == COMMA) | with_comma
     values = arrays.in_slices(_plain, digits, pa.array(by_comma), pa.array(unread))
-    return Numbers(values, ambiguous, assumed, priced, mixed, currencies, marks)
+    return Numbers(values, ambiguous, priced, mixed, currencies)
+
+
+def mark_proofs(column: Column) -> tuple[ByMark, Mask]:
+    """The rows that prove each decimal mark, and those that hold a number at all. Codes are none."""
+    shape = _scanned(column, codes=False)[2]
+    return _proofs(shape), shape != NOT_A_NUMBER
+
+
+def _proofs(shape: arrays.Index) -> ByMark:
+    return {".": shape == POINT, ",": shape == COMMA}
 
 
 def looks_numeric(column: Column) -> Mask:
     """Has a number's shape, even if it is a code, in doubt, or in one of several currencies."""
-    scans = arrays.slices(
-        lambda text, flags: _scan(text, arrays.as_mask(flags), True)[2], column.text, pa.array(column.numbers)
-    )
-    return np.concatenate(scans) != NOT_A_NUMBER
+    return _scanned(column, codes=True)[2] != NOT_A_NUMBER
+
+
+def _scanned(column: Column, codes: bool) -> tuple[Text, Text, arrays.Index]:
+    known = pa.array(column.numbers)
+    scans = arrays.slices(lambda text, flags: _scan(text, arrays.as_mask(flags), codes), column.text, known)
+    digits, currency = (arrays.concat([scan[part] for scan in scans]) for part in (0, 1))
+    return digits, currency, np.concatenate([scan[2] for scan in scans])
 
 
 def _scan(text: Text, known: Mask, codes: bool) -> tuple[Text, Text, arrays.Index]:

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.values.re2 import translate, translate_substitution
@@ -116,10 +116,7 @@ class Matcher:
             self._refuse()
 
     def _refuse(self) -> NoReturn:
-        raise Refusal(
-            f"The pattern {quote(self.pattern.pattern)} takes too long on this file's values and was stopped. "
-            "Simplify it: a repeat inside a repeat is the usual cause."
-        )
+        raise Refusal(Message("slow_pattern", pattern=self.pattern.pattern))
 
 
 def _batches(text: Text, size: int) -> Iterator[tuple[Text, float]]:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations.names import fold
 from transformations.table import arrays
 from transformations.table.arrays import Text
 
@@ -38,12 +35,6 @@ def trim(text: Text, *, multiple: bool) -> Text:
 def pad(text: Text, fill: str, length: int, direction: str) -> Text:
     padded = (pc.utf8_lpad if direction == "left" else pc.utf8_rpad)(text, length, fill)
     return pc.if_else(pc.equal(text, ""), "", padded)
-
-
-def look_up(text: Text, values: Mapping[str, str]) -> Text:
-    """Each cell's entry in `values`, or null. An exact match wins; otherwise case and spaces are ignored."""
-    folded = {fold(key): value for key, value in reversed(list(values.items()))}
-    return arrays.each_distinct(text, lambda cell: values.get(cell.strip(), folded.get(fold(cell))) if cell else None)
 
 
 def emptied(text: Text, values: list[str]) -> Text:

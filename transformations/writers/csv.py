@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.messages.report import Report
-from transformations.names import quote
 from transformations.options.outputs import CsvOutput
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
@@ -38,10 +38,7 @@ def note_formulas(table: Table, report: Report) -> None:
         worthwhile=large,
     )
     for (name, column), rows in zip(table.columns.items(), masks, strict=True):
-        message = (
-            f"Column {quote(name)}: in CSV files, text that a spreadsheet would run as a formula gets a leading '."
-        )
-        report.notice("formula_escaped", message, int(rows.sum()), table.places(rows, column.text))
+        report.tell(Message("formula_escaped", name=name), int(rows.sum()), table.places(rows, column.text))
 
 
 def in_batches(table: Table) -> Iterator[Table]:
@@ -56,7 +53,7 @@ def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput)
     try:
         yield encoder.encode(header)
     except UnicodeEncodeError as error:
-        raise _unwritable(error, "the header", params) from None
+        raise _unwritable(error, Message("place.header"), params) from None
     for batch, lines in arrays.ahead(lambda batch: (batch, _lines(list(batch.columns.values()), params)), batches):
         try:
             yield lines if as_is else encoder.encode(str(lines, "utf-8"))
@@ -64,19 +61,20 @@ def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput)
             raise _unwritable(error, _place_of(error.object[error.start], batch), params) from None
 
 
-def _unwritable(error: UnicodeEncodeError, where: str, params: CsvOutput) -> Refusal:
+def _unwritable(error: UnicodeEncodeError, where: Message, params: CsvOutput) -> Refusal:
     character = error.object[error.start]
     return Refusal(
-        f"The encoding {quote(params.encoding)} cannot hold the character {quote(character)} "
-        f"(U+{ord(character):04X}) in {where}. Choose UTF-8, or replace the character in a step."
+        Message(
+            "unwritable_character", encoding=params.encoding, character=character, point=ord(character), where=where
+        )
     )
 
 
-def _place_of(character: str, table: Table) -> str:
+def _place_of(character: str, table: Table) -> Message:
     for name, column in table.columns.items():
         for at in table.places(arrays.as_mask(pc.match_substring(column.text, character)), column.text):
-            return f"column {quote(name)}, {at}"
-    return "the separator"
+            return Message("place.in_column", name=name, place=at)
+    return Message("place.separator")
 
 
 def _lines(columns: list[Column], params: CsvOutput) -> memoryview:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from transformations.options.outputs import CsvOutput
@@ -12,9 +14,11 @@ from transformations.writers.rejected_xlsx import write_rejected_workbook
 from transformations.writers.xlsx import write_xlsx
 
 
-def csv_chunks(file: Source) -> Iterator[bytes]:
+def csv_chunks(file: Source, *, for_spreadsheets: bool = False) -> Iterator[bytes]:
+    """Excel takes a file for UTF-8 only if it starts with a byte-order mark, which programs would trip over."""
     stored = StoredTable(file)
-    return map(bytes, csv_bytes(stored.columns, stored.batches(), CsvOutput()))
+    chunks = map(bytes, csv_bytes(stored.columns, stored.batches(), CsvOutput()))
+    return chain([codecs.BOM_UTF8], chunks) if for_spreadsheets else chunks
 
 
 def write_output_xlsx(file: Source, target: Path) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.options.outputs import CsvOutput, XlsxOutput
 from transformations.plan import Output
 from transformations.table import arrays
@@ -22,7 +22,9 @@ def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
     params = output.params
     try:
         if params.columns:
-            table = table.with_columns({c.name: table.column(c.source or c.name, "It") for c in params.columns})
+            table = table.with_columns(
+                {c.name: table.column(c.source or c.name, Message("needed_by.output")) for c in params.columns}
+            )
         if isinstance(params, CsvOutput):
             target.writelines(csv_bytes(list(table.columns), in_batches(table), params))
         elif isinstance(params, XlsxOutput):
@@ -32,7 +34,7 @@ def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
         else:
             write_arrow(table.to_arrow(), target)
     except Refusal as refusal:
-        raise Refusal(f"The output {quote(output.file_name)} cannot be written. {refusal}") from None
+        raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal.message)) from None
 
 
 def _json_lines(table: Table) -> Iterator[bytes]:

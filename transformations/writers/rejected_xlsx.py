@@ -2,55 +2,79 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 
+from transformations.messages.message import Message
+from transformations.names import column_letters, distinct
 from transformations.table import arrays
+from transformations.table.column import Column
 from transformations.table.rejects import LEADING_COLUMNS, ROW_ID, as_text_table
-from transformations.writers.xlsx import check_fits_a_sheet
+from transformations.table.table import Table
+from transformations.writers.xlsx import check_fits_a_sheet, write_xlsx
 
-HEADINGS = {"_sheet": "Sheet", "_row": "Row", "_reason": "What is wrong"}
+TITLE = Message("rejected_workbook")
+HEADINGS = {
+    "_sheet": Message("rejected_workbook.sheet"),
+    "_row": Message("rejected_workbook.row"),
+    "_reason": Message("rejected_workbook.reason"),
+}
 WIDTHS = {"_sheet": 16, "_row": 8, "_reason": 70}
+MOST_COLOURED_CELLS = 100_000  # the library that colours single cells is many times slower than the other
+# What XML cannot hold is spelt _x0001_ in a workbook, so text that already looks like that is spelt out too.
+NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def write_rejected_workbook(rejected: pa.Table, faults: pa.Table, target: IO[bytes]) -> None:
-    # The faster writer of the outputs cannot colour single cells.
-    import xlsxwriter
+    table = as_text_table(rejected)
+    columns = {name: c for name, c in table.columns.items() if name != "_sheet" or arrays.filled(c.text).any()}
+    table = table.with_columns(columns)
+    if len(table) * len(columns) <= MOST_COLOURED_CELLS:
+        check_fits_a_sheet(table)
+        _write_coloured(table, faults, target)
+        return
+    columns["_row"] = columns["_row"].with_numbers(columns["_row"].text)
+    headed: dict[str, Column] = {}
+    for name, column in columns.items():
+        headed[distinct(HEADINGS.get(name, name), headed)] = column
+    write_xlsx(table.with_columns(headed), TITLE, target)
 
-    names = [
-        name
-        for name in rejected.column_names
-        if name != ROW_ID and (name != "_sheet" or arrays.filled(rejected[name]).any())
-    ]
-    check_fits_a_sheet(as_text_table(rejected))
+
+def _write_coloured(table: Table, faults: pa.Table, target: IO[bytes]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+
     faulty: dict[int, set[str]] = defaultdict(set)
     for row_id, cells in zip(faults[ROW_ID].to_pylist(), faults["cells"].to_pylist(), strict=True):
         faulty[row_id].update(f"{cell} (2)" if cell in LEADING_COLUMNS else cell for cell in cells)
+    book, plain = Workbook(write_only=True), Font("Calibri", 11)
+    for style in (
+        NamedStyle("Names", Font("Calibri", 11, bold=True)),
+        NamedStyle("Supplied", plain, number_format="@"),
+        NamedStyle("Faulty", Font("Calibri", 11, color="9C0006"), PatternFill("solid", "FFC7CE"), number_format="@"),
+        NamedStyle("Reason", plain, alignment=Alignment(wrap_text=True, vertical="top")),
+    ):
+        book.add_named_style(style)
+    sheet = book.create_sheet(TITLE)
+    sheet.freeze_panes = "A2"
+    for position, name in enumerate(table.columns):
+        sheet.column_dimensions[column_letters(position)].width = WIDTHS.get(name, min(max(len(name) + 2, 16), 40))
 
-    with xlsxwriter.Workbook(target, {"constant_memory": True, "use_zip64": rejected.nbytes > 2**29}) as book:
-        sheet = book.add_worksheet("Rejected rows")
-        heading = book.add_format({"bold": True, "bottom": 1})
-        highlight = book.add_format({"bg_color": "#FFC7CE", "font_color": "#9C0006", "num_format": "@"})
-        text, wrapped = book.add_format({"num_format": "@"}), book.add_format({"text_wrap": True, "valign": "top"})
-        sheet.freeze_panes(1, 0)
-        for position, name in enumerate(names):
-            sheet.set_column(position, position, WIDTHS.get(name, min(max(len(name) + 2, 16), 40)))
-            sheet.write_string(0, position, HEADINGS.get(name, name), heading)
-        number = 0
-        for batch in rejected.select([ROW_ID, *names]).to_batches(10_000):
-            for row_id, *values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                number += 1
-                marked = faulty.get(row_id, ())
-                for position, (name, value) in enumerate(zip(names, values, strict=True)):
-                    style = highlight if name in marked else wrapped if name == "_reason" else text
-                    if name == "_row":
-                        sheet.write_number(number, position, value)
-                    elif value.startswith("<r>") and value.endswith("</r>"):
-                        # The library would take this for its own rich text markup.
-                        sheet.write_rich_string(number, position, value[:1], text, value[1:], style)
-                    elif value:
-                        sheet.write_string(number, position, value, style)
-                    elif style is highlight:
-                        sheet.write_blank(number, position, None, style)
+    def cell(text: str, style: str) -> Any:
+        made = WriteOnlyCell(sheet, NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text) or None)
+        made.data_type, made.style = "s", style  # the library would take =A1 for a formula, and #N/A for an error
+        return made
+
+    sheet.append([cell(HEADINGS.get(name, name), "Names") for name in table.columns])
+    rows = zip(table.ids.tolist(), *(column.text.to_pylist() for column in table.columns.values()), strict=True)
+    for row_id, *values in rows:
+        styles = {"_reason": "Reason", **dict.fromkeys(faulty.get(row_id, ()), "Faulty")}
+        named = zip(table.columns, values, strict=True)
+        sheet.append(
+            [int(text) if name == "_row" else cell(text, styles.get(name, "Supplied")) for name, text in named]
+        )
+    book.save(target)

@@ -8,33 +8,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.table import Table
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-# A spreadsheet keeps 15 digits.
-EXACT_AS_NUMBER = r"^-?(?:[0-9]{0,15}|[0-9.]{3,16})$"
+EXACT_DIGITS = 15  # what a spreadsheet keeps of a number
 
 
 def check_fits_a_sheet(table: Table) -> None:
     if len(table) >= SHEET_ROWS or len(table.columns) > SHEET_COLUMNS:
-        raise Refusal(
-            f"A sheet holds {SHEET_ROWS - 1:,} rows of {SHEET_COLUMNS:,} columns, "
-            f"and the table has {len(table):,} rows of {len(table.columns):,}. Take it as CSV instead."
-        )
+        most = {"most_rows": SHEET_ROWS - 1, "most_columns": SHEET_COLUMNS}
+        raise Refusal(Message("sheet_too_small", rows=len(table), columns=len(table.columns), **most))
     for name, column in table.columns.items():
         long = arrays.as_mask(pc.greater(pc.binary_length(column.text), CELL_CHARACTERS))
         # Excel counts in UTF-16 units.
         long[long.copy()] = [
             len(v.encode("utf-16-le")) > 2 * CELL_CHARACTERS for v in arrays.kept(column.text, long).to_pylist()
         ]
-        for at in ["the header"] if len(name) > CELL_CHARACTERS else table.places(long, column.text):
-            raise Refusal(
-                f"A sheet's cell holds {CELL_CHARACTERS:,} characters, and column {quote(name)} has more in {at}. "
-                "Take it as CSV instead."
-            )
+        for at in [Message("place.header")] if len(name) > CELL_CHARACTERS else table.places(long, column.text):
+            raise Refusal(Message("cell_too_small", most=CELL_CHARACTERS, name=name, where=at))
 
 
 def write_xlsx(table: Table, sheet_name: str, target: IO[bytes]) -> None:
@@ -65,7 +59,8 @@ def write_xlsx(table: Table, sheet_name: str, target: IO[bytes]) -> None:
 def _all_numbers(column: Column) -> bool:
     if column.known is None or not column.known.any():
         return False
-    return bool((column.known | ~arrays.filled(column.text)).all() and arrays.found(column.text, EXACT_AS_NUMBER).all())
+    digits = pc.binary_length(pc.replace_substring(pc.ascii_ltrim(column.text, "-"), ".", ""))
+    return bool((column.known | ~arrays.filled(column.text)).all() and pc.max(digits).as_py() <= EXACT_DIGITS)
 
 
 def _number_format(numbers: arrays.Text) -> str:
