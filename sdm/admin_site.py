@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
 from imports.accounts.access import Ability, may
-from imports.jobs.home import overview
+from sdm.home import overview
 
 
 class SignInForm(AuthenticationForm):

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from imports.accounts.models import Organization
-from imports.files.history.recording import changes_by
+from imports.configuration.history.recording import changes_by
 from imports.files.models import InputFormat
 from imports.jobs.intake import submit, submit_import
 from imports.jobs.models import Job, Project, Source, Step

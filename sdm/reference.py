@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from imports.files.editor.shapes import Option, Shape, shape_of
+from imports.configuration.editor.shapes import Option, Shape, shape_of
 from transformations.masterdata.options import TransformerConfig
 from transformations.options.formats import CsvParams, ExcelParams, XmlParams
 from transformations.options.outputs import CsvOutput, OutputParams, XlsxOutput

@@ -8,13 +8,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from imports.deliveries.sftp.models import Delivery
 from imports.files import storage
 from imports.files.uploads import delete_if_unused
 from imports.jobs.expiry import delete_job
 from imports.jobs.models import Job, Source, Status
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion
-from imports.sftp.models import Delivery
 
 AT_ONCE = 50  # so that years of backlog do not hold up the scheduler's other chores
 

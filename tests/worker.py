@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from imports.jobs.runner import run_job, work_on
+from imports.jobs.worker.runner import run_job, work_on
 
 
 def run_here(job):

@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
-from imports.files.columns import storable
-from imports.files.configured import ProblemError
+from imports.columns import storable
+from imports.configuration.configured import ProblemError
 from imports.jobs.intake import TOO_LARGE
 from transformations.messages.errors import ConfigError, JsonPath, Problem
 

@@ -7,7 +7,7 @@ class FilesConfig(AppConfig):
     name = "imports.files"
 
     def ready(self) -> None:
-        from imports.files.history import documents, recording
+        from imports.configuration.history import documents, recording
 
         recording.track(documents.INPUT_FORMATS)
         recording.track(documents.OUTPUT_FORMATS)

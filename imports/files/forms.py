@@ -2,7 +2,7 @@
 
 from django import forms
 
-from imports.files.editor.fields import ConfigField, ConfigFormMixin
+from imports.configuration.editor.fields import ConfigField, ConfigFormMixin
 from imports.files.models import InputFormat, OutputFormat
 
 

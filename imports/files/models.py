@@ -9,8 +9,8 @@ from django.core.validators import RegexValidator
 from django.db import models, transaction
 
 from imports.accounts.models import Organization, OrganizationOwned
-from imports.files.columns import JSONTextField, storable
-from imports.files.configured import Configured
+from imports.columns import JSONTextField, storable
+from imports.configuration.configured import Configured
 from transformations.options.formats import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
 

@@ -8,6 +8,6 @@ class JobsConfig(AppConfig):
     verbose_name = "Processing"
 
     def ready(self) -> None:
-        from imports.jobs.project_history import track_projects
+        from imports.projects.history import track_projects
 
         track_projects()

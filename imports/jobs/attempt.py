@@ -8,8 +8,8 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from imports.columns import storable
 from imports.files import storage
-from imports.files.columns import storable
 from imports.files.limits import configured_limits
 from imports.jobs.models import Fault, Job, Kind, Status
 from imports.masterdata import publishing

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
 
-from imports.files.columns import storable
+from imports.columns import storable
 from imports.files.limits import configured_limits
 from imports.files.models import Upload
 from imports.files.uploads import stored

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from imports.jobs import dry_runs, list_imports, project_dry_runs, projects
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Kind
-from imports.jobs.review import explanations, fix_previews, replays
-from imports.jobs.wizard import looks
+from imports.masterdata import dry_runs, list_imports
+from imports.projects import dry_runs as project_dry_runs
+from imports.projects import runs as projects
+from imports.projects.wizard import proposals as looks
+from imports.review import explanations, fix_previews, replays
 from transformations import InputFile
 
 # Each queue has its own worker, so that a person who waits for a preview never waits behind a long job.

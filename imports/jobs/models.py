@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from imports.accounts.models import OrganizationOwned
-from imports.files.columns import JSONTextField
-from imports.files.configured import Configured
+from imports.columns import JSONTextField
+from imports.configuration.configured import Configured
 from imports.files.models import InputFormat, OutputFormat, Upload
-from imports.jobs.review.models import Correction
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList
+from imports.review.models import Correction
 from transformations.options.steps import STEP_TYPES
 
 
@@ -156,7 +156,7 @@ class Job(OrganizationOwned):
 
     # Its life cycle. These change only by conditional updates, never by save().
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
-    sent_at = models.DateTimeField(default=timezone.now, null=True, blank=True)  # see turns.py
+    sent_at = models.DateTimeField(default=timezone.now, null=True, blank=True)  # see queueing.py
     attempts = models.PositiveSmallIntegerField(default=0)
     attempt_id = models.CharField(max_length=64, blank=True)
     started_at = models.DateTimeField(null=True, blank=True)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from imports.jobs import turns
+from imports.jobs import queueing
 from imports.jobs.attempt import Attempt
 from imports.jobs.dispatch import send
 from imports.jobs.models import Fault, Job, Status
@@ -26,7 +26,7 @@ def sweep() -> None:
     patience = timedelta(seconds=settings.SDM_LOST_AFTER_SECONDS)
     silent = Job.objects.filter(heartbeat_at__lt=Now() - patience).order_by()  # unsorted, so that it uses the index
     take_back(silent)
-    turns.wake_waiting()
+    queueing.wake_waiting()
     # A lost message looks just like one that waits its turn. A second one is harmless: only one claim succeeds.
     waiting = Job.objects.filter(status=Status.QUEUED, sent_at__lt=timezone.now() - patience)
     for job in list(waiting.only("kind").order_by("pk")):

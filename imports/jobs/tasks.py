@@ -11,10 +11,11 @@ from celery.worker.request import Request
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from imports.jobs import runner, sweeper
+from imports.jobs import sweeper
 from imports.jobs.dispatch import RUN_JOB
-from imports.jobs.guard import Guard
 from imports.jobs.models import Job, Status
+from imports.jobs.worker import runner
+from imports.jobs.worker.guard import Guard
 
 _guard = Guard()
 

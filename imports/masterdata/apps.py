@@ -8,7 +8,7 @@ class MasterDataConfig(AppConfig):
     verbose_name = "Master data"
 
     def ready(self) -> None:
-        from imports.files.history.recording import track
+        from imports.configuration.history.recording import track
         from imports.masterdata.history import LISTS
 
         track(LISTS)

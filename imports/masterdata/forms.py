@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 from django.forms.widgets import Script
 
-from imports.files.configured import ProblemError
-from imports.files.editor.fields import JsonTextField
-from imports.files.editor.widgets import JsonTabsWidget
+from imports.configuration.configured import ProblemError
+from imports.configuration.editor.fields import JsonTextField
+from imports.configuration.editor.widgets import JsonTabsWidget
 from imports.masterdata.models import MasterDataList
 from transformations.masterdata.schemas import Schema
 

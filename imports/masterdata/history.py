@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from imports.files.history.documents import Document, Documents
+from imports.configuration.history.documents import Document, Documents
 from imports.masterdata.models import MasterDataList
 
 

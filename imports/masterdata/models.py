@@ -16,9 +16,9 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from imports.accounts.models import OrganizationOwned
+from imports.columns import JSONTextField
+from imports.configuration.configured import ProblemError
 from imports.files import storage
-from imports.files.columns import JSONTextField
-from imports.files.configured import ProblemError
 from transformations.masterdata.options import parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
 from transformations.messages.errors import ConfigError

@@ -10,13 +10,13 @@ from django.test import Client
 
 from imports.accounts.models import ApiToken, Organization, User
 from imports.accounts.tokens import issue
-from imports.files.history.recording import changes_by
+from imports.configuration.history.recording import changes_by
+from imports.deliveries.sftp.models import Delivery, ImportRequest, Key, Result, State
 from imports.files.models import InputFormat, OutputFormat, Revision
 from imports.jobs.intake import submit, submit_dry_run, submit_import
 from imports.jobs.models import Job, Kind, Project
-from imports.jobs.review.rejected import key_of
 from imports.masterdata.models import MasterDataList
-from imports.sftp.models import Delivery, ImportRequest, Key, Result, State
+from imports.review.rejected import key_of
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
 from tests.worker import run_here

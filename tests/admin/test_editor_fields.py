@@ -5,7 +5,7 @@ import json
 import pytest
 from django import forms
 
-from imports.files.editor.fields import ConfigField, ConfigFormMixin
+from imports.configuration.editor.fields import ConfigField, ConfigFormMixin
 from transformations.options.steps import STEP_TYPES
 
 

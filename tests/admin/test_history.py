@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from imports.accounts.models import ApiToken
 from imports.accounts.tokens import issue
-from imports.files.history.differences import differences
+from imports.configuration.history.differences import differences
 from imports.files.models import InputFormat, OutputFormat, Revision
 from imports.jobs.models import Project
 from imports.masterdata.models import MasterDataList

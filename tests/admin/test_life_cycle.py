@@ -12,8 +12,8 @@ from django.utils import timezone
 from imports.files import storage
 from imports.jobs import intake, sweeper
 from imports.jobs.attempt import Attempt, Withdrawn
-from imports.jobs.heartbeat import Heartbeat
 from imports.jobs.models import Job
+from imports.jobs.worker.heartbeat import Heartbeat
 from tests.e2e.service import wait_for
 from tests.worker import run_here
 

@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 
-from imports.jobs import intake, turns
+from imports.jobs import intake, queueing
 from imports.masterdata import publishing
 from imports.masterdata.models import MasterDataList
 from tests.admin.lists import add_list, articles, deliver, live_rows
@@ -158,7 +158,7 @@ def test_a_newer_submission_is_compared_with_what_went_live_meanwhile(master_lis
 
 
 def test_upserts_wait_their_turn_so_that_none_is_lost(upserted, monkeypatch):
-    monkeypatch.setattr(turns, "send", run_here)
+    monkeypatch.setattr(queueing, "send", run_here)
     older = deliver(upserted, "article_id1,description\na,older\nb,older\n", run=False)
     newer = deliver(upserted, "article_id1,description\nb,newer\n")
     assert newer.status == "queued"

@@ -6,6 +6,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from imports.deliveries.sftp.models import Delivery
 from imports.files.models import Upload
 from imports.files.uploads import delete_abandoned_uploads, stored
 from imports.jobs import intake
@@ -13,7 +14,6 @@ from imports.jobs.models import Job
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList
 from imports.masterdata.reading import read_records
-from imports.sftp.models import Delivery
 from sdm.retention import apply_retention
 from tests.worker import run_here
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from pydantic import BaseModel
 
-from imports.files.editor.fields import ConfigField
+from imports.configuration.editor.fields import ConfigField
 from tests.e2e.editing import Editor, exactly, open_format_page, open_step_page, save
 
 FORMATS = {

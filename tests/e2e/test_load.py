@@ -10,8 +10,8 @@ import pytest
 from celery import Celery
 from openpyxl import load_workbook
 
-from imports.jobs.guard import KEPT_BYTES
-from imports.jobs.turns import LARGE_BYTES, QUICK_PROCESSES
+from imports.jobs.queueing import LARGE_BYTES, QUICK_PROCESSES
+from imports.jobs.worker.guard import KEPT_BYTES
 from tests.e2e.rig import BAIT, PRICES, Rig, articles, has_ended
 from tests.e2e.service import Redis, Service, wait_for
 from tests.postgres import Postgres

@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
-from imports.sftp import keys, names, server
-from imports.sftp.models import Key
+from imports.deliveries.sftp import keys, names, server
+from imports.deliveries.sftp.models import Key
 from tests.sftp.clients import Sender
 
 

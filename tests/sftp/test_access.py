@@ -5,8 +5,8 @@ import asyncio
 import asyncssh
 import pytest
 
-from imports.sftp.folder import Folder
-from imports.sftp.models import Delivery, Key, State
+from imports.deliveries.sftp.folder import Folder
+from imports.deliveries.sftp.models import Delivery, Key, State
 from tests.e2e.service import wait_for
 from tests.sftp.clients import arrived_bytes
 

@@ -4,8 +4,8 @@ import asyncssh
 import pytest
 
 from imports.accounts.models import Role
-from imports.sftp import keys
-from imports.sftp.models import Key
+from imports.deliveries.sftp import keys
+from imports.deliveries.sftp.models import Key
 
 KEYS = "/admin/sftp/key/"
 PAIR = asyncssh.generate_private_key("ssh-ed25519", comment="erp@example.com")

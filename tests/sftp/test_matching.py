@@ -2,10 +2,10 @@
 
 import pytest
 
+from imports.deliveries.sftp.folder import Folder
+from imports.deliveries.sftp.matching import match_files
+from imports.deliveries.sftp.models import Delivery, Key, Outcome
 from imports.jobs.models import Job, Status
-from imports.sftp.folder import Folder
-from imports.sftp.matching import match_files
-from imports.sftp.models import Delivery, Key, Outcome
 from tests.admin.lists import add_list, articles, deliver, live_rows, page_of
 from tests.worker import run_here
 from transformations.values import patterns as regexes

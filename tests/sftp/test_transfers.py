@@ -10,9 +10,9 @@ import pytest
 from django.core.files.storage import FileSystemStorage
 from django.utils import timezone
 
+from imports.deliveries.sftp import folder, incoming
+from imports.deliveries.sftp.models import Delivery, State
 from imports.files.models import Upload
-from imports.sftp import folder, incoming
-from imports.sftp.models import Delivery, State
 from tests.e2e.service import wait_for
 from tests.sftp.clients import arrived_bytes
 

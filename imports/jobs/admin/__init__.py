@@ -1,5 +1,4 @@
-"""Admin pages for jobs and projects. Importing them registers them."""
+from imports.jobs.admin import jobs
+from imports.masterdata.admin import jobs as list_jobs
 
-from imports.jobs.admin import jobs, list_pages, projects
-
-__all__ = ["jobs", "list_pages", "projects"]
+__all__ = ["jobs", "list_jobs"]

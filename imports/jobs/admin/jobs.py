@@ -19,13 +19,14 @@ from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.jobs import intake, ready_made, results
-from imports.jobs.admin.dry_runs import DryRunViews, needs_mapping
-from imports.jobs.admin.previews import previews
-from imports.jobs.forms import UploadForm
+from imports.jobs import intake, results
 from imports.jobs.models import SHORT_LIVED, Job, Kind
-from imports.jobs.review.views import review_state, review_urls
-from imports.jobs.wizard.views import WizardViews
+from imports.jobs.previews import previews
+from imports.projects import ready_made
+from imports.projects.admin.dry_runs import DryRunViews, needs_mapping
+from imports.projects.forms import UploadForm
+from imports.projects.wizard.views import WizardViews
+from imports.review.views import review_state, review_urls
 from transformations.messages.errors import Refusal
 
 # Each raises ValidationError if the job is not in a state for it, and may return another job to go to.

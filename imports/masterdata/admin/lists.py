@@ -17,7 +17,7 @@ from django.utils.html import format_html
 from django.utils.timezone import localtime
 
 from imports.accounts.access import Ability
-from imports.files.history.admin import HistoryAdmin
+from imports.configuration.history.admin import HistoryAdmin
 from imports.masterdata.forms import ConfigurationForm
 from imports.masterdata.history import LISTS
 from imports.masterdata.models import ListVersion, MasterDataList

@@ -10,12 +10,12 @@ from django.core.management import BaseCommand
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
+from imports.deliveries.sftp.folder import delete_old_parts
+from imports.deliveries.sftp.waking import wake_for_overdue_files
 from imports.files.storage import delete_abandoned_temporary_files
 from imports.files.uploads import delete_abandoned_uploads
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
-from imports.sftp.folder import delete_old_parts
-from imports.sftp.waking import wake_for_overdue_files
 from sdm import broker
 from sdm.retention import apply_retention
 

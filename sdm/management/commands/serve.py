@@ -10,9 +10,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from imports.accounts.models import Organization, User
 from imports.accounts.passwords import save_with_random_password
+from imports.deliveries.sftp import listening
 from imports.jobs.kinds import QUEUES
 from imports.jobs.models import UNFINISHED, Job, Source
-from imports.sftp import listening
 from sdm import broker, demo
 from sdm.supervisor import Supervisor, fork
 

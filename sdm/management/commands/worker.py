@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from imports.jobs.kinds import MAIN_QUEUE, QUEUES
-from imports.jobs.presence import Presence
-from imports.jobs.turns import QUICK_PROCESSES
+from imports.jobs.queueing import QUICK_PROCESSES
+from imports.jobs.worker.presence import Presence
 from sdm.celery import app
 
 

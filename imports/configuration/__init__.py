@@ -1,0 +1,1 @@
+"""What formats, projects and lists share: checked options, their editor and their history."""

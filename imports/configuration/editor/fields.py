@@ -1,0 +1,87 @@
+"""The form field for a JSON configuration, and the mixin that checks it against the chosen type."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from pydantic import BaseModel
+
+from imports.configuration.editor.shapes import shape_of
+from imports.configuration.editor.widgets import ConfigWidget
+from transformations.messages.errors import ConfigError
+from transformations.options.parsing import parse, parse_json
+
+ESCAPED_NUL = re.compile(r"(?<!\\)(\\\\)*\\u0000")
+
+
+class JsonTextField(forms.Field):
+    """JSON as text. What was sent comes back letter for letter if the form has errors; blank means {}."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        # {} is a whole configuration where every option has a default, but Django takes it for a missing value.
+        kwargs["required"] = False
+        super().__init__(**kwargs)
+
+    def to_python(self, value: Any) -> Any:
+        if not isinstance(value, str):
+            return {} if value is None else value
+        try:
+            data = parse_json(value) if value.strip() else {}
+        except ConfigError as error:
+            raise forms.ValidationError(str(error), code="invalid") from None
+        if not isinstance(data, dict):
+            raise forms.ValidationError("This must be one object, in curly braces.", code="invalid")
+        if ESCAPED_NUL.search(value):
+            raise forms.ValidationError("The character \\u0000 (NUL) cannot be stored. Remove it.", code="invalid")
+        return data
+
+    def prepare_value(self, value: Any) -> str:
+        return value if isinstance(value, str) else json.dumps(self.to_python(value), indent=2, ensure_ascii=False)
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        try:
+            # Compared as text, because to Python 2 equals 2.0 and 1 equals true.
+            before, after = (json.dumps(self.to_python(value), sort_keys=True) for value in (initial, data))
+        except forms.ValidationError:
+            return True
+        return not self.disabled and before != after
+
+
+class ConfigField(JsonTextField):
+    """The options of whichever of `models` is chosen in the same form's field `type_field`."""
+
+    widget: ConfigWidget
+
+    def __init__(self, models: Mapping[str, type[BaseModel]], type_field: str, **kwargs: Any) -> None:
+        super().__init__(widget=ConfigWidget(models, type_field), **kwargs)
+        self.models = models
+        self.type_field = type_field
+
+    def checked(self, data: dict[str, Any], type_name: str) -> dict[str, Any]:
+        model = self.models[type_name]
+        parse(model, data)
+        tag = shape_of(model).tag  # The type field already says it.
+        return {key: value for key, value in data.items() if (key, value) != tag}
+
+
+class ConfigFormMixin(forms.BaseForm):
+    """Checks each ConfigField of a form. Put it before ModelForm."""
+
+    def clean(self) -> dict[str, Any] | None:
+        for name, field in self.fields.items():
+            if not isinstance(field, ConfigField) or name not in self.cleaned_data:
+                continue
+            if (type_name := self.cleaned_data.get(field.type_field)) not in field.models:
+                continue  # The type field reports that.
+            try:
+                self.cleaned_data[name] = field.checked(self.cleaned_data[name], str(type_name))
+            except ConfigError as error:
+                field.widget.problems = error.problems
+                for problem in error.problems:
+                    # A message may quote half of a character, which no page can hold.
+                    self.add_error(name, str(problem).encode(errors="backslashreplace").decode())
+        return super().clean()

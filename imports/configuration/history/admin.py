@@ -1,0 +1,148 @@
+"""History, restore, duplicate, export and import, for the admin class of a format, project or list."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.formats import date_format
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.timezone import localtime
+from django.views.decorators.http import require_POST
+
+from imports.accounts.access import scoped
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.configuration.history.differences import differences
+from imports.configuration.history.documents import Document, Documents
+from imports.configuration.history.forms import CopyForm
+from imports.configuration.history.recording import changes_by
+from imports.files.models import Revision
+
+REVISIONS_A_PAGE = 20
+
+
+class HistoryAdmin(ScopedAdmin):
+    documents: Documents
+
+    def get_urls(self) -> list[URLPattern]:
+        routes: dict[str, tuple[str, Any]] = {
+            "all_history": ("history/", self.all_history_view),
+            "revert": ("history/<int:revision_id>/restore/", require_POST(self.restore_view)),
+            "import": ("import/", self.copy_view),
+            "duplicate": ("<int:pk>/duplicate/", self.copy_view),
+            "export_json": ("<int:pk>/export-json/", self.export_view),
+        }
+        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
+        return [
+            *(
+                path(route, self.admin_site.admin_view(view), name=f"{prefix}_{name}")
+                for name, (route, view) in routes.items()
+            ),
+            *super().get_urls(),
+        ]
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        row = self.get_or_404(request, object_id)
+        return self._history(request, f"History of {row}", self._revisions(request).filter(object_id=row.pk), row)
+
+    def all_history_view(self, request: HttpRequest) -> HttpResponse:
+        revisions = self._revisions(request)
+        if "deleted" in request.GET:
+            revisions = revisions.filter(deleted=True).exclude(Exists(_later()))
+        return self._history(request, f"History of all {self.opts.verbose_name_plural}", revisions, None)
+
+    def _revisions(self, request: HttpRequest) -> QuerySet[Revision]:
+        return scoped(Revision.objects.filter(kind=self.documents.kind), request.user, self.view_ability)
+
+    def _history(self, request: HttpRequest, title: str, revisions: QuerySet[Any], row: Any) -> HttpResponse:
+        revisions = revisions.select_related("organization").annotate(
+            previous_id=Subquery(_of_same_object().filter(pk__lt=OuterRef("pk")).values("pk")[:1]),
+            is_past=Exists(_later()),
+            still_exists=Exists(self.model.objects.filter(pk=OuterRef("object_id"))),
+        )
+        page = Paginator(revisions, REVISIONS_A_PAGE).get_page(request.GET.get("page"))
+        earlier = Revision.objects.in_bulk([revision.previous_id for revision in page])
+        for revision in page:
+            revision.previous = previous = earlier.get(revision.previous_id)
+            revision.differences = list(differences(previous.content, revision.content)) if previous else []
+            revision.may_restore = self.allows(request, self.change_ability, revision)
+        context = self.page_context(request, title, page=page, row=row, only_deleted="deleted" in request.GET)
+        return TemplateResponse(request, "admin/history/history.html", context)
+
+    def restore_view(self, request: HttpRequest, revision_id: int) -> HttpResponse:
+        """Brings back the whole revision, or with `step` only that step of it."""
+        revision = get_object_or_404(self._revisions(request), pk=revision_id)
+        if not self.allows(request, self.change_ability, revision):
+            raise PermissionDenied
+        existing = self.model.objects.filter(pk=revision.object_id).first()
+        row = existing or self.model(pk=revision.object_id, organization_id=revision.organization_id)
+        what = f"the version of {date_format(localtime(revision.created_at), 'DATETIME_FORMAT')}"
+        document = revision.content
+        if step := request.POST.get("step"):
+            positions = {str(position): position for position in range(len(document.get("steps", [])))}
+            if step not in positions or existing is None:
+                raise Http404
+            document = self.documents.of(row)
+            document["steps"].insert(positions[step], revision.content["steps"][positions[step]])
+            what = f"step {positions[step] + 1} of {what}"
+        try:
+            self._save(request, row, document, f"Restored {what}")
+        except ValidationError as error:
+            self.message_user(request, f"Nothing was restored. {' '.join(error.messages)}", messages.ERROR)
+            if existing is None:
+                return redirect(self._url("all_history"))
+        return redirect(self._url("history", revision.object_id))
+
+    def export_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        row = self.get_or_404(request, pk)
+        text = json.dumps(self.documents.of(row), indent=2, ensure_ascii=False) + "\n"
+        name = f"{slugify(row.name, allow_unicode=True)[:100] or self.documents.kind}.json"
+        headers = {"Content-Disposition": content_disposition_header(True, name) or "attachment"}
+        return HttpResponse(text.encode(errors="backslashreplace"), "application/json", headers=headers)
+
+    def copy_view(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
+        """Duplicates the row, or without one imports a file. Either way the result is new: nothing is overwritten."""
+        original = None if pk is None else self.get_or_404(request, pk)
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = CopyForm(
+            *((request.POST, request.FILES) if request.method == "POST" else ()),
+            organization=self.formfield_for_dbfield(self.opts.get_field("organization"), request),
+            original=self.documents.of(original) if original else None,
+            initial={"organization": original.organization_id} if original else None,
+        )
+        if form.is_valid():
+            row = self.model(organization=form.cleaned_data["organization"])
+            try:
+                self._save(request, row, form.document(), "Made as a duplicate" if original else "Imported from JSON")
+            except ValidationError as error:
+                form.add_error(None, error)
+            else:
+                return redirect(self._url("change", row.pk))
+        title = f"Duplicate {original}" if original else f"Import {self.opts.verbose_name} from JSON"
+        return TemplateResponse(request, "admin/history/copy.html", self.page_context(request, title, form=form))
+
+    def _save(self, request: HttpRequest, row: Any, document: Document, way: str) -> None:
+        with changes_by(request.user, way):
+            remarks = self.documents.save(row, document)
+        self.message_user(request, f"“{row}”: {way[0].lower()}{way[1:]}.", messages.SUCCESS)
+        for remark in remarks:
+            self.message_user(request, remark, messages.WARNING)
+
+    def _url(self, name: str, *arguments: Any) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{name}", args=arguments)
+
+
+def _of_same_object() -> QuerySet[Revision]:
+    return Revision.objects.filter(kind=OuterRef("kind"), object_id=OuterRef("object_id"))
+
+
+def _later() -> QuerySet[Revision]:
+    return _of_same_object().filter(pk__gt=OuterRef("pk"))

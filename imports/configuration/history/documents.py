@@ -1,0 +1,69 @@
+"""A format, project or list as one JSON document. History, restore, duplicate, export and import all use it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from imports.columns import storable
+from imports.files.models import InputFormat, OutputFormat
+from transformations.messages.hints import suggestion
+from transformations.names import quote
+
+Document = dict[str, Any]
+TYPE_NAMES = {str: "text", int: "a whole number", dict: "an object", list: "a list"}
+
+
+@dataclass(frozen=True)
+class Documents:
+    """How the rows of one model become documents, and back."""
+
+    model: Any
+    keys: Mapping[str, type]
+
+    @property
+    def kind(self) -> str:
+        return str(self.model._meta.model_name)
+
+    def of(self, row: Any) -> Document:
+        return {key: getattr(row, key) for key in self.keys}
+
+    def save(self, row: Any, document: Document) -> list[str]:
+        """Validates, then saves all of it or nothing. Returns remarks for the user; raises ValidationError."""
+        for key, value in document.items():
+            if key not in self.keys:
+                subject = self.model._meta.verbose_name
+                raise ValidationError(
+                    f"{quote(key)} is no part of this kind of {subject}. {suggestion(key, self.keys)}"
+                )
+            if type(value) is not self.keys[key] or (isinstance(value, str) and storable(value) != value):
+                raise ValidationError(f"{quote(key)} must be {TYPE_NAMES[self.keys[key]]}.")
+        with transaction.atomic():
+            return self.write(row, document)
+
+    def write(self, row: Any, document: Document) -> list[str]:
+        for key, value in document.items():
+            setattr(row, key, value)
+        save_checked(row)
+        return []
+
+
+def save_checked(row: Any, place: str = "") -> None:
+    try:
+        row.full_clean()
+    except ValidationError as error:
+        raise ValidationError(
+            [
+                place + ("" if field in ("__all__", "params", "config") else f"{field}: ") + message
+                for field, messages in error.message_dict.items()
+                for message in messages
+            ]
+        ) from None
+    row.save()
+
+
+FORMAT_KEYS = {"name": str, "file_type": str, "params": dict}
+INPUT_FORMATS = Documents(InputFormat, FORMAT_KEYS)
+OUTPUT_FORMATS = Documents(OutputFormat, FORMAT_KEYS)

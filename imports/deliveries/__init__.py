@@ -1,0 +1,1 @@
+"""How files reach SDM. Every channel ends in `receive()`."""

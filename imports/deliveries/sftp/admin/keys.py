@@ -1,0 +1,92 @@
+"""The page for keys, which also says how to connect."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from imports.accounts.access import Ability, scoped
+from imports.accounts.models import Organization
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.deliveries.sftp import names
+from imports.deliveries.sftp.models import Host, Key
+
+SSH_PORT = 22
+
+
+class NewKeyForm(forms.ModelForm):
+    public_key = forms.CharField(
+        max_length=10_000,
+        widget=forms.Textarea({"rows": 5, "class": "vLargeTextField", "spellcheck": "false"}),
+        help_text="Paste the whole of the file that ends in .pub. To make a pair of keys, run: ssh-keygen -t ed25519",
+    )
+
+    class Meta:
+        model = Key
+        fields = ["name", "organization", "public_key"]
+
+    def clean_public_key(self) -> str:
+        from imports.deliveries.sftp.keys import parse_public_key
+
+        line, self.instance.fingerprint = parse_public_key(self.cleaned_data["public_key"])
+        same = Key.objects.filter(
+            organization=self.cleaned_data.get("organization"), fingerprint=self.instance.fingerprint
+        )
+        if known := same.first():
+            raise forms.ValidationError(f"The organization already has this key, as “{known}”.")
+        return line
+
+
+@admin.register(Key)
+class KeyAdmin(ScopedAdmin):
+    view_ability = change_ability = Ability.MANAGE_KEYS
+    list_display = ["name", "organization", "fingerprint", "last_used"]
+    list_select_related = ["organization"]
+    empty_value_display = "Never"
+
+    class Media:
+        css = {"all": ["sftp/sftp.css"]}
+
+    @admin.display(ordering="last_used_at")
+    def last_used(self, key: Key) -> str | None:
+        return date_format(localtime(key.last_used_at), "DATETIME_FORMAT") if key.last_used_at else None
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["name", *self.get_readonly_fields(request, obj)] if obj else NewKeyForm.Meta.fields
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        """A key is never exchanged in place: deleting is the one way to end its access."""
+        return ["organization", "fingerprint", "public_key", "created_at", "last_used_at"] if obj else []
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, **kwargs | ({} if obj else {"form": NewKeyForm}))
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        organizations = scoped(Organization.objects.all(), request.user, self.view_ability)
+        address, port = public_address(request)
+        context = {
+            "title": "SFTP keys",
+            "host": Host.objects.defer("private_key").first(),
+            "address": address,
+            "port": port,
+            "known_as": address.strip("[]") if port == SSH_PORT else f"[{address.strip('[]')}]:{port}",
+            "is_local": not settings.SDM_SFTP_PUBLIC_ADDRESS and address in ("127.0.0.1", "[::1]", "localhost"),
+            "logins": [(each, names.username(each.pk)) for each in organizations],
+        }
+        return super().changelist_view(request, context | (extra_context or {}))
+
+
+def public_address(request: HttpRequest) -> tuple[str, int]:
+    """Where clients reach the server. The port is 0 if SFTP is off."""
+    bound = settings.SDM_SFTP_BIND
+    if settings.SDM_SFTP_PUBLIC_ADDRESS:
+        address, port = split_domain_port(settings.SDM_SFTP_PUBLIC_ADDRESS)
+        return address, int(port or settings.SDM_SFTP_PORT)
+    if bound in ("0.0.0.0", "::"):
+        return split_domain_port(request.get_host())[0], settings.SDM_SFTP_PORT
+    return f"[{bound}]" if ":" in bound else bound, settings.SDM_SFTP_PORT

@@ -1,0 +1,64 @@
+"""Clients' public keys and the server's own. asyncssh is slow to load, so only those who need it import this."""
+
+import re
+
+import asyncssh
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from imports.deliveries.sftp import names
+from imports.deliveries.sftp.models import Host, Key
+
+HOST_KEY_TYPE = "ecdsa-sha2-nistp256"  # the Java and .NET libraries in older ERP systems lack Ed25519
+MIN_RSA_BITS = 2048
+
+
+def parse_public_key(text: str) -> tuple[str, str]:
+    """The key in OpenSSH's one-line form, and its fingerprint."""
+    if "PRIVATE KEY" in text or "PuTTY-User-Key-File" in text:
+        raise ValidationError(
+            "This is a private key. Keep it secret, and paste the public key: the file ending in .pub."
+        )
+    if len(re.findall(r"^\s*(?:ssh-|ecdsa-|sk-|-+ ?BEGIN)", text, re.MULTILINE)) > 1:
+        raise ValidationError("These are several keys. Add them one at a time.")
+    try:
+        key = asyncssh.import_public_key(text.strip().encode())
+    except ValueError:
+        raise ValidationError(
+            "This is not a public key. Paste the whole of the .pub file, which begins like “ssh-ed25519 AAAA”."
+        ) from None
+    if key.algorithm == b"ssh-dss" or (key.algorithm == b"ssh-rsa" and key.pyca_key.key_size < MIN_RSA_BITS):  # type: ignore[union-attr]
+        raise ValidationError(f"This key is too weak. Use Ed25519, ECDSA, or RSA with at least {MIN_RSA_BITS} bits.")
+    return _one_line(key), key.get_fingerprint()
+
+
+def find_key(username: str, offered: asyncssh.SSHKey) -> Key | None:
+    """The user name picks the organization, so that one key can serve several."""
+    organization_id = names.organization_id_in(username) or 0
+    return Key.objects.filter(organization_id=organization_id, fingerprint=offered.get_fingerprint()).first()
+
+
+def note_use(key: Key) -> None:
+    Key.objects.filter(pk=key.pk).update(last_used_at=timezone.now())
+
+
+def existing(key_ids: list[int]) -> set[int]:
+    return set(Key.objects.filter(pk__in=key_ids).values_list("pk", flat=True))
+
+
+def host() -> Host:
+    """Made on first use."""
+    if found := Host.objects.first():
+        return found
+    key = asyncssh.generate_private_key(HOST_KEY_TYPE)
+    made = {
+        "private_key": key.export_private_key().decode(),
+        "public_key": _one_line(key),
+        "fingerprint": key.get_fingerprint(),
+    }
+    return Host.objects.get_or_create(pk=1, defaults=made)[0]
+
+
+def _one_line(key: asyncssh.SSHKey) -> str:
+    key.set_comment(None)
+    return key.export_public_key().decode().strip()

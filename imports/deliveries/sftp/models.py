@@ -1,0 +1,139 @@
+"""Keys, delivered files and what became of each. An organization's folder is nothing but these rows."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from imports.accounts.models import OrganizationOwned
+from imports.deliveries.sftp import names
+from imports.files.models import Upload
+from imports.jobs.models import Job
+from imports.masterdata.models import MasterDataList
+
+
+class Host(models.Model):
+    """The one identity that all SFTP servers of an installation share."""
+
+    private_key = models.TextField()
+    public_key = models.TextField()
+    fingerprint = models.CharField(max_length=60)
+    problem = models.TextField(blank=True)  # why `serve` cannot listen
+
+    def __str__(self) -> str:
+        return self.fingerprint
+
+
+class Key(OrganizationOwned):
+    name = models.CharField(max_length=200, help_text="Who or what uses it, such as “ERP nightly export”.")
+    public_key = models.TextField()
+    fingerprint = models.CharField(max_length=60, editable=False)
+    created_at = models.DateTimeField("added", default=timezone.now, editable=False)
+    last_used_at = models.DateTimeField("last used", null=True, editable=False)
+
+    class Meta:
+        ordering = ["organization__name", "name"]
+        constraints = [models.UniqueConstraint(fields=["organization", "fingerprint"], name="unique_sftp_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class State(models.TextChoices):
+    OPEN = "open"  # still arriving, or its server was killed
+    BROKEN = "broken"
+    FINISHED = "finished"
+
+
+class Gone(models.TextChoices):
+    REPLACED = "replaced", "Since replaced"
+    REMOVED = "removed", "Since deleted from the folder"
+    RENAMED = "renamed", "Since renamed"
+
+
+class Delivery(OrganizationOwned):
+    """One upload under one name. A name in the folder has at most one finished and one unfinished delivery."""
+
+    name = models.CharField("file", max_length=names.MAX_LENGTH)
+    key_name = models.CharField(max_length=200)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    problem = models.TextField(blank=True)
+    gone = models.CharField(max_length=10, choices=Gone, blank=True)
+
+    # Of a broken-off upload, the part from which a client can resume.
+    upload = models.ForeignKey(Upload, null=True, on_delete=models.PROTECT, related_name="deliveries")
+    size = models.PositiveBigIntegerField(default=0)
+    sha256 = models.CharField(max_length=64, blank=True)
+
+    arrived_at = models.DateTimeField("arrived", default=timezone.now)
+    client_time = models.BigIntegerField(null=True)  # only shown back to clients, whose clocks decide nothing
+    # Set until a worker has matched it with the lists: when to wake a worker again.
+    due_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        verbose_name = "delivered file"
+        ordering = ["-arrived_at", "-pk"]
+        indexes = [models.Index(fields=["organization", "gone", "name"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organization", "name"], condition=models.Q(state="finished", gone=""), name="unique_sftp_name"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state == State.FINISHED
+
+    @property
+    def is_temporary(self) -> bool:
+        return names.is_temporary(self.name)
+
+    @property
+    def recency(self) -> tuple[float, int]:
+        return self.arrived_at.timestamp(), self.pk
+
+
+class Result(models.TextChoices):
+    IMPORTED = "imported", "Imported"
+    UNCHANGED = "unchanged", "Skipped: unchanged"
+    OUTDATED = "outdated", "Skipped: a newer file matches"
+    WAITING = "waiting", "Waiting for a file"
+    REFUSED = "refused", "Not imported"
+
+
+class Decision(models.Model):
+    """What was done for one list. `job` is the new import, or the earlier one that had the same files."""
+
+    master_list = models.ForeignKey(MasterDataList, on_delete=models.CASCADE, related_name="+")
+    result = models.CharField(max_length=10, choices=Result, blank=True)
+    note = models.TextField(blank=True)
+    job = models.ForeignKey(Job, null=True, on_delete=models.SET_NULL, related_name="+")
+
+    organization_path = "master_list__organization"
+
+    class Meta:
+        abstract = True
+
+
+class Outcome(Decision):
+    """What became of a delivery in a list whose pattern it matched."""
+
+    delivery = models.ForeignKey(Delivery, on_delete=models.CASCADE, related_name="outcomes")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["delivery", "master_list"], name="one_outcome_per_list")]
+
+    def __str__(self) -> str:
+        return self.get_result_display()
+
+
+class ImportRequest(Decision):
+    """A press of “Import from SFTP now”."""
+
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    due_at = models.DateTimeField(null=True, db_index=True)  # as a delivery's
+
+    def __str__(self) -> str:
+        return f"Import request {self.pk}"

@@ -1,0 +1,1 @@
+"""Projects: their steps, their runs, dry runs and the File Format wizard."""

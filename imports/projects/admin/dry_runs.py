@@ -1,0 +1,154 @@
+"""The dry run on a format's or a project's page: its samples, its start, and its result as a piece of that page."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Max, Q
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+from django.views.decorators.http import require_POST
+
+from imports.accounts.access import Ability, scoped
+from imports.accounts.models import Organization
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.configuration.editor.fields import JsonTextField
+from imports.files.models import InputFormat, Upload
+from imports.jobs.intake import submit_dry_run
+from imports.jobs.models import FormatChoice, Job, Kind, Project, Step
+from imports.jobs.previews import previews
+
+RECENT_UPLOADS = 15
+MISSING_COLUMN = "which the table lacks"
+
+
+class DryRunForm(forms.Form):
+    """Also posted: `type` and `params`, once for a format or once for each step."""
+
+    subject = forms.ChoiceField(choices={"format": "format", "steps": "steps", "suggest": "suggest"})
+    name = forms.CharField(required=False, max_length=200)
+    file = forms.FileField(required=False, allow_empty_file=True)
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.POST, request.FILES)
+        self.user = request.user
+        self.editors = list(zip(request.POST.getlist("type"), request.POST.getlist("params"), strict=False))
+        choices: dict[str, Any] = {
+            "organization": Organization,
+            "project": Project,
+            "input_format": InputFormat,
+            "upload": Upload,
+        }
+        for name, model in choices.items():
+            self.fields[name] = forms.ModelChoiceField(
+                scoped(model.objects.all(), self.user, Ability.CONFIGURE),
+                required=model is Organization,
+                error_messages={
+                    "required": "Choose the organization first.",
+                    "invalid_choice": f"That {model._meta.verbose_name} is no longer there. Reload the page.",
+                },
+            )
+
+    def submit(self) -> Job:
+        if not self.is_valid():
+            raise ValidationError([message for messages in self.errors.values() for message in messages])
+        data = self.cleaned_data
+        sample = data["file"] or data["upload"]
+        if sample is None:
+            raise ValidationError("Choose a file to try.")
+        request = {name: data[name] for name in ("organization", "project", "input_format")}
+        return submit_dry_run([sample], self._draft(data["subject"]), **request, created_by=self.user)
+
+    def _draft(self, subject: str) -> dict[str, Any]:
+        if subject == "format":
+            file_type, text = self.editors[0] if self.editors else ("", "")
+            unsaved = InputFormat(name=self.cleaned_data["name"], file_type=file_type)
+            return {"format": _checked(unsaved, text, "")}
+        steps = [_checked(Step(type=kind), text, f"Step {n}: ") for n, (kind, text) in enumerate(self.editors, 1)]
+        return {"steps": steps, "suggest": subject == "suggest"}
+
+
+def _checked(unsaved: InputFormat | Step, text: str, prefix: str) -> dict[str, Any]:
+    try:
+        if getattr(unsaved, unsaved.type_field) not in unsaved.option_models:
+            raise ValidationError("Choose a type.")
+        unsaved.params = JsonTextField().clean(text)
+        unsaved.clean_fields(exclude=["name", "organization", "project", "position"])
+    except ValidationError as error:
+        raise ValidationError([prefix + message for message in error.messages]) from None
+    return unsaved.as_json()
+
+
+class DryRunViews:
+    def __init__(self, admin: ScopedAdmin) -> None:
+        self.admin = admin
+
+    def urls(self) -> list[URLPattern]:
+        view = self.admin.admin_site.admin_view
+        return [
+            path("dry-run/", view(require_POST(self.start)), name="jobs_job_dry_run"),
+            path("dry-run/samples/", view(self.samples), name="jobs_job_dry_run_samples"),
+            path("dry-run/<int:pk>/", view(self.result), name="jobs_job_dry_run_result"),
+        ]
+
+    def samples(self, request: HttpRequest) -> JsonResponse:
+        """The organization's latest files: the `wanted` one first, then the project's own."""
+        organization, project, wanted = (_id(request, name) for name in ("organization", "project", "wanted"))
+        uploads = scoped(Upload.objects.filter(organization_id=organization), request.user, Ability.CONFIGURE)
+        own = uploads.filter(inputs__job__project_id=project).annotate(last=Max("inputs__job")).order_by("-last")
+        # Others are still being stored, or are the part of an SFTP upload that broke off.
+        whole = uploads.filter(Q(inputs__isnull=False) | Q(deliveries__state="finished")).distinct()
+        found = [*whole.filter(pk=wanted), *own[:5], *whole.order_by("-pk")[:RECENT_UPLOADS]]
+        return JsonResponse({"samples": [_sample(upload) for upload in dict.fromkeys(found)]})
+
+    def start(self, request: HttpRequest) -> JsonResponse:
+        if not self.admin.allows(request, Ability.CONFIGURE):
+            raise PermissionDenied
+        try:
+            job = DryRunForm(request).submit()
+        except ValidationError as error:
+            return JsonResponse({"errors": error.messages})
+        urls = {name: reverse(f"admin:jobs_job_{name}", args=[job.pk]) for name in ("progress", "dry_run_result")}
+        return JsonResponse({**urls, "sample": _sample(job.uploads[0])})
+
+    def result(self, request: HttpRequest, pk: int) -> HttpResponse:
+        job = self.admin.get_or_404(request, pk, Ability.CONFIGURE)
+        if job.kind != Kind.PROJECT_DRY_RUN:
+            raise Http404
+        if suggestions := job.report.get("suggestions"):
+            return TemplateResponse(request, "admin/jobs/dry_run/suggestions.html", {"job": job, **suggestions})
+        stages = [_with_rows(stage) for stage in job.report.get("walkthrough", [])]
+        for stage, counts in zip(stages, job.report.get("stages", []), strict=False):
+            stage |= counts
+        context = {"job": job, "stages": stages, "previews": previews(job, request.GET)}
+        return TemplateResponse(request, "admin/jobs/dry_run/result.html", context)
+
+
+def needs_mapping(job: Job) -> bool:
+    """Whether a job's page offers a suggested mapping: its project has no steps, or a step missed a column."""
+    if job.kind != Kind.PROJECT or job.project is None or job.format_choice == FormatChoice.ONE_OFF:
+        return False
+    return MISSING_COLUMN in job.error or bool(job.results_folder and not job.project.steps.exists())
+
+
+def _id(request: HttpRequest, name: str) -> int:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
+def _sample(upload: Upload) -> dict[str, Any]:
+    return {"id": upload.pk, "label": f"{upload.name} ({date_format(localtime(upload.created_at), 'j M, H:i')})"}
+
+
+def _with_rows(stage: dict[str, Any]) -> dict[str, Any]:
+    """The engine gives columns, and a page needs rows."""
+
+    def cell(column: dict[str, Any], row: int) -> dict[str, Any]:
+        differs = "differs" in column and column["differs"][row]
+        return {"after": column["after"][row], "differs": differs, "before": differs and column["before"][row]}
+
+    rows = [(place, [cell(column, row) for column in stage["columns"]]) for row, place in enumerate(stage["places"])]
+    return {**stage, "rows": rows}

@@ -1,0 +1,80 @@
+"""Admin pages for projects and their ordered steps."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.forms import ModelChoiceField
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+
+from imports.accounts.access import Ability
+from imports.accounts.scoped_admin import ScopedInline
+from imports.configuration.history.admin import HistoryAdmin
+from imports.files.models import Upload
+from imports.jobs.intake import submit
+from imports.jobs.models import Project, Step
+from imports.projects.forms import ProjectForm, StepForm
+from imports.projects.history import PROJECTS
+
+
+class StepInline(ScopedInline):
+    model = Step
+    form = StepForm
+    classes = ["sdm-steps"]
+
+    class Media:
+        js = ["projects/steps.js"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["type", "params", *(["position"] if self.has_change_permission(request, obj) else [])]
+
+
+@admin.register(Project)
+class ProjectAdmin(HistoryAdmin):
+    documents = PROJECTS
+    form = ProjectForm
+    inlines = [StepInline]
+    list_display = ["name", "organization", "step_names"]
+    list_filter = ["organization"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
+        return super().get_queryset(request).prefetch_related("steps")
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description="Upload")
+        def upload(project: Project) -> str:
+            if not self.allows(request, Ability.WORK, project):
+                return ""
+            return format_html('<a href="{}?project={}">Upload a file</a>', reverse("admin:jobs_job_add"), project.pk)
+
+        return [*self.list_display, upload] if self.allows(request, Ability.WORK) else list(self.list_display)
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
+        return self._run_sample(request, obj) or super().response_add(request, obj, post_url_continue)
+
+    def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
+        return self._run_sample(request, obj) or super().response_change(request, obj)
+
+    def _run_sample(self, request: HttpRequest, project: Project) -> HttpResponse | None:
+        """The button "Save and run this file" names the upload that the steps were tried on."""
+        if "_run" not in request.POST:
+            return None
+        uploads = Upload.objects.filter(organization_id=project.organization_id)
+        gone = {"invalid_choice": "It is no longer there. Upload it again."}
+        try:
+            upload: Any = ModelChoiceField(uploads, error_messages=gone).clean(request.POST["_run"])
+            job = submit([upload], organization=project.organization, project=project, created_by=request.user)
+        except ValidationError as error:
+            self.message_user(request, f"The file was not run. {' '.join(error.messages)}", messages.WARNING)
+            return None
+        self.message_user(request, f"Saved “{project}”.", messages.SUCCESS)
+        return redirect(job)
+
+    @admin.display(description="Steps")
+    def step_names(self, project: Project) -> str:
+        return " → ".join(str(step) for step in project.steps.all())

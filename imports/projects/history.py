@@ -1,0 +1,71 @@
+"""A project with its steps as one document, so that its history also knows their order and the deleted ones."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
+
+from imports.configuration.history.documents import Document, Documents, save_checked
+from imports.configuration.history.recording import record, track
+from imports.files.models import OutputFormat
+from imports.jobs.models import Project, Step
+from transformations.names import listing, quote
+
+
+class ProjectDocuments(Documents):
+    def of(self, row: Any) -> Document:
+        return {
+            "name": row.name,
+            "steps": [step.as_json() for step in row.steps.all()],
+            "output_formats": [output.name for output in row.output_formats.all()],
+        }
+
+    def write(self, row: Any, document: Document) -> list[str]:
+        row.name = document.get("name", "")
+        save_checked(row)
+        row.steps.all().delete()
+        for position, step in enumerate(document.get("steps", [])):
+            place = f"Step {position + 1}: "
+            if not isinstance(step, dict) or step.get("type") not in list(Step.option_models):
+                raise ValidationError(f'{place}Give an object whose "type" is one of {listing(Step.option_models)}.')
+            params = {key: value for key, value in step.items() if key != "type"}
+            save_checked(Step(project=row, position=position, type=step["type"], params=params), place)
+        names = document.get("output_formats", [])
+        outputs = [found for found in OutputFormat.objects.filter(organization=row.organization) if found.name in names]
+        row.output_formats.set(outputs)
+        missing = [name for name in names if name not in [output.name for output in outputs]]
+        return [f"There is no output format {quote(name)}, so the project goes without it." for name in missing]
+
+
+PROJECTS = ProjectDocuments(Project, {"name": str, "steps": list, "output_formats": list})
+
+
+def track_projects() -> None:
+    track(PROJECTS)
+    post_save.connect(_step_changed, Step)
+    post_delete.connect(_step_changed, Step)
+    m2m_changed.connect(_outputs_changed, Project.output_formats.through)
+    post_save.connect(_output_saved, OutputFormat)
+    pre_delete.connect(_output_going, OutputFormat)
+
+
+def _step_changed(instance: Step, raw: bool = False, origin: Any = None, **kwargs: Any) -> None:
+    goes_with_project = isinstance(origin, Project) or getattr(origin, "model", None) is Project
+    if not raw and not goes_with_project:
+        record(PROJECTS, instance.project_id)
+
+
+def _outputs_changed(instance: Any, action: str, **kwargs: Any) -> None:
+    if action.startswith("post_") and isinstance(instance, Project):
+        record(PROJECTS, instance.pk)
+
+
+def _output_saved(instance: OutputFormat, raw: bool, **kwargs: Any) -> None:
+    """A project's document names its output formats, so renaming one changes it."""
+    for project in () if raw else Project.objects.filter(output_formats=instance):
+        record(PROJECTS, project.pk)
+
+
+def _output_going(instance: OutputFormat, **kwargs: Any) -> None:
+    for project in Project.objects.filter(output_formats=instance):
+        project.output_formats.remove(instance)

@@ -1,0 +1,143 @@
+"""The wizard's first form, which takes the file, and its last, which runs it or saves the format."""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from imports.accounts.access import Ability, may, scoped
+from imports.accounts.models import Organization
+from imports.columns import storable
+from imports.files.models import InputFormat
+from imports.jobs.intake import submit
+from imports.jobs.models import FormatChoice, Job, Kind, Project
+from imports.projects.forms import file_field
+from transformations.names import distinct
+
+NEW_PROJECT = "new"
+
+
+class StartForm(forms.Form):
+    def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        self.user = user
+        self.organizations = scoped(Organization.objects.all(), user, Ability.WORK)
+        self.fields["file"] = file_field()
+        if self.organizations.count() != 1:
+            self.fields["organization"] = forms.ModelChoiceField(self.organizations, empty_label="Choose one")
+
+    def submit(self) -> Job | None:
+        """The wizard's first job, or None with the reasons among the form's errors."""
+        if not self.is_valid():
+            return None
+        organization = self.cleaned_data.get("organization") or self.organizations.get()
+        try:
+            return submit(
+                [self.cleaned_data["file"]], kind=Kind.WIZARD, organization=organization, created_by=self.user
+            )
+        except forms.ValidationError as error:
+            self.add_error(None, error)
+            return None
+
+
+def _name_from(file_name: str) -> str:
+    """A format outlives the date or number in its first file's name."""
+    words = [word for word in re.split(r"[\s_.-]+", PurePath(file_name).stem) if word and not word.isdigit()]
+    name = " ".join(words)[:190] or "Supplier file"
+    return name[0].upper() + name[1:]
+
+
+class FinishForm(forms.Form):
+    look = forms.IntegerField(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
+    action = forms.ChoiceField(choices=[(name, name) for name in ("save_and_run", "save", "run")])
+    name = forms.CharField(label="Name of the format", max_length=200, required=False)
+    replace = forms.BooleanField(required=False)
+    project = forms.ChoiceField(required=False, help_text="Its steps clean and check the rows.")
+
+    def __init__(self, *args: Any, start: Job, user: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        self.start, self.user = start, user
+        self.may_save = may(user, Ability.CONFIGURE, start.organization_id)
+        self.formats = InputFormat.objects.filter(organization_id=start.organization_id)
+        self.projects = Project.objects.filter(organization_id=start.organization_id)
+        self.already_fits = self.formats.filter(name=start.report.get("already_fits")).first()
+
+        choices: list[tuple[Any, str]] = list(self.projects.values_list("pk", "name"))
+        # Another supplier's steps would refuse this file, so no existing project is chosen for the user.
+        first = [(NEW_PROJECT, "A new project, with no steps yet")] if self.may_save else [("", "Choose a project")]
+        self.fields["project"].choices = first + choices  # type: ignore[attr-defined]
+        if not choices and not self.may_save:
+            self.fields["project"].help_text = "There is no project yet. Ask a manager in your organization to add one."
+        tree = start.report.get("look", {}).get("tree") or {}
+        name = storable(" ".join((tree.get("sender") or _name_from(start.name)).split()))[:190]
+        self.initial = {
+            "name": distinct(name, set(self.formats.values_list("name", flat=True))),
+            "project": start.draft.get("project"),
+        }
+
+    def finish(self) -> tuple[InputFormat | None, Job | None]:
+        """The format if it was saved, and the job if one was started. Neither, if the form has errors."""
+        if not self.is_valid():
+            return None, None
+        action = self.cleaned_data["action"]
+        if action != "run" and not self.may_save:
+            raise PermissionDenied
+        try:
+            with transaction.atomic():
+                chosen = self._chosen_format()
+                saved = None if action == "run" else self._save(chosen)
+                return saved, None if action == "save" else self._run(chosen, saved)
+        except forms.ValidationError as error:
+            self.add_error(None, error.messages)
+            return None, None
+
+    def _chosen_format(self) -> dict[str, Any]:
+        """What a worker previewed is what is used."""
+        looks = Job.objects.filter(kind=Kind.WIZARD, organization_id=self.start.organization_id)
+        job = looks.filter(pk=self.cleaned_data["look"]).first()
+        look = job.report.get("look") if job and self.start.pk in (job.pk, job.subject_id) else None
+        if not look or not look["params"]:
+            raise forms.ValidationError("These choices give no rows yet. Change them until the preview appears.")
+        return {"file_type": look["file_type"], "params": look["params"]}
+
+    def _save(self, chosen: dict[str, Any]) -> InputFormat:
+        name, earlier = self.cleaned_data["name"], self.already_fits
+        if earlier and self.cleaned_data["replace"]:
+            saved = earlier
+        elif not name:
+            raise forms.ValidationError("Give the format a name.")
+        elif self.formats.filter(name=name).exists():
+            raise forms.ValidationError(f"There is already a format called “{name}”. Choose another name.")
+        else:
+            saved = InputFormat(organization_id=self.start.organization_id, name=name)
+        saved.file_type, saved.params = chosen["file_type"], chosen["params"]
+        saved.full_clean()
+        saved.save()
+        if earlier and saved != earlier:
+            # Behind a format that fits the same file it would never be tried.
+            order = list(self.formats.values_list("pk", flat=True))
+            saved.move(order.index(earlier.pk) - order.index(saved.pk))
+        return saved
+
+    def _run(self, chosen: dict[str, Any], saved: InputFormat | None) -> Job:
+        request: dict[str, Any] = {"format_choice": FormatChoice.CHOSEN, "input_format": saved}
+        if saved is None:
+            request = {"format_choice": FormatChoice.ONE_OFF, "draft": {"name": "the wizard's settings", **chosen}}
+        project = self._project(saved.name if saved else _name_from(self.start.name))
+        return submit(
+            self.start.uploads, organization=self.start.organization, project=project, created_by=self.user, **request
+        )
+
+    def _project(self, new_name: str) -> Project:
+        choice = self.cleaned_data["project"]
+        if choice == NEW_PROJECT:
+            name = distinct(new_name[:190], set(self.projects.values_list("name", flat=True)))
+            return Project.objects.create(organization_id=self.start.organization_id, name=name)
+        if not choice:
+            raise forms.ValidationError("Choose the project to run the file in.")
+        return self.projects.get(pk=choice)

@@ -1,0 +1,114 @@
+"""The wizard's pages. They hand files and choices to a worker, and show what it found."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_POST
+
+from imports.accounts.access import Ability, may, scoped
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.jobs.intake import submit
+from imports.jobs.models import Job, Kind
+from imports.projects.wizard.forms import FinishForm, StartForm
+from transformations import ConfigError
+from transformations.options.parsing import parse_json
+
+TITLE = "File Format wizard"
+
+
+class WizardViews:
+    def __init__(self, admin: ScopedAdmin) -> None:
+        self.admin = admin
+
+    def urls(self) -> list[URLPattern]:
+        views: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
+            "wizard_start": ("wizard/", self.start),
+            "wizard_from_job": ("<int:pk>/wizard/", require_POST(self.start_from_job)),
+            "wizard": ("wizard/<int:pk>/", self.page),
+            "wizard_try": ("wizard/<int:pk>/try/", require_POST(self.try_choices)),
+            "wizard_look": ("wizard/<int:pk>/look/", self.look),
+        }
+        return [path(route, self.admin.admin_site.admin_view(view), name=name) for name, (route, view) in views.items()]
+
+    def start(self, request: HttpRequest) -> HttpResponse:
+        if not may(request.user, Ability.WORK):
+            raise PermissionDenied
+        form = StartForm(*((request.POST, request.FILES) if request.method == "POST" else ()), user=request.user)
+        if job := form.submit():
+            return redirect("admin:wizard", job.pk)
+        return TemplateResponse(request, "admin/wizard/start.html", self.admin.page_context(request, TITLE, form=form))
+
+    def start_from_job(self, request: HttpRequest, pk: int) -> HttpResponse:
+        job = self.admin.get_or_404(request, pk, Ability.WORK)
+        if job.kind != Kind.PROJECT:
+            raise Http404
+        draft = {"project": job.project_id}
+        start = submit(
+            job.uploads, kind=Kind.WIZARD, organization=job.organization, draft=draft, created_by=request.user
+        )
+        return redirect("admin:wizard", start.pk)
+
+    def page(self, request: HttpRequest, pk: int) -> HttpResponse:
+        start = _wizard_job(request, pk, subject=None)
+        form = FinishForm(request.POST if request.method == "POST" else None, start=start, user=request.user)
+        saved, job = form.finish()
+        if saved:
+            (self.admin.log_change if saved == form.already_fits else self.admin.log_addition)(request, saved, TITLE)
+            self.admin.message_user(request, f"Saved “{saved}”. Uploads that fit it are now read with it.", "success")
+        if saved or job:
+            return redirect(job or "admin:files_inputformat_changelist")
+        # The address names the latest look, so that reloading the page loses no choice.
+        latest = request.GET.get("look", "")[:18]
+        shown = _wizard_jobs(request).filter(pk=latest, subject=start).first() if latest.isdecimal() else None
+        addresses = _addresses(shown or start)
+        context = self.admin.page_context(
+            request, TITLE, start=start, form=form, addresses=addresses, is_nav_sidebar_enabled=False
+        )
+        return TemplateResponse(request, "admin/wizard/wizard.html", context)
+
+    def try_choices(self, request: HttpRequest, pk: int) -> HttpResponse:
+        start = _wizard_job(request, pk, subject=None)
+        try:
+            job = submit(
+                [],
+                kind=Kind.WIZARD,
+                organization=start.organization,
+                subject=start,
+                draft=parse_json(request.POST.get("choices", "")),
+                created_by=request.user,
+            )
+        except ConfigError as error:
+            return JsonResponse({"error": str(error)}, status=400)
+        except ValidationError as error:
+            return JsonResponse({"error": " ".join(error.messages)}, status=400)
+        return JsonResponse(_addresses(job), status=202)
+
+    def look(self, request: HttpRequest, pk: int) -> HttpResponse:
+        job = _wizard_job(request, pk)
+        return JsonResponse({"look": job.report.get("look"), "error": job.error})
+
+
+def _wizard_jobs(request: HttpRequest) -> QuerySet[Job]:
+    return scoped(Job.objects.filter(kind=Kind.WIZARD).defer("plan", "report"), request.user)
+
+
+def _wizard_job(request: HttpRequest, pk: int, **conditions: None) -> Job:
+    job = _wizard_jobs(request).filter(pk=pk, **conditions).first()
+    if job is None:
+        raise Http404
+    if not may(request.user, Ability.WORK, job.organization_id):
+        raise PermissionDenied
+    return job
+
+
+def _addresses(job: Job) -> dict[str, int | str]:
+    return {
+        "id": job.pk,
+        "progress": reverse("admin:jobs_job_progress", args=[job.pk]),
+        "look": reverse("admin:wizard_look", args=[job.pk]),
+    }

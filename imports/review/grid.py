@@ -1,0 +1,58 @@
+"""What the review page shows: the causes, a page of rejected rows, and a page of corrections."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import QueryDict
+
+from imports.jobs.models import Job
+from imports.jobs.previews import MAX_COLUMNS, ROWS_A_PAGE, page_of, shortened
+from imports.review.models import Correction
+from imports.review.rejected import Cell, cells_of, corrections_by_row, key_of, open_review, other_cells
+from transformations.review.rejected_rows import ReviewRow
+
+
+@dataclass(frozen=True)
+class GridRow:
+    id: int
+    sheet: str
+    number: int
+    cells: list[Cell]
+    supplied: list[tuple[str, bool]]  # each value, and whether it is at fault
+    drop: Correction | None
+
+    @property
+    def can_be_fixed(self) -> bool:
+        return not self.drop and all(cell.fault.column is not None for cell in self.cells)
+
+
+def grid(job: Job, query: QueryDict) -> dict[str, Any]:
+    causes = [{**listed, "key": key_of(listed["cause"])} for listed in job.report["causes"]]
+    cause = next((listed for listed in causes if listed["key"] == query.get("cause")), None)
+    cause = causes[0] if len(causes) == 1 else cause
+    page, offset = page_of(cause["count"] if cause else job.rows_rejected or 0, query.get("rows"))
+    with open_review(job) as review:
+        found = review.page(cause["cause"] if cause else None, offset, ROWS_A_PAGE)
+    corrections = list(job.corrections.select_related("created_by", "undone_by"))
+    by_row = corrections_by_row(corrections, [row.id for row in found.rows])
+    opened = next((row for row in found.rows if str(row.id) == query.get("open")), None)
+    return {
+        "opened": opened and opened.id,
+        "other_cells": other_cells(job, opened, by_row[opened.id])[:MAX_COLUMNS] if opened else [],
+        "seen": corrections[-1].pk if corrections else 0,
+        "causes": causes,
+        "cause": cause,
+        "page": page,
+        "columns": found.columns[:MAX_COLUMNS],
+        "hidden_columns": max(len(found.columns) - MAX_COLUMNS, 0),
+        "rows": [_row(row, found.columns[:MAX_COLUMNS], by_row[row.id]) for row in found.rows],
+        "log": Paginator(corrections[::-1], ROWS_A_PAGE).get_page(query.get("log")),
+    }
+
+
+def _row(row: ReviewRow, columns: list[str], corrections: list[Correction]) -> GridRow:
+    faulty = {name for fault in row.faults for name in fault.cells}
+    supplied = [(shortened(value), name in faulty) for name, value in zip(columns, row.supplied, strict=False)]
+    drop = next((other for other in corrections if other.is_drop and not other.undone_at), None)
+    return GridRow(row.id, row.sheet, row.row, cells_of(row, corrections), supplied, drop)

@@ -1,5 +1,0 @@
-"""Admin pages for SFTP. Importing them registers them."""
-
-from imports.sftp.admin import deliveries, keys, list_pages
-
-__all__ = ["deliveries", "keys", "list_pages"]

@@ -1,8 +1,0 @@
-"""The app's name in the menu."""
-
-from django.apps import AppConfig
-
-
-class SftpConfig(AppConfig):
-    name = "imports.sftp"
-    verbose_name = "SFTP"
