@@ -14,9 +14,10 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from tests.engine.helpers import convert, notices, refusal, row_numbers, rows, workbook
+from tests.engine.workbooks.samples import Cell
+from tests.engine.workbooks.xlsb import xlsb
 from transformations import Limits, Refusal
-from transformations.readers.excel import workbook as workbook_reader
-from transformations.readers.excel import xlsb_scan, xlsx_scan
+from transformations.readers.excel import grid, xlsx_chunks
 
 
 def sheet(cells, merged=(), formats=None):
@@ -70,8 +71,8 @@ def test_cells_as_text(edit):
 
 @pytest.mark.parametrize("addressed", [True, False])
 def test_zeros_and_odd_cells_across_chunks(monkeypatch, addressed):
-    monkeypatch.setattr(xlsx_scan, "CHUNK_BYTES", 50)
-    monkeypatch.setattr(workbook_reader, "BATCH_CELLS", 1)
+    monkeypatch.setattr(xlsx_chunks, "CHUNK_BYTES", 50)
+    monkeypatch.setattr(grid, "BATCH_CELLS", 1)
     values = [1067, -5, 1.5, "12", "#N/A", "=1+1", 2.0**60]
     cells = {"A1": "n", "B1": "zip"} | {f"A{n}": n for n in range(2, 9)} | {f"B{n}": v for n, v in enumerate(values, 2)}
     content = sheet(cells, formats={f"B{n}": "00000" for n in range(2, 6)})
@@ -190,13 +191,8 @@ def test_a_stray_cell_in_ods():
 
 
 def test_a_stray_cell_in_xlsb():
-    def record(kind, *numbers):
-        return kind + bytes([4 * len(numbers)]) + b"".join(number.to_bytes(4, "little") for number in numbers)
-
-    cells = (record(b"\0", row) + record(b"\2", column, 0, 6) for row, column in [(0, 0), (999_999, 94)])
-    scan = xlsb_scan.scan_records(io.BytesIO(record(b"\x94\x01", 0, 999_999, 0, 94) + b"".join(cells)))
-    with pytest.raises(Refusal, match="Cell CQ1000000 "):
-        scan.check_size("S", Limits())
+    far = [Cell("a")], *[[]] * 199_998, [*[None] * 94, Cell(1)]
+    assert "Cell CQ200000 " in refusal(xlsb({"S": far}))
 
 
 def test_stray_cells():

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from transformations.options.cell_reading import CellReading as CellReading
 from transformations.options.parsing import Options
 
 
@@ -36,10 +37,6 @@ class RowReading(Options):
     second_table: Literal["append", "skip", "keep"] | None = Field(
         None, description="What to do with a further header and the rows below it."
     )
-
-
-class CellReading(Options):
-    struck_out: Literal["skip", "keep"] | None = Field(None, description="What to do with struck-out rows and text.")
 
 
 class Reading(ValueReading, TextReading, RowReading, CellReading):

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import pyarrow.compute as pc
 
 from transformations.options import formats
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.column import Column
 from transformations.table.table import Table
+from transformations.values.numbers import CURRENCY, DRESSED, SIGNS, SPACE
+
+Entries = Sequence[formats.Column | None]
+ADDRESS = r'(?i)^(?:\s*(?P<plain>(?:https?://|ftp://|mailto:|www\.)\S+)\s*$|=HYPERLINK\("(?P<called>[^"]*)"[,;)])'
 
 
 def part_name(column: str, take: str) -> str:
@@ -13,5 +22,50 @@ def part_name(column: str, take: str) -> str:
     return column if take == "value" else f"{column} ({take})"
 
 
-def with_currencies(table: Table, entries: Sequence[formats.Column | None]) -> Table:
+def sources_of(table: Table, entries: Entries, take: str) -> list[str]:
+    """The table's columns of which the format takes this part."""
+    named = (entry for entry in entries if entry and entry.name and entry.take == take)
+    found = (table.names.find(str(entry.value_from or entry.name), *entry.aliases) for entry in named)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def with_currencies(table: Table, entries: Entries) -> Table:
+    """For files whose cells are only text. It takes the addresses too."""
+    return with_parts(table, entries, {}, {})
+
+
+def with_parts(table: Table, entries: Entries, links: Mapping[str, Text], currencies: Mapping[str, Text]) -> Table:
+    """Adds the parts that the format takes. What a workbook says of a column's cells goes before their text."""
+    for name in sources_of(table, entries, "link"):
+        written = _groups(table.columns[name].text, ADDRESS, "plain", "called")
+        addresses = pc.coalesce(links[name], written) if name in links else written
+        table = table.with_column(part_name(name, "link"), Column(addresses, cells=(name,)))
+    for name in sources_of(table, entries, "currency"):
+        column = table.columns[name]
+        codes = currencies_in(column.text)
+        amounts = arrays.patched(column.text, arrays.filled(codes), _without_currency)
+        if name in currencies:
+            codes = pc.if_else(arrays.filled(codes), codes, currencies[name])
+        table = table.with_column(name, column.with_text(amounts))
+        table = table.with_column(part_name(name, "currency"), Column(codes, cells=(name,)))
     return table
+
+
+def currency_code(sign: str) -> str:
+    """Empty for what is no currency."""
+    is_currency = sign and arrays.found(arrays.texts([sign]), f"^{CURRENCY}$")[0]
+    return SIGNS.get(sign.upper(), sign.upper()) if is_currency else ""
+
+
+def currencies_in(text: Text) -> Text:
+    """The code of each amount's currency."""
+    return arrays.each_distinct(_groups(arrays.trimmed(text), DRESSED, "before", "after"), currency_code)
+
+
+def _groups(text: Text, pattern: str, *names: str) -> Text:
+    parts = pc.extract_regex(text, pattern)
+    return arrays.joined(*(pc.struct_field(parts, name) for name in names)).fill_null("")
+
+
+def _without_currency(amounts: Text) -> Text:
+    return pc.replace_substring_regex(arrays.trimmed(amounts), rf"^([-+−]?){CURRENCY}{SPACE}|{SPACE}{CURRENCY}$", r"\1")

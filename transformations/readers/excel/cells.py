@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
@@ -20,16 +21,21 @@ from transformations.table.column import Column
 from transformations.values.decimals import written
 
 EXACT_BELOW = 2**53
+LONG_FROM = 10**15  # spreadsheets keep 15 digits, and put zeros after them
+DURATION = re.compile(
+    r"(-?)P(?:0+Y)?(?:0+M)?(?:(\d{1,6})D)?(?:T(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,12}(?:\.\d+)?)S)?)?"
+)
 NUMBER_TYPES = {float, int}
 NOTHING = type(None)
 
 
 @dataclass
 class Oddities:
-    """Cells that need a notice, by their position in the column."""
+    """Cells that need a second look, by their position in the column."""
 
     errors: list[tuple[int, str]] = field(default_factory=list)
-    huge: list[int] = field(default_factory=list)
+    long: list[int] = field(default_factory=list)
+    has_times: bool = False  # the loader makes a time of day of a negative date
 
 
 def read_cells(values: Sequence[Any], oddities: Oddities) -> Column:
@@ -50,13 +56,16 @@ def read_cells(values: Sequence[Any], oddities: Oddities) -> Column:
                 oddities.errors += [(row, "#NUM!") for row in np.flatnonzero(rows)[~finite].tolist()]
                 rows[rows.copy()], numbers = finite, numbers[finite]
             known |= rows
-            oddities.huge += np.flatnonzero(rows)[np.abs(numbers) >= EXACT_BELOW].tolist()
+            if (long := np.abs(numbers) >= LONG_FROM).any():
+                cut = long & ((numbers % 10 == 0) | (np.abs(numbers) >= EXACT_BELOW))
+                oddities.long += np.flatnonzero(rows)[cut].tolist()
             text = arrays.replaced(text, rows, number_text(numbers))
         elif kind is CellError:
             oddities.errors += [(row, values[row].value) for row in np.flatnonzero(rows).tolist()]
         elif kind is str:
             text = arrays.replaced(text, rows, arrays.texts(cells[rows]))
         else:
+            oddities.has_times |= kind is time
             spelt = {value: _spelling(value) for value in set(cells[rows])}
             text = arrays.replaced(text, rows, arrays.texts(list(map(spelt.__getitem__, cells[rows]))))
     return Column(text, known if known.any() else None)
@@ -72,6 +81,14 @@ def number_text(numbers: NDArray[np.float64]) -> Text:
     unwieldy = arrays.as_mask(pc.or_(pc.greater(pc.binary_length(others), 16), pc.match_substring(others, "e")))
     short = [written(Decimal(f"{number:.15g}")) for number in numbers[~whole][unwieldy].tolist()]
     return arrays.replaced(text, ~whole, arrays.replaced(others, unwieldy, arrays.texts(short)))
+
+
+def duration_text(iso: str) -> str:
+    """Strict xlsx and ods store PT36H0M0S. Empty if it is no duration."""
+    if not (found := DURATION.fullmatch(iso)):
+        return ""
+    days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
+    return _spelling(timedelta(days, seconds, minutes=minutes, hours=hours) * (-1 if found[1] else 1))
 
 
 def _spelling(value: bool | date | time | timedelta) -> str:

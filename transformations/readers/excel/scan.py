@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cache
+
+import pyarrow as pa
 
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.names import column_letters, quote
-
-Cell = tuple[int, int]  # row and column, from 0
+from transformations.readers.excel.marks import Cell, Marks
+from transformations.table import arrays
 
 STRAY_COLUMN_GAP = 100
 TOLERATED_EMPTY_CELLS = 10_000_000
@@ -18,10 +22,26 @@ def address_of(cell: Cell) -> str:
     return f"{column_letters(cell[1])}{cell[0] + 1}"
 
 
+@cache
+def column_at(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters.upper()))) - 1
+
+
+def cell_at(address: str) -> Cell:
+    letters = address.rstrip("0123456789")
+    return int(address[len(letters) :]) - 1, column_at(letters)
+
+
+def holds(data: bytes, pattern: str) -> bool:
+    """RE2 answers many times faster than Python's re, and nearly always with no."""
+    return bool(arrays.found(arrays.as_one_value(pa.py_buffer(data)), pattern)[0])
+
+
 @dataclass
 class Scan:
     unsaved_formulas: list[Cell] = field(default_factory=list)
-    zero_padded: list[tuple[int, int, int]] = field(default_factory=list)  # row, column and digits
+    marks: Marks = field(default_factory=Marks)
+    has_links: bool = False  # which the loader has to fetch
     merges: list[tuple[Cell, Cell]] = field(default_factory=list)  # those that the loader does not report
     lowest: Cell = (0, 0)
     rightmost: Cell = (0, 0)
@@ -46,8 +66,5 @@ class Scan:
         height, width = self.lowest[0] + 1, self.rightmost[1] + 1
         if height * width - min(height, self.filled_rows) * self.table_width > TOLERATED_EMPTY_CELLS:
             stray = self.rightmost if width > self.table_width else self.lowest
-            raise Refusal(
-                f"Cell {address_of(stray)} of sheet {quote(name)} lies far outside the table. "
-                "Delete it, and save the file again."
-            )
+            raise Refusal(Message("stray_cell", cell=address_of(stray), sheet=name))
         limits.check_table(f"Up to cell {address_of(self.lowest)}, sheet {quote(name)}", height - 1, width)

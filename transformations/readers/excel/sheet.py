@@ -1,95 +1,56 @@
-"""Turns one sheet's grid into a table: its merged cells, rich text and notices."""
+"""Turns one sheet's grid into a table, and settles what its cells leave in doubt."""
 
 from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
 from transformations.context import Context
-from transformations.names import quote
 from transformations.options.formats import Sheet
+from transformations.readers.cell_parts import sources_of, with_parts
+from transformations.readers.excel import odd_cells, sheet_parts
+from transformations.readers.excel.grid import with_texts
 from transformations.readers.excel.layout import SheetLayout
-from transformations.readers.excel.scan import Cell, address_of
-from transformations.readers.excel.workbook import Grid, Workbook
-from transformations.readers.header import (
-    name_columns,
-    note_titles,
-)
+from transformations.readers.excel.placing import Placing
+from transformations.readers.excel.struck_out import settle_struck_out
+from transformations.readers.excel.workbook import Workbook
+from transformations.readers.header import name_columns, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
 from transformations.table import arrays
-from transformations.table.column import Column
 from transformations.table.table import Table
 
 
 def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, context: Context) -> Table:
-    grid = layout.grid
-    note_odd_cells(book.grid(grid.name), context)
-    rich_text = _rich_text(book, grid.name, option, context)
-    columns = _merged_down(_with_markup(grid.columns, rich_text), grid, layout.first_row)
+    grid, reading = layout.grid, context.reading(label)
+    placing = Placing(book.grid(grid.name), layout, option)
+    odd_cells.note_odd_cells(placing, context)
+    runs = book.runs(grid.name) if option.read_rich_text_formatting else {}
+    markup = {cell: "".join(run.as_html() for run in each) for cell, each in runs.items()}
+    columns = placing.merged_down(with_texts(grid.columns, placing.turned(markup)))
     data = grid.filled & (np.arange(grid.height) >= layout.first_row)
     kept = arrays.in_threads(lambda column: column.keep(data), columns, worthwhile=grid.height > arrays.SLICE_ROWS)
     table = name_columns(label, layout.header, kept, np.flatnonzero(data) + 1)
     note_titles(label, layout.titles, context)
-    return settle_odd_rows(table, label, context)
+
+    named, used = _columns_in_use(table, option)
+    table = settle_struck_out(table, placing, book.source.styles, used, reading.struck_out, context)
+    table = odd_cells.settle_long_numbers(table, placing, used, reading.long_numbers, context)
+    table = settle_odd_rows(table, label, context)
+    table = odd_cells.settle_unsaved_formulas(table, placing, named, reading.unsaved_formulas, context)
+    table = sheet_parts.without_unknown_links(table, placing, context)
+    odd_cells.note_hidden(table, placing, context)
+
+    taken = sources_of(table, option.columns, "currency")
+    currencies = sheet_parts.currencies_of(table, placing, book, all_of_them=bool(taken))
+    prefix = label.removesuffix(grid.name)
+    others = [name for name in book.grids if name != grid.name and prefix + name in context.readings]
+    untaken = {name: codes for name, codes in currencies.items() if name not in taken}
+    links = sheet_parts.links_of(table, placing, used, context)
+    table = sheet_parts.with_mixed_currencies_spelt(table, untaken, book, others)
+    return with_parts(table, option.columns, links, currencies)
 
 
-def note_odd_cells(grid: Grid, context: Context) -> None:
-    def note(code: str, message: str, cells: Sequence[tuple[Cell, str]]) -> None:
-        places = (address_of(cell) + (f": {text}" if text else "") for cell, text in sorted(cells))
-        context.report.notice(code, f"Sheet {quote(grid.name)}: {message}", len(cells), places)
-
-    note("error_cells", "cells that hold an error were read as empty.", grid.errors)
-    note(
-        "unsaved_formulas",
-        "cells with a formula but no saved result were read as empty. Open and save the file in a spreadsheet program.",
-        [(cell, "") for cell in grid.unsaved_formulas],
-    )
-    note(
-        "huge_numbers",
-        "these numbers are too long for a spreadsheet, which has lost their last digits. Ask for such codes as text.",
-        [(cell, "") for cell in grid.huge_numbers],
-    )
-
-
-def _rich_text(book: Workbook, name: str, option: Sheet, context: Context) -> dict[Cell, str]:
-    if not option.read_rich_text_formatting:
-        return {}
-    if book.package is None:
-        message = f"Sheet {quote(name)} was read as plain text, since formatting is only read from xlsx and xlsm files."
-        context.report.notice("rich_text_unavailable", message)
-    cells = book.rich_text(name)
-    if option.transpose:
-        return {
-            (column, row - (option.skip_rows or 0)): markup
-            for (row, column), markup in cells.items()
-            if row >= (option.skip_rows or 0)
-        }
-    return cells
-
-
-def _with_markup(columns: list[Column], rich_text: dict[Cell, str]) -> list[Column]:
-    by_column: dict[int, dict[int, str]] = defaultdict(dict)
-    for (row, position), markup in sorted(rich_text.items()):
-        if position < len(columns) and 0 <= row < len(columns[position]):
-            by_column[position][row] = markup
-    changed = list(columns)
-    for position, cells in by_column.items():
-        rows = np.isin(np.arange(len(columns[position])), list(cells))
-        changed[position] = columns[position].with_text(
-            arrays.replaced(columns[position].text, rows, arrays.texts(cells.values()))
-        )
-    return changed
-
-
-def _merged_down(columns: list[Column], grid: Grid, first_row: int) -> list[Column]:
-    sources: dict[int, arrays.Index] = defaultdict(lambda: np.arange(grid.height))
-    for (top, left), (bottom, _) in grid.merges:
-        if first_row <= top < bottom and left < len(columns):
-            sources[left][top : bottom + 1] = top
-    # Some programs keep values in the covered cells, and those are not overwritten.
-    return [
-        column.where(arrays.blank(column.text), column.take(sources[n])) if n in sources else column
-        for n, column in enumerate(columns)
-    ]
+def _columns_in_use(table: Table, option: Sheet) -> tuple[set[str], set[str]]:
+    """Those whose values the format names, and those that it takes in any way."""
+    named = set(sources_of(table, option.columns, "value"))
+    takes_others = any(entry is None or entry.name_from for entry in option.columns)
+    return named, set(table.columns) if takes_others else named

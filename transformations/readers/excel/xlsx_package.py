@@ -1,97 +1,103 @@
-"""What an xlsx archive says beside its values: where each sheet is, formats of zeros, and rich text."""
+"""What an xlsx archive says beside its values: where each sheet is, its styles, and its rich text."""
 
 from __future__ import annotations
 
-import html
-import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
-from zipfile import ZipFile
 
 from lxml import etree
 
-from transformations.readers.excel.scan import Cell
-from transformations.readers.excel.xlsx_scan import rich_cells
-from transformations.readers.xml.stream import local_name
+from transformations.readers.excel.marks import Font, Run, Style
+from transformations.readers.excel.number_formats import BUILT_IN_DATES, number_format
+from transformations.readers.excel.package import Package
+from transformations.readers.excel.scan import Scan, holds
+from transformations.readers.excel.xlsx_chunks import CHUNK_BYTES, Chunk, chunks_of_rows
+from transformations.readers.excel.xlsx_marks import STRIKE, XlsxMarks
+from transformations.readers.excel.xlsx_scan import scan_chunk
 
-ZEROS = re.compile(r"(?:\[\$-[0-9A-Fa-f]+\])?(00+)(?:;.*)?")
 ESCAPED = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
-EMPHASES = ("b", "i", "u")
+STRINGS = "xl/sharedstrings.xml"
 
 
-class XlsxPackage:
-    def __init__(self, archive: ZipFile) -> None:
-        self.archive = archive
-        self.members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-
-    def _elements(self, part: str, *tags: str) -> Iterator[Any]:
-        if part.lower() in self.members:
-            with self.archive.open(self.members[part.lower()]) as stream:
-                for _, element in etree.iterparse(stream, tag=[f"{{*}}{tag}" for tag in tags], resolve_entities=False):
-                    yield element
-
-    def related(self, part: str) -> dict[str, str]:
-        """The archive's members that a part in xl/ refers to, by their ids."""
-        found = {}
-        for relation in self._elements(f"xl/_rels/{part}.rels", "Relationship"):
-            target = relation.get("Target", "")
-            path = posixpath.normpath(posixpath.join("" if target.startswith("xl/") else "xl", target)).lstrip("/")
-            if member := self.members.get(path.lower()):
-                found[relation.get("Id")] = member
-        return found
-
+class XlsxPackage(Package):
     @cached_property
     def sheet_parts(self) -> dict[str, str]:
         related = self.related("workbook.xml")
         return {
             sheet.get("name"): related[value]
-            for sheet in self._elements("xl/workbook.xml", "sheet")
+            for sheet in self.elements("xl/workbook.xml", "sheet")
             for key, value in sheet.items()
             if key.endswith("}id") and value in related
         }
 
     @cached_property
-    def zero_styles(self) -> dict[int, int]:
-        """The styles whose number format is zeros only, each with its number of digits."""
-        digits, styles = {}, {}
-        for element in self._elements("xl/styles.xml", "numFmts", "cellXfs"):
-            for position, child in enumerate(element.iterchildren("{*}*")):
-                if zeros := ZEROS.fullmatch(child.get("formatCode", "")):
-                    digits[child.get("numFmtId")] = len(zeros[1])
-                elif child.get("numFmtId") in digits:
-                    styles[position] = digits[child.get("numFmtId")]
-        return styles
+    def styles(self) -> dict[int, Style]:
+        lists = {
+            etree.QName(each).localname: each for each in self.elements("xl/styles.xml", "numFmts", "fonts", "cellXfs")
+        }
+        formats, fonts, styles = (
+            list(lists[name].iterchildren("{*}*")) if name in lists else [] for name in ("numFmts", "fonts", "cellXfs")
+        )
+        codes = {str(key): code for key, code in BUILT_IN_DATES.items()}
+        codes |= {each.get("numFmtId"): each.get("formatCode", "") for each in formats}
+        struck = {str(number) for number, font in enumerate(fonts) if _font(font).struck}
+        return {
+            number: Style(number_format(codes.get(style.get("numFmtId"), "")), style.get("fontId") in struck)
+            for number, style in enumerate(styles)
+        }
 
-    def rich_text(self, sheet: str) -> dict[Cell, str]:
-        """HTML for each cell that has formatted runs."""
+    def scan(self, name: str, styles: Collection[int], *, all_runs: bool = False) -> Scan:
+        scan = Scan()
+        if name not in self.sheet_parts:
+            return scan
+        marks = XlsxMarks(scan, styles, [number for number, style in self.styles.items() if style.format.is_date])
+        all_runs = all_runs or any(self.styles[number].struck for number in styles) or self._strings_are_struck
+        with self.archive.open(self.sheet_parts[name]) as stream:
+            for data, prefix in chunks_of_rows(stream):
+                chunk = Chunk(data, prefix, scan.rows)
+                scan_chunk(chunk, scan)
+                scan.check_size(name, self.limits)
+                if marks.take_in(chunk) or all_runs:
+                    marks.take_runs(chunk, self._shared_runs if all_runs else {}, _inline_runs)
+        return scan
+
+    @cached_property
+    def _strings_are_struck(self) -> bool:
+        if STRINGS not in self.members:
+            return False
+        with self.archive.open(self.members[STRINGS]) as stream:
+            data = b""
+            while more := stream.read(CHUNK_BYTES):
+                if holds(data := data[-50:] + more, STRIKE):
+                    return True
+        return False
+
+    @cached_property
+    def _shared_runs(self) -> dict[int, list[Run]]:
         shared = {}
-        for number, item in enumerate(self._elements("xl/sharedStrings.xml", "si")):
-            if markup := _as_html(item):
-                shared[number] = markup
-            item.clear()
-        with self.archive.open(self.sheet_parts[sheet]) as stream:
-            cells = rich_cells(stream, shared)
-            return {cell: shared[text] if isinstance(text, int) else _as_html(_inline(text)) for cell, text in cells}
+        if holds(self.read(STRINGS), "[<:]r>"):
+            for number, item in enumerate(self.elements(STRINGS, "si")):
+                if item.find("{*}r") is not None:
+                    shared[number] = _runs(item)
+                item.clear()
+        return shared
 
 
-def _inline(xml: bytes) -> Any:
+def _inline_runs(xml: bytes) -> list[Run]:
     """The fragment's namespace prefix is declared outside it."""
-    return etree.fromstring(re.sub(rb"(</?)\w+:", rb"\1", xml), etree.XMLParser(resolve_entities=False))
+    return _runs(etree.fromstring(re.sub(rb"(</?)\w+:", rb"\1", xml), etree.XMLParser(resolve_entities=False)))
 
 
-def _as_html(item: Any) -> str:
-    """Empty for a text without runs."""
-    if next(item.iterchildren("{*}r"), None) is None:
-        return ""
-    markup = ""
+def _runs(item: Any) -> list[Run]:
+    runs = []
     for run in item.iterchildren("{*}t", "{*}r"):
-        parts = {local_name(part.tag): part for part in run.iter("{*}t", "{*}b", "{*}i", "{*}u")}
-        text = parts["t"].text or "" if "t" in parts else ""
-        text = html.escape(ESCAPED.sub(lambda code: chr(int(code[1], 16)), text), quote=False)
-        for tag in reversed(EMPHASES):
-            if text and tag in parts and parts[tag].get("val") not in ("0", "false", "none"):
-                text = f"<{tag}>{text}</{tag}>"
-        markup += text
-    return markup
+        text, font = "".join(part.text or "" for part in run.iter("{*}t")), run.find("{*}rPr")
+        runs.append(Run(ESCAPED.sub(lambda code: chr(int(code[1], 16)), text), None if font is None else _font(font)))
+    return runs
+
+
+def _font(font: Any) -> Font:
+    found = (font.find(f"{{*}}{tag}") for tag in ("b", "i", "u", "strike"))
+    return Font(*(each is not None and each.get("val") not in ("0", "false", "none") for each in found))

@@ -1,0 +1,114 @@
+"""Finds the marks of an xls sheet. xlrd knows them but is slow, so it reads only sheets that show signs of any."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from math import nan
+from pathlib import Path
+from struct import unpack_from
+from typing import Any
+
+import xlrd
+
+from transformations.readers.excel.links import BINARY_CALL, address_in_tokens
+from transformations.readers.excel.marks import Font, Marks, Style, cut_into_runs
+from transformations.readers.excel.number_formats import number_format
+from transformations.readers.excel.scan import Scan, holds
+
+# The numbers of the file format's record types.
+FORMULA, END, CONTINUED, STRINGS, SHARED_FORMULA = 0x06, 0x0A, 0x3C, 0xFC, 0x4BC
+# The records of a hidden row, of hidden columns and of a link. Other bytes can look alike, which only costs time.
+SIGNS = (
+    r"(?s)\x08\x02\x10\x00.{12}[\x20-\x3f\x60-\x7f\xa0-\xbf\xe0-\xff]"
+    r"|\x7d\x00[\x0b\x0c]\x00.{8}[\x01\x03\x05\x07\x09\x0b\x0d\x0f]"
+    rf"|\xd0\xc9\xea\x79\xf9\xba|{BINARY_CALL}"
+)
+NUMBERS = (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
+
+
+@contextmanager
+def _damage_as_value_error() -> Iterator[None]:
+    try:
+        yield
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError) as error:
+        raise ValueError(error) from None
+
+
+class XlsFile:
+    @_damage_as_value_error()
+    def __init__(self, path: Path) -> None:
+        document = xlrd.compdoc.CompDoc(path.read_bytes(), logfile=io.StringIO(), ignore_workbook_corruption=True)
+        self.data: bytes = document.get_named_stream("Workbook") or document.get_named_stream("Book") or b""
+        head, is_string = [], False
+        for kind, record in _records(self.data, 0):
+            if not (is_string := kind == STRINGS or (is_string and kind == CONTINUED)):
+                head.append(record)
+        book = _open(b"".join(head))  # without the strings, which take the time
+        self.fonts = [
+            Font(font.weight > 500, bool(font.italic), bool(font.underline_type), bool(font.struck_out))
+            for font in book.font_list
+        ]
+        struck = {number for number, font in enumerate(self.fonts) if font.struck}
+        codes = {key: each.format_str or "" for key, each in book.format_map.items()}
+        self.styles = {
+            number: Style(number_format(codes.get(style.format_key, "")), style.font_index in struck)
+            for number, style in enumerate(book.xf_list)
+        }
+
+    @cached_property
+    def _book(self) -> Any:
+        return _open(self.data)
+
+    @_damage_as_value_error()
+    def scan(self, name: str, styles: Collection[int], *, all_runs: bool = False) -> Scan:
+        scan = Scan()
+        if not (styles or all_runs or any(font.struck for font in self.fonts) or holds(self.data, SIGNS)):
+            return scan
+        marks, sheet = scan.marks, self._book.sheet_by_name(name)
+        marks.hidden_rows = [range(row, row + 1) for row, about in sheet.rowinfo_map.items() if about.hidden]
+        marks.hidden_columns = [range(n, n + 1) for n, about in sheet.colinfo_map.items() if about.hidden]
+        for link in sheet.hyperlink_list:
+            target = link.url_or_path.decode("cp1252", "replace") if isinstance(link.url_or_path, bytes) else None
+            marks.add_link(
+                (link.frowx, link.fcolx), (link.lrowx, link.lcolx), target or link.url_or_path, link.textmark
+            )
+        for cell, starts in sheet.rich_text_runlist_map.items():
+            marks.runs[cell] = cut_into_runs(sheet.cell_value(*cell), ((at, self.fonts[font]) for at, font in starts))
+        marks.add_styled([
+            (row, column, style, sheet.cell_value(row, column) if kind in NUMBERS else nan)
+            for row in range(sheet.nrows if styles else 0)
+            for column, kind in enumerate(sheet.row_types(row))
+            if kind and (style := sheet.cell_xf_index(row, column)) in styles
+        ])  # fmt: skip
+        if holds(self.data, BINARY_CALL):
+            self._add_formulas(marks, self._book._sh_abs_posn[sheet.number])
+        return scan
+
+    def _add_formulas(self, marks: Marks, start: int) -> None:
+        """xlrd keeps no formulas."""
+        for kind, record in _records(self.data, start):
+            if kind not in (FORMULA, SHARED_FORMULA) or b"\x67\x01" not in record:
+                continue
+            if kind == FORMULA and holds(record[26:], BINARY_CALL):
+                row, column = unpack_from("<HH", record, 4)
+                marks.links[row, column] = address_in_tokens(record[26:], is_xlsb=False)
+            elif kind == SHARED_FORMULA and holds(record[14:], BINARY_CALL):
+                top, bottom, left, right = unpack_from("<HHBB", record, 4)
+                for cell in ((row, column) for row in range(top, bottom + 1) for column in range(left, right + 1)):
+                    marks.links[cell] = address_in_tokens(record[14:], is_xlsb=False, cell=cell)
+
+
+def _open(data: bytes) -> Any:
+    return xlrd.book.open_workbook_xls(
+        file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
+    )
+
+
+def _records(data: bytes, at: int) -> Iterator[tuple[int, bytes]]:
+    kind = None
+    while kind != END and at + 4 <= len(data):
+        kind, length = unpack_from("<HH", data, at)
+        yield kind, data[at : (at := at + 4 + length)]
