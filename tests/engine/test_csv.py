@@ -151,7 +151,7 @@ def test_header_only():
     ("content", "cause"),
     [
         *((empty, "empty") for empty in ("", " \n", "\ufeff", ";;\n;;\n", b"\xff\xfe")),
-        (b"a,b\n1,\x81\n", "not valid text"),
+        (b"\xff\xfea\x00b", "not valid text"),
         ("a,b\n1,2\n".encode("utf-16-le"), "byte-order mark"),
         ("%PDF-1.7", "PDF"),
         ('[{"a": 1}]', "JSON"),
