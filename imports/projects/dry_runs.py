@@ -6,16 +6,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from imports.configuration.configured import ProblemError
-from imports.configuration.earlier_mappings import earlier_mappings
 from imports.files.limits import configured_limits
 from imports.files.models import InputFormat
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import FormatChoice, Job, Status, check_same_organization
-from transformations import ConfigError, InputFile, Plan, Refusal, run
+from imports.projects.suggestions import suggest
+from transformations import ConfigError, InputFile, Plan, Refusal
 from transformations.messages.errors import Problem
 from transformations.messages.hints import suggestion
 from transformations.review.walkthrough import Walkthrough, fitting_formats
-from transformations.suggest.mapped import mapping_position, suggest_for_project
 
 DRAFT_KEYS = ("format", "steps", "suggest")
 UNNAMED = "This format"
@@ -63,7 +62,7 @@ def _by_draft_key(error: ConfigError) -> dict[str, list[ValidationError]]:
 def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
     plan = Plan.parse(attempt.job.plan)
     if attempt.job.draft.get("suggest"):
-        _suggest(attempt, files, plan)
+        suggest(attempt, files, plan)
         return
     walkthrough = Walkthrough()
     attempt.findings["walkthrough"] = walkthrough.stages
@@ -74,13 +73,6 @@ def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
         raise
     attempt.findings["overlaps"] = _overlaps(attempt, files[0], plan, result.report.format)
     attempt.finish(Status.DONE, attempt.store(result))
-
-
-def _suggest(attempt: Attempt, files: Sequence[InputFile], plan: Plan) -> None:
-    before = plan.model_copy(update={"steps": plan.steps[: mapping_position(plan.steps) or 0], "outputs": []})
-    result = run(files, before, limits=configured_limits(), progress=attempt.report_progress)
-    suggestions = suggest_for_project(result.table, plan, earlier_mappings(attempt.job.organization_id))
-    attempt.finish(Status.DONE, attempt.store(result) | {"suggestions": suggestions})
 
 
 def _overlaps(attempt: Attempt, file: InputFile, plan: Plan, used: str | None) -> dict[str, list[str]]:

@@ -34,6 +34,7 @@ def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(pag
     page.goto(f"/admin/jobs/job/{session.upload(project, 'german.csv', GERMAN.encode())}/change/")
     page.get_by_role("link", name="Suggest a mapping from this file").click()
     expect(page.locator("#suggested-targets tr", has=page.get_by_label("Take ean"))).to_contain_text("4006381333931")
+    expect(page.get_by_label("Type of purchase_price")).to_have_value("number")
     page.get_by_label("Name for Regal").fill("shelf")
     page.get_by_label("Name for purchase_price").fill("cost_price")
     confirm_and_save(page)
@@ -46,13 +47,38 @@ def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(pag
     confirm_and_save(page)
 
     for text, first_row in (
-        (GERMAN, '007,H-1,Schraube,4006381333931,"1,50",R1'),
-        (FRENCH, 'F1,,Vis,4006381333931,"2,10",E9'),
+        (GERMAN, "007,H-1,Schraube,4006381333931,1.5,R1"),
+        (FRENCH, "F1,,Vis,4006381333931,2.1,E9"),
     ):
         job = session.upload(project, "next.csv", text.encode())
         assert session.outcome(job) == "done"
         lines = session.download(job, "output.csv").decode("utf-8-sig").splitlines()
         assert lines[:2] == ["sku,manufacturer_sku,title,ean,cost_price,shelf", first_row]
+
+
+def test_another_column_for_a_mapped_field_leaves_the_first_supplier_alone(page, session):
+    first, second = "Art.-Nr.;Preis;Netto;Regal\n01;1.234,50;1,00;R\n", "Art.-Nr.;Preis;Netto\n02;9,90;7,25\n"
+    fields = [{"name": "sku", "from": "Art.-Nr."}, {"name": "price", "from": "Preis"}]
+    project = session.add_project("Two prices", {"type": "mapping", "fields": fields})
+    assert session.outcome(session.upload(project, "first.csv", first.encode())) == "done"
+    page.goto(f"/admin/jobs/project/{project}/change/")
+    page.set_input_files("#dry-run-file", as_file(second))
+    button(page, "Suggest a mapping").click()
+    page.get_by_label("Column for price").select_option("Netto")
+    page.get_by_label("Name for Netto").fill("SKU")
+    button(page, "Use this mapping").click()
+    expect(page.locator("#mapping-problem")).to_contain_text('"SKU" is there twice')
+    page.get_by_label("Take Netto").uncheck()
+    button(page, "Use this mapping").dblclick()
+    expect(page.locator("#dry-run-state")).to_contain_text('It lacks "Regal"')
+    button(page, "Save the project").click()
+    expect(page.locator(".messagelist .success")).to_be_visible()
+
+    for text, row in ((first, "01,1234.5"), (second, "02,7.25")):
+        job = session.upload(project, "next.csv", text.encode())
+        assert session.outcome(job) == "done"
+        assert session.download(job, "output.csv").decode("utf-8-sig").splitlines() == ["sku,price", row]
+    assert session.outcome(session.upload(project, "next.csv", first.replace("Preis", "P").encode())) == "failed"
 
 
 def test_columns_are_checked_as_chosen_and_the_sample_is_run_on_saving(page, session):
@@ -61,9 +87,10 @@ def test_columns_are_checked_as_chosen_and_the_sample_is_run_on_saving(page, ses
     page.select_option("[name=organization]", label="Demo")
     page.set_input_files("#dry-run-file", as_file("EAN;Rollen\n4006381333931;viele\n4006381333932;2\n"))
     button(page, "Suggest a mapping").click()
-    page.get_by_label("Check for ean").select_option("gtin")
+    expect(page.locator("#suggested-targets")).to_contain_text("would set aside 1 of the file's 2 rows")
+    page.get_by_label("Type of ean").select_option("gtin")
     page.get_by_label("Name for Rollen").fill("rolls")
-    page.get_by_label("Check for Rollen").select_option("integer")
+    page.get_by_label("Type of Rollen").select_option("integer")
     button(page, "Use this mapping").click()
     button(page, "Save and run this file").click()
     expect(page.locator("#rejected")).to_contain_text('Column "rolls": "viele" is not a number')

@@ -5,7 +5,8 @@ import pytest
 from tests.engine.helpers import convert
 from transformations import Plan
 from transformations.masterdata.schemas import SCHEMAS
-from transformations.suggest.mapped import pairs_in_step, suggest_for_list, suggest_for_project
+from transformations.suggest.for_project import suggest_for_project
+from transformations.suggest.mapped import pairs_in_step, suggest_for_list
 from transformations.suggest.mappings import Suggester
 from transformations.suggest.meanings import spellings
 
@@ -124,7 +125,7 @@ def test_an_empty_project_gets_the_organizations_own_names():
     found = table({"Art.-Nr.": CODES, "EAN": GTINS, "Gewicht (kg)": PRICES, "Regal": CODES})
     answer = suggest_for_project(found, Plan(), [("gtin", "Barcode")])
     assert sources(answer) == {"sku": "Art.-Nr.", "gtin": "EAN", "weight_kg": "Gewicht (kg)"}
-    assert answer["columns"][3] == {"name": "Regal", "samples": CODES}
+    assert (answer["columns"][3]["name"], answer["columns"][3]["samples"]) == ("Regal", CODES)
 
 
 def test_a_projects_steps_say_which_targets_it_needs():
@@ -175,3 +176,28 @@ def test_a_file_with_a_lists_own_names_maps_to_itself(list_type):
 
 def test_a_file_without_rows_is_matched_by_its_own_names_only():
     assert sources(suggest_for_project(table({"sku": [], "Preis": []}), Plan(), [])) == {"sku": "sku"}
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"ean": [""] * 3, "gtin": GTINS}, {"ean": "gtin"}),
+        ({"net_list_price": [""] * 3, "net_customer_price": PRICES}, {"net_customer_price": "net_customer_price"}),
+        ({"Preis (EUR)": [""] * 3, "Preis3 (EUR)": PRICES}, {"price_eur": "Preis3 (EUR)"}),
+        ({"Preis": PRICES, "Preis 2": PRICES}, {"price": "Preis"}),
+        ({"Price Jan 2027": PRICES, "Preis 100": PRICES}, {"price": "Price Jan 2027"}),
+        ({"Preis 2026": PRICES, "Preis 2027": PRICES}, {"price": None}),
+        ({"@id": CODES, "name": WORDS}, {"sku": "@id", "name": "name"}),
+        ({"@id": CODES, "Artikelnummer": CODES}, {"sku": "Artikelnummer"}),
+    ],
+)
+def test_a_first_mapping_takes_the_filled_columns(columns, expected):
+    assert sources(suggest_for_project(table(columns), Plan(), [])) == expected
+
+
+@pytest.mark.parametrize(
+    ("target", "other", "source"), [("ean", "gtin", "gtin"), ("net_list_price", "net_customer_price", None)]
+)
+def test_an_empty_column_of_the_same_name_gives_way(target, other, source):
+    found = suggest(target, {target: [""] * 3, other: GTINS})
+    assert (found.source, found.candidates) == (source, [] if source else [other])

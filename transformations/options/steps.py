@@ -9,7 +9,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from transformations.messages.errors import Invalid
-from transformations.names import quote
+from transformations.messages.message import Message
+from transformations.names import Names, fold
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.rules import Rule
 from transformations.options.scalars import CellValue, ColumnExpression, Decimals, Name, Pattern
@@ -22,6 +23,32 @@ StepTransformations = Annotated[
 FieldTransformations = Annotated[list[Transformation], Field(description="Run in order on this field.")]
 
 
+class FieldException(Options):
+    """Where a field comes from in one kind of file, such as one supplier's."""
+
+    format: Name | None = Field(None, description="Holds only for files that the input format of this name has read.")
+    with_columns: list[Name] = Field([], description="Holds only for files that have all of these columns.")
+    without_columns: list[Name] = Field([], description="Holds only for files that have none of these columns.")
+    source: ColumnExpression | None = Field(
+        None, alias="from", description="Replaces the field's own source and its aliases. Unset, they stay."
+    )
+    required: bool = Field(True, description="When off, a missing column gives empty cells instead of an error.")
+    transformations: list[Transformation] = Field([], description="Run in order on such files, before all others.")
+
+    @model_validator(mode="after")
+    def _has_condition(self) -> Self:
+        if not (self.format or self.with_columns or self.without_columns):
+            raise Invalid(Message("exception_for_all_files"), "format")
+        return self
+
+    def holds_for(self, input_format: str | None, columns: Names) -> bool:
+        return (
+            (self.format is None or fold(self.format) == fold(input_format or ""))
+            and all(map(columns.find, self.with_columns))
+            and not any(map(columns.find, self.without_columns))
+        )
+
+
 class MappedField(Options):
     """One column of a mapping's result."""
 
@@ -31,8 +58,11 @@ class MappedField(Options):
         alias="from",
         description="A column, a template such as {Brand} {Label}, or fixed 'text'. Unset, the column of this name.",
     )
-    aliases: list[Name] = Field([], description="Other names that the column may have.")
+    aliases: list[Name] = Field([], description="Other names that the column may have, in order of preference.")
     required: bool = Field(True, description="When off, a missing column gives empty cells instead of an error.")
+    exceptions: list[FieldException] = Field(
+        [], description="Other sources for certain files. The first that holds for a file is used."
+    )
     transformations: FieldTransformations = []
 
 
@@ -72,10 +102,10 @@ class NormalizedField(Options):
     @model_validator(mode="after")
     def _fits_type(self) -> Self:
         if self.type == "select" and not self.options:
-            raise Invalid("A select field needs its options.", "options")
+            raise Invalid(Message("select_without_options"), "options")
         for key, types in (("options", ["select"]), ("decimals", ["number", "integer"]), ("input_format", ["date"])):
             if getattr(self, key) not in (None, []) and self.type not in types:
-                raise Invalid(f"This only applies to a field of type {quote(types[0])}.", key)
+                raise Invalid(Message("needs_field_type", type=types[0]), key)
         if self.input_format is not None:
             _check_date_format(self.input_format)
         return self
@@ -88,7 +118,7 @@ def _check_date_format(spelling: str) -> None:
     except (ValueError, re.error):
         usable = False
     if not usable:
-        raise Invalid(f"{quote(spelling)} must give the day, month and year, as %d/%m/%Y does.", "input_format")
+        raise Invalid(Message("incomplete_date_format", spelling=spelling), "input_format")
 
 
 class NormalizationStep(Options):
@@ -115,7 +145,7 @@ class ExtractedField(Options):
     @model_validator(mode="after")
     def _one_way(self) -> Self:
         if (self.pattern is None) == (not self.options):
-            raise Invalid('Give either a "pattern" or "options".', "pattern")
+            raise Invalid(Message("pattern_or_options"), "pattern")
         return self
 
 

@@ -8,31 +8,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from transformations.messages.message import Message
 from transformations.names import fold
-from transformations.suggest.meanings import CURRENCIES, LANGUAGES, Reading, read_name, spelling, words_of
+from transformations.suggest.meanings import CURRENCIES, LANGUAGES, Reading, read_edition, read_name, spelling, words_of
 from transformations.suggest.traits import Traits, traits_of
 from transformations.table.table import Table
 
 Pair = tuple[str, str]  # a target, and the column that was once mapped to it
 
 # From the strongest evidence to the weakest.
-SAME_NAME, EARLIER, SYNONYM, EARLIER_SYNONYM, NEAR, VALUES = range(6)
-REASONS = {
-    SAME_NAME: "Same name",
-    EARLIER: "Your organization mapped it this way before",
-    SYNONYM: "A usual name for this",
-    EARLIER_SYNONYM: "Your organization used it for this meaning before",
-    NEAR: "Closest in meaning",
-}
+STRENGTHS = ("same_name", "earlier", "synonym", "earlier_synonym", "edition", "near", "values")
 VAGUE = ("price", "weight", "unit")
-PROOFS = {
-    "ean": "The values have valid GTIN check digits",
-    "iban": "The values have valid IBAN check digits",
-    "email": "The values are email addresses",
-    "price": "The values are amounts with a currency",
-    "currency": "The values are currency codes",
-    "unit": "The values are units",
-}
 # Values cannot tell an article's GTIN from its carton's, or its price from a surcharge. Such words in the name do.
 SOMETHING_ELSE = re.compile(
     r"pack|karton|carton|colis|case|box|outer|inner|gln|iln|parent|child|success|nachfolg|ersatz|replac|related|zubehor"
@@ -56,10 +42,19 @@ class Source:
     spelling: str
     reading: Reading
     traits: Traits
+    is_edition: bool  # its name has a date or a running number besides
+
+    @classmethod
+    def of(cls, name: str, traits: Traits) -> Source:
+        whole = read_name(name)
+        return cls(name, spelling(name), whole if whole.meaning else read_edition(name), traits, not whole.meaning)
 
     @property
     def key(self) -> str | None:
         return self.reading.meaning.key if self.reading.meaning else None
+
+    def is_called(self, target: str) -> bool:
+        return fold(self.name) == fold(target) or self.spelling == spelling(target) != ""
 
     @property
     def proved(self) -> str | None:
@@ -73,7 +68,8 @@ class Suggester:
     def __init__(self, table: Table, earlier: Sequence[Pair] = (), so_far: Mapping[str, str] | None = None) -> None:
         """`so_far` has the column that a target takes from other files."""
         self.so_far = so_far or {}
-        self.sources = [Source(name, spelling(name), read_name(name), t) for name, t in traits_of(table).items()]
+        self.sources = [Source.of(name, traits) for name, traits in traits_of(table).items()]
+        self.has_rows = len(table) > 0
         self.earlier = list(earlier)
         self.earlier_targets: dict[str, list[str]] = {}
         for target, column in self.earlier:
@@ -84,7 +80,7 @@ class Suggester:
         suggestions = [Suggestion(target) for target in targets]
         evidence = {target: list(self._evidence(target)) for target in targets}
         used, undecided = set(taken), list(suggestions)
-        for strength in range(VALUES + 1):
+        for strength in STRENGTHS:
             claims = {
                 open_.target: [s for found, s in evidence[open_.target] if found == strength and s.name not in used]
                 for open_ in undecided
@@ -94,7 +90,7 @@ class Suggester:
                 sources = claims[suggestion.target]
                 if len(sources) == 1 and claimed[sources[0].name] == 1:
                     suggestion.source = sources[0].name
-                    suggestion.reason = REASONS.get(strength) or PROOFS[str(sources[0].proved)]
+                    suggestion.reason = Message(f"proposed.{sources[0].proved if strength == 'values' else strength}")
                 else:
                     suggestion.candidates = [source.name for source in sources]
             used.update(claimed)
@@ -102,6 +98,9 @@ class Suggester:
         chosen = {*taken, *(suggestion.source for suggestion in suggestions)}
         for suggestion in undecided:
             suggestion.candidates = [name for name in self._doubtful(suggestion.target) if name not in chosen]
+            empty = [s.name for s in self.sources if s.is_called(suggestion.target) and s.name not in chosen]
+            if empty and not suggestion.candidates:
+                suggestion.source, suggestion.reason = empty[0], Message("proposed.empty")
         return suggestions
 
     def usual_targets(self) -> list[str]:
@@ -109,7 +108,9 @@ class Suggester:
         own_names = {read_name(target, as_target=True): target for target, _ in reversed(self.earlier)}
         targets: dict[object, str] = {}
         for source in self.sources:
-            key = source.key or source.proved
+            key = "sku" if source.key == "id" else source.key or source.proved
+            if self.has_rows and not source.traits.samples:
+                continue
             if earlier := self.earlier_targets.get(fold(source.name)):
                 name = earlier[0]
             elif key:
@@ -127,31 +128,31 @@ class Suggester:
             "columns": [{"name": source.name, "samples": source.traits.samples} for source in self.sources],
         }
 
-    def _wanted(self, target: str) -> Reading:
+    def wanted(self, target: str) -> Reading:
         """A vague target means what it has taken so far: a `price` from "Nettopreis" is a net price."""
         named, taken = read_name(target, as_target=True), read_name(self.so_far.get(target, ""))
         return taken if taken.meaning and (named.meaning is None or named.meaning.key in VAGUE) else named
 
-    def _evidence(self, target: str) -> Iterator[tuple[int, Source]]:
-        wanted, spelt = self._wanted(target), spelling(target)
+    def _evidence(self, target: str) -> Iterator[tuple[str, Source]]:
+        wanted = self.wanted(target)
         for source in self.sources:
             earlier = self.earlier_targets.get(fold(source.name), [])
-            if fold(source.name) == fold(target) or (spelt and source.spelling == spelt):
-                yield SAME_NAME, source
+            if source.is_called(target) and (source.traits.samples or not self.has_rows):
+                yield "same_name", source
             elif not _could_hold(source, wanted):
                 continue
             elif fold(target) in map(fold, earlier):
-                yield EARLIER, source
+                yield "earlier", source
             elif wanted.meaning is None or not _same_qualifier(wanted, source.reading):
                 continue
             elif source.key == wanted.meaning.key:
-                yield SYNONYM, source
+                yield "edition" if source.is_edition else "synonym", source
             elif not source.key and {read_name(name, as_target=True) for name in earlier} == {wanted}:
-                yield EARLIER_SYNONYM, source
+                yield "earlier_synonym", source
             elif source.key in self._nearest(wanted):
-                yield NEAR, source
+                yield "near", source
             elif source.proved == wanted.meaning.key and not earlier:
-                yield VALUES, source
+                yield "values", source
 
     def _nearest(self, wanted: Reading) -> tuple[str, ...]:
         """The first of the target's stand-ins that the file has. Among several kinds of price, none is first."""
@@ -162,7 +163,7 @@ class Suggester:
         return next(((key,) for key in otherwise if key in present), ())
 
     def _doubtful(self, target: str) -> list[str]:
-        wanted = self._wanted(target)
+        wanted = self.wanted(target)
         if wanted.meaning is None:
             return []
         related = {wanted.meaning.key, *wanted.meaning.otherwise, *wanted.meaning.maybe}

@@ -7,9 +7,12 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import permutations, product
+from typing import get_args
+
+from transformations.options.steps import FieldType
 
 MEASURES = {"mg", "g", "kg", "t", "lb", "lbs", "mm", "cm", "m", "ml", "l", "ct", "cent", "cents"}
 CURRENCIES = {"eur": "eur", "euro": "eur", "€": "eur", "usd": "usd", "$": "usd", "gbp": "gbp", "£": "gbp", "chf": "chf"}
@@ -23,8 +26,17 @@ XML_WRAPPERS = re.compile(r"^(?:\w*(?:details|information)/)+", re.IGNORECASE)
 class Meaning:
     key: str  # also the name that is proposed for a new target
     values: str | None
+    type: FieldType | None
     otherwise: tuple[str, ...]
     maybe: tuple[str, ...]
+
+    @property
+    def is_price(self) -> bool:
+        return self.key.endswith("price")
+
+    @property
+    def is_key(self) -> bool:
+        return self.key in ("sku", "reference", "id")
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,7 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|[€$£]", re.sub("[\u0300-\u036f]", "", decomposed).replace("#", " no "))
 
 
+@lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """Equal for names that differ only in case, accents and separators. Signs such as % and + count."""
     return _joined(words_of(name)) + "".join(re.findall("[%+<>]", name))
@@ -59,6 +72,23 @@ def read_name(name: str, *, as_target: bool = False) -> Reading:
                 fits = "%" not in name or key in ("tax_rate", "discount")
                 return Reading(meanings[key] if fits else None, qualifier)
     return Reading(None)
+
+
+def read_edition(name: str) -> Reading:
+    """What a price's name means without its date or running number: "Preis3 (EUR)", "List price Jan 2027"."""
+    words = [part for word in words_of(name) for part in re.findall(r"\d+|\D+", word)]
+    has_year = any(re.fullmatch(r"20\d\d", word) for word in words)
+    # Without a year, a longer number is more likely a quantity: "Preis 100".
+    passing = re.compile(rf"\d\d?|20\d\d|ab|from|q|kw|{pattern('MONTH').pattern}" if has_year else r"\d")
+    reading = read_name(" ".join(word for word in words if not passing.fullmatch(word)))
+    return reading if reading.meaning and reading.meaning.is_price and "%" not in name else Reading(None)
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    """One of the vocabulary's [patterns]."""
+    data = _data()
+    return re.compile(re.sub("[A-Z]{2,}", lambda listed: f"(?:{data['words'][listed[0]]})", data["patterns"][name]))
 
 
 def spellings() -> Iterator[tuple[str, str]]:
@@ -88,7 +118,13 @@ def _data() -> dict[str, dict]:
 def _vocabulary() -> tuple[dict[str, Meaning], dict[str, str], dict[str, str]]:
     entries = _data()["meanings"]
     meanings = {
-        key: Meaning(key, entry.get("values"), tuple(entry.get("else", ())), tuple(entry.get("maybe", ())))
+        key: Meaning(
+            key,
+            entry.get("values"),
+            entry.get("type") or (entry["values"] if entry.get("values") in get_args(FieldType) else None),
+            tuple(entry.get("else", ())),
+            tuple(entry.get("maybe", ())),
+        )
         for key, entry in entries.items()
     }
     return meanings, dict(spellings()), {entry["targets"]: key for key, entry in entries.items() if "targets" in entry}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transformations.options.steps import FieldType
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.table import Table
@@ -26,6 +27,11 @@ UNITS = re.compile(
 CURRENCY_CODES = re.compile("EUR|USD|GBP|CHF|PLN|CZK|SEK|DKK|NOK|HUF|CAD|AUD|JPY|CNY|[€$£]")
 EMAIL = re.compile(r"[^@\s]+@[^@\s.]+(?:\.[^@\s.]+)+")
 DATE = re.compile(r"\d{1,4}[-./ ]\w{1,9}[-./ ]\d{2,4}|\d{8}$")
+# Codes can look like 100.1180, 1.2.10 or 20270102, but hardly like these.
+SURE_SPELLINGS: dict[FieldType, re.Pattern[str]] = {
+    "number": re.compile(r"-?(?:0|[1-9][\d. ]*),\d\d"),
+    "date": re.compile(r"(?:19|20)\d\d-[01]\d-[0-3]\d|[0-3]?\d([./])[0-3]?\d\1(?:19|20)\d\d"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Traits:
     samples: list[str]
     could_be: frozenset[str]  # the kinds of value that the column does not rule out
     proved: str | None  # the key of the meaning that the values alone point to
+    type: FieldType | None = None  # the one that the values leave no doubt about
 
 
 def traits_of(table: Table) -> dict[str, Traits]:
@@ -58,7 +65,7 @@ def _traits(text: arrays.Text) -> Traits:
         "label": 1 - numeric,
         "currency": share(lambda value: len(value) <= 4 and not value.isdigit()),
         "code": share(lambda value: len(value) >= 8),
-        "gtin": share(lambda value: re.fullmatch(r"\d{8}|\d{11,14}", value)),  # Excel drops a leading zero
+        "gtin": share(lambda value: re.fullmatch(r"\d{8,14}", value)),  # Excel drops leading zeros
         "date": share(DATE.match),
         "email": email,
         "iban": share(lambda value: re.match(r"[A-Za-z]{2}\d\d", value)),
@@ -69,7 +76,7 @@ def _traits(text: arrays.Text) -> Traits:
         "ean": gtins.mean() if len(values) >= max(PROOF_VALUES, len(filled) * PROOF_SHARE) else 0,
         "iban": iban,
         "email": email,
-        "price": read_numbers(column, lambda question, evidence: frozenset(evidence)).priced.mean(),
+        "price": read_numbers(column, lambda proofs, doubtful: doubtful, frozenset).priced.mean(),
         "currency": share(CURRENCY_CODES.fullmatch),
         # M and L are also sizes, and one code alone may be any code.
         "unit": share(UNITS.fullmatch) if sum(len(value) > 1 for value in values) > 1 else 0,
@@ -78,6 +85,7 @@ def _traits(text: arrays.Text) -> Traits:
         [value[:SHOWN_LENGTH] for value in values[:SHOWN_VALUES]],
         frozenset(kind for kind, found in shares.items() if found >= 0.5),
         next((key for key, found in proofs.items() if found >= PROOF_SHARE), None),
+        next((kind for kind, spelt in SURE_SPELLINGS.items() if share(spelt.fullmatch) >= PROOF_SHARE), None),
     )
 
 

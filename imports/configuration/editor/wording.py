@@ -12,6 +12,7 @@ LABELS = {
     "drop_duplicated_columns": "Drop repeated columns",
     "error": "Message",
     "escape_formulas": "Guard against formulas",
+    "exceptions": "Other sources for certain files",
     "exclude": "Leave out",
     "factor": "Multiply by",
     "ffill_columns": "Fill down",
@@ -38,6 +39,9 @@ LABELS = {
     "transpose": "Headers run down",
     "value_from": "Values from",
     "ExtractedField.options": "Words to look for",
+    "FieldException.format": "Files read by the input format",
+    "FieldException.with_columns": "Files with these columns",
+    "FieldException.without_columns": "Files without these columns",
     "Sheet.name": "Sheet name",
 }
 NOUNS = {
@@ -64,6 +68,7 @@ TITLES = {
     "Matches": "Matches a pattern",
     "Regex": "Replace (regex)",
     "StripHtml": "Strip HTML",
+    "FieldException": "Exception",
     "XmlColumn": "Column",
 }
 EVERYDAY = {

@@ -1,5 +1,6 @@
 """The dry run on a format's or a project's page: its samples, its start, and its result as a piece of that page."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -20,6 +21,7 @@ from imports.files.models import InputFormat, Upload
 from imports.jobs.intake import submit_dry_run
 from imports.jobs.models import FormatChoice, Job, Kind, Project, Step
 from imports.jobs.previews import previews
+from imports.projects.admin.suggestions import accepted_steps
 
 RECENT_UPLOADS = 15
 MISSING_COLUMN = "which the table lacks"
@@ -92,6 +94,11 @@ class DryRunViews:
             path("dry-run/", view(require_POST(self.start)), name="jobs_job_dry_run"),
             path("dry-run/samples/", view(self.samples), name="jobs_job_dry_run_samples"),
             path("dry-run/<int:pk>/", view(self.result), name="jobs_job_dry_run_result"),
+            path(
+                "dry-run/<int:pk>/accept/",
+                view(require_POST(partial(accepted_steps, self.admin))),
+                name="jobs_job_dry_run_accept",
+            ),
         ]
 
     def samples(self, request: HttpRequest) -> JsonResponse:

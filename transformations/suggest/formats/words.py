@@ -1,42 +1,23 @@
-"""What the names of columns and elements give away, in English, German, French, Dutch, Spanish and Italian."""
+"""What the names of columns and elements give away, by the patterns in meanings.toml."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 
-RECORD = re.compile(
-    r".*(?:product|produkt|produit|producto|prodotto|article|artikel|articulo|articolo|item)"
-    r"|offer|entry|record|row|datensatz|variant|variante|listing|position|line|book"
-)
-OWN_CODE = re.compile(
-    r"sku|.*(?:art|artikel|article|item|product|produkt|produit|part|material|bestell|customer|kunden|supplier)"
-    r"(?:id|aid|pid|no|nr|num|number|nummer|code|ref|reference)|(?:code|ref|reference|no|numero|codigo|codice)"
-    r"(?:art|article|produit|articulo|articolo|fournisseur)|id|ref|refciale|reference|referencia|matnr|recordreference"
-)
-BARCODE = re.compile(r"(?:code)?(?:ean|gtin|upc|isbn|barcode)(?:\d+|code|nr|nummer)?")
-ANY_CODE = re.compile(r"id|code|no|nr|num|number|.*nummer|key|ref|sku|artikel|article|item")
-FEATURE = re.compile(
-    r".*(?:attribut|attribute|feature|property|merkmal|eigenschaft|caracteristique|kenmerk|atributo|attributo)"
-    r"|attr|param|parameter|spec|specification|characteristic|option|field|propriete"
-)
-NAME = re.compile(r".*name|key|label|nom|naam|nombre|nome|libelle|bezeichnung")
-VALUE = re.compile(r".*(?:value|wert)|val|valeur|waarde|valor|valore|auspragung")
-SENDER = re.compile(r"supplier|sender|vendor|seller|merchant|provider|lieferant|absender|fournisseur|shop|from")
-SENDER_NAME = re.compile(r".*name|nom|company|firma|supplier|vendor|lieferant|fournisseur")
-KIND = re.compile(r".*(?:type|typ|code|role)|id|lang|language|locale|currency")
+from transformations.suggest.meanings import pattern, words_of
+
+RECORD, FEATURE, NAME, VALUE = map(pattern, ("RECORD", "FEATURE", "NAME", "VALUE"))
+SENDER, SENDER_NAME, KIND = map(pattern, ("SENDER", "SENDER_NAME", "KIND"))
+OWN_CODE, BARCODE, ANY_CODE = map(pattern, ("OWN_CODE", "ANY_BARCODE", "ANY_CODE"))
 # A year or a month in a name will be another in the next delivery.
 DATED = re.compile(
-    r"(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d|\b(?:q[1-4]|(?:kw|cw|week) ?\d+)\b|\b(?:jan(?:uary?|vier)?|feb(?:ruary?)?"
-    r"|fevrier|mar(?:ch|z|s)|apr(?:il)?|avril|ma[iy]|jun[ei]|juin|jul[iy]|juillet|aug(?:ust)?|aout|sep(?:tember|tembre)?"
-    r"|o[ck]t(?:ober|obre)?|nov(?:ember|embre)?|de[cz](?:ember|embre)?)\b"
+    rf"(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d|\b(?:q[1-4]|(?:kw|cw|week) ?\d+|{pattern('MONTH').pattern})\b"
 )
 
 
 def words(name: str) -> list[str]:
     """Lower case and without accents, split at punctuation and where camelCase has a hump."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold())
+    return [part for word in words_of(name) for part in re.findall(r"[^\W\d_]+|\d+", word)]
 
 
 def ends_in(kind: re.Pattern[str], name: str) -> bool:

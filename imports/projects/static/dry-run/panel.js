@@ -2,7 +2,7 @@
 
 import { fetched, followJob } from "../jobs/follow.js";
 import { element } from "../sdm/element.js";
-import { addChecks, editors, putMapping } from "./steps.js";
+import { editors, putSteps } from "./steps.js";
 import { showSuggestions } from "./suggestions.js";
 
 const panel = document.getElementById("dry-run");
@@ -68,7 +68,7 @@ async function run(what, doneMessage = "") {
     }
     await followJob(answer.progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
     result.innerHTML = await (await fetched(answer.dry_run_result)).text(); // our own template, which escapes
-    showSuggestions(result, confirmMapping, { offersChecks: !editors(form).length });
+    showSuggestions(result, confirmMapping);
   } catch (error) {
     showErrors([error.message]);
   } finally {
@@ -79,10 +79,9 @@ async function run(what, doneMessage = "") {
   }
 }
 
-async function confirmMapping(choices, position) {
-  const number = putMapping(form, choices, position);
-  addChecks(form, choices);
-  await run("steps", `The mapping is now step ${number}. It is not saved yet.`);
+async function confirmMapping({ changes, number, note }) {
+  putSteps(form, changes);
+  await run("steps", `The mapping is now step ${number}. It is not saved yet. ${note}`);
   state.append(
     element("button", { name: "_run", value: upload.value, className: "button default" }, "Save and run this file"),
     element("button", { name: "_continue", className: "button" }, "Save the project"),

@@ -1,9 +1,12 @@
 // The table in which a person checks, changes and confirms a suggested mapping.
 
+import { fetched } from "../jobs/follow.js";
 import { element } from "../sdm/element.js";
-import { ABSENT } from "./steps.js";
 
-const CHECKS = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };
+const TYPES = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };
+const OTHER_TYPES = { string: "Text", select: "One of a list" };
+/** In place of a column: the field stays empty. No column has this name. */
+const NONE = " ";
 
 function tableRow(...cells) {
   const row = element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
@@ -17,12 +20,13 @@ function sampleValues(values = []) {
   return element("div", { className: "sdm-samples" }, ...shown);
 }
 
-function targetLine({ target, source, reason, candidates, role, settled }, samples) {
+function targetLine(proposal, samples) {
+  const { target, source, reason, candidates, role } = proposal;
   const isField = role === "field";
   const take = element("input", { type: "checkbox", checked: isField || Boolean(source), disabled: isField, ariaLabel: `Take ${target}` });
   const name = element("input", { type: "text", value: target, ariaLabel: `Name for ${target}` });
   const choice = element("select", { ariaLabel: `Column for ${target}` }, new Option(isField ? "Leave as it is" : "Choose a column", ""));
-  if (isField && !settled) choice.append(new Option("None: leave it empty in such files", ABSENT));
+  if (isField) choice.append(new Option("None: leave it empty in such files", NONE));
   choice.append(...[...new Set([...candidates, ...samples.keys()])].map((column) => new Option(column, column)));
   choice.value = source ?? "";
   const doubt = candidates.length ? `Not sure. Look at: ${candidates.join(", ")}` : "No column seems to fit";
@@ -34,11 +38,10 @@ function targetLine({ target, source, reason, candidates, role, settled }, sampl
     Object.assign(why, { textContent: choice.value ? "Your choice" : "", className: "" });
   });
   const read = () => {
-    const isNews = choice.value && !(settled && choice.value === source);
-    const replaces = settled ? (source ?? "") : undefined;
-    return take.checked && { name: isField ? target : name.value.trim(), source: isNews && choice.value, replaces, isField };
+    const leave_empty = choice.value === NONE;
+    return take.checked && { name: isField ? target : name.value.trim(), source: (!leave_empty && choice.value) || null, leave_empty };
   };
-  return { row, read };
+  return { row, read, proposal, label: target };
 }
 
 /** A table of proposals, and for each line read(), which gives what the person chose there. */
@@ -51,44 +54,44 @@ export function proposalTable(targets, columns) {
   return { lines, table: element("table", { id: "suggested-targets", className: "sdm-table sdm-mapping" }, ...parts) };
 }
 
-function columnLine(column, values) {
+function columnLine(proposal) {
+  const { name: column, samples } = proposal;
   const take = element("input", { type: "checkbox", ariaLabel: `Take ${column}` });
   const name = element("input", { type: "text", value: column, ariaLabel: `Name for ${column}` });
   name.addEventListener("input", () => (take.checked = true));
   const read = () => take.checked && { name: name.value.trim(), source: column };
-  return { row: tableRow(take, name, column, sampleValues(values), values.length ? "" : "Empty in the sample"), read, take };
+  const row = tableRow(take, name, column, sampleValues(samples), samples.length ? "" : "Empty in the sample");
+  return { row, read, take, proposal, label: column };
 }
 
-/** Gives a line a last cell, in which the person says what its values must be. */
-function withCheck(line) {
-  const options = Object.entries(CHECKS).map(([type, label]) => new Option(label, type));
-  const ariaLabel = line.row.querySelector("input").ariaLabel.replace("Take", "Check for");
-  const check = element("select", { ariaLabel }, ...options);
-  line.row.append(tableRow(check).cells[0]);
-  return { ...line, read: () => line.read() && { ...line.read(), type: check.value } };
+/** Gives a line a last cell with its type, and returns its read(). */
+function withType({ row, read, proposal, label }) {
+  const proposed = proposal.type ?? "";
+  const types = { ...TYPES, [proposed]: TYPES[proposed] ?? OTHER_TYPES[proposed] };
+  const type = element("select", { ariaLabel: `Type of ${label}`, disabled: proposal.is_output === false });
+  type.append(...Object.entries(types).map(([value, text]) => new Option(text, value, false, value === proposed)));
+  const caution = element("div", { className: "sdm-doubt", textContent: proposal.caution });
+  row.append(tableRow(type).cells[0]);
+  row.cells[4].append(caution);
+  row.addEventListener("change", () => {
+    // It is about the proposed column and type only.
+    const isSameColumn = !read() || read().source === (proposal.source ?? proposal.name);
+    caution.hidden = !isSameColumn || type.value !== proposed;
+  });
+  return () => read() && { ...read(), type: type.value || null };
 }
 
-function problemWith(choices) {
-  const names = choices.map(({ name }) => name.toLowerCase());
-  const repeated = choices.find((choice, index) => names.indexOf(names[index]) !== index);
-  const open = choices.find(({ source, isField }) => !source && !isField);
-  if (!choices.length) return "Tick at least one column.";
-  if (names.includes("")) return "Give each ticked column a name.";
-  if (open) return `Choose a column for “${open.name}”, or untick it.`;
-  return repeated ? `“${repeated.name}” is there twice. Give one another name.` : "";
-}
-
-/** Does nothing unless `container` holds suggestions. Calls confirm(choices, position of the mapping step). */
-export function showSuggestions(container, confirm, { offersChecks }) {
+/** Does nothing unless `container` holds suggestions. Calls confirm() with the steps that the chosen lines give. */
+export function showSuggestions(container, confirm) {
   const part = (selector) => container.querySelector(selector);
-  if (!part("#suggestions")) return;
-  const { targets, columns, position } = JSON.parse(part("#suggestions-data").textContent);
+  const section = part("#suggestions");
+  if (!section) return;
+  const { targets, columns } = JSON.parse(part("#suggestions-data").textContent);
   const { table, lines: proposed } = proposalTable(targets, columns);
   const used = new Set(targets.map(({ source }) => source));
-  const others = columns.filter(({ name }) => !used.has(name)).map(({ name, samples }) => columnLine(name, samples));
-  const lines = [...proposed, ...others].map((line) => (offersChecks ? withCheck(line) : line));
-  if (offersChecks) table.tHead.rows[0].append(element("th", { scope: "col" }, "Must be"));
-  part("#about-checks").hidden = !offersChecks;
+  const others = columns.filter(({ name }) => !used.has(name)).map(columnLine);
+  const readers = [...proposed, ...others].map(withType);
+  table.tHead.rows[0].append(element("th", { scope: "col" }, "Type"));
 
   if (proposed.length) part("#other-columns").before(table);
   part("#other-columns tbody").append(...others.map(({ row }) => row));
@@ -96,9 +99,21 @@ export function showSuggestions(container, confirm, { offersChecks }) {
   const count = `${others.length} ${proposed.length ? "other " : ""}column${others.length === 1 ? "" : "s"}`;
   part("#other-columns summary").textContent = `${count} with no suggestion: tick those that you want`;
   part("#take-all").addEventListener("change", ({ target }) => others.forEach(({ take }) => (take.checked = target.checked)));
-  part("#use-mapping").addEventListener("click", () => {
-    const choices = lines.map(({ read }) => read()).filter(Boolean);
-    part("#mapping-problem").textContent = problemWith(choices);
-    if (!problemWith(choices)) confirm(choices.filter(({ source }) => source), position);
+
+  const problem = part("#mapping-problem");
+  part("#use-mapping").addEventListener("click", async ({ target: button }) => {
+    if (button.ariaDisabled === "true") return;
+    button.ariaDisabled = true;
+    const body = new FormData();
+    body.set("csrfmiddlewaretoken", button.form.elements.csrfmiddlewaretoken.value);
+    body.set("choices", JSON.stringify(readers.map((read) => read()).filter(Boolean)));
+    try {
+      const answer = await (await fetched(section.dataset.accept, { method: "POST", body })).json();
+      problem.textContent = answer.errors?.[0] ?? "";
+      if (!answer.errors && section.isConnected) confirm(answer); // an edit of the steps meanwhile removes it
+    } catch (error) {
+      problem.textContent = error.message;
+    }
+    button.ariaDisabled = false;
   });
 }

@@ -1,0 +1,35 @@
+"""Turns the confirmed lines of a suggested mapping into steps for the page's editors. It saves nothing."""
+
+import json
+
+from django.http import Http404, HttpRequest, JsonResponse
+
+from imports.accounts.access import Ability
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.jobs.models import Kind
+from transformations import ConfigError
+from transformations.options.parsing import parse, parse_json
+from transformations.suggest.accept import Choices, accept
+
+
+def accepted_steps(admin: ScopedAdmin, request: HttpRequest, pk: int) -> JsonResponse:
+    job = admin.get_or_404(request, pk, Ability.CONFIGURE)
+    if job.kind != Kind.PROJECT_DRY_RUN or "suggestions" not in job.report:
+        raise Http404
+    try:
+        choices = parse(Choices, {"choices": parse_json(request.POST.get("choices", ""))}).choices
+        accepted = accept(job.plan["steps"], job.report["suggestions"], choices)
+    except ConfigError as error:
+        return JsonResponse({"errors": [str(problem) for problem in error.problems]})
+    changes = [
+        # As text, since a browser's JSON would turn 2.0 into 2.
+        {
+            "position": position,
+            "is_new": position in accepted.added,
+            "type": step["type"],
+            "params": json.dumps({key: step[key] for key in step if key != "type"}, ensure_ascii=False),
+        }
+        for position, step in enumerate(accepted.steps)
+        if position in accepted.added or step not in job.plan["steps"]
+    ]
+    return JsonResponse({"changes": changes, "number": accepted.position + 1, "note": accepted.note})

@@ -1,0 +1,176 @@
+"""Suggestions for a project's mapping step, each with the type of its field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import takewhile
+from typing import Any
+
+from transformations.messages.message import Message
+from transformations.names import Names, fold
+from transformations.options.steps import ExtractionStep, FieldType, MappedField, MappingStep, NormalizationStep
+from transformations.plan import Plan
+from transformations.steps.mapping import for_file, source_of
+from transformations.suggest.field_types import Typing, is_padding, propose_type
+from transformations.suggest.kinds_of_file import Layout
+from transformations.suggest.mappings import Pair, Suggester, Suggestion
+from transformations.suggest.meanings import read_name
+from transformations.table import arrays
+from transformations.table.table import Table
+
+# After any other transformation, the file's values no longer say which type the field can have.
+KEEPS_TYPE = {"multiply", "round", "trim_whitespaces", "empty", "pad", "capitalize", "strip_html"}
+
+
+def mapping_position(steps: Sequence[object]) -> int | None:
+    return next((position for position, step in enumerate(steps) if isinstance(step, MappingStep)), None)
+
+
+def suggest_for_project(
+    table: Table,
+    plan: Plan,
+    earlier: Sequence[Pair],
+    file: Layout | None = None,
+    earlier_files: Sequence[Layout] = (),
+) -> dict[str, Any]:
+    """`table` is what reaches the plan's first mapping step, or the file as read if a mapping is yet to be put first.
+
+    Each target has a `role`: a `field` of that step, `needed` further on, or `optional`.
+    """
+    file = file or Layout(format=None, columns=list(table.columns))
+    position = mapping_position(plan.steps)
+    mapping = MappingStep() if position is None else plan.steps[position]
+    assert isinstance(mapping, MappingStep)
+    start = 0 if position is None else position + 1
+    fields = {field.name: for_file(field, file["format"], table.names) for field in mapping.fields}
+    suggester = Suggester(table, earlier, {field.name: field.source or field.name for field in mapping.fields})
+    settled = {name: found for name, (field, _) in fields.items() if (found := _settled(field, table))}
+    roles = dict.fromkeys(fields, "field")
+    for name in _needed_after(plan, start):
+        if not Names(roles).find(name) and not (mapping.keep_unmapped and table.names.find(name)):
+            roles[name] = "needed"
+    suggestions = _suggestions(suggester, plan, roles, settled, offers_more=not fields)
+
+    sources = {source.name: source for source in suggester.sources}
+    is_open_ended = _is_open_ended(plan, file["format"])
+    answer = suggester.as_json(suggestions)
+    for column in answer["columns"]:
+        column |= asdict(propose_type(table, sources[column["name"]], None))
+        column["may_be_missing"] = is_open_ended
+    columns = {column["name"]: column for column in answer["columns"]}
+    for line in answer["targets"]:
+        name = line["target"]
+        field, first = fields.get(name, (MappedField(name=name), []))
+        fixed, later = _normalized(plan, start, name)
+        changes = [entry.model_dump() for entry in (*first, *mapping.transformations, *field.transformations, *later)]
+        meaning = suggester.wanted(name).meaning
+        if any(entry["name"] not in KEEPS_TYPE and not is_padding(entry) for entry in changes):
+            typing = Typing(fixed)
+        elif line["source"]:
+            typing = propose_type(table, sources[line["source"]], meaning, fixed)
+            columns[line["source"]]["padding"] = typing.padding
+        else:
+            typing = Typing(fixed or (meaning and meaning.type))
+        is_padded = any(entry["name"] == "pad" for entry in changes)
+        line |= {
+            "role": roles.get(name, "optional"),
+            "settled": settled.get(name) in suggestions,
+            "by_exception": field.required and field not in mapping.fields and name in fields,
+            "is_output": field.source is None or field.source.strip() not in ("", "PASS"),
+            "type": typing.type,
+            "caution": typing.caution,
+            "needs_padding": typing.restores_zeros and not is_padded,
+        }
+        if not line["is_output"]:  # a normalization field would refuse the files that leave it out
+            line |= {"type": fixed, "caution": ""}
+    return {**answer, "position": position, "file": file, "earlier_files": list(earlier_files)}
+
+
+def _suggestions(
+    suggester: Suggester, plan: Plan, roles: dict[str, str], settled: dict[str, Suggestion], *, offers_more: bool
+) -> list[Suggestion]:
+    filled = {source.name for source in suggester.sources if source.traits.samples}
+    taken = [found.source for found in settled.values() if found.source]
+    # A field whose column is empty here is looked at again, since the file may have its values elsewhere.
+    open_targets = [name for name in roles if name not in settled or settled[name].source not in {None, *filled}]
+    by_target = dict(settled)
+    for found in suggester.suggest(open_targets, taken):
+        so_far = suggester.so_far.get(found.target)
+        if found.source and _is_scaled(found.target, plan) and not _same_scale(found, so_far):
+            found = Suggestion(found.target, candidates=[found.source])
+        if found.source or found.target not in settled:
+            by_target[found.target] = found
+    suggestions = [by_target[name] for name in roles]
+    if offers_more:
+        taken = [name for found in suggestions for name in ([found.source] if found.source else found.candidates)]
+        further = suggester.suggest([name for name in suggester.usual_targets() if not Names(roles).find(name)], taken)
+        suggestions += [found for found in further if found.source or found.candidates]
+    return suggestions
+
+
+def _settled(field: MappedField, table: Table) -> Suggestion | None:
+    """A field that already works on this file needs no proposal."""
+    source = source_of(field, table.names)
+    if source is None:
+        return None if (field.source or "").strip() else Suggestion(field.name, None, Message("proposed.left_out"))
+    if not all(map(table.names.find, source.columns)):
+        return None
+    if source.kind != "column":
+        return Suggestion(field.name, None, Message("proposed.set", source=field.source))
+    first_filled = min(source.columns, key=lambda name: bool(arrays.blank(table.columns[name].text).all()))
+    return Suggestion(field.name, first_filled, Message("proposed.mapped"))
+
+
+def _is_open_ended(plan: Plan, input_format: str | None) -> bool:
+    """Whether the records decide which columns there are, as XML elements and pivoted features do."""
+    for listed in plan.formats:
+        if listed.name == input_format:
+            parts = getattr(listed.params, "sheets", None) or [listed.params]
+            entries = (entry for part in parts for entry in getattr(part, "columns", ()))
+            return listed.file_type == "xml" or any(entry and entry.name_from for entry in entries)
+    return False
+
+
+def _normalized(plan: Plan, start: int, name: str) -> tuple[FieldType | None, list[Any]]:
+    """The type that the steps after the mapping give a column, and their transformations of it."""
+    later = takewhile(lambda step: not isinstance(step, MappingStep), plan.steps[start:])
+    steps = [step for step in later if isinstance(step, NormalizationStep)]
+    fields = [field for step in steps for field in step.fields if fold(field.name) == fold(name)]
+    changes = [entry for owner in (*steps, *fields) for entry in owner.transformations]
+    return next((field.type for field in fields if field.type), None), changes
+
+
+def _is_scaled(target: str, plan: Plan) -> bool:
+    """Whether a step multiplies it. The factor was chosen for one supplier's unit, and may be wrong for another's."""
+    return any(
+        entry.name == "multiply"
+        for step in plan.steps
+        if not isinstance(step, ExtractionStep)
+        for owner in (step, *(field for field in step.fields if fold(field.name) == fold(target)))
+        for entry in owner.transformations
+    )
+
+
+def _same_scale(found: Suggestion, so_far: str | None) -> bool:
+    reading = read_name(found.source or "")
+    if so_far is None:
+        return not reading.qualifier
+    return reading.meaning is not None and reading == read_name(so_far)
+
+
+def _needed_after(plan: Plan, start: int) -> Iterator[str]:
+    """The columns that the later steps and the outputs ask for, and that no step in between makes."""
+    made: set[str] = set()
+    for step in plan.steps[start:]:
+        if isinstance(step, MappingStep):
+            return
+        for field in step.fields:
+            needed = getattr(field, "source", field.name)
+            if fold(needed) not in made:
+                yield needed
+            if isinstance(step, ExtractionStep):
+                made.add(fold(field.name))
+    for output in plan.outputs:
+        needed_names = (column.source or column.name for column in output.params.columns)
+        yield from (name for name in needed_names if fold(name) not in made)
