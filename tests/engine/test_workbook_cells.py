@@ -164,6 +164,13 @@ def test_one_mark_in_an_otherwise_ordinary_xls(code):
     assert list(notices(convert(content.getvalue()))) == [code]
 
 
+def test_a_currency_format_that_the_file_does_not_spell_out():
+    def edit(book):
+        book["S"]["A2"].number_format, book["S"]["A3"].number_format = '"$"#,##0.00_);("$"#,##0.00)', EUROS
+
+    assert rows(convert(workbook(edit, S=[["price"], [1], [2]])))[1:] == [["1 USD"], ["2 EUR"]]
+
+
 def test_parts_of_csv_cells():
     content = "price;page\n10,50 €;https://example.com/a\n-$3;see above\n4;\non request;\n"
     result = convert(content, {"columns": [{"name": "price"}, CURRENCY, {"name": "page", "take": "link"}]})

@@ -27,7 +27,11 @@ COMPARE = {
 SYMBOL = re.compile(r"\[\$([^\]-]+)(?:-([0-9A-Fa-f]+))?")
 GROUPED_BY_HAND = re.compile(r"#+(?:[\s'’.,]###)*[\s'’.,]##[#0]")
 DOLLARS = {0x0C09: "AUD", 0x1009: "CAD", 0x0C0C: "CAD", 0x1409: "NZD", 0x080A: "MXN", 0x1004: "SGD"}  # by locale
-BUILT_IN_DATES = dict.fromkeys([*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)], "yyyy-mm-dd")
+# The formats that a file need not spell out, as far as they matter here.
+BUILT_IN = {
+    **dict.fromkeys([*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)], "yyyy-mm-dd"),
+    **dict.fromkeys([5, 6, 7, 8, 42, 44], "$0"),
+}
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ from transformations.readers.excel.scan import Scan, holds
 REPEATS = "@table:number-columns-repeated"
 NAMELESS = re.compile(rb"""<table:table(?=[\s>])(?![^>]*\stable:name=(?!""|''))([^>]*>)""")
 TYPELESS = re.compile(rb"<table:table-cell(?![^>]*\soffice:value-type=)(?=([^>]*)(?<!/)>\s*<text:p[\s>])")
+# The same as RE2 can say it: no attribute is office:…type.
+OTHER_ATTRIBUTE = r"""\s+(?:[^o\s>][^=>]*|o[^=>]*(?:[^e=]|[^p]e))=(?:"[^"]*"|'[^']*')"""
+MAY_BE_TYPELESS = rf"<table:table-cell(?:{OTHER_ATTRIBUTE})*\s*>\s*<text:p"
 TYPES = {b"value": b"float", b"date-value": b"date", b"time-value": b"time", b"boolean-value": b"boolean"}
 BODY = re.compile(rb"<office:body|<table:table[\s>]")
 
@@ -31,7 +34,7 @@ class OdsFile:
     def __init__(self, package: Package) -> None:
         self.package = package
         supplied = package.read("content.xml")
-        self.content = TYPELESS.sub(_typed, _named(supplied))
+        self.content = _named(TYPELESS.sub(_typed, supplied) if holds(supplied, MAY_BE_TYPELESS) else supplied)
         self.is_mended = self.content != supplied
         head = etree.XMLPullParser(tag=TAGS, resolve_entities=False)
         head.feed(self.content[: body.start()] if (body := BODY.search(self.content)) else b"")

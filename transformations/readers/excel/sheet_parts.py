@@ -27,8 +27,9 @@ UNKNOWN = "\0"  # the address of a formula that works it out
 
 
 def without_unknown_links(table: Table, placing: Placing, context: Context) -> Table:
-    unknown = {cell: "" for cell, address in placing.sheet.marks.links.items() if address is None}
-    for name in sources_of(table, placing.option.columns, "link") if unknown else ():
+    taken = sources_of(table, placing.option.columns, "link")
+    unknown = {cell: "" for cell, address in _addresses(placing.sheet).items() if address == UNKNOWN} if taken else {}
+    for name in taken:
         if (cells := placing.texts(table, unknown).get(name)) is not None:
             rows = arrays.as_mask(cells.is_valid())
             context.reject_unreadable(table, Fault.of(rows, Message("link_unknown", name=name)))
@@ -50,11 +51,14 @@ def links_of(table: Table, placing: Placing, used: Collection[str], context: Con
 
 
 def _addresses(sheet: Grid) -> dict[Cell, str]:
-    addresses = {}
+    addresses: dict[Cell, str] = {}
     for (top, left), (bottom, right), address in sheet.marks.link_ranges:
         rows, columns = range(top, min(bottom + 1, sheet.height)), range(left, min(right + 1, len(sheet.columns)))
         addresses |= dict.fromkeys(product(rows, columns), address)
+    unsaved = set(sheet.unsaved_formulas)
     for cell, parts in sheet.marks.links.items():
+        if parts is None and not sheet.text_at(cell) and cell not in unsaved:
+            continue  # as IF(A2="","",HYPERLINK(…)) gives no link
         address = "".join(part if isinstance(part, str) else sheet.text_at(part) for part in parts or UNKNOWN)
         if not address.startswith("#"):
             addresses[cell] = address

@@ -10,7 +10,7 @@ from struct import pack, unpack, unpack_from
 
 from transformations.readers.excel.links import BINARY_CALL, address_in_tokens
 from transformations.readers.excel.marks import Cell, Font, Marks, Run, Style, cut_into_runs
-from transformations.readers.excel.number_formats import BUILT_IN_DATES, number_format
+from transformations.readers.excel.number_formats import BUILT_IN, number_format
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import TOLERATED_EMPTY_CELLS, Scan, holds
 
@@ -42,7 +42,7 @@ class XlsbPackage(Package):
 
     @cached_property
     def styles(self) -> dict[int, Style]:
-        codes, styles = dict(BUILT_IN_DATES), list[Style]()
+        codes, styles = dict(BUILT_IN), list[Style]()
         struck = {number for number, font in enumerate(self._fonts) if font.struck}
         for kind, body in _records(self.read("xl/styles.bin")):
             if kind == FORMAT:

@@ -21,6 +21,7 @@ from transformations.table import arrays
 Q = "[\"']"
 HIDDEN = rf"\shidden={Q}[1t]"
 STRIKE = rf"strike(?:\s*/?>|\s+val={Q}[1t])"
+OF_A_NUMBER = r'(?:\s+(?:t="n"|[^t\s>][^\s>]*))*\s*'  # attributes that name no other type
 NUMBER = r"-?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 
 
@@ -64,7 +65,7 @@ class XlsxMarks:
             parts = pc.extract_regex(cells, r'^r="(?P<c>[A-Z]+)(?P<r>[0-9]+)" s="(?P<s>[0-9]+)"(?P<rest>(?s:.*))')
             letters, rows, numbers, rest = (pc.struct_field(parts, n) for n in range(4))
             columns = arrays.each_distinct(letters.cast(pa.string()), column_at, pa.int64())
-            value = rf'^(?: t="n")?>\s*(?:{chunk.formula})?<{chunk.prefix.decode()}v>(?P<v>{NUMBER})<'
+            value = rf"^{OF_A_NUMBER}>\s*(?:{chunk.formula})?<{chunk.prefix.decode()}v>(?P<v>{NUMBER})<"
             table = rows, columns, numbers, pc.struct_field(pc.extract_regex(rest, value), 0)
             floats = (each.cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False) for each in table)
             self.marks.styled.append(np.column_stack(list(floats)) - [1, 0, 0, 0])

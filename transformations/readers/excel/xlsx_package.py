@@ -10,7 +10,7 @@ from typing import Any
 from lxml import etree
 
 from transformations.readers.excel.marks import Font, Run, Style
-from transformations.readers.excel.number_formats import BUILT_IN_DATES, number_format
+from transformations.readers.excel.number_formats import BUILT_IN, number_format
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import Scan, holds
 from transformations.readers.excel.xlsx_chunks import CHUNK_BYTES, Chunk, chunks_of_rows
@@ -40,7 +40,7 @@ class XlsxPackage(Package):
         formats, fonts, styles = (
             list(lists[name].iterchildren("{*}*")) if name in lists else [] for name in ("numFmts", "fonts", "cellXfs")
         )
-        codes = {str(key): code for key, code in BUILT_IN_DATES.items()}
+        codes = {str(key): code for key, code in BUILT_IN.items()}
         codes |= {each.get("numFmtId"): each.get("formatCode", "") for each in formats}
         struck = {str(number) for number, font in enumerate(fonts) if _font(font).struck}
         return {
