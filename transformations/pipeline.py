@@ -49,8 +49,7 @@ def run(
         if not table.columns:
             raise Refusal("The result has no columns: the file is empty, or none of its columns is taken.")
     except Refusal as refusal:
-        refusal.format, refusal.misfits = context.report.format, context.report.misfits
-        refusal.questions, refusal.plain_format = context.report.questions, context.report.plain_format
+        refusal.complete(context.report)
         raise
     except (pa.ArrowCapacityError, pa.ArrowInvalid) as error:
         if isinstance(error, pa.ArrowInvalid) and "overflow" not in str(error):

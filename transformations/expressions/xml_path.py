@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from transformations.messages.errors import Invalid
-from transformations.names import quote
+from transformations.messages.message import Message
 
 # A namespace prefix is accepted and ignored, since tags match in any namespace.
 NAME = r"(?:[^\W\d][\w.-]*:)?([^\W\d][\w.-]*)"
@@ -29,6 +29,15 @@ class Test:
 class Tag:
     name: str | None  # None is any tag
     test: Test | None = None
+
+    def overlaps(self, other: Tag) -> bool:
+        """Whether one element can be both."""
+        if self.name != other.name and None not in (self.name, other.name):
+            return False
+        ours, theirs = self.test, other.test
+        if ours is None or theirs is None or ours == theirs:
+            return True
+        return ours.name != theirs.name or (ours.kind == "child") != (theirs.kind == "child")
 
 
 @dataclass(frozen=True)
@@ -59,10 +68,7 @@ def parse_path(parts: Sequence[str | None]) -> XmlPath:
         elif found := TAG.fullmatch(part):
             tags.append(Tag(found[1], None if found[2] is None else _test(found[2], index)))
         else:
-            raise Invalid(
-                f'{quote(part)} is not a tag. Give one tag for each entry; "/" and ".." come first, "@name" last.',
-                index,
-            )
+            raise Invalid(Message("xml_option.tag", text=part), index)
     return XmlPath(tuple(tags), attribute, climbs, from_top)
 
 
@@ -71,4 +77,8 @@ def _test(text: str, index: int) -> Test:
         return Test("no attribute", found[1])
     if found := EQUALS.fullmatch(text):
         return Test("attribute" if found[1] else "child", found[2], found[3] or found[4] or "")
-    raise Invalid(f"{quote(text)} is not a test. Use one of [@a='v'], [not(@a)] and [CHILD='v'].", index)
+    raise Invalid(Message("xml_option.test", text=text), index)
+
+
+def shown_path(path: Sequence[str | None]) -> str:
+    return "/".join("" if tag == "/" else tag or "*" for tag in path)

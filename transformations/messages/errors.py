@@ -8,6 +8,7 @@ from typing import Any
 
 from transformations.messages.message import Message, verbatim
 from transformations.messages.questions import Question
+from transformations.messages.report import Report
 
 JsonPath = tuple[str | int, ...]
 
@@ -57,6 +58,14 @@ class Refusal(SdmError):
         self.misfits: list[dict[str, str]] = []
         self.questions: list[Question] = []
         self.plain_format: dict[str, Any] | None = None
+
+    def complete(self, report: Report) -> None:
+        """Adds what the run had found. A step often misses a column only because the format that has it did not fit."""
+        self.format, self.misfits = report.format, report.misfits
+        self.questions, self.plain_format = report.questions, report.plain_format
+        if report.near_miss and report.format is None:
+            self.message = Message("after_near_miss", near_miss=report.near_miss, refusal=self.message)
+            self.args = (self.message,)
 
     @property
     def cause(self) -> Message:

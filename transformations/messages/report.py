@@ -48,7 +48,10 @@ class Stage:
 @dataclass
 class Report:
     format: str | None = None
-    misfits: list[dict[str, str]] = field(default_factory=list)
+    chosen_because: Message | None = None
+    also_fit: list[str] = field(default_factory=list)  # the other formats that would take the file
+    misfits: list[dict[str, str]] = field(default_factory=list)  # the nearest first
+    near_miss: Message | None = None  # what the nearest format missed, if none fits but that one nearly does
     rows: Rows = field(default_factory=Rows)
     stages: list[Stage] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)

@@ -10,7 +10,8 @@ from pydantic import AfterValidator, Field, model_validator
 from transformations.expressions.xml_path import parse_path
 from transformations.messages.errors import Invalid
 from transformations.messages.hints import suggestion
-from transformations.names import Names, quote
+from transformations.messages.message import Message
+from transformations.names import Names
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.reading import CellReading, RowReading, TextReading, ValueReading
 from transformations.options.scalars import Count, CsvMark, Encoding, Name
@@ -22,7 +23,9 @@ class Column(Options):
     """One column to take, or a pair of columns whose names and values become columns."""
 
     name: Name | None = Field(None, description="The column's name: in the file, or in the result if you rename it.")
-    value_from: Name | None = Field(None, description="The file's column that holds the values, to rename or pivot.")
+    value_from: Name | None = Field(
+        None, description="The file's column that holds the values, to rename or pivot. {date} stands for any date."
+    )
     name_from: Name | None = Field(
         None, description="For a pivot, the column that holds the names. {n} stands for any number."
     )
@@ -36,19 +39,19 @@ class Column(Options):
     def _one_kind(self) -> Self:
         _check_pivot(self.name, self.name_from, self.value_from)
         if self.name is None and self.name_from is None:
-            raise Invalid('Give the column a "name", or "name_from" and "value_from" for a pivot.', "name")
+            raise Invalid(Message("format_option.column_name"), "name")
         if self.name_from is not None and self.aliases:
-            raise Invalid("A pivot takes no aliases.", "aliases")
+            raise Invalid(Message("format_option.pivot_aliases"), "aliases")
         if self.name_from and self.value_from and (NUMBER_MARK in self.name_from) != (NUMBER_MARK in self.value_from):
-            raise Invalid('Put {n} in both "name_from" and "value_from", or in neither.', "value_from")
+            raise Invalid(Message("format_option.number_mark"), "value_from")
         return self
 
 
 def _check_pivot(name: object, name_from: object, value_from: object) -> None:
     if name is not None and name_from is not None:
-        raise Invalid('"name" and "name_from" cannot be combined: a pivot takes its names from the file.', "name_from")
+        raise Invalid(Message("format_option.pivot_name"), "name_from")
     if name_from is not None and value_from is None:
-        raise Invalid('A pivot needs "value_from" beside "name_from".', "value_from")
+        raise Invalid(Message("format_option.pivot_value"), "value_from")
 
 
 class Join(Options):
@@ -61,6 +64,10 @@ class Join(Options):
     )
     left_on: list[Name] = Field([], description="The key columns loaded so far, if the names differ.")
     right_on: list[Name] = Field([], description="The key columns on this side, if the names differ.")
+    loose_keys: bool | None = Field(
+        None, description="Whether keys match that differ only in leading zeros or letter case. Unset, SDM asks."
+    )
+    must_match: bool = Field(True, description="When off, a file is taken even if no row finds a partner.")
 
     @model_validator(mode="after")
     def _has_keys(self) -> Self:
@@ -78,11 +85,11 @@ class Join(Options):
 
 def check_join_keys(on: list[str], left_on: list[str], right_on: list[str]) -> None:
     if on and (left_on or right_on):
-        raise Invalid('Use "on", or "left_on" with "right_on", not both.', "on")
+        raise Invalid(Message("format_option.join_twice"), "on")
     if not (on or left_on or right_on):
-        raise Invalid("Name the key column to join on.", "on")
+        raise Invalid(Message("format_option.join_key"), "on")
     if len(left_on) != len(right_on):
-        raise Invalid('"left_on" and "right_on" must list the same number of columns.', "right_on")
+        raise Invalid(Message("format_option.join_sides"), "right_on")
 
 
 Columns = Annotated[
@@ -102,14 +109,18 @@ OptionalJoin = Annotated[
 DropDuplicated = Annotated[
     bool, Field(description='Drops the columns that are already loaded, instead of adding them as "name (Sheet)".')
 ]
+MayLoseColumns = Annotated[
+    bool, Field(description="The format still fits if a few listed columns are gone. Steps that need one refuse.")
+]
 RemoveNamespaces = Annotated[bool, Field(description="Changes nothing: tags always match in any namespace.")]
 
 
-class Sheet(ValueReading):
+class Sheet(ValueReading, RowReading, CellReading):
     """One sheet of a workbook."""
 
     name: Name = Field(description="The sheet's name, in any letter case.")
     columns: Columns
+    may_lose_columns: MayLoseColumns = False
     skip_rows: SkipRows = None
     required: bool = Field(True, description="When off, the workbook may lack this sheet.")
     any_name: bool = Field(
@@ -135,12 +146,17 @@ class ExcelParams(ValueReading, RowReading, CellReading):
     """An Excel input format."""
 
     sheets: list[Sheet] = Field(min_length=1, description="The sheets to read, in order.")
+    similar_sheets: Literal["append", "append_new", "skip", "ask"] | None = Field(
+        None,
+        description="What to do with unlisted sheets that have the first one's columns. append_new asks only about "
+        "those that repeat its items. Unset, SDM asks if the format appends sheets, and else skips them.",
+    )
     unique_columns: UniqueColumns = []
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if not any(sheet.load for sheet in self.sheets):
-            raise Invalid('At least one sheet must be loaded; all have "load": false.', "sheets")
+            raise Invalid(Message("format_option.nothing_loaded"), "sheets")
         return self
 
 
@@ -148,6 +164,7 @@ class CsvParams(ValueReading, RowReading, TextReading):
     """A CSV input format."""
 
     columns: Columns = [None]
+    may_lose_columns: MayLoseColumns = False
     separator: CsvMark | None = Field(None, description="One character, or tab. Unset, it is detected.")
     encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, that is Windows-1252.")
     skip_rows: SkipRows = None
@@ -159,7 +176,7 @@ class CsvParams(ValueReading, RowReading, TextReading):
         _check_columns(self.columns, join=None)
         _check_listed(self.unique_columns, self.columns, "unique_columns")
         if self.separator == '"':
-            raise Invalid("The quote character cannot be the separator.", "separator")
+            raise Invalid(Message("format_option.quote_separator"), "separator")
         return self
 
 
@@ -170,16 +187,16 @@ def _column_path(tags: list[str | None]) -> list[str | None]:
 
 def _inner_path(tags: list[str | None]) -> list[str | None]:
     if parse_path(tags).leaves_record:
-        raise Invalid('".." and "/" can only start the path of a column.', 0)
+        raise Invalid(Message("xml_option.leaves_record"), 0)
     return tags
 
 
 def _root_path(tags: list[str | None]) -> list[str | None]:
     path = parse_path(tags)
     if path.climbs:
-        raise Invalid('".." can only start the path of a column.', 0)
+        raise Invalid(Message("xml_option.root_climbs"), 0)
     if path.attribute is not None or not path.tags:
-        raise Invalid("A root path ends at the tag of an element.", len(tags) - 1)
+        raise Invalid(Message("xml_option.root_end"), len(tags) - 1)
     return tags
 
 
@@ -208,12 +225,12 @@ class XmlColumn(Options):
     def _one_kind(self) -> Self:
         _check_pivot(self.name, self.name_from, self.value_from)
         if self.value_from is not None and self.name_from is None:
-            raise Invalid('"value_from" belongs to a pivot, with "name_from". Otherwise use "path".', "value_from")
+            raise Invalid(Message("xml_option.value_from"), "value_from")
         path = parse_path(self.path)
         if self.name_from is not None and (path.leaves_record or path.attribute is not None):
-            raise Invalid("A pivot's path ends at an element inside the record.", "path")
+            raise Invalid(Message("xml_option.pivot_path"), "path")
         if self.repeat == "rows" and (self.name_from is not None or path.leaves_record):
-            raise Invalid("Only a plain value inside the record can repeat as rows.", "repeat")
+            raise Invalid(Message("xml_option.repeat_rows"), "repeat")
         return self
 
 
@@ -259,7 +276,9 @@ def _check_listed(keys: list[str], columns: Sequence[Column | XmlColumn | None],
         return  # The file decides which columns there are.
     for index, key in enumerate(keys):
         if Names(listed).find(key) is None:
-            raise Invalid(f"{quote(key)} is not among the listed columns. {suggestion(key, listed)}", *path, index)
+            raise Invalid(
+                Message("format_option.not_listed", name=key, suggestion=suggestion(key, listed)), *path, index
+            )
 
 
 FormatParams = ExcelParams | CsvParams | XmlParams

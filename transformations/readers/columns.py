@@ -9,10 +9,12 @@ import numpy as np
 from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.hints import instead
-from transformations.names import Names, distinct, fold, quote
+from transformations.messages.message import Message
+from transformations.names import Names, distinct, fold
 from transformations.options import formats
 from transformations.readers.cell_parts import part_name
 from transformations.readers.header import Spellings, numbered
+from transformations.readers.listed import spellings
 from transformations.readers.pivot import Pairs, note_nameless, spread, with_pivoted
 from transformations.table import arrays
 from transformations.table.column import Column
@@ -28,24 +30,30 @@ def wanted_columns(entries: Entries, keys: Sequence[str], fill_down: Sequence[st
     wanted: list[Spellings] = []
     for entry in listed:
         if entry.required:
-            wanted += [(entry.name_from,), (str(entry.value_from),)] if entry.name_from else [_spellings(entry)]
+            wanted += [(entry.name_from,), (str(entry.value_from),)] if entry.name_from else [spellings(entry)]
     own = Names(name for entry in listed for name in (entry.name, entry.value_from) if name)
     only_from_file = None in entries and not any(entry.name_from for entry in listed)
     return wanted + [(name,) for name in (*(keys if only_from_file else ()), *fill_down) if not own.find(name)]
 
 
-def _spellings(entry: formats.Column) -> Spellings:
-    return (str(entry.value_from or entry.name), *entry.aliases)
+def named_columns(entries: Sequence[formats.Column | formats.XmlColumn | None]) -> frozenset[str]:
+    return frozenset(entry.name for entry in entries if entry and entry.name)
 
 
 def _source(table: Table, entry: formats.Column) -> str | None:
-    found = table.names.find(*_spellings(entry))
+    found = table.names.find(*spellings(entry))
     return found and table.names.find(part_name(found, entry.take))
 
 
 def select_columns(
-    table: Table, entries: Entries, fill_down: Sequence[str], keys: Sequence[str], context: Context
+    table: Table, option: formats.Sheet | formats.CsvParams, keys: Sequence[str], lost: Sequence[str], context: Context
 ) -> Table:
+    """`lost` are the listed columns that the file no longer has."""
+    entries, fill_down = option.columns, option.ffill_columns
+    context.report.tell(Message("columns_gone", names=lost), len(lost))
+    has_pivot = any(entry and entry.name_from for entry in entries)
+    unlisted = None in entries and not option.may_lose_columns
+    table = table.with_origin(open_ended=has_pivot, unlisted=unlisted, lost=tuple(lost))
     plain = {n: (entry.name, _source(table, entry)) for n, entry in enumerate(entries) if entry and entry.name}
     pivots = [
         (n, *pair) for n, entry in enumerate(entries) if entry and entry.name_from for pair in _pairs(table, entry)
@@ -55,18 +63,18 @@ def select_columns(
     placed: list[tuple[int, str, Column]] = []
     for position, (name, source) in plain.items():
         if source is None:
-            context.report.notice(
-                "optional_column_missing", f"The file lacks the optional column {quote(name)}, which stays empty."
-            )
-        placed.append((position, name, table.columns[source] if source else Column.of("", len(table))))
+            context.report.tell(Message("optional_column_missing.in_format", name=name))
+        placed.append((position, name, table.columns[source] if source else Column.absent(len(table))))
     pivoted = {name for _, *pair in pivots for name in pair}
     if None in entries:
         used = pivoted | {source for _, source in plain.values()}
         taken = {name for name, _ in plain.values()}
+        named = Names(taken)
         spelt = {table.names.find(name): name for name in (*fill_down, *keys)}
         for name, column in table.columns.items():
             if name not in used:
-                placed.append((entries.index(None), distinct(spelt.get(name, name), taken), column))
+                own = named.find(name) or spelt.get(name, name)  # a namesake in another letter case is numbered too
+                placed.append((entries.index(None), distinct(own, taken), column))
                 taken.add(placed[-1][1])
     if pivots:
         return _pivot(table, placed, pivots, pivoted - {source for _, source in plain.values()}, context)
@@ -87,9 +95,8 @@ def _pairs(table: Table, entry: formats.Column) -> list[tuple[str, str]]:
         for number in sorted(own.keys() - other.keys()):
             if not arrays.blank(table.columns[own[number]].text).all():
                 partner = pattern.replace(formats.NUMBER_MARK, number)
-                raise Refusal(
-                    f"Column {quote(own[number])} has no partner {quote(partner)}; {instead(partner, table.columns)}."
-                )
+                hint = instead(partner, table.columns)
+                raise Refusal(Message("pivot_without_partner", name=own[number], partner=partner, instead=hint))
     return [(name, sides[1][number]) for number, name in sides[0].items() if number in sides[1]]
 
 
@@ -120,7 +127,11 @@ def _pivot(
         Column.stacked([table.columns[name] for name in side]).take(order) for side in (name_columns, value_columns)
     )
     note_nameless(table, rows, names.text, values.text, context)
-    pairs = Pairs(groups[rows], names.text, values, np.tile(entries, len(table)))
+    cells = (
+        table.locate(np.arange(len(table)))[1][rows],
+        arrays.taken(arrays.texts(value_columns), np.tile(np.arange(len(pivots)), len(table))),
+    )
+    pairs = Pairs(groups[rows], names.text, values, np.tile(entries, len(table)), cells=cells)
     new = spread(pairs, len(firsts), len(placed), context)
     kept = [(position, name, column.take(firsts)) for position, name, column in placed]
     return with_pivoted(table.with_columns({}).take(firsts), kept, new, used)

@@ -9,17 +9,21 @@ from typing import TYPE_CHECKING
 from transformations.context import Context
 from transformations.limits import Limits
 from transformations.messages.errors import Misfit, Refusal
-from transformations.names import quote
-from transformations.options.formats import CsvParams, ExcelParams, FormatParams
+from transformations.messages.message import Message
+from transformations.options.formats import CsvParams, ExcelParams, FormatParams, XmlParams
 from transformations.plan import InputFormat
-from transformations.readers.cell_parts import with_currencies
-from transformations.readers.columns import select_columns, wanted_columns
 from transformations.readers.csv.reader import CsvFile
-from transformations.readers.file import FILE_TYPE_NAMES, InputFile, detect_type
+from transformations.readers.csv_format import CsvReader
+from transformations.readers.file import InputFile, detect_type
+from transformations.readers.fit import Fit
 from transformations.table.table import Table
 
 if TYPE_CHECKING:
+    from transformations.readers.excel.reader import ExcelReader
     from transformations.readers.excel.workbook import Workbook
+
+NEAREST_FEW = 3
+Judged = tuple[InputFormat, Fit]
 
 
 class OpenFile:
@@ -37,75 +41,101 @@ class OpenFile:
 
         return Workbook(self.file, self.limits)
 
+    @cached_property
+    def excel(self) -> ExcelReader:
+        from transformations.readers.excel.reader import ExcelReader
+
+        return ExcelReader(self.workbook, self.prefix)
+
     def close(self) -> None:
         self.csv = CsvFile(self.file)
+        vars(self).pop("excel", None)
         if "workbook" in vars(self):
             self.workbook.close()
 
+    def judge(self, formats: Sequence[InputFormat], context: Context) -> list[Judged]:
+        """How each format fits, from the headers alone, or from one pass through an XML file."""
+        fits: list[Fit] = []
+        own = [context.answered(each.params) for each in formats if each.file_type == self.type]
+        if self.type == "xml":
+            from transformations.readers.xml.fit import xml_fits
+
+            fits = xml_fits(self.file, [params for params in own if isinstance(params, XmlParams)], context)
+        elif self.type == "excel":
+            fits = [self.excel.fit(params, context) for params in own if isinstance(params, ExcelParams)]
+        else:
+            reader = CsvReader(self.csv)
+            fits = [reader.fit(params, context) for params in own if isinstance(params, CsvParams)]
+        in_turn = iter(fits)
+        return [(each, next(in_turn) if each.file_type == self.type else self._other_type(each)) for each in formats]
+
+    def _other_type(self, input_format: InputFormat) -> Fit:
+        wanted, found = (Message("file_kind." + kind) for kind in (input_format.file_type, self.type))
+        return Fit(Message("misfit.file_type", wanted=wanted, found=found), fits=False)
+
     def read(self, input_format: InputFormat, context: Context) -> Table:
         """Raises Misfit if the format does not fit."""
-        if input_format.file_type != self.type:
-            raise Misfit(
-                f"it reads {FILE_TYPE_NAMES[input_format.file_type]}, and the file is {FILE_TYPE_NAMES[self.type]}"
-            )
-        return self._read(input_format.params, context)
+        ((_, fit),) = self.judge([input_format], context)
+        if not fit.fits:
+            raise Misfit(fit.reason)
+        return self.read_fitting(input_format.params, context)
 
     def read_by_default(self, context: Context) -> Table:
+        """Also gives the report a format that reads the file alike."""
         if self.type == "xml":
-            raise Refusal(
-                "An XML file can only be read with an input format that fits it. Add one under Files > Input formats."
-            )
-        if self.type == "csv":
-            return self._read(CsvParams.model_construct(), context)
-        from transformations.readers.excel.reader import default_params
+            raise Refusal(Message("xml_needs_format"))
+        return (CsvReader(self.csv) if self.type == "csv" else self.excel).read_plainly(context)
 
-        return self._read(default_params(self.workbook), context)
-
-    def _read(self, params: FormatParams, context: Context) -> Table:
+    def read_fitting(self, params: FormatParams, context: Context) -> Table:
         params = context.answered(params)
         if isinstance(params, CsvParams):
-            context.read_as(self.csv.sheet, params)
-            wanted = wanted_columns(params.columns, params.unique_columns, params.ffill_columns)
-            head = self.csv.head(params.encoding, params.skip_rows)
-            table = self.csv.read(head, params.encoding, params.separator, wanted, context)
-            table = with_currencies(table, params.columns)
-            return select_columns(table, params.columns, params.ffill_columns, params.unique_columns, context)
+            return CsvReader(self.csv).read(params, context)
         if isinstance(params, ExcelParams):
-            from transformations.readers.excel.reader import read_excel
-
-            return read_excel(self.workbook, params, self.prefix, context)
+            return self.excel.read(params, context)
         from transformations.readers.xml.reader import read_xml
 
         return read_xml(self.file, params, self.prefix, context)
 
 
+def fitting(judged: Sequence[Judged]) -> list[Judged]:
+    """In their order, but a format that has lost columns never goes before one that has all of its own."""
+    return sorted((entry for entry in judged if entry[1].fits), key=lambda entry: not entry[1].is_exact)
+
+
 def read_first_fit(
     file: OpenFile, formats: Sequence[InputFormat], context: Context, *, must_fit: bool
 ) -> tuple[Table, InputFormat | None]:
-    report = context.report
-    if file.type == "excel":
-        _ = file.workbook  # a damaged file is no format's fault
-    for input_format in formats:
-        notices = len(report.notices)
-        try:
-            table = file.read(input_format, context)
-        except Misfit as misfit:
-            # A misfit shows before any row is read, so only notices have to be taken back.
-            del report.notices[notices:]
-            report.misfits.append({"format": input_format.name, "reason": str(misfit)})
-        except Refusal:
-            report.format = input_format.name
-            raise
-        else:
-            report.format = input_format.name
-            return table, input_format
-    reasons = " ".join(
-        f"Format {quote(misfit['format'])}: {misfit['reason'].rstrip('.')}." for misfit in report.misfits
-    )
-    if formats and (must_fit or file.type == "xml"):
-        raise Refusal(
-            f"{'The input format does not fit' if must_fit else 'XML needs an input format, and none fits'}. {reasons}"
-        )
+    report, judged = context.report, file.judge(formats, context)
+    takers = fitting(judged)
+    before = judged[: judged.index(takers[0])] if takers else judged
+    misfits = sorted((entry for entry in before if not entry[1].fits), key=lambda entry: -entry[1].nearness)
+    report.misfits += [{"format": each.name, "reason": fit.reason} for each, fit in misfits]
+    if takers:
+        (chosen, fit), *others = takers
+        report.format, report.chosen_because = chosen.name, fit.reason
+        report.also_fit = [each.name for each, _ in others]
+        return file.read_fitting(chosen.params, context), chosen
+
+    reasons = [Message("format_misfit", format=each.name, reason=fit.reason) for each, fit in misfits[:NEAREST_FEW]]
+    if len(misfits) > NEAREST_FEW:
+        reasons.append(Message("format_misfit.more", count=len(misfits) - NEAREST_FEW))
+    if formats and must_fit:
+        raise Refusal(Message("format_does_not_fit", reasons=reasons))
+    if formats and file.type == "xml":
+        raise Refusal(Message("xml_needs_format.none_fits", reasons=reasons))
     if formats:
-        report.notice("no_format_fits", f"No input format fits, so the file was read as it is. {reasons}")
+        _mind_near_miss(file, misfits[0], context)
+        report.tell(Message("no_format_fits", reasons=reasons))
     return file.read_by_default(context), None
+
+
+def _mind_near_miss(file: OpenFile, nearest: Judged, context: Context) -> None:
+    """The plain reading takes one sheet. That is not the file, if it is nearly what a format of other sheets reads."""
+    input_format, fit = nearest
+    if not fit.is_near:
+        return
+    context.report.near_miss = Message("near_miss", format=input_format.name, reason=fit.reason)
+    if isinstance(input_format.params, ExcelParams) and (
+        unread := file.excel.beyond_plain(input_format.params, context)
+    ):
+        raise Refusal(Message("only_part_of_workbook", sheets=unread))

@@ -9,11 +9,12 @@ from typing import Any
 from transformations.context import Progress
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.file import InputFile
 from transformations.table.column import READING
-from transformations.table.table import Table
+from transformations.table.table import Origin, Table
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def explain_row(
 
     output = run(files, plan, limits=limits, progress=progress, observe=observe).table
     if not len(snapshots[-1].row):
-        raise Refusal("This row is not in the output.")
+        raise Refusal(Message("row_not_in_output"))
     return {
         name: {"sources": _sources(snapshots[-1].row, name), "stages": _history(snapshots, name)}
         for name in output.columns
@@ -49,14 +50,22 @@ def _sources(row: Table, name: str) -> list[dict[str, Any]]:
     return [
         {
             "sheet": origin.sheets[origin.sheet_numbers(origin.index)[0]],
-            "row": int(origin.row_numbers[index]),
-            "column": cell,
-            "value": origin.supplied[cell][index].as_py(),
+            "row": int(number),
+            "column": own,
+            "value": value,
         }
         for cell in row.columns[name].cells
         for origin in row.origins
         if cell in origin.supplied and (index := int(origin.index[0])) >= 0
+        for number, own, value in _cells(origin, cell, index)
     ]
+
+
+def _cells(origin: Origin, cell: str, index: int) -> list[tuple[int, str, str]]:
+    """Each as its row, column and value. Those of a pivoted value are elsewhere than in the item's first row."""
+    if (sources := origin.sources.get(cell)) and (entries := sources.all_of(index)):
+        return [(sources.row_numbers[n], sources.columns[n].as_py(), sources.values[n].as_py()) for n in entries]
+    return [(origin.row_numbers[index], cell, origin.supplied[cell][index].as_py())]
 
 
 def _history(snapshots: Sequence[Snapshot], name: str) -> list[dict[str, Any]]:

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from transformations.context import Context, Progress
 from transformations.limits import Limits
-from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.message import Message
 from transformations.plan import InputFormat
 from transformations.readers.file import InputFile
-from transformations.readers.match import OpenFile
+from transformations.readers.match import OpenFile, fitting
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.column import Column
@@ -37,17 +37,9 @@ class Walkthrough:
 
 def fitting_formats(file: InputFile, formats: Sequence[InputFormat], limits: Limits, progress: Progress) -> list[str]:
     """The names of those formats that would take the file if each were tried first."""
-    fitting = []
+    context = Context(limits, progress, label=Message("trying_other_formats"), span=(0.9, 1))
     with closing(OpenFile(file, limits)) as opened:
-        for input_format in formats:
-            try:
-                opened.read(input_format, Context(limits, progress, label="Trying the other formats", span=(0.9, 1)))
-            except Misfit:
-                continue
-            except Refusal:
-                pass  # it fits, and would then fail the file
-            fitting.append(input_format.name)
-    return fitting
+        return [input_format.name for input_format, _ in fitting(opened.judge(formats, context))]
 
 
 def _compare(before: Table | None, after: Table) -> dict[str, Any]:

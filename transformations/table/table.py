@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +15,11 @@ from transformations.messages.errors import Refusal
 from transformations.messages.hints import instead
 from transformations.messages.message import Message
 from transformations.messages.report import SAMPLE_PLACES
-from transformations.names import Names
+from transformations.names import Names, fold
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
+from transformations.table.sources import Sources
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Origin:
     supplied: dict[str, Text]
     row_numbers: Index
     index: Index  # -1 where the table's row has no part from here
+    sources: dict[str, Sources] = field(default_factory=dict)  # for those of `supplied` that a pivot made
+    open_ended: bool = False  # values decide which columns there are, as with a pivot or the XML wildcard
+    unlisted: bool = False  # it has columns that no format lists, so that one may be gone unnoticed
+    lost: tuple[str, ...] = ()  # the columns that its format lists and the file no longer has
 
     @classmethod
     def stacked(cls, parts: Sequence[Origin]) -> Origin:
@@ -45,6 +51,13 @@ class Origin:
             {name: supplied(name) for name in dict.fromkeys(name for part in parts for name in part.supplied)},
             np.concatenate([part.row_numbers for part in parts]),
             np.concatenate([np.where(part.index < 0, -1, part.index + start) for part, start in placed]),
+            {
+                name: Sources.stacked([(part.sources[name], start) for part, start in placed if name in part.sources])
+                for name in {name for part in parts for name in part.sources}
+            },
+            any(part.open_ended for part in parts),
+            any(part.unlisted for part in parts),
+            tuple(name for part in parts for name in part.lost),
         )
 
     def take(self, index: Index) -> Origin:
@@ -83,6 +96,25 @@ class Table:
             hint = instead(name, self.columns)
             raise Refusal(Message("missing_column", needed_by=needed_by, name=name, instead=hint))
         return found
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether, as the file was read, a column may be missing only because no item has that feature or element."""
+        return any(origin.open_ended for origin in self.origins) and not any(o.unlisted for o in self.origins)
+
+    def may_lack(self, name: str) -> bool:
+        """Whether a missing column can be such a feature: it is neither one that the file lost, nor a typing error."""
+        if not self.open_ended or Names(lost for origin in self.origins for lost in origin.lost).find(name):
+            return False
+        from rapidfuzz.distance import OSA
+
+        is_word = len(name) > 3 and not any(map(str.isdigit, name))
+        return not (is_word and any(OSA.distance(fold(name), own) == 1 for own in self.names.folded))
+
+    def with_origin(self, **changes: Any) -> Table:
+        """For a table of one sheet or file."""
+        (origin,) = self.origins
+        return Table(self.columns, self.ids, (replace(origin, **changes),))
 
     def column(self, name: str, needed_by: str) -> Column:
         return self.columns[self.name_of(name, needed_by)]

@@ -2,100 +2,120 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from transformations.context import Context
+from transformations.dates_in_names import is_dated
 from transformations.messages.errors import Misfit, Refusal
-from transformations.messages.hints import instead
-from transformations.names import Names, listing, quote
+from transformations.messages.message import Message
 from transformations.options.formats import ExcelParams, Sheet
-from transformations.readers.columns import select_columns, wanted_columns
+from transformations.readers.columns import named_columns, select_columns
 from transformations.readers.combine import Part, combine
-from transformations.readers.excel.layout import lay_out
 from transformations.readers.excel.sheet import read_sheet
+from transformations.readers.excel.sheet_finder import FoundSheet, SheetFinder, keys_of, trial, wanted_of
+from transformations.readers.excel.similar_sheets import settle_similar, treatment
 from transformations.readers.excel.workbook import Workbook
+from transformations.readers.fit import Fit
+from transformations.readers.header import column_names
+from transformations.readers.listed import best_row
+from transformations.readers.recognition import recognizing
 from transformations.table.table import Table
 
 
-def read_excel(book: Workbook, params: ExcelParams, prefix: str, context: Context) -> Table:
+class ExcelReader:
     """`prefix` goes before each sheet's name where several files are read."""
-    present = _present_sheets(book, params, context)
-    book.load(name for name, option in present if option.load or any(option.columns))
-    context.advance(0.7)
-    layouts = []
-    for name, option in present:
-        context.read_as(prefix + name, params, context.answered(option, name))
-        wanted = wanted_columns(option.columns, _keys(option), option.ffill_columns)
-        if option.load or wanted:
-            layouts.append((name, option, lay_out(book.grid(name), option, wanted, context, prefix + name)))
 
-    parts = []
-    for name, option, layout in layouts:
-        if option.load:
-            table = read_sheet(book, layout, prefix + name, option, context)
-            keys = [*_keys(option), *params.unique_columns]
-            table = select_columns(table, option.columns, option.ffill_columns, keys, context)
-            parts.append(Part(option.name.strip(), table, option.join, option.drop_duplicated_columns))
-    if not parts:
-        raise Misfit(f"the workbook has none of the sheets {listing([s.name for s in params.sheets if s.load])}")
-    _note_other_sheets(book, {name for name, _ in present}, context)
-    return combine(parts, context)
+    def __init__(self, book: Workbook, prefix: str) -> None:
+        self.book, self.prefix, self.finder = book, prefix, SheetFinder(book, prefix)
 
+    def fit(self, params: ExcelParams, context: Context) -> Fit:
+        context = trial(context)
+        try:
+            sheets = [sheet for sheet in self.finder.listed(params, context) if isinstance(sheet, FoundSheet)]
+        except Misfit as misfit:
+            found = names = 0
+            for option in (option for option in params.sheets if option.required):
+                found += bool(self.finder.names.find(option.name)) + self._likeliest(option, context)[0]
+                names += 1 + sum(1 for column in option.columns if column and column.name)
+            return Fit(misfit.message, fits=False, found=found, names=names)
+        except Refusal as refusal:
+            return Fit(refusal.message, fits=True)  # and reading it will fail the file
+        marks = [
+            Message("fits.sheet", sheet=sheet.name, names=wanted)
+            if wanted
+            else Message("fits.any_sheet", sheet=sheet.name)
+            for sheet in sheets
+            for wanted in [[spellings[0] for spellings in wanted_of(sheet.option)]]
+        ]
+        return Fit(Message("fits", marks=marks), fits=True, is_exact=not any(sheet.lost for sheet in sheets))
 
-def default_params(book: Workbook) -> ExcelParams:
-    name = next((name for name in book.visible if book.holds_data(name) and book.grid(name).filled.any()), None)
-    if name is None:
+    def _likeliest(self, option: Sheet, context: Context) -> tuple[int, str]:
+        """How many of an entry's columns the sheet of its name has, or else the sheet with the most of them."""
+        best, own = (0, ""), self.finder.names.find(option.name)
+        for name in [own] if own else self.book.visible if any(option.columns) else []:
+            with suppress(Refusal):
+                count = sum(map(bool, best_row(option, self.finder.rows(name, option, context))[1].values()))
+                best = (count, name) if count > best[0] or own else best
+        return best
+
+    def beyond_plain(self, params: ExcelParams, context: Context) -> list[str]:
+        """The sheets that hold what a format reads, and which the plain reading would leave out."""
+        names = (self._likeliest(option, trial(context))[1] for option in params.sheets if option.load)
+        plain = self._first_sheet()
+        return [name for name in dict.fromkeys(names) if name and name != plain and self.book.holds_data(name)]
+
+    def read(self, params: ExcelParams, context: Context) -> Table:
+        entries = self.finder.listed(params, context)
+        context.advance(0.7)
+        sheets = [entry for entry in entries if isinstance(entry, FoundSheet)]
+        similar = [] if treatment(params) == "skip" else self.finder.similar(params, sheets, context)
+        for entry in entries:
+            if isinstance(entry, Sheet) and entry.load:
+                context.report.tell(Message("optional_sheet_missing", name=entry.name))
+            elif isinstance(entry, FoundSheet) and not self.finder.names.find(entry.option.name):
+                context.report.tell(Message("sheet_renamed", found=entry.name, name=entry.option.name))
+        parts = self._parts(sheets, params, context)
+        appended = next((n for n, part in enumerate(parts) if n and part.join), len(parts))
+        if similar:
+            others = [
+                replace(p, name=s.name) for s, p in zip(similar, self._parts(similar, params, context), strict=True)
+            ]
+            is_named = any(self.finder.names.find(part.name) for part in parts[:appended])
+            parts[appended:appended] = settle_similar(parts[:appended], others, params, context, is_named=is_named)
+        used = {sheet.name for sheet in (*sheets, *similar)}
+        unread = [Message("sheet_name", name=n) for n in self.book.names if n not in used and self.book.holds_data(n)]
+        context.report.tell(Message("sheets_not_read"), len(unread), unread)
+        return combine(parts, context)
+
+    def _parts(self, sheets: Sequence[FoundSheet], params: ExcelParams, context: Context) -> list[Part]:
+        parts = []
+        for sheet in sheets:
+            if (option := sheet.option).load and sheet.layout:
+                table = read_sheet(self.book, sheet.layout, self.prefix + sheet.name, option, context)
+                table = select_columns(table, option, [*keys_of(option), *params.unique_columns], sheet.lost, context)
+                named = named_columns(option.columns)
+                parts.append(Part(option.name.strip(), table, option.join, option.drop_duplicated_columns, named))
+        return parts
+
+    def read_plainly(self, context: Context) -> Table:
+        option = Sheet.model_construct(name=self._first_sheet(), columns=[None])
+        params = context.answered(ExcelParams.model_construct(sheets=[option], similar_sheets="ask"))
+        layout = self.finder.sheet(option.name, option, params, trial(context)).layout
+        header = layout.header if layout else []
+        names = [name for name, cell in zip(column_names(header), header, strict=True) if cell.strip()]
+        entry = {"name": option.name, **recognizing(names)}
+        entry |= {"any_name": True} if is_dated(option.name) and len(entry["columns"]) > 2 else {}
+        context.report.plain_format = {"file_type": "excel", "params": {"sheets": [entry], "similar_sheets": "ask"}}
+        return self.read(params, context)
+
+    def _first_sheet(self) -> str:
+        book = self.book
+        name = next((name for name in book.visible if book.holds_data(name) and book.grid(name).filled.any()), None)
+        if name is not None:
+            return name
         if any(grid.unsaved_formulas for grid in book.grids.values()):
-            raise Refusal(
-                "The workbook holds only formulas with no saved result. Open and save it in a spreadsheet program."
-            )
+            raise Refusal(Message("only_unsaved_formulas"))
         hidden = [name for name in book.names if name not in book.visible and book.holds_data(name)]
-        rest = f" Only the hidden {listing(hidden)} holds data; name it in an input format." if hidden else ""
-        raise Refusal(f"The workbook is empty.{rest}")
-    return ExcelParams.model_construct(sheets=[Sheet.model_construct(name=name, columns=[None])])
-
-
-def _keys(option: Sheet) -> list[str]:
-    return option.join.right_keys if option.join else []
-
-
-def _present_sheets(book: Workbook, params: ExcelParams, context: Context) -> list[tuple[str, Sheet]]:
-    names = Names(book.names)
-    present: list[tuple[str, Sheet]] = []
-    for option in params.sheets:
-        if name := names.find(option.name) or _stand_in(book, option, params, present, context):
-            present.append((name, option))
-        elif option.required:
-            raise Misfit(f"the workbook lacks sheet {quote(option.name)}; {instead(option.name, book.names)}")
-        else:
-            context.report.notice(
-                "optional_sheet_missing", f"The workbook lacks the optional sheet {quote(option.name)}."
-            )
-    return present
-
-
-def _stand_in(
-    book: Workbook, option: Sheet, params: ExcelParams, present: list[tuple[str, Sheet]], context: Context
-) -> str | None:
-    """For a sheet with `any_name`. Of two that would do, neither is taken: one may hold last month's prices."""
-    if not option.any_name:
-        return None
-    taken = {*(Names(book.names).find(sheet.name) for sheet in params.sheets), *(name for name, _ in present)}
-    wanted, found = wanted_columns(option.columns, _keys(option), option.ffill_columns), []
-    for name in book.visible:
-        with suppress(Misfit):
-            if name not in taken and lay_out(book.grid(name), option, wanted, context).header:
-                found.append(name)
-    if len(found) > 1:
-        raise Misfit(f"the workbook lacks sheet {quote(option.name)}, and {listing(found)} each have its columns")
-    if found:
-        context.report.notice("sheet_renamed", f"Sheet {quote(found[0])} was read in place of {quote(option.name)}.")
-    return found[0] if found else None
-
-
-def _note_other_sheets(book: Workbook, used: Collection[str], context: Context) -> None:
-    others = [name for name in book.names if name not in used and book.holds_data(name)]
-    context.report.notice(
-        "sheets_not_read", "Other sheets hold data too, and were not read.", len(others), map(quote, others)
-    )
+        raise Refusal(Message("workbook_is_empty.but_hidden", names=hidden) if hidden else Message("workbook_is_empty"))

@@ -69,7 +69,7 @@ class Collector:
     def take(self, records: list[Record]) -> None:
         excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []
         for element, line in records:
-            if not self._is_record(element):
+            if not self.is_record(element):
                 continue
             record = len(self.lines)
             self.lines.append(line)
@@ -84,7 +84,7 @@ class Collector:
                         self.found[position].add(len(self.row_records), value)
                     self.row_records.append(record)
 
-    def _is_record(self, element: Element) -> bool:
+    def is_record(self, element: Element) -> bool:
         place = (element.tag, element.getparent())
         if place != self.last_place or self.is_tested:
             self.last_place, self.last_was_record = place, any(ends_at(element, path) for path in self.root_paths)

@@ -2,18 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from transformations.expressions.xml_path import Tag, XmlPath
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.readers.xml.lines import line_of
 from transformations.readers.xml.stream import Element, local_name
 
 MOST_ROWS_OF_A_RECORD = 1_000_000
+# Markup that may stand inside a word. Any other element, also one that strikes text out, is a word of its own.
+INLINE = re.compile("a|abbr|b|big|bold|em|font|i|italic|mark|nobr|small|span|strong|sub|sup|tt|u|wbr")
 
 
 def text_of(element: Element) -> str:
-    return "".join(element.itertext()) if len(element) else element.text or ""
+    text: str = element.text or ""
+    for child in element:
+        name, inner, tail = local_name(str(child.tag)).lower(), text_of(child), child.tail or ""
+        if name == "sup" and text[-1:].isdigit() and inner.lstrip("-−")[:1].isdigit():
+            inner = f"^{inner}"  # 10<sup>2</sup> is not 102
+        text = text + inner + tail if INLINE.fullmatch(name) else _apart(_apart(text, inner), tail)
+    return text
+
+
+def _apart(before: str, after: str) -> str:
+    touch = before[-1:].strip() and after[:1].strip()
+    return f"{before} {after}" if touch else before + after
 
 
 def attribute_of(element: Element, name: str) -> str | None:
@@ -94,6 +110,18 @@ def outside_values(record: Element, path: XmlPath) -> list[str]:
     return values_of(lineage[level : level + 1], path.attribute) if path.attribute else []
 
 
+@lru_cache(256)
+def _branches(tags: tuple[Tag, ...]) -> list[list[Tag]]:
+    """Tags that can mean the same element, such as P and P[@type='net'], repeat together."""
+    branches: list[list[Tag]] = []
+    for tag in tags:
+        met = [n for n, branch in enumerate(branches) if any(map(tag.overlaps, branch))]
+        merged = [*(other for n in met for other in branches[n]), tag]
+        branches = [branch for n, branch in enumerate(branches) if n not in met]
+        branches.insert(met[0] if met else len(branches), merged)
+    return branches
+
+
 def aligned_rows(element: Element, paths: dict[int, XmlPath], depth: int) -> list[dict[int, str]]:
     """One row for each repeat. Columns under the same element stay together; a single value joins every row."""
     here = {
@@ -101,20 +129,18 @@ def aligned_rows(element: Element, paths: dict[int, XmlPath], depth: int) -> lis
         for n, path in paths.items()
         if len(path.tags) == depth and (found := values_of([element], path.attribute))
     }
-    branches: dict[Tag, dict[int, XmlPath]] = {}
-    for position, path in paths.items():
-        if len(path.tags) > depth:
-            branches.setdefault(path.tags[depth], {})[position] = path
-    groups = [
-        [row for child in descend([element], [tag]) for row in aligned_rows(child, below, depth + 1)]
-        for tag, below in branches.items()
-    ]
+    deeper = {position: path for position, path in paths.items() if len(path.tags) > depth}
+    groups = []
+    for branch in _branches(tuple(dict.fromkeys(path.tags[depth] for path in deeper.values()))):
+        group = []
+        for child in element.iterchildren(*(f"{{*}}{tag.name or '*'}" for tag in branch)):
+            passed = [tag for tag in branch if is_tag(child, tag)]
+            if below := {position: path for position, path in deeper.items() if path.tags[depth] in passed}:
+                group += aligned_rows(child, below, depth + 1)
+        groups.append(group)
     rows = [here]
     for group in filter(None, groups):
         if len(rows) * len(group) > MOST_ROWS_OF_A_RECORD:
-            raise Refusal(
-                f"The record at line {line_of(element)} would become too many rows. "
-                'Use "repeat": "rows" under one element only.'
-            )
+            raise Refusal(Message("xml_too_many_rows", line=line_of(element)))
         rows = [row | more for row in rows for more in group]
     return rows

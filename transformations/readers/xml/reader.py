@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.context import Context
-from transformations.messages.errors import Misfit
-from transformations.names import distinct, listing, quote
+from transformations.expressions.xml_path import shown_path
+from transformations.messages.message import Message
+from transformations.names import distinct
 from transformations.options.formats import XmlParams, XmlSource
+from transformations.readers.columns import named_columns
 from transformations.readers.combine import Part, combine
 from transformations.readers.file import InputFile
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector
-from transformations.readers.xml.stream import Needs, document_element, may_hold, stream_records
+from transformations.readers.xml.standards import has_decimal_point
+from transformations.readers.xml.stream import Needs, stream_records
 from transformations.readers.xml.tree import Found
 from transformations.table import arrays
 from transformations.table.column import Column
@@ -27,22 +31,19 @@ FLUSH_RECORDS = 10_000
 
 def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) -> Table:
     collectors = [Collector(source) for source in params.sources]
-    leading = [collector for n, collector in enumerate(collectors) if n == 0 or collector.source.join is None]
-    if may_hold(file, {tag for collector in leading for tag in collector.record_tags}):
-        _collect(file, collectors, context)
-    if not any(collector.lines for collector in leading):
-        paths = listing([_shown(path) for collector in leading for path in collector.source.root_paths])
-        raise Misfit(
-            f"no record is at {paths}; the document element is {quote(document_element(file, context.limits))}"
-        )
+    _collect(file, collectors, context)
+    if params.decimal_separator is None and has_decimal_point(file, context.limits):
+        params = params.model_copy(update={"decimal_separator": "."})
     parts = []
     for collector in collectors:
         source, name = collector.source, "/".join(sorted(collector.record_tags))
         if not collector.lines:
-            context.report.notice("no_records", f"No record is at {listing(list(map(_shown, source.root_paths)))}.")
+            context.report.tell(Message("no_records", paths=list(map(shown_path, source.root_paths))))
         label = prefix + name if len(collectors) > 1 else prefix.rstrip(" /")
-        context.read_as(label, params)
-        parts.append(Part(name, _table(collector, label, context), source.join, source.drop_duplicated_columns))
+        context.read_as(label, context.answered(params, label) if label else params)
+        table = _table(collector, label, context)
+        table = table.with_origin(open_ended=bool(collector.pivots or collector.rest))
+        parts.append(Part(name, table, source.join, source.drop_duplicated_columns, named_columns(source.columns)))
     return combine(parts, context)
 
 
@@ -54,14 +55,10 @@ def _collect(file: InputFile, collectors: Sequence[Collector], context: Context)
         for collector in collectors:
             collector.take(batch)
             rows = max(len(collector.lines), len(collector.row_records))
-            context.limits.check_table("The XML file", rows, len(collector.found) + len(collector.leaves))
+            context.limits.check_table(Message("the_xml_file"), rows, len(collector.found) + len(collector.leaves))
             if waiting >= FLUSH_RECORDS:
                 collector.flush()
         waiting %= FLUSH_RECORDS
-
-
-def _shown(path: Sequence[str | None]) -> str:
-    return "/".join("" if tag == "/" else tag or "*" for tag in path)
 
 
 def _default_name(tags: Sequence[str | None], source: XmlSource) -> str:
@@ -81,25 +78,19 @@ def _table(collector: Collector, label: str, context: Context) -> Table:
 
     for position, option in enumerate(source.columns):
         if option is None:
-            for leaf, found in collector.leaves.items():
-                place(position, None, leaf, _column(found, records, first=False).take(row_records))
             continue
         found = collector.found.get(position) or collector.pivots[position].names
         if position in collector.repeating:
             place(position, option.name, option.path, _column(found, len(row_records), first=True))
         elif position in collector.found:
-            place(
-                position,
-                option.name,
-                option.path,
-                _column(found, records, first=option.repeat == "first").take(row_records),
-            )
-        if option.identifies and found.is_empty():
-            raise Misfit(f"no record has {quote(_shown(option.path))}")
+            column = _column(found, records, first=option.repeat == "first")
+            place(position, option.name, option.path, column.take(row_records))
         if option.required and records and found.is_empty():
-            context.report.notice(
-                "path_not_found", f"The path {quote(_shown(option.path))} finds nothing in any record."
-            )
+            context.report.tell(Message("path_not_found", path=shown_path(option.path)))
+    # The wildcard's columns are named last, so that they never take a listed one's name.
+    for leaf, found in collector.leaves.items():
+        place(source.columns.index(None), None, leaf, _column(found, records, first=False).take(row_records))
+    placed.sort(key=lambda item: item[0])
 
     lines = np.array(collector.lines, np.int64)
     table = Table.from_sheet(label, {name: column for _, name, column in placed}, lines[row_records])
@@ -108,14 +99,14 @@ def _table(collector: Collector, label: str, context: Context) -> Table:
     pairs = _pairs(collector)
     note_nameless(Table.from_sheet(label, {}, lines), pairs.rows, pairs.names, pairs.values.text, context)
     new = spread(pairs, records, len(placed), context)
-    context.limits.check_table("After the pivot, the table", len(row_records), len(placed) + len(new))
+    context.limits.check_table(Message("table_after_pivot"), len(row_records), len(placed) + len(new))
     placed = [(position, name, table.columns[name]) for position, name, _ in placed]
-    return with_pivoted(
-        table, placed, [(position, name, column.take(row_records)) for position, name, column in new], set()
-    )
+    return with_pivoted(table, placed, [replace(made, column=made.column.take(row_records)) for made in new], set())
 
 
 def _column(found: Found, height: int, *, first: bool) -> Column:
+    if found.is_empty():
+        return Column.absent(height)
     rows, text = found.result()
     if len(rows) == height and np.array_equal(rows, np.arange(height)):
         return Column(text)
@@ -133,9 +124,13 @@ def _column(found: Found, height: int, *, first: bool) -> Column:
 
 def _pairs(collector: Collector) -> Pairs:
     names = {position: pivot.names.result() for position, pivot in collector.pivots.items()}
+    repeats = [np.zeros(pivot.count, np.int64) for pivot in collector.pivots.values()]
+    for counts, pivot in zip(repeats, collector.pivots.values(), strict=True):
+        counts[list(pivot.repeats)] = list(pivot.repeats.values())
     return Pairs(
         np.concatenate([rows for rows, _ in names.values()]),
         arrays.concat([text for _, text in names.values()]),
         Column(arrays.concat([pivot.values.result()[1] for pivot in collector.pivots.values()])),
         np.concatenate([np.full(len(rows), position) for position, (rows, _) in names.items()]),
+        repeats=np.concatenate(repeats),
     )

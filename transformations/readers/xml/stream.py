@@ -12,7 +12,7 @@ from lxml import etree
 
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.readers.file import InputFile
 from transformations.readers.xml.lines import Lines, line_of
 
@@ -84,23 +84,25 @@ def _unreadable(error: etree.XMLSyntaxError, limits: Limits) -> Refusal:
     if "Excessive depth" in error.msg:
         return _too_deep(line, limits)
     if "XML_PARSE_HUGE" in error.msg:
-        return Refusal(
-            f"At line {line} the XML holds a value of over 10 MB. Ask for a file without embedded documents."
-        )
+        return Refusal(Message("xml_value_too_long", line=line))
     cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-    return Refusal(f"The XML is malformed at line {line}: {cause}. Ask for a corrected file.")
+    return Refusal(Message("xml_malformed", line=line, cause=cause))
 
 
 def _too_deep(line: int, limits: Limits) -> Refusal:
-    return Refusal(f"At line {line} the XML is nested deeper than the limit of {limits.xml_depth} levels.")
+    return Refusal(Message("xml_too_deep", line=line, limit=limits.xml_depth))
 
 
 def document_element(file: InputFile, limits: Limits) -> str:
+    return local_name(first_element(file, limits).tag)
+
+
+def first_element(file: InputFile, limits: Limits) -> Element:
     parser = new_parser(limits, None)
     for _ in fed(file, parser, limits, 512):
         for _, element in parser.read_events():
-            return local_name(element.tag)
-    raise Refusal("The XML file is empty.")
+            return element
+    raise Refusal(Message("xml_is_empty"))
 
 
 def may_hold(file: InputFile, tags: Collection[str]) -> bool:
@@ -156,9 +158,7 @@ def _refuse_records_in_entities(root: Element, tags: Collection[str]) -> None:
     for entity in declarations.iterentities() if declarations is not None else ():
         used = re.findall(r"<(?:[\w.-]+:)?([\w.-]+)", entity.content or "")
         if any(tag in tags or "*" in tags for tag in used):
-            raise Refusal(
-                f"The entity {quote(entity.name)} in the DOCTYPE holds records. Ask for a file with them written out."
-            )
+            raise Refusal(Message("xml_records_in_entity", name=entity.name))
 
 
 def _undecided(unfinished: set[Element], needs: Needs) -> bool:

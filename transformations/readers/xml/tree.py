@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -57,6 +58,8 @@ class Pivot:
     value_from: XmlPath
     names: Found = field(default_factory=Found)
     values: Found = field(default_factory=Found)
+    count: int = 0
+    repeats: dict[int, int] = field(default_factory=dict)  # by position: how often its element had that value before
 
     def __post_init__(self) -> None:
         self.find_names, self.find_values = finder(self.name_from), finder(self.value_from)
@@ -68,7 +71,15 @@ class Pivot:
             alike = [pivot for pivot in neighbours if pivot.value_from == self.value_from]
             if alike[0] is not self or any(pivot.find_names(element) for pivot in alike[1:]):
                 return
-        for value in self.find_values(element) or [""]:
+        values = self.find_values(element) or [""]
+        if len(values) > 1:
+            seen = Counter[str]()
+            for position, value in enumerate(map(str.strip, values), self.count):
+                if seen[value]:
+                    self.repeats[position] = seen[value]
+                seen[value] += 1
+        self.count += len(values)
+        for value in values:
             self.names.add(record, names[0] if names else "")
             self.values.add(record, value)
 

@@ -1,0 +1,55 @@
+"""Keeps an answer in a format, where it is an ordinary option."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import Any
+
+from transformations.dates_in_names import same_but_for_date
+from transformations.names import Names, column_letters
+from transformations.options.answers import GivenAnswer
+from transformations.options.formats import Join, Sheet
+
+Json = dict[str, Any]
+
+
+def with_answer(params: Json, answer: GivenAnswer) -> Json:
+    """A copy of a format's params with the option set: in the sheet that `part` names, in its joins, or at the top."""
+    params = deepcopy(params)
+    if answer.option in Join.model_fields:
+        for part in (*params.get("sheets", ()), *params.get("sources", ()), params.get("merge") or {}):
+            if part.get("join") and part["join"].get(answer.option) is None:
+                part["join"][answer.option] = answer.value
+        return params
+    is_of_sheet = answer.part and "sheets" in params and answer.option in Sheet.model_fields
+    holder = (_sheet_entry(params, answer.part) if is_of_sheet else None) or params
+    holder[answer.option] = answer.value
+    if (answer.option, answer.value) == ("has_header", False):
+        for table in holder.get("sheets", [holder]):
+            _name_by_letters(table)
+    return params
+
+
+def _sheet_entry(params: Json, label: str) -> Json | None:
+    """The entry that reads this sheet. One that was appended as a similar sheet gets an entry of its own."""
+    name = label.rpartition(" / ")[2]  # after the file's name, in a delivery of several
+    sheets: list[Json] = params["sheets"]
+    if found := Names(sheet["name"] for sheet in sheets).find(name):
+        return next(sheet for sheet in sheets if sheet["name"] == found)
+    renamed = [sheet for sheet in sheets if sheet.get("any_name")]
+    if dated := [sheet for sheet in renamed if same_but_for_date(sheet["name"], name)]:
+        return dated[0]
+    if params.get("similar_sheets") in ("append", "append_new"):
+        first = next(sheet for sheet in sheets if sheet.get("load", True))
+        position = next((n for n, sheet in enumerate(sheets) if sheet.get("join")), len(sheets))
+        sheets.insert(position, deepcopy(first) | {"name": name, "required": False, "any_name": False})
+        return sheets[position]
+    return renamed[0] if len(renamed) == 1 else None
+
+
+def _name_by_letters(table: Json) -> None:
+    """The names that a format took from the first row were that row's values."""
+    listed = [column for column in table.get("columns", ()) if column]
+    if table.get("may_lose_columns") and all(column.keys() == {"name"} for column in listed):
+        table["columns"] = [*({"name": f"Column {column_letters(n)}"} for n in range(len(listed))), None]
+        del table["may_lose_columns"]

@@ -1,0 +1,71 @@
+"""Reads a CSV file as a CSV input format describes it, or by default."""
+
+from __future__ import annotations
+
+from transformations.context import Context
+from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.message import Message
+from transformations.options.formats import CsvParams
+from transformations.readers.cell_parts import with_currencies
+from transformations.readers.columns import select_columns, wanted_columns
+from transformations.readers.csv.layout import Head
+from transformations.readers.csv.reader import CsvFile
+from transformations.readers.fit import Fit
+from transformations.readers.header import Spellings, column_names
+from transformations.readers.listed import Row, as_in_file, best_row, needs_header
+from transformations.readers.recognition import recognizing
+from transformations.table.table import Table
+
+
+class CsvReader:
+    def __init__(self, file: CsvFile) -> None:
+        self.file = file
+        self.rows: dict[tuple[object, ...], list[Row]] = {}
+
+    def _head(self, params: CsvParams) -> Head:
+        return self.file.head(params.encoding, params.skip_rows)
+
+    def _rows(self, params: CsvParams) -> list[Row]:
+        key = (params.encoding, params.skip_rows, params.separator)
+        if key not in self.rows:
+            head = self._head(params)
+            separators = dict.fromkeys(filter(None, (params.separator, head.detect())))
+            self.rows[key] = [Row(record.fields) for mark in separators for record in head.records(mark)]
+        return self.rows[key]
+
+    def _as_in_file(self, params: CsvParams, context: Context) -> tuple[CsvParams, list[str]]:
+        params = context.answered(params, self.file.sheet)
+        if not needs_header(params):
+            return params, []
+        return as_in_file(params, self._rows(params), [*params.unique_columns, *params.ffill_columns])
+
+    def fit(self, params: CsvParams, context: Context) -> Fit:
+        try:
+            own, lost = self._as_in_file(params, context)
+            self._head(own).best_layout(own.separator, _wanted(own))
+        except Misfit as misfit:
+            found = best_row(params, self._rows(params))[1].values()
+            return Fit(misfit.message, fits=False, found=sum(map(bool, found)), names=len(found))
+        except Refusal as refusal:
+            # Only a format with the right encoding can read such a file.
+            return Fit(refusal.message, fits=not _wanted(params))
+        names = [spellings[0] for spellings in _wanted(own)]
+        reason = Message("fits.columns", names=names) if names else Message("fits.any_csv")
+        return Fit(reason, fits=True, is_exact=not lost)
+
+    def read(self, params: CsvParams, context: Context) -> Table:
+        params, lost = self._as_in_file(params, context)
+        context.read_as(self.file.sheet, params)
+        table = self.file.read(self._head(params), params.encoding, params.separator, _wanted(params), context)
+        return select_columns(with_currencies(table, params.columns), params, params.unique_columns, lost, context)
+
+    def read_plainly(self, context: Context) -> Table:
+        params = context.answered(CsvParams.model_construct())
+        header = self._head(params).best_layout(params.separator, []).header.fields
+        names = [name for name, cell in zip(column_names(header), header, strict=True) if cell.strip()]
+        context.report.plain_format = {"file_type": "csv", "params": recognizing(names)}
+        return self.read(params, context)
+
+
+def _wanted(params: CsvParams) -> list[Spellings]:
+    return wanted_columns(params.columns, params.unique_columns, params.ffill_columns)
