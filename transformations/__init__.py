@@ -5,6 +5,7 @@ from transformations.messages.errors import ConfigError, Refusal
 from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.file import InputFile
+from transformations.references import read_reference
 from transformations.result import Result
 
-__all__ = ["ConfigError", "InputFile", "Limits", "Plan", "Refusal", "Result", "run"]
+__all__ = ["ConfigError", "InputFile", "Limits", "Plan", "Refusal", "Result", "read_reference", "run"]

@@ -20,6 +20,7 @@ from transformations.options.reading import Reading
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
+from transformations.table.reference import References
 from transformations.table.rejects import Fault, fault_table, reasons_by_row, rejected_table
 from transformations.table.table import Table
 from transformations.values.patterns import Matcher
@@ -41,6 +42,7 @@ class Context:
     matchers: dict[tuple[str, int], Matcher] = field(default_factory=dict)
     readings: dict[str, Reading] = field(default_factory=dict)  # by the sheet's label in the table's origins
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
+    references: References = field(default_factory=dict)  # the lists that steps read, by name
     step: int = READING
     label: str = ""
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for

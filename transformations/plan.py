@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Literal, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from transformations.masterdata.options import ListImport
+from transformations.expressions.column import parse_column_expression
+from transformations.masterdata.compiling import compile_transformer
+from transformations.masterdata.options import ListImport, TransformerConfig
+from transformations.masterdata.schemas import SCHEMAS
 from transformations.messages.errors import Invalid
+from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
+from transformations.options.checked_answers import checked_answer
 from transformations.options.corrections import Corrections
-from transformations.options.formats import FORMAT_PARAMS, FormatParams
+from transformations.options.delivery import Merge, ReaderParameters
+from transformations.options.formats import FORMAT_PARAMS, FormatParams, file_type_of
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
 from transformations.options.parsing import Options, no_repeats, parse
+from transformations.options.row_steps import LookupStep
 from transformations.options.scalars import Name
-from transformations.options.steps import Step
+from transformations.options.stage import Stage
+from transformations.options.steps import MappingStep, Step
 
 
 def _by_file_type(models: Mapping[str, type[Options]], params: object, info: ValidationInfo) -> Any:
@@ -46,7 +55,7 @@ class Output(Options):
     @model_validator(mode="after")
     def _plain_name(self) -> Self:
         if set(self.name) & set("/\\") or not self.name.isprintable() or len(self.name.encode()) > 200:
-            raise Invalid("An output's name becomes a file name: keep it short, and without slashes.", "name")
+            raise Invalid(Message("output_name"), "name")
         return self
 
     @property
@@ -54,13 +63,39 @@ class Output(Options):
         return f"{self.name}.{self.file_type}"
 
 
+@dataclass(frozen=True)
+class Delivery:
+    """How a run's files become one table."""
+
+    formats: Sequence[InputFormat] = ()
+    must_fit: bool = False
+    reader: ReaderParameters | None = None  # stated in place of formats
+    columns: Sequence[str] = ()  # those that the steps will ask for, which help to find the header
+    merge: Merge | None = None  # without it there is one file
+    patterns: Sequence[str] = ()
+    script: str | None = None
+    is_update: bool = False
+
+    @classmethod
+    def of(cls, config: TransformerConfig, *, is_update: bool = False) -> Delivery:
+        formats = []
+        if params := config.input_format:
+            file_type = file_type_of(type(params).model_fields)
+            formats = [InputFormat.model_construct(name="input_format", file_type=file_type, params=params)]
+        columns = [name for source in config.columns.values() for name in parse_column_expression(source).columns]
+        reader = None if formats else config.file_reader_kwargs
+        return cls(formats, True, reader, columns, config.merge, config.file_name_patterns, config.script, is_update)
+
+
 class Plan(Options):
+    """The engine reads only `delivery` and `stages`, to which `formats` or `list_import` and `steps` compile."""
+
     formats: list[InputFormat] = []
     must_fit: bool = False  # refuse a file that no format fits, instead of reading it by default
     list_import: ListImport | None = None  # in place of formats
     steps: list[Step] = []
     outputs: list[Output] = []
-    answers: list[GivenAnswer] = []
+    answers: list[Annotated[GivenAnswer, AfterValidator(checked_answer)]] = []
     corrections: Corrections = Field(default_factory=Corrections)
 
     @classmethod
@@ -71,5 +106,30 @@ class Plan(Options):
     def _consistent(self) -> Self:
         no_repeats((output.file_name for output in self.outputs), "outputs")
         if self.list_import and self.formats:
-            raise Invalid('A list import takes its format from "input_format".', "formats")
+            raise Invalid(Message("transformer.formats"), "formats")
         return self
+
+    @property
+    def delivery(self) -> Delivery:
+        if self.list_import is None:
+            return Delivery(self.formats, self.must_fit)
+        return Delivery.of(self.list_import.config, is_update=self.list_import.mode == "upsert")
+
+    @property
+    def stages_before_steps(self) -> list[Stage]:
+        return compile_transformer(self.list_import.config) if self.list_import else []
+
+    @property
+    def stages(self) -> list[Stage]:
+        stages = self.stages_before_steps
+        stages += [Stage(Message("stage.step", number=n, type=step.type), step) for n, step in enumerate(self.steps, 1)]
+        if given := self.list_import:
+            is_mapped = any(isinstance(stage.step, MappingStep) and stage.step.fields for stage in stages)
+            target = replace(SCHEMAS[given.list_type].target(given.key, given.mode), is_mapped=is_mapped)
+            stages.append(Stage(Message("stage.target"), target))
+        return stages
+
+    @property
+    def needed_lists(self) -> list[str]:
+        """The names that `run` must find among its references."""
+        return list(dict.fromkeys(step.list_name for step in self.steps if isinstance(step, LookupStep)))

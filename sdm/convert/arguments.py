@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 OUTPUT_TYPES = (".csv", ".xlsx", ".jsonl", ".parquet")
@@ -20,6 +20,10 @@ def parse_arguments(argv: list[str]) -> Namespace:
     add("--steps", type=Path, metavar="S.json", help="a JSON list of steps")
     add("--transformer", type=Path, metavar="T.json", help="a list's Transformer Configuration")
     add("--list-type", metavar="TYPE", help="the list's type, such as articles")
+    add("--key", action="append", default=[], metavar="COLUMN", help="a column of the list's key; repeat it for more")
+    add("--mode", choices=("replace", "upsert"), help="how the list takes the delivery; an upsert needs clear keys")
+    add("--reference", action="append", default=[], type=_pair, metavar="NAME=FILE", help="a list that a step reads")
+    add("--answer", action="append", default=[], type=_pair, metavar="OPTION=VALUE", help="the answer to a question")
     add("-o", "--output", type=Path, metavar="OUT", help=f"{', '.join(OUTPUT_TYPES)}; CSV on standard output if unset")
     add("--output-params", type=Path, metavar="P.json", help="the output's columns, separator, encoding and so on")
     add("--rejects", type=Path, metavar="R.csv", help="where the rejected rows go: .csv or .xlsx")
@@ -28,8 +32,11 @@ def parse_arguments(argv: list[str]) -> Namespace:
 
     if bool(arguments.transformer) != bool(arguments.list_type):
         parser.error("--transformer and --list-type go together")
-    if arguments.transformer and (arguments.format or arguments.steps):
-        parser.error("--transformer takes the place of --format and --steps")
+    if arguments.transformer and arguments.format:
+        parser.error("--transformer takes the place of --format")
+    if (arguments.key or arguments.mode) and not arguments.transformer:
+        parser.error("--key and --mode go with --transformer")
+    arguments.reference = {name: Path(path) for name, path in arguments.reference}
     if len(arguments.files) > 1 and not arguments.transformer:
         parser.error("give one file; several can only be merged with --transformer")
     if arguments.output and arguments.output.suffix.lower() not in OUTPUT_TYPES:
@@ -38,9 +45,17 @@ def parse_arguments(argv: list[str]) -> Namespace:
     return arguments
 
 
+def _pair(text: str) -> tuple[str, str]:
+    name, sign, value = text.partition("=")
+    if not (name and sign):
+        raise ArgumentTypeError(f"{text} must be a name and a value, with = between them")
+    return name, value
+
+
 def _check_paths(parser: ArgumentParser, arguments: Namespace) -> None:
-    read = [*arguments.files, *arguments.format, arguments.steps, arguments.transformer, arguments.output_params]
-    for path in arguments.files:
+    tables = [*arguments.files, *arguments.reference.values()]
+    read = [*tables, *arguments.format, arguments.steps, arguments.transformer, arguments.output_params]
+    for path in tables:
         if not path.is_file():
             parser.error(f"there is no file {path}")
     taken = {path.resolve() for path in read if path}

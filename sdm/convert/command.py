@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from sdm.convert.configuration import WrongCall, load_plan
+from sdm.convert.configuration import WrongCall, load_plan, load_references
 from sdm.limits import changed_limits
 from transformations import InputFile, Limits, Plan, Refusal, Result, run
 from transformations.names import counted, quote
@@ -51,7 +51,10 @@ def _convert(arguments: Namespace, plan: Plan) -> Result:
     except ValueError as error:
         raise WrongCall(error) from None
     files = [InputFile(path) for path in arguments.files]
-    result = run(files, plan, limits=limits, progress=_show_progress if sys.stderr.isatty() else None)
+    references = load_references(arguments, plan, limits)
+    result = run(
+        files, plan, references=references, limits=limits, progress=_show_progress if sys.stderr.isatty() else None
+    )
     if arguments.rejects:
         with _replacing(arguments.rejects) as target:
             result.write_rejected(target, as_workbook=arguments.rejects.suffix.lower() == ".xlsx")

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import re
+import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from transformations import ConfigError, Plan
+from transformations import ConfigError, InputFile, Limits, Plan, read_reference
 from transformations.messages.errors import JsonPath, Problem
+from transformations.messages.message import Message
+from transformations.options.checked_answers import DECLARED
 from transformations.options.formats import file_type_of
 from transformations.options.parsing import parse_json
+from transformations.table.reference import References
+
+OUTPUT = "output"
 
 
 class WrongCall(Exception):
@@ -39,14 +46,31 @@ def load_plan(arguments: Namespace) -> Plan:
         plan["steps"] = load(arguments.steps, "steps")
     if arguments.transformer:
         config = load(arguments.transformer, "list_import", "config")
-        plan["list_import"] = {"list_type": arguments.list_type, "config": config}
+        plan["list_import"] = {"list_type": arguments.list_type, "config": config, "key": arguments.key}
+        plan["list_import"]["mode"] = arguments.mode or "replace"
+    plan["answers"] = [_answer(*pair) for pair in arguments.answer]
     file_type = arguments.output.suffix.lower().lstrip(".") if arguments.output else "csv"
     params = load(arguments.output_params, "outputs", 0, "params") if arguments.output_params else {}
-    plan["outputs"] = [{"name": "output", "file_type": file_type, "params": params}]
+    plan["outputs"] = [{"name": OUTPUT, "file_type": file_type, "params": params}]
     try:
         return Plan.parse(plan)
     except ConfigError as error:
         raise WrongCall("\n".join(_in_its_file(problem, files) for problem in error.problems)) from None
+
+
+def load_references(arguments: Namespace, plan: Plan, limits: Limits) -> References:
+    for name in plan.needed_lists:
+        if name not in arguments.reference:
+            raise WrongCall(f"{Message('missing_list', list=name)} Add --reference {shlex.quote(f'{name}=FILE')}.")
+    return {name: read_reference(InputFile(arguments.reference[name]), limits) for name in plan.needed_lists}
+
+
+def _answer(question: str, text: str) -> dict[str, Any]:
+    """`question` is a question's id: its option, and after a colon its sheet, file or output."""
+    option, _, part = question.partition(":")
+    value = parse_json(text) if re.fullmatch("true|false|0|[1-9][0-9]{0,9}", text) else text
+    is_for_output = part == OUTPUT and option in DECLARED["output"]
+    return {"option": option, "value": value, "part": part, "scope": "output" if is_for_output else "format"}
 
 
 def _in_its_file(problem: Problem, files: dict[JsonPath, Path]) -> str:

@@ -89,3 +89,20 @@ def test_wrong_calls(command, arguments, message):
     done = command(*arguments)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_custom_list_with_steps_a_reference_and_an_answer(command, tmp_path):
+    steps = [{"type": "lookup", "list": "our names", "on": {"sku": "id"}, "take": ["name"]}, *NUMBERS]
+    files = {
+        "in.csv": "sku;price\nA;1.299\n",
+        "t.json": "{}",
+        "n.csv": "id,name\nA,Bolt\n",
+        "s.json": json.dumps(steps),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    call = ["in.csv", "--transformer", "t.json", "--list-type", "custom", "--key", "sku", "--steps", "s.json"]
+    assert ((done := command(*call)).returncode, "'our names=FILE'" in done.stderr) == (2, True)
+    call += ["--reference", "our names=n.csv", "--answer"]
+    assert command(*call, "decimal_separator=;").returncode == 2
+    assert command(*call, "decimal_separator=,").stdout == "sku,price,name\nA,1299,Bolt\n"

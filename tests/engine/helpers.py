@@ -11,14 +11,16 @@ from transformations import InputFile, Plan, Refusal, run
 from transformations.options.formats import file_type_of
 
 
-def convert(content, params=None, *, steps=(), name="file", limits=None, **plan):
+def convert(content, params=None, *, steps=(), name="file", limits=None, references=None, **plan):
     """`content` is text or bytes, `params` one format's bare params, and other keywords are parts of the plan."""
     if params is not None:
         plan["formats"] = [{"name": "test", "file_type": file_type_of(params), "params": params}]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        result = run([InputFile(path)], Plan.parse({"steps": list(steps), **plan}), limits=limits)
+        result = run(
+            [InputFile(path)], Plan.parse({"steps": list(steps), **plan}), limits=limits, references=references
+        )
     counts = result.report.rows
     assert counts.read == counts.output + counts.rejected + counts.filtered
     return result

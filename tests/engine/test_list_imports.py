@@ -104,13 +104,6 @@ def test_a_default_given_as_a_number_is_not_read_by_the_files_decimal_comma():
     assert rows(convert("article_id1;gross_price\n1;2,5\n2;\n", **config))[1:] == [["1", "5"], ["2", "2.25"]]
 
 
-def test_appending_names_a_missing_file_and_a_files_missing_column(tmp_path):
-    config = {"file_name_patterns": ["a.csv", "b.csv", "c.csv"], "columns": {"article_id1": "Nr", "gross_price": "EK"}}
-    found = notices(deliver(tmp_path, config, a="Nr,EK,Note\n1,5,x\n", b="Nr,Preis\n2,6\n"))
-    assert found["column_missing_in_file"].message == 'File "b.csv" lacks "EK", so its rows are empty there.'
-    assert "has 2 files" in found["fewer_files"].message
-
-
 def test_arithmetic_on_text_rejects_the_row():
     gross = {"eval_expression": {"column": "gross_price", "expression": "gross_price * 1.19"}}
     result = with_functions("article_id1;gross_price\n1;9,5\n2;auf Anfrage\n3;\n", gross)

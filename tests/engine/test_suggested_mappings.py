@@ -167,7 +167,7 @@ def test_a_list_gets_suggestions_only_for_what_is_open():
     }
 
 
-@pytest.mark.parametrize("list_type", SCHEMAS)
+@pytest.mark.parametrize("list_type", [name for name, schema in SCHEMAS.items() if schema.columns])
 def test_a_file_with_a_lists_own_names_maps_to_itself(list_type):
     columns = SCHEMAS[list_type].columns
     answer = suggest_for_list(table(dict.fromkeys(columns, CODES)), list_type, {}, [])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from transformations.messages.errors import Invalid
-from transformations.names import quote
+from transformations.messages.message import Message
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
@@ -31,5 +31,5 @@ def parse_column_expression(expression: str) -> ColumnSource:
     if len(pieces) == 1:
         return ColumnSource("column", (text,))
     if not all(name.strip() for name in pieces[1::2]):
-        raise Invalid(f"{quote(text)} has empty braces. Put a column's name between them.")
+        raise Invalid(Message("expression.empty_braces", text=text))
     return ColumnSource("template", tuple(pieces[1::2]), tuple(pieces[::2]))

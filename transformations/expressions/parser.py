@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from transformations.expressions.pattern import checked_pattern
+from transformations.expressions.tokens import Token, tokens
 from transformations.messages.errors import Invalid
 from transformations.messages.hints import suggestion
-from transformations.names import quote
+from transformations.messages.message import Message
 
 LONGEST = 20_000
 DEEPEST = 40
 MOST_PARTS = 5_000
-TOKEN = re.compile(
-    r"""\s*(?:(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)|(?P<word>[^\W\d]\w*)|`(?P<name>[^`]+)`"""
-    r"""|(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?P<symbol>[=!<>]=|[-+*/<>()\[\],.&|~])|(?P<end>\Z))""",
-    re.DOTALL,
-)
-KEYWORDS = {"and", "or", "not", "in", "if", "else"}
-SPELLINGS = {"&": "and", "|": "or", "~": "not"}
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-FUNCTIONS = {"len": (1, 1), "lower": (1, 1), "upper": (1, 1), "strip": (1, 1), "round": (1, 2), "coalesce": (2, 100)}
+FUNCTIONS = {
+    **dict.fromkeys(("len", "lower", "upper", "strip", "strip_zeros"), (1, 1)),
+    "round": (1, 2),
+    "coalesce": (2, 100),
+    "union": (2, 2),
+    "row_number": (0, 0),
+}
 TEXT_TESTS = ("contains", "startswith", "endswith")
 METHODS = ("isna", "notna", "str.len", *(f"str.{name}" for name in TEXT_TESTS))
 TESTS = {*COMPARISONS, *TEXT_TESTS, "and", "or", "not", "in", "isna"}
 INSTEAD = {
-    "isin": "Write column in ['a', 'b'].",
-    **{f"str.{name}": f"Write {name}(column)." for name in ("lower", "upper", "strip")},
+    "isin": "column in ['a', 'b']",
+    **{f"str.{name}": f"{name}(column)" for name in ("lower", "upper", "strip")},
 }
 
 
@@ -50,26 +50,22 @@ class Node:
         """How much there is to work out. The middle of a < b < c counts twice, and a list of literals once."""
         return 1 + sum(child.parts for child in (self.children[:1] if self.kind == "in" else self.children))
 
+    def has(self, kind: str) -> bool:
+        return self.kind == kind or any(child.has(kind) for child in self.children)
+
     def column_names(self) -> list[str]:
         return [self.value] if self.kind == "column" else [n for child in self.children for n in child.column_names()]
 
 
-@dataclass(frozen=True)
-class Token:
-    kind: str
-    text: str
-    position: int
-
-
 def parse_expression(text: str) -> Node:
     if len(text) > LONGEST:
-        raise Invalid(f"An expression may have at most {LONGEST:,} characters.")
-    parser = _Parser(list(_tokens(text)))
+        raise Invalid(Message("expression.too_long", most=LONGEST))
+    parser = _Parser(list(tokens(text)))
     tree = parser.choice()
     if parser.next.kind != "end":
-        raise parser.unexpected("an operator or the end (put a name with spaces in `backticks`)")
+        raise parser.unexpected(Message("expression.operator"))
     if tree.parts > MOST_PARTS:
-        raise Invalid(f"An expression may have at most {MOST_PARTS:,} parts. Test many values with in [...].")
+        raise Invalid(Message("expression.too_many_parts", most=MOST_PARTS))
     return tree
 
 
@@ -79,7 +75,7 @@ def parse_test(text: str) -> Node:
 
 def _test(node: Node) -> Node:
     if not node.is_test:
-        raise Invalid("A test is needed here, such as Status == 'active'.")
+        raise Invalid(Message("expression.not_a_test"))
     return node
 
 
@@ -89,26 +85,6 @@ def _membership(subject: Node, listed: list[Node]) -> Node:
     tests = [Node("in", (subject, *nodes), kind) for kind, nodes in literals.items() if nodes]
     tests += [Node("==", (subject, node)) for node in listed if node.kind not in literals]
     return Node("or", tuple(tests)) if tests else Node("in", (subject,), "text")
-
-
-def _tokens(text: str) -> Iterator[Token]:
-    position = 0
-    while found := TOKEN.match(text, position):
-        kind = str(found.lastgroup)
-        word, position = found[kind], found.end()
-        if kind == "text":
-            word = re.sub(r"""\\([\\'"])""", r"\1", word[1:-1])
-        elif kind == "symbol" or (kind == "word" and word in KEYWORDS):
-            kind, word = "symbol", SPELLINGS.get(word, word)
-        yield Token(kind, word, found.start(str(found.lastgroup)) + 1)
-        if kind == "end":
-            return
-    rest = text[position:].lstrip()
-    hint = " A quote is not closed." if rest[0] in "'\"`" else ""
-    if rest[0] == "=":
-        named = text[:position].rstrip().endswith(("case", "na", "regex")) and ".str." in text
-        hint = " Methods take one text and no options; (?i) in a regex ignores case." if named else " Compare with ==."
-    raise Invalid(f"Cannot read {quote(rest)}, at character {len(text) - len(rest) + 1}.{hint}")
 
 
 class _Parser:
@@ -125,16 +101,16 @@ class _Parser:
 
     def expect(self, symbol: str) -> None:
         if not self.take(symbol):
-            raise self.unexpected(quote(symbol))
+            raise self.unexpected(Message("expression.symbol", symbol=symbol))
 
-    def unexpected(self, wanted: str) -> Invalid:
-        found = "the expression ends" if self.next.kind == "end" else f"found {quote(self.next.text)}"
-        return Invalid(f"Expected {wanted} at character {self.next.position}, but {found}.")
+    def unexpected(self, wanted: Message) -> Invalid:
+        key = "expression.unexpected_end" if self.next.kind == "end" else "expression.unexpected"
+        return Invalid(Message(key, wanted=wanted, position=self.next.position, found=self.next.text))
 
     def nested(self, rule: Callable[[], Node]) -> Node:
         self.depth += 1
         if self.depth > DEEPEST:
-            raise Invalid(f"An expression may be nested at most {DEEPEST} deep.")
+            raise Invalid(Message("expression.too_deep", most=DEEPEST))
         node = rule()
         self.depth -= 1
         return node
@@ -195,7 +171,7 @@ class _Parser:
             self.expect(")")
             return node
         if self.next.kind in ("symbol", "end"):
-            raise self.unexpected("a column, a text or a number")
+            raise self.unexpected(Message("expression.operand"))
         token = self.tokens.pop()
         if token.kind == "word" and self.take("("):
             return self.function(token.text)
@@ -212,17 +188,18 @@ class _Parser:
 
     def function(self, name: str) -> Node:
         if name not in FUNCTIONS:
-            raise Invalid(f"There is no function {quote(name)}. {suggestion(name, FUNCTIONS)}")
+            raise Invalid(Message("expression.no_function", name=name, suggestion=suggestion(name, FUNCTIONS)))
         given = self.arguments(")")
         fewest, most = FUNCTIONS[name]
         if not fewest <= len(given) <= most:
-            raise Invalid(f"{name}() takes {fewest if fewest == most else f'{fewest} to {most}'} argument(s).")
+            key = "expression.arguments" if fewest == most else "expression.argument_range"
+            raise Invalid(Message(key, name=name, count=most, fewest=fewest, most=most))
         if (
             name == "round"
             and len(given) == 2
             and not (given[1].kind == "number" and re.fullmatch(r"1[0-5]|\d", given[1].value))
         ):
-            raise Invalid("The second argument of round() is a number of decimals from 0 to 15.")
+            raise Invalid(Message("expression.decimals"))
         return Node(name, tuple(given))
 
     def method(self, subject: Node) -> Node:
@@ -230,12 +207,16 @@ class _Parser:
         if name == "str" and self.take("."):
             name = f"str.{self.word()}"
         if name not in METHODS:
-            advice = INSTEAD.get(name) or suggestion(name, METHODS)
-            raise Invalid(f"{quote(name)} is not part of the expression language. {advice}")
+            advice = (
+                Message("expression.write", spelling=INSTEAD[name]) if name in INSTEAD else suggestion(name, METHODS)
+            )
+            raise Invalid(Message("expression.no_method", name=name, suggestion=advice))
         self.expect("(")
         given, kind = self.arguments(")"), name.removeprefix("str.")
         if [node.kind for node in given] != (["text"] if kind in TEXT_TESTS else []):
-            raise Invalid(f".{name}() takes {'one text in quotes' if kind in TEXT_TESTS else 'no argument'}.")
+            raise Invalid(
+                Message("expression.takes_text" if kind in TEXT_TESTS else "expression.takes_nothing", name=name)
+            )
         if kind == "contains":
             checked_pattern(given[0].value)
         if kind == "notna":
@@ -244,5 +225,5 @@ class _Parser:
 
     def word(self) -> str:
         if self.next.kind != "word":
-            raise self.unexpected("a method's name")
+            raise self.unexpected(Message("expression.method"))
         return self.tokens.pop().text

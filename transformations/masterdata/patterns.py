@@ -9,6 +9,7 @@ from itertools import groupby
 
 from transformations.expressions.pattern import compiled
 from transformations.messages.errors import Invalid
+from transformations.messages.message import Message
 from transformations.table import arrays
 from transformations.values.patterns import Matcher
 
@@ -29,9 +30,9 @@ def compile_name_pattern(pattern: str) -> re.Pattern[str]:
         return compiled(pattern.removeprefix("re:"))
     pieces = re.split(r"(%[YmdHMS]|\*)", re.sub(r"\*+", "*", pattern.strip()))
     if "/" in pattern:
-        raise Invalid("A pattern is a file's name, without a folder.")
+        raise Invalid(Message("transformer.folder"))
     if "*" in pieces and PLACEHOLDERS.keys() & set(pieces):
-        raise Invalid("* and date placeholders cannot be combined. Use one of them, or re: and a regular expression.")
+        raise Invalid(Message("transformer.star_and_date"))
     first, *others = (
         "".join(PLACEHOLDERS.get(piece) or re.escape(piece) for piece in group)
         for is_star, group in groupby(pieces, "*".__eq__)

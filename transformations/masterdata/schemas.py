@@ -1,11 +1,12 @@
-"""The eight kinds of master data list, and their target columns."""
+"""The kinds of master data list, with their target columns and keys."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-PARTITION = "partition_id"
-MAIN_PARTITION = "main"
+from transformations.options.stage import Target
+from transformations.table.keys import PARTITION
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,25 @@ class Schema:
     always_shown: tuple[str, ...]
     others: tuple[str, ...]
     key: tuple[str, ...]  # what identifies a record when two versions are compared
+    optional: tuple[str, ...] = ()  # the key's columns that a record may go without
+    within: tuple[str, ...] = ()  # the columns that tell apart the rows of one record
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """None, if the list may have any."""
         return self.always_shown + self.others
 
+    def target(self, key: Sequence[str], mode: str) -> Target:
+        key = tuple(dict.fromkeys(key or self.key))
+        identifiers = tuple(name for name in key if name != PARTITION)
+        needed = tuple(name for name in identifiers if name not in self.optional) or identifiers
+        within = tuple(name for name in self.within if name not in key)
+        return Target(self.columns, key=key, needed=needed, within=within, is_update=mode == "upsert")
 
-def _schema(label: str, *, shown: str, others: str, identifiers: str) -> Schema:
-    return Schema(label, tuple(shown.split()), tuple(others.split()), (*identifiers.split(), PARTITION))
+
+def _schema(label: str, *, shown: str, others: str, identifiers: str, optional: str = "", within: str = "") -> Schema:
+    parts = (shown, others, f"{identifiers} {PARTITION}", optional, within)
+    return Schema(label, *(tuple(names.split()) for names in parts))
 
 
 POSTAL = "address1 street_name street_number address2 zip_code city country_subdivision country po_box misc"
@@ -34,6 +46,7 @@ SCHEMAS = {
         others="partition_id article_id2 article_id3 article_status gross_price order_units sales_units"
         " sales_organisation variants extra_data",
         identifiers="article_id1",
+        within="order_units sales_units sales_organisation",
     ),
     "customers": _schema(
         "Customers",
@@ -59,12 +72,14 @@ SCHEMAS = {
         shown="source_unit target_unit conversion_quotient",
         others="partition_id article_id extra_data",
         identifiers="article_id source_unit target_unit",
+        optional="article_id",
     ),
     "framework_contracts": _schema(
         "Framework contracts",
         shown="partition_id contract_id1",
         others="client_id client_name contract_id2 contract_name extra_data",
         identifiers="contract_id1",
+        within="client_id",
     ),
     "orders": _schema(
         "Orders",
@@ -73,11 +88,16 @@ SCHEMAS = {
         f" swift account payment_terms_type payment_terms_discount payment_terms_due_days {POSITION} article_price"
         " price_unit quantity unit total_price delivery_date extra_data",
         identifiers="order_number position_number",
+        optional="position_number",
+        within="article_id1",
     ),
     "offers": _schema(
         "Offers",
         shown="offer_number",
         others=f"partition_id valid_from valid_until {POSITION} quantity unit",
         identifiers="offer_number position_number",
+        optional="position_number",
+        within="article_id1",
     ),
+    "custom": Schema("Custom", (), (), ()),
 }

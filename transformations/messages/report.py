@@ -36,7 +36,7 @@ class Rows:
 
 
 @dataclass
-class Stage:
+class StageCounts:
     name: str
     rows_in: int
     rows_out: int
@@ -53,7 +53,7 @@ class Report:
     misfits: list[dict[str, str]] = field(default_factory=list)  # the nearest first
     near_miss: Message | None = None  # what the nearest format missed, if none fits but that one nearly does
     rows: Rows = field(default_factory=Rows)
-    stages: list[Stage] = field(default_factory=list)
+    stages: list[StageCounts] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     # For a file that no format read: a format that reads it alike and fits its like, in which answers can be kept.

@@ -12,6 +12,7 @@ from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
 from transformations.names import Names, fold
 from transformations.options.parsing import Options, no_repeats
+from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.rules import Rule
 from transformations.options.scalars import CellValue, ColumnExpression, Decimals, Name, Pattern
 from transformations.options.transformations import Transformation
@@ -161,9 +162,16 @@ class ExtractionStep(Options):
         return self
 
 
-Step = Annotated[MappingStep | NormalizationStep | ExtractionStep, Field(discriminator="type")]
+Step = Annotated[
+    MappingStep | NormalizationStep | ExtractionStep | ComputeStep | FilterStep | DeduplicateStep | LookupStep,
+    Field(discriminator="type"),
+]
 STEP_TYPES: dict[str, type[Options]] = {
     "mapping": MappingStep,
     "normalization": NormalizationStep,
     "extraction": ExtractionStep,
+    "compute": ComputeStep,
+    "filter": FilterStep,
+    "deduplicate": DeduplicateStep,
+    "lookup": LookupStep,
 }

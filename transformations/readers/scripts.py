@@ -11,7 +11,8 @@ import pyarrow as pa
 from transformations.context import Context
 from transformations.masterdata.options import installed_scripts
 from transformations.messages.errors import Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
+from transformations.options.reading import Reading
 from transformations.readers.combine import Part
 from transformations.readers.excel.cells import Oddities, read_cells
 from transformations.readers.header import name_columns
@@ -25,18 +26,14 @@ def run_script(name: str, parts: Sequence[Part], context: Context) -> Table:
     try:
         result = installed_scripts()[name].load()(frames)
     except (LookupError, ValueError) as error:
-        raise Refusal(
-            f"The import script {quote(name)} cannot use these files: {type(error).__name__} {quote(error)}."
-        ) from error
+        raise Refusal(Message("script.failed", name=name, kind=type(error).__name__, error=str(error))) from error
     if not isinstance(result, pd.DataFrame):
         raise TypeError(f"The import script {name!r} must return a pandas DataFrame.")
-    context.limits.check_table("The script's result", *result.shape)
-    given = sum(map(len, frames))
-    context.report.notice(
-        "script", f"The import script {quote(name)} made {len(result):,} rows from the files' {given:,}."
-    )
+    context.limits.check_table(Message("script.result"), *result.shape)
+    context.report.tell(Message("script", name=name, made=len(result), given=sum(map(len, frames))))
+    context.read_as(label := f"result of {name}", context.answered(Reading.model_construct()))
     columns = [_as_column(result.iloc[:, position]) for position in range(result.shape[1])]
-    return name_columns(f"result of {name}", list(map(str, result.columns)), columns, np.arange(1, len(result) + 1))
+    return name_columns(label, list(map(str, result.columns)), columns, np.arange(1, len(result) + 1))
 
 
 def _as_column(series: pd.Series) -> Column:

@@ -14,6 +14,8 @@ from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.file import InputFile
 from transformations.table.column import READING
+from transformations.table.looked_up import explain_lookups
+from transformations.table.reference import References
 from transformations.table.table import Origin, Table
 
 
@@ -28,6 +30,7 @@ def explain_row(
     plan: Plan,
     row_id: int,
     *,
+    references: References | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> dict[str, dict[str, Any]]:
@@ -37,11 +40,15 @@ def explain_row(
     def observe(stage: str, table: Table) -> None:
         snapshots.append(Snapshot(stage, table.keep(table.ids == row_id)))
 
-    output = run(files, plan, limits=limits, progress=progress, observe=observe).table
+    output = run(files, plan, references=references, limits=limits, progress=progress, observe=observe).table
     if not len(snapshots[-1].row):
         raise Refusal(Message("row_not_in_output"))
     return {
-        name: {"sources": _sources(snapshots[-1].row, name), "stages": _history(snapshots, name)}
+        name: {
+            "sources": _sources(snapshots[-1].row, name),
+            "stages": _history(snapshots, name),
+            "lookups": explain_lookups(output.columns[name].lookups, row_id),
+        }
         for name in output.columns
     }
 

@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.corrections import Edit
 from transformations.plan import Plan
-from transformations.review.trial import Trial
+from transformations.review.trial import Trial, try_row
 from transformations.table.column import Anchor
+from transformations.table.reference import References
 from transformations.table.table import Table
 from transformations.values.dates import both_orders
 
@@ -41,26 +43,27 @@ class _Later(Trial):
         return super().settled(POSITION.sub("", convention), evidence, sheet)
 
 
-def remember(row: Table, plan: Plan, steps: Steps, supplied: str) -> Remembered:
-    """`plan` is the job's, and its last edit is the fix. `steps` are the project's as they are now. Raises Refusal."""
+def remember(row: Table, plan: Plan, steps: Steps, supplied: str, references: References | None = None) -> Remembered:
+    """`plan` is the job's, and its last edit is the fix. `steps` are the project's or list's now. Raises Refusal."""
     fix = plan.corrections.edits[-1]
     cell, as_supplied = Anchor(fix.step, fix.column), fix.model_copy(update={"value": supplied})
     if not supplied.strip():
         raise Refusal(EMPTY)
     if [step["type"] for step in steps] != [step.type for step in plan.steps]:
         raise Refusal(STEPS_CHANGED)
-    shown = Trial(corrections=plan.corrections).follow(row, plan)
+    shown = try_row(row, plan, references)
     if shown.reasons_at(cell):
         raise Refusal(STILL_WRONG)
-    unfixed = _try(row, plan, _without_expressions([step.model_dump() for step in plan.steps]), as_supplied)
+    attempt = partial(_try, row, plan, shown.references)
+    unfixed = attempt(_without_expressions([step.model_dump() for step in plan.steps]), as_supplied)
     if not unfixed.reasons_at(cell):
         raise Refusal(NOT_THE_VALUE)
-    fixed = _try(row, plan, steps, fix)
+    fixed = attempt(steps, fix)
     if fixed.values_from(cell) != shown.values_from(cell) or fixed.reasons_at(cell):
         raise Refusal(STEPS_CHANGED)
-    spellings = _spellings(fix.value)
-    for found in (each for value in spellings for each in _candidates(steps, fixed.stages, cell, supplied, value)):
-        mapped = _try(row, plan, [*steps[: found.position], found.step, *steps[found.position + 1 :]], as_supplied)
+    spellings, stages = _spellings(fix.value), fixed.stages[len(plan.stages_before_steps) :]
+    for found in (each for value in spellings for each in _candidates(steps, stages, cell, supplied, value)):
+        mapped = attempt([*steps[: found.position], found.step, *steps[found.position + 1 :]], as_supplied)
         if (mapped.values, mapped.reasons) == (fixed.values, fixed.reasons):
             return found
     raise Refusal(NO_PLACE)
@@ -73,28 +76,29 @@ def _spellings(typed: str) -> list[str]:
     return [typed, *both_orders(typed)]
 
 
-def _try(row: Table, plan: Plan, steps: Steps, last: Edit) -> Trial:
+def _try(row: Table, plan: Plan, references: References, steps: Steps, last: Edit) -> Trial:
     known = {POSITION.sub("", name): answer for name, answer in reversed(plan.corrections.conventions.items())}
     edits = [edit.model_dump() for edit in (*plan.corrections.edits, last)]
     later = Plan.parse({"steps": steps, "corrections": {"edits": edits, "conventions": known}})
+    later = plan.model_copy(update={"steps": later.steps, "corrections": later.corrections})
     try:
-        return _Later(corrections=later.corrections).follow(row, later)
+        return _Later(corrections=later.corrections, references=references).follow(row, later)
     except Refusal:
         raise Refusal(STEPS_CHANGED) from None
 
 
 def _without_expressions(steps: Steps) -> Steps:
-    for field in (field for step in steps for field in step["fields"] if "rules" in field):
+    for field in (field for step in steps for field in step.get("fields", []) if "rules" in field):
         field["rules"] = [rule for rule in field["rules"] if rule["name"] != "expression"]
     return steps
 
 
 def _candidates(steps: Steps, stages: list[Table], cell: Anchor, supplied: str, value: str) -> Iterator[Remembered]:
     """At the head of the first fields that take the cell: in their `map_values` if they start with one, else before."""
-    for position, (step, table) in enumerate(zip(steps, stages, strict=True)):
+    for position, (step, table) in enumerate(zip(steps, stages, strict=False)):
         fed = {name for name, column in table.columns.items() if column.anchor == cell}
         names = [field["name"] for field in step.get("fields", []) if field["name"] in fed]
-        if names and step["type"] != "extraction":
+        if names and step["type"] in ("mapping", "normalization"):
             for merge in (True, False):
                 changed = deepcopy(step)
                 for field in changed["fields"]:

@@ -12,12 +12,14 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message, verbatim
 from transformations.messages.report import Notice
-from transformations.names import quote
 from transformations.pipeline import run_stages
 from transformations.plan import Plan
+from transformations.steps.kinds import Needs, needs
 from transformations.table.column import Anchor
 from transformations.table.parquet import Source, StoredTable
+from transformations.table.reference import References
 from transformations.table.rejects import Fault
 from transformations.table.table import Table
 
@@ -27,6 +29,7 @@ class Trial(Context):
     reached: Table | None = None  # the row as it was last seen, even if that stage rejected it
     reasons_by_cell: list[tuple[Anchor | None, str]] = field(default_factory=list)
     stages: list[Table] = field(default_factory=list)
+    compares_rows: bool = False  # a stage needs the other rows, so only the whole run can tell what becomes of this one
 
     @property
     def values(self) -> dict[str, str]:
@@ -46,8 +49,8 @@ class Trial(Context):
 
     def notices_about(self, cell: Anchor) -> list[Notice]:
         names = {name for table in self.stages for name, column in table.columns.items() if column.anchor == cell}
-        starts = tuple(f"Column {quote(name)}" for name in names)
-        return [each for each in self.report.notices if each.message.startswith(starts) and each.code != "corrected"]
+        notices = (each for each in self.report.notices if each.code != "corrected")
+        return [each for each in notices if verbatim(each.message).params.get("name") in names]
 
     def reject(self, table: Table, faults: Sequence[Fault]) -> Table:
         self.reached = table if len(table) else self.reached
@@ -59,6 +62,8 @@ class Trial(Context):
         return super().reject(table, faults)
 
     def follow(self, row: Table, plan: Plan) -> Trial:
+        is_unique = any(each.params.unique_columns for each in plan.delivery.formats)
+        self.compares_rows = is_unique or any(needs(stage) == Needs.KEY for stage in plan.stages)
         result = run_stages(self.begin(row), plan, self, lambda stage, table: self.stages.append(table))
         self.reached = result if len(result) else self.reached
         return self
@@ -68,10 +73,10 @@ def read_row(as_read: Source, row_id: int) -> Table:
     stored = StoredTable(as_read)
     positions = np.flatnonzero(stored.ids() == row_id)
     if not len(positions):
-        raise Refusal("This row is no longer among the rejected rows.")
+        raise Refusal(Message("row_not_rejected"))
     row = stored.take(positions)
     return replace(Table.from_sheet("", row.columns, np.zeros(1, np.int64)), ids=row.ids)
 
 
-def try_row(row: Table, plan: Plan) -> Trial:
-    return Trial(corrections=plan.corrections).follow(row, plan)
+def try_row(row: Table, plan: Plan, references: References | None = None) -> Trial:
+    return Trial(corrections=plan.corrections, references=references or {}).follow(row, plan)

@@ -1,17 +1,15 @@
-"""Removes rows that repeat a key."""
+"""The deduplicate step, which a format's `unique_columns` is too."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
-import numpy as np
-import pyarrow.compute as pc
+from collections.abc import Sequence
 
 from transformations.context import Context
-from transformations.names import listing, quote
+from transformations.messages.message import Message, pieces
+from transformations.options.row_steps import DeduplicateStep
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
-from transformations.table.keys import find_repeats
+from transformations.table.keys import differing_rows, find_repeats
 from transformations.table.rejects import Fault, quoted
 from transformations.table.table import Table
 
@@ -23,43 +21,32 @@ def row_names(table: Table, rows: Index) -> Text:
     return arrays.joined(names, " of sheet ", quoted(sheets)) if table.has_several_sheets else names
 
 
-def enforce_unique(table: Table, key: list[str], context: Context) -> Table:
-    """An identical repeat is filtered; one that differs is rejected, since a person must choose."""
-    names = [table.name_of(name, '"unique_columns"') for name in key]
+def key_fault(
+    table: Table, names: Sequence[str], rows: Mask, key: str, others: Index | None = None, **params: str
+) -> Fault:
+    """A fault that names the rows' key as `value`, and their rows in `others` as `other`."""
+    keys = (quoted(arrays.kept(table.columns[name].text, rows)) for name in names)
+    details = {"value": arrays.joined(*keys, separator=", ")}
+    if others is not None:
+        details["other"] = row_names(table, others[rows])
+    general = {"value": Message("repeated_key.value"), "other": Message("repeated_key.other")}
+    message = Message(key, count=len(names), names=names, **general, **params)
+    named = {name: details[name] for _, name, _ in pieces(key) if name in details}
+    return Fault.of(rows, message, names[0], table.columns[names[0]], **named)
+
+
+def apply_deduplicate(table: Table, step: DeduplicateStep, context: Context) -> Table:
+    """An identical repeat is filtered. One that differs is rejected, unless the step says that the first row counts."""
+    names = [table.name_of(name, Message("needed_by.key")) for name in step.columns or table.columns]
+    if not names:
+        return table
     repeats, first, keyless = find_repeats([table.columns[name].text for name in names])
-    context.notice("empty_key", f"Rows with an empty {listing(names)} were kept.", table, keyless)
-    differing = _differing(table, names, repeats, first)
-    values = arrays.joined(
-        *(quoted(arrays.kept(table.columns[name].text, differing)) for name in names), separator=", "
+    context.tell(Message("empty_key", names=names), table, keyless)
+    differing = differing_rows(
+        (column.text for name, column in table.columns.items() if name not in names), repeats, first
     )
-    subject = f"Column{'s' if len(names) > 1 else ''} {listing(names)}"
-    reasons = arrays.joined(
-        f"{subject}: ", values, " repeats ", row_names(table, first[differing]), ", with other values."
-    )
-    cause = f"{subject}: the value repeats an earlier row, with other values."
-    table = context.reject(table, [Fault(differing, cause, reasons, names[0], table.columns[names[0]])])
-    return context.filter(
-        table, repeats[~differing], "duplicate_rows", "Rows that repeat an earlier row exactly were removed."
-    )
-
-
-def remove_duplicates(table: Table, key: list[str], context: Context) -> Table:
-    names = [table.name_of(name, quote("remove_duplicated_rows")) for name in key]
-    repeats, first, _ = find_repeats([table.columns[name].text for name in names])
-    message = f"Rows with the same {listing(names)} as an earlier row were removed, although they differ from it."
-    context.notice(
-        "duplicates_differed", message, table, _differing(table, names, repeats, first), table.columns[names[0]].text
-    )
-    return context.filter(
-        table, repeats, "duplicate_rows", f"Rows with the same {listing(names)} as an earlier row were removed."
-    )
-
-
-def _differing(table: Table, key: Collection[str], repeats: Mask, first: Index) -> Mask:
-    differing = np.zeros(len(table), bool)
-    for name, column in table.columns.items():
-        rows = np.flatnonzero(repeats & ~differing)
-        if name not in key and len(rows):
-            text = arrays.whole(column.text)
-            differing[rows] = arrays.as_mask(pc.not_equal(arrays.taken(text, rows), arrays.taken(text, first[rows])))
-    return differing
+    if step.differing == "drop":
+        context.tell(Message("duplicates_differed", names=names), table, differing, table.columns[names[0]].text)
+        return context.drop(table, repeats, Message("duplicate_rows.by_key", names=names))
+    table = context.reject(table, [key_fault(table, names, differing, "repeated_key", first)])
+    return context.drop(table, repeats[~differing], Message("duplicate_rows"))

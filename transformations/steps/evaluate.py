@@ -11,17 +11,17 @@ from transformations.context import Context
 from transformations.expressions.parser import Node, parse_expression
 from transformations.messages.message import Message
 from transformations.steps.field import Field
+from transformations.steps.text_functions import TEXT_FUNCTIONS
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
 from transformations.table.rejects import Fault
 from transformations.table.table import Table
-from transformations.values import case, decimals
+from transformations.values import decimals
 from transformations.values.numbers import Numbers, looks_numeric
 
 ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+(?:Z|[-+][0-9:]+)?)?$"
 ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
-TEXT_FUNCTIONS = {"lower": case.lower, "upper": case.upper, "strip": arrays.trimmed}
 
 
 class Evaluator:
@@ -38,8 +38,8 @@ class Evaluator:
     def test(self, rows: Mask | None = None) -> Mask:
         return self._test(self.tree, np.ones(len(self.table), bool) if rows is None else rows)
 
-    def value(self) -> Column:
-        return self._value(self.tree, np.ones(len(self.table), bool))
+    def value(self, rows: Mask | None = None) -> Column:
+        return self._value(self.tree, np.ones(len(self.table), bool) if rows is None else rows)
 
     def _test(self, node: Node, rows: Mask) -> Mask:
         first, *others = node.children
@@ -171,14 +171,17 @@ class Evaluator:
                 column, numbers = self._operand(node.children[0], rows)
                 digits = int(node.children[1].value) if len(node.children) > 1 else 0
                 return _result(decimals.shortest(decimals.rounded(numbers, digits)), [column])
-        column = self._value(node.children[0], rows)
+            case "row_number":
+                return _result(arrays.as_text(np.arange(1, length + 1)), [])
+        column, *others = (self._value(child, rows) for child in node.children)
         if node.kind == "len":
             return _result(pc.utf8_length(column.text).cast("string"), [column])
-        return column.with_text(arrays.in_slices(TEXT_FUNCTIONS[node.kind], column.text))
+        return column.with_text(arrays.in_slices(TEXT_FUNCTIONS[node.kind], *(c.text for c in (column, *others))))
 
     def _arithmetic(self, node: Node, rows: Mask) -> Column:
+        """A product divides once, at its end, so that a / 3 * 3 is a."""
         column, result = self._operand(node.children[0], rows)
-        columns = [column]
+        columns, divisor = [column], None
         for operator, child in zip(node.value, node.children[1:], strict=True):
             column, numbers = self._operand(child, rows)
             if operator == "/":
@@ -187,9 +190,11 @@ class Evaluator:
                 self._fault(
                     field, rows & by_zero, Message("division_by_zero", **field.about, expression=self.expression)
                 )
-            result = decimals.calculate(result, operator, numbers)
+                divisor = numbers if divisor is None else decimals.calculate(divisor, "*", numbers)
+            else:
+                result = decimals.calculate(result, operator, numbers)
             columns.append(column)
-        return _result(result, columns)
+        return _result(result if divisor is None else decimals.calculate(result, "/", divisor), columns)
 
     def _operand(self, node: Node, rows: Mask) -> tuple[Column, Text]:
         field, numbers, unread = self._numbers(node, rows)

@@ -76,6 +76,12 @@ def proved_elsewhere(convention: Convention, column: Column, sheet: str, context
     return context.settled(key, readings(context.as_read) if context.as_read else (), sheet)
 
 
+def proved_by_columns(columns: Mapping[str, Column]) -> set[str]:
+    """The decimal marks that a table's columns of numbers prove."""
+    numeric = (column for name, column in columns.items() if not CODE_NAME.search(fold(name)))
+    return {mark for column in numeric for mark in _proved_throughout(DECIMAL_MARK, column, np.ones(len(column), bool))}
+
+
 def _proved_throughout(convention: Convention, column: Column, rows: Mask) -> set[str]:
     """Only a column of such values counts: a title may hold anything."""
     rows = rows & column.rows_of(Writer.SUPPLIER) & ~column.numbers & arrays.filled(column.text)

@@ -9,10 +9,12 @@ from typing import Any
 
 from transformations.context import Context
 from transformations.limits import Limits
-from transformations.masterdata.options import ReaderParameters, TransformerConfig
+from transformations.masterdata.options import TransformerConfig
 from transformations.messages.errors import Refusal
+from transformations.options.delivery import CSV_PARAMETERS, ReaderParameters
+from transformations.plan import Delivery
 from transformations.readers.csv.records import NO_SEPARATOR
-from transformations.readers.delivery import read_file
+from transformations.readers.delivery import read_delivery
 from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile
 from transformations.table import arrays
@@ -55,9 +57,9 @@ def _inspect(
                     reader = _suggest_reader(whole, config.file_reader_kwargs)
             write_sample(file, folder / "sample", limits, lambda label, fraction: None)
             file = InputFile(folder / "sample", file.label)
-        suggested = config.model_copy(update={"file_reader_kwargs": ReaderParameters().model_copy(update=reader)})
-        with closing(OpenFile(file, limits)) as opened:
-            return reader, read_file(opened, suggested, Context(limits))
+        stated = config.file_reader_kwargs.model_copy(update=dict.fromkeys(CSV_PARAMETERS) | reader)
+        alone = {"file_reader_kwargs": stated, "file_name_patterns": [], "script": None}
+        return reader, read_delivery([file], Delivery.of(config.model_copy(update=alone)), Context(limits))[0]
     return reader, None
 
 

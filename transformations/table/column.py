@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from transformations.options.scalars import NumberText
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.looked_up import LookedUp
 
 READING = -1  # the step number of the table as read
 
@@ -48,6 +49,7 @@ class Column:
     writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
     is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
     is_text: bool = False  # a field's type says so, whatever its values look like
+    lookups: tuple[LookedUp, ...] = ()  # the lists' records that feed it
 
     @classmethod
     def absent(cls, length: int) -> Column:
@@ -141,7 +143,8 @@ class Column:
     def fed_by(self, sources: Sequence[Column]) -> Column:
         cells = dict.fromkeys(cell for source in sources for cell in source.cells)
         inputs = dict.fromkeys(name for source in sources for name in source.inputs)
-        return replace(self, cells=tuple(cells), inputs=tuple(inputs))
+        lookups = dict.fromkeys(lookup for source in sources for lookup in source.lookups)
+        return replace(self, cells=tuple(cells), inputs=tuple(inputs), lookups=tuple(lookups))
 
 
 def _or_zero(marks: NDArray[Any] | None) -> NDArray[Any] | bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text, as_index, blank_rows, in_slices, trimmed, whole
 
+PARTITION = "partition_id"
+MAIN_PARTITION = "main"
 LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -55,6 +57,31 @@ def _fingerprints(text: pa.Array) -> NDArray[np.uint64]:
 
 def key_codes(columns: Sequence[Text]) -> Index:
     return group_codes((in_slices(trimmed, text) for text in columns), len(columns[0]))
+
+
+def partitions_of(text: Text) -> Text:
+    """A row with no partition applies to all customers."""
+    text = trimmed(text)
+    return pc.if_else(pc.equal(text, ""), MAIN_PARTITION, text)
+
+
+def record_codes(key: Mapping[str, Text], length: int) -> Index:
+    """Numbers the records of a list, whose key may include the partition."""
+    spelt = (in_slices(partitions_of if name == PARTITION else trimmed, text) for name, text in key.items())
+    return group_codes(spelt, length)
+
+
+def differing_rows(columns: Iterable[Text], rows: Mask, others: Index) -> Mask:
+    """Those of `rows` that differ in some column from their row in `others`."""
+    differing = np.zeros(len(rows), bool)
+    for values in columns:
+        if not len(open_rows := np.flatnonzero(rows & ~differing)):
+            break
+        text = whole(values)
+        differing[open_rows] = arrays.as_mask(
+            pc.not_equal(arrays.taken(text, open_rows), arrays.taken(text, others[open_rows]))
+        )
+    return differing
 
 
 def first_rows(codes: Index) -> Index:

@@ -16,7 +16,7 @@ from transformations.table.table import Table
 
 GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
 GROUPS_IN_A_BATCH = 4
-NAMES_KEY, NOTES_KEY = b"sdm.columns", b"sdm.notes"
+NAMES_KEY, NOTES_KEY, ABSENT_KEY = b"sdm.columns", b"sdm.notes", b"sdm.absent"
 Source = Path | IO[bytes]
 
 
@@ -51,10 +51,9 @@ def write_table(table: Table, target: Source, notes: dict[str, int] | None = Non
         stored[f"text{position}"] = column.text
         if column.known is not None:
             stored[f"known{position}"] = column.known
-    write_arrow(
-        pa.table(stored, metadata={NAMES_KEY: json.dumps(list(table.columns)), NOTES_KEY: json.dumps(notes or {})}),
-        target,
-    )
+    absent = [name for name, column in table.columns.items() if column.is_absent]
+    facts = {NAMES_KEY: list(table.columns), NOTES_KEY: notes or {}, ABSENT_KEY: absent}
+    write_arrow(pa.table(stored, metadata={key: json.dumps(value) for key, value in facts.items()}), target)
 
 
 class StoredTable:
@@ -66,6 +65,7 @@ class StoredTable:
         self.fields = set(schema.names)
         listed = (schema.metadata or {}).get(NAMES_KEY)
         self.notes: dict[str, int] = json.loads((schema.metadata or {}).get(NOTES_KEY, "{}"))
+        self.absent = set(json.loads((schema.metadata or {}).get(ABSENT_KEY, "[]")))
         self.plain = listed is None  # written by write_arrow, under its own column names
         self.columns: list[str] = (
             [name for name in schema.names if name != "_id"] if listed is None else json.loads(listed)
@@ -84,6 +84,9 @@ class StoredTable:
     def text(self, name: str) -> arrays.Text:
         return self.file.read([self.stored_as[name][0]]).column(0)
 
+    def column(self, name: str) -> Column:
+        return self._as_column(self.file.read([field for field in self.stored_as[name] if field in self.fields]), name)
+
     def read(self) -> Table:
         return self._as_table(self.file.read())
 
@@ -96,8 +99,9 @@ class StoredTable:
         return self._as_table(take_rows(self.file, rows))
 
     def _as_table(self, data: pa.Table) -> Table:
-        columns = {
-            name: Column(data[text].cast(pa.string()), arrays.as_mask(data[known]) if known in self.fields else None)
-            for name, (text, known) in self.stored_as.items()
-        }
-        return Table(columns, arrays.as_index(data[self.id_field]))
+        return Table({name: self._as_column(data, name) for name in self.columns}, arrays.as_index(data[self.id_field]))
+
+    def _as_column(self, data: pa.Table, name: str) -> Column:
+        text, known = self.stored_as[name]
+        numbers = arrays.as_mask(data[known]) if known in self.fields else None
+        return Column(data[text].cast(pa.string()), numbers, is_absent=name in self.absent)

@@ -15,6 +15,7 @@ from transformations.table.arrays import Mask, Text
 EXACT = decimal.Context(prec=decimal.MAX_PREC, rounding=decimal.ROUND_HALF_UP, Emax=decimal.MAX_EMAX)
 FIFTEEN_DIGITS = decimal.Context(prec=15, rounding=decimal.ROUND_HALF_UP, Emax=decimal.MAX_EMAX)
 ARROW_DIGITS = 38
+WIDE = decimal.Context(prec=ARROW_DIGITS, rounding=decimal.ROUND_DOWN, Emax=decimal.MAX_EMAX)
 OPERATIONS = {"+": (pc.add, EXACT.add), "-": (pc.subtract, EXACT.subtract), "*": (pc.multiply, EXACT.multiply)}
 
 
@@ -45,7 +46,7 @@ def calculate(left: Text, operator: str, right: Text) -> Text:
 
     def work(a: Text, b: Text) -> Text:
         if operator == "/":
-            return shortest(_in_python(lambda x, y: FIFTEEN_DIGITS.divide(x, y) if y else None, a, b))
+            return _divided(a, b)
         kernel, exact = OPERATIONS[operator]
         (whole_a, scale_a), (whole_b, scale_b) = _digits(a), _digits(b)
         if whole_a + scale_a + whole_b + scale_b + 1 > ARROW_DIGITS:
@@ -56,6 +57,31 @@ def calculate(left: Text, operator: str, right: Text) -> Text:
         return shortest(_as_text(result))
 
     return arrays.in_slices(work, left, right)
+
+
+def _divided(left: Text, right: Text) -> Text:
+    """Dividing by 100, 8 or 0.25 is multiplying, which is exact and needs no Python for each row."""
+    reciprocals = arrays.each_distinct(right, _reciprocal)
+    exact = calculate(left, "*", reciprocals)
+    if not (others := arrays.as_mask(reciprocals.is_null())).any():
+        return exact
+    operands = (arrays.kept(side, others) for side in (left, right))
+    return arrays.replaced(exact, others, shortest(_in_python(_quotient, *operands)))
+
+
+def _quotient(dividend: Decimal, divisor: Decimal) -> Decimal | None:
+    """Only one that does not end is rounded."""
+    if not divisor:
+        return None
+    full = WIDE.divide(dividend, divisor)
+    return full if EXACT.multiply(full, divisor) == dividend else FIFTEEN_DIGITS.plus(full)
+
+
+def _reciprocal(number: str) -> str | None:
+    digits = number.replace(".", "").strip("-0")
+    if not 0 < len(digits) <= 6 or 10**20 % int(digits):
+        return None
+    return written(FIFTEEN_DIGITS.divide(1, Decimal(number)))
 
 
 def rounded(numbers: Text, decimals: int) -> Text:

@@ -3,30 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations.masterdata.schemas import PARTITION, SCHEMAS
-from transformations.messages.errors import Refusal
-from transformations.names import listing
+from transformations.masterdata.schemas import SCHEMAS
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
-from transformations.table.column import Column
+from transformations.table.keys import PARTITION, partitions_of
 from transformations.table.parquet import Source, StoredTable, write_table
 from transformations.table.table import Table
 from transformations.versions.changes import write_changes
-from transformations.versions.pairing import Pairing, column_or_empty, pair_records, partitions_of
+from transformations.versions.pairing import column_or_empty, pair_records
 from transformations.versions.records import write_search_index
+from transformations.versions.upsert import upserted
 
 LISTED_PARTITIONS = 500
 
 
-@dataclass(frozen=True)
+@dataclass
 class Changes:
+    """Its fields are what a version stores. Its other attributes are reasons to hold the delivery."""
+
     records: int
     previous_records: int
     added: int
@@ -34,6 +35,10 @@ class Changes:
     removed: int
     unchanged: int
     partitions: list[str]  # the first few, to offer in a filter
+
+    def __post_init__(self) -> None:
+        self.lost_columns: list[str] = []  # filled in the live list, and gone or wholly empty in the new version
+        self.unclear_rows = 0  # live rows of a record, such as an article's units, that one row makes all alike
 
 
 def build_version(
@@ -47,13 +52,17 @@ def build_version(
     """Writes version.parquet, search.parquet and changes.parquet."""
     new = StoredTable(delivery).read()
     old = Table({}, np.empty(0, np.int64)) if previous is None else StoredTable(previous).read()
-    names = [name for name in SCHEMAS[list_type].columns if name in new.columns or name in old.columns]
-    if mode == "upsert":
-        _check_has_key(old, new, key)
-        version, partner = _upserted(old, new, names, pair_records(old, new, key, list(new.columns)))
+    target = SCHEMAS[list_type].target(key, mode)
+    if target.is_update:  # a custom list's delivery may spell its columns in another letter case
+        new = new.with_columns({_as_spelt_in(old, new, name): column for name, column in new.columns.items()})
+    present = {**old.columns, **new.columns}
+    names = [name for name in target.columns or present if name in present]
+    if target.is_update:
+        version, partner, unclear_rows = upserted(old, new, names, target)
     else:
-        version, partner = new, pair_records(old, new, key, names).partner
-    version = Table(version.columns, np.arange(len(version)))
+        version, partner, unclear_rows = new, pair_records(old, new, target, names).partner, 0
+    columns = {name: replace(column, is_absent=False) for name, column in version.columns.items()}
+    version = Table(columns, np.arange(len(version)))
 
     added, changed = partner < 0, _changed(old, version, names, partner)
     removed = np.ones(len(old), bool)
@@ -65,7 +74,7 @@ def build_version(
     )
     arrays.in_threads(lambda write: write(), writing)
     partitions = pc.unique(partitions_of(pc.unique(column_or_empty(version, PARTITION).text)))
-    return Changes(
+    changes = Changes(
         records=len(version),
         previous_records=len(old),
         added=int(added.sum()),
@@ -74,33 +83,19 @@ def build_version(
         unchanged=int((~added & ~changed).sum()),
         partitions=sorted(partitions.slice(0, LISTED_PARTITIONS).to_pylist()),
     )
+    changes.lost_columns = [name for name in old.columns if not _is_filled(version, name) and _is_filled(old, name)]
+    changes.unclear_rows = unclear_rows
+    return changes
 
 
-def _check_has_key(old: Table, new: Table, key: Sequence[str]) -> None:
-    identifiers = [name for name in key if name != PARTITION]
-    missing = [name for name in identifiers if name not in new.columns]
-    if missing and (missing == identifiers or any(name in old.columns for name in missing)):
-        raise Refusal(
-            f"An upsert finds its records by their key, and the delivery lacks {listing(missing)}. Map that column."
-        )
+def _as_spelt_in(old: Table, new: Table, name: str) -> str:
+    found = old.names.find(name)
+    return found if found and new.names.find(found) == name else name
 
 
-def _upserted(old: Table, new: Table, names: Sequence[str], pairing: Pairing) -> tuple[Table, Index]:
-    """The old rows with the delivered cells laid over them, then the new rows; and each row's old one."""
-    paired = pairing.partner >= 0
-    delivered = np.full(len(old), -1)
-    delivered[pairing.partner[paired]] = np.flatnonzero(paired)
-    staying = np.flatnonzero((delivered >= 0) | ~pairing.superseded)
-    old_index = np.append(staying, np.full((~paired).sum(), -1))
-    new_index = np.append(delivered[staying], np.flatnonzero(~paired))
-
-    def merged(name: str) -> Column:
-        if name not in new.columns:
-            return old.columns[name].take(old_index)
-        both = Column.stacked([column_or_empty(old, name), new.columns[name]])
-        return both.take(np.where(new_index >= 0, new_index + len(old), old_index))
-
-    return Table(dict(zip(names, arrays.in_threads(merged, names), strict=True)), np.arange(len(old_index))), old_index
+def _is_filled(table: Table, name: str) -> bool:
+    text = column_or_empty(table, name).text
+    return not (arrays.blank(text.slice(0, 100)).all() and arrays.blank(text).all())
 
 
 def _changed(old: Table, version: Table, names: Sequence[str], partner: Index) -> Mask:

@@ -8,13 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations.masterdata.schemas import MAIN_PARTITION, PARTITION
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
+from transformations.table.keys import MAIN_PARTITION, PARTITION, partitions_of
 from transformations.table.pages import Page, read_page
 from transformations.table.parquet import Source, StoredTable, open_parquet, write_arrow
 from transformations.table.table import Table
-from transformations.versions.pairing import partitions_of
 from transformations.writers.csv import in_batches
 
 SEARCH_WORDS = 8

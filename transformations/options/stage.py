@@ -1,0 +1,25 @@
+"""A stage of the pipeline: a step under the name that its author knows it by, or the check of the target."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from transformations.options.steps import Step
+
+
+@dataclass(frozen=True)
+class Target:
+    """The columns that a result must fit, and what identifies its records."""
+
+    columns: tuple[str, ...] = ()  # with none, any column fits
+    is_mapped: bool = False  # a step chose the columns, so those that do not fit are helpers and not the file's
+    key: tuple[str, ...] = ()
+    needed: tuple[str, ...] = ()  # the key's columns without which a row names no record
+    within: tuple[str, ...] = ()  # those that tell apart the rows of one record, such as an article's units
+    is_update: bool = False  # each row must name exactly one record
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    step: Step | Target

@@ -1,0 +1,71 @@
+"""The last stage of a run that has a target: its columns in their order, and rows that each name one record."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from transformations.context import Context
+from transformations.messages.errors import Refusal
+from transformations.messages.hints import suggestion
+from transformations.messages.message import Message
+from transformations.options.stage import Target
+from transformations.steps.duplicates import key_fault
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask
+from transformations.table.keys import differing_rows, first_rows, record_codes
+from transformations.table.table import Table
+
+
+def fit_target(table: Table, target: Target, context: Context) -> Table:
+    table = _in_target_columns(table, target, context)
+    if not target.key or not len(table):
+        return table
+    if unmapped := [name for name in target.needed if name not in table.columns or table.columns[name].is_absent]:
+        if target.is_update:
+            raise Refusal(Message("key_not_mapped", names=unmapped))
+        context.report.tell(Message("key_not_mapped.kept", names=unmapped))
+        return table
+    return _checked_keys(table, target, context)
+
+
+def _in_target_columns(table: Table, target: Target, context: Context) -> Table:
+    found = {table.names.find(name): name for name in target.columns or target.key}
+    if not target.columns:
+        return table.with_columns({found.get(name, name): column for name, column in table.columns.items()})
+    if foreign := [name for name in table.columns if name not in found]:
+        as_read = () if target.is_mapped or context.as_read is None else context.as_read.columns
+        if supplied := [name for name in foreign if name in as_read]:
+            raise Refusal(
+                Message("foreign_columns", names=supplied, suggestion=suggestion(supplied[0], target.columns))
+            )
+        context.report.tell(Message("columns_left_out", names=foreign))
+    return table.with_columns({name: table.columns[own] for own, name in found.items() if own})
+
+
+def _checked_keys(table: Table, target: Target, context: Context) -> Table:
+    """An update cannot tell which of a key's differing rows is meant, so it takes none of them."""
+    key = {name: table.columns[name].text for name in (*target.key, *target.within) if name in table.columns}
+    if not (names := list(target.needed or key)):
+        return table
+    keyless = arrays.blank_rows((key[name] for name in target.needed), len(table)) & bool(target.needed)
+    codes = record_codes(key, len(table))
+    first = first_rows(codes)[codes]
+    repeats = (first != np.arange(len(table))) & ~keyless
+    differing = differing_rows((own.text for name, own in table.columns.items() if name not in key), repeats, first)
+    shared, others = _in_conflict(differing, first)
+    if not target.is_update:
+        context.tell(Message("empty_key", names=names), table, keyless)
+        context.tell(Message("shared_key.kept", names=names), table, shared, key[names[0]])
+        return table
+    faults = [
+        key_fault(table, names, keyless, "empty_key.rejected"),
+        key_fault(table, names, shared, "shared_key", others),
+    ]
+    return context.drop(context.reject(table, faults), repeats[~(keyless | shared)], Message("duplicate_rows"))
+
+
+def _in_conflict(differing: Mask, first: Index) -> tuple[Mask, Index]:
+    """All rows of the keys that have differing ones, and for each a row that it differs from."""
+    opponent = np.full(len(first), -1)
+    opponent[first[differing]] = np.flatnonzero(differing)
+    return opponent[first] >= 0, np.where(differing, first, opponent[first])
