@@ -29,13 +29,21 @@ class RowReading(Options):
     has_header: bool | None = Field(None, description="When off, the first row is data, under Column A, Column B…")
     units_row: Literal["skip", "keep"] | None = Field(None, description="What to do with a row of units.")
     headings: Literal["skip", "keep", "fill_down"] | None = Field(
-        None, description="What to do with headings between the rows. Filled down, they become the column Heading."
+        None,
+        description="What to do with headings and notes among the rows. Filled down, headings become the column Heading.",
     )
     totals: Literal["skip", "keep"] | None = Field(
         None, description="What to do with rows labelled as totals. Unset, those whose sum is right are left out."
     )
     second_table: Literal["append", "skip", "keep"] | None = Field(
-        None, description="What to do with a further header and the rows below it."
+        None, description="What to do with a further header and the rows below it. Unset, mere repeats are left out."
+    )
+    incomplete_rows: Literal["skip", "keep"] | None = Field(
+        None, description="What to do with CSV rows that seem to lack a cell, or to be cut off within their last value."
+    )
+    quoted_lines: Literal["join", "keep"] | None = Field(
+        None,
+        description="Whether CSV lines between quotes that look like whole rows are joined as one cell, or kept as rows.",
     )
 
 

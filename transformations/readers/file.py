@@ -9,26 +9,27 @@ from typing import Literal
 
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.readers.encoding import decode_sample
 
 FileType = Literal["excel", "csv", "xml"]
 FILE_TYPE_NAMES = {"excel": "a workbook", "csv": "CSV text", "xml": "XML"}
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 UNSUPPORTED = {
-    b"%PDF-": "a PDF document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"GIF8": "a picture",
-    b"\x1f\x8b": "a gzip archive",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"PAR1\x15": "a Parquet file",
-    b"{\\rtf": "an RTF document",
+    b"%PDF-": Message("file_is.pdf"),
+    b"\x89PNG": Message("file_is.picture"),
+    b"\xff\xd8\xff": Message("file_is.picture"),
+    b"GIF8": Message("file_is.picture"),
+    b"\x1f\x8b": Message("file_is.gzip"),
+    b"7z\xbc\xaf": Message("file_is.7z"),
+    b"Rar!\x1a": Message("file_is.rar"),
+    b"PAR1\x15": Message("file_is.parquet"),
+    b"{\\rtf": Message("file_is.rtf"),
 }
 WEB_PAGE = r"<!doctype html|<html[\s>]|<table[\s>].*<tr[\s>].*<t[dh][\s>]|<meta |<style"
 UNSUPPORTED_TEXT = {
-    rf"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:{WEB_PAGE})": "a web page",
-    r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON",
+    rf"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:{WEB_PAGE})": Message("file_is.web_page"),
+    r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:': Message("file_is.json"),
 }
 XML_START = re.compile(
     r"\s*(?:<\?xml|<!--|<!DOCTYPE|<[^\W\d][\w:.-]*(?:\s+[\w:.-]+\s*=|\s*/>|\s*>(?![,;|]|\t[^<\t\r\n])))"
@@ -46,18 +47,15 @@ class InputFile:
 
 
 def unsupported(what: str) -> Refusal:
-    return Refusal(
-        f"The file is {what}, which is not supported. "
-        "Send a workbook (xlsx, xlsm, xls, xlsb, ods), a CSV or an XML file."
-    )
+    return Refusal(Message("unsupported_file", what=what))
 
 
 def detect_type(file: InputFile, limits: Limits) -> FileType:
     size = file.path.stat().st_size
     if size > limits.file_bytes:
-        raise Refusal(f"The file has {in_bytes(size)}; the limit is {in_bytes(limits.file_bytes)}. Split the file.")
+        raise Refusal(Message("file_too_large", size=in_bytes(size), limit=in_bytes(limits.file_bytes)))
     if not size:
-        raise Refusal("The file is empty. Ask for it to be sent again.")
+        raise Refusal(Message("file_empty.no_bytes"))
     with file.path.open("rb") as stream:
         start = stream.read(4096)
     if start.startswith((ZIP, COMPOUND_FILE)):

@@ -11,8 +11,10 @@ from functools import cached_property
 from transformations.context import Context
 from transformations.messages.errors import Misfit
 from transformations.messages.hints import instead
-from transformations.names import Names, column_letters, fold, quote
+from transformations.messages.message import Message
+from transformations.names import Names, column_letters, fold
 from transformations.options.formats import NUMBER_MARK
+from transformations.readers.cell_kinds import column_kinds, is_column_name, is_figure, stands_over_values
 from transformations.table.arrays import Index, blank
 from transformations.table.column import Column
 from transformations.table.table import Table, place
@@ -43,6 +45,14 @@ class HeadRow:
         return [cell.strip() for cell in self.cells if cell.strip()]
 
     @cached_property
+    def labels(self) -> int:
+        """How many of its cells could name a column."""
+        cells = {value for value in self.values if not is_figure(value)}
+        leading = sum(cell.endswith(":") for cell in cells)
+        # "Supplier:" and the name beside it are no header, unless every name has a colon.
+        return len(cells) if leading == self.filled else max(len(cells) - 2 * leading, 0)
+
+    @cached_property
     def starts_like_data(self) -> bool:
         return any(map(FIGURE.fullmatch, self.values[:1]))
 
@@ -68,11 +78,18 @@ def lacking(cells: Sequence[str], wanted: Sequence[Spellings]) -> list[str]:
     return [spellings[0] for spellings in wanted if not present(spellings)]
 
 
-def find_header(head: Sequence[HeadRow], wanted: Sequence[Spellings], *, pass_titles: bool, subject: str) -> int:
+def find_header(
+    head: Sequence[HeadRow],
+    wanted: Sequence[Spellings],
+    *,
+    pass_titles: bool,
+    subject: Message,
+    pass_remarks: bool = True,
+) -> int:
     """The header's position in `head`. Raises Misfit when no row holds the wanted columns."""
-    usual = below_titles(head) if pass_titles else 0
+    usual = _below_titles(head) if pass_titles else 0
     if not wanted:
-        return usual
+        return _below_remarks(head, usual) if pass_titles and pass_remarks else usual
     missing: list[list[str]] = []
     for position, row in enumerate(head):
         missing.append(lacking(row.cells, wanted))
@@ -80,18 +97,35 @@ def find_header(head: Sequence[HeadRow], wanted: Sequence[Spellings], *, pass_ti
         if not missing[-1] and (position >= usual or lacking(head[usual].cells, wanted)):
             return position
     if not head:
-        raise Misfit(f"{subject} lacks column {quote(wanted[0][0])}; it is empty")
+        raise Misfit(Message("header_lacks.empty", subject=subject, name=wanted[0][0]))
     best = min(range(len(head)), key=lambda position: (len(missing[position]), position != usual))
     name, others = missing[best][0], len(missing[best]) - 1
     taken = {fold(spelling) for spellings in wanted for spelling in spellings}
     cells = head[best].values
     spare = [cell for cell in cells if fold(cell) not in taken] or cells
-    raise Misfit(
-        f"{subject} lacks column {quote(name)}{f' and {others} more' if others else ''}; {instead(name, spare)}"
-    )
+    key = "header_lacks.several" if others else "header_lacks"
+    raise Misfit(Message(key, subject=subject, name=name, more=others, instead=instead(name, spare)))
 
 
-def below_titles(head: Sequence[HeadRow]) -> int:
+def _below_remarks(head: Sequence[HeadRow], best: int) -> int:
+    """A block of "Supplier: …" lines can be as wide as half of the table."""
+    for position in range(best + 1, len(head) - 1):
+        row, below = head[position], head[position + 1 :]
+        gain = row.labels - max(above.labels for above in head[best:position])
+        if gain <= 0 or row.labels < 0.8 * row.filled:
+            continue
+        over_values = stands_over_values(row.cells, column_kinds([other.cells for other in below]))
+        names = sum(map(is_column_name, row.values))
+        # Below a real header, an article may be the first to fill every cell with words.
+        if not names and (not over_values or sum(map(is_column_name, head[best].values)) > 1):
+            continue
+        follows_gap = row.number > head[position - 1].number + 1 and position - best <= len(below) + 3
+        if follows_gap or (gain > 0.2 * row.labels and position - best < 15 and over_values):
+            best = position
+    return best
+
+
+def _below_titles(head: Sequence[HeadRow]) -> int:
     """The position of the first row that is no title line."""
     fullest = max((row.filled for row in head), default=0)
     full = [n for n, row in enumerate(head) if row.filled * 2 >= fullest and row.filled >= min(fullest, 2)]
@@ -168,5 +202,6 @@ def name_columns(sheet: str, header: Sequence[str], columns: Sequence[Column], r
 
 
 def note_titles(sheet: str, titles: Sequence[HeadRow], context: Context) -> None:
-    places = (f"{place(sheet, row.number)}: {quote(' '.join(filter(None, row.cells)))}" for row in titles)
-    context.report.notice("title_rows", "Rows above the header were passed over.", len(titles), places)
+    lines = ((place(sheet, row.number), " ".join(filter(None, row.cells))) for row in titles)
+    places = (Message("place.with_value", place=at, value=line) for at, line in lines)
+    context.report.tell(Message("title_rows"), len(titles), places)

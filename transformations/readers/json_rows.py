@@ -11,6 +11,7 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.messages.errors import ConfigError, JsonPath, Problem, Refusal
+from transformations.messages.message import Message
 from transformations.options.parsing import parse_json
 from transformations.readers.file import InputFile
 from transformations.readers.header import name_columns
@@ -37,17 +38,17 @@ def parse_rows(content: bytes) -> list[dict[str, str]]:
     """The rows with their cells as text, or ConfigError with the place of the first fault."""
     document = parse_json(content, parse_int=Number, parse_float=Number, parse_constant=_not_a_number)
     if not START.match(content[:4096]) or len(document) != 1 or not isinstance(document["data"], list):
-        raise _fault(("data",), 'Send {"data": [rows]} in UTF-8, with no other key.')
+        raise _fault(("data",), Message("json_rows.shape"))
     for position, row in enumerate(rows := document["data"]):
         if not isinstance(row, dict):
-            raise _fault(("data", position), "A row must be an object of column names and values.")
+            raise _fault(("data", position), Message("json_rows.row"))
         for name, value in row.items():
             try:
                 text = row[name] = value if isinstance(value, str) else "" if value is None else _as_written(value)
             except RecursionError:
-                raise _fault(("data", position, name), "This is nested too deeply.") from None
+                raise _fault(("data", position, name), Message("json_rows.nested")) from None
             if not (text.isascii() and name.isascii()) and SURROGATE.search(name + text):
-                raise _fault(("data", position), "This row holds half of a character (a lone \\u surrogate).")
+                raise _fault(("data", position), Message("json_rows.surrogate"))
     return rows
 
 
@@ -55,9 +56,11 @@ def read_json_rows(file: InputFile, columns_if_empty: Sequence[str], context: Co
     try:
         rows = parse_rows(file.path.read_bytes())
     except ConfigError as error:
-        raise Refusal(str(error)) from None
+        problem = error.problems[0]
+        placed = Message("json_rows.at", location=problem.location, problem=problem.message)
+        raise Refusal(placed if problem.path else problem.message) from None
     names = list(dict.fromkeys((name for row in rows for name in row) if rows else columns_if_empty))
-    context.limits.check_table("The delivery", len(rows), len(names))
+    context.limits.check_table(Message("subject.delivery"), len(rows), len(names))
     columns = [_column([row.get(name, "") for row in rows]) for name in names]
     return name_columns("", names, columns, np.arange(1, len(rows) + 1))
 
@@ -77,8 +80,8 @@ def _as_written(value: Any) -> str:
 
 
 def _not_a_number(word: str) -> None:
-    raise _fault((), f"This is not valid JSON: {word} is not a number. Send null for an empty cell.")
+    raise _fault((), Message("json_rows.constant", word=word))
 
 
-def _fault(path: JsonPath, message: str) -> ConfigError:
+def _fault(path: JsonPath, message: Message) -> ConfigError:
     return ConfigError([Problem(path, message)])

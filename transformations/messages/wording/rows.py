@@ -68,7 +68,7 @@ WORDING: dict[str, str] = {
         "The row has {cells} cells but the header has {width}, so its values may have shifted. "
         "Put quotes around cells that hold the separator."
     ),
-    "row_too_long.more": _("more"),
+    "row_too_long.more": _("too many"),
     "short_rows": _("Rows with fewer cells than the header were filled up with empty cells."),
     "short_rows.skipped": _("Incomplete rows were left out."),
     "incomplete_rows": _(

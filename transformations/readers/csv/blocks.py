@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -28,6 +28,7 @@ class Block:
     lines: Index  # counted from the block's first line, which is 0
     line_count: int
     end: int
+    quoted_lines: Sequence[tuple[int, int, list[str]]] = ()  # first line, last line and fields of doubtful records
 
 
 def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterator[Block]:
@@ -207,7 +208,7 @@ def _by_record(data: bytes, start: int, end: int, dialect: Dialect, width: int) 
         records.append(record)
         if record.end >= end:
             break
-    lines, fields, broken, _, _ = zip(*records, strict=True)
+    lines, fields, broken, *_ = zip(*records, strict=True)
     cells = [arrays.texts(column) for column in zip_longest(*(row[:width] for row in fields), fillvalue="")]
     return Block(
         [*cells, *[arrays.repeated("", len(records))] * (width - len(cells))],
@@ -217,4 +218,5 @@ def _by_record(data: bytes, start: int, end: int, dialect: Dialect, width: int) 
         np.array(lines, np.int64),
         records[-1].next_line,
         records[-1].end,
+        [(record.line, *record.as_one_cell) for record in records if record.as_one_cell],
     )

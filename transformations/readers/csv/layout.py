@@ -10,12 +10,14 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.message import Message
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect, Record, read_records
 from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, find_header
 
 SEPARATORS = ("\t", ";", ",", "|")  # by preference: a comma is often a decimal mark, a bar often joins values
 SEPARATOR_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n?|\n|\Z)', re.IGNORECASE)
 NUMBER = re.compile(r"\s*-?[0-9][0-9. ]*(?:\s*[€$£%]|\s*[A-Za-z]{1,3})?\s*")
+TEXT_FORMULA = r'^="([^"]*)"$'  # keeps a spreadsheet from dropping leading zeros
 TITLE = re.compile(rb'(?:(?<![^,;\t|\r\n])"(?:[^"]|""){0,2000}"(?![^,;\t|\r\n])|[^\r\n])*+(?:\r\n?|\n)?')
 
 
@@ -24,10 +26,12 @@ class Layout:
     dialect: Dialect
     titles: list[HeadRow]
     header: Record
+    head: list[HeadRow]
 
 
-def separator_name(separator: str) -> str:
-    return {"\t": "a tab", NO_SEPARATOR: "none"}.get(separator, f'"{separator}"')
+def separator_name(separator: str) -> Message:
+    key = {"\t": "separator.tab", NO_SEPARATOR: "separator.none"}.get(separator)
+    return Message(key) if key else Message("separator.mark", mark=separator)
 
 
 def _skipped(data: bytes, lines: int) -> tuple[int, int]:
@@ -43,14 +47,14 @@ class Head:
 
     def __init__(self, data: bytes, skip_rows: int | None, dialect: Dialect) -> None:
         self.data, self.dialect, self.pass_titles = data, dialect, skip_rows is None
+        self.skip_rows = skip_rows
         declared = SEPARATOR_LINE.match(data)
         self.declared = declared[1].decode() if declared else None
         # The sep= line is no row of the table, but it is a line of the file.
         self.start, self.first_line = _skipped(data, max(skip_rows or 0, bool(declared)))
         self.split: dict[str, list[Record]] = {}
         if not all(map(self.records, (NO_SEPARATOR, *SEPARATORS))):
-            where = f" below the {skip_rows} rows to skip" if skip_rows else ""
-            raise (Misfit if skip_rows else Refusal)(f"The file is empty{where}.")
+            raise Misfit(Message("file_empty.below", count=skip_rows)) if skip_rows else Refusal(Message("file_empty"))
 
     def records(self, separator: str) -> list[Record]:
         if separator not in self.split:
@@ -94,17 +98,18 @@ class Head:
         detected = self.detect()
         if detected in (separator, NO_SEPARATOR):
             return True
-        line = self.layout(detected, []).header.line
+        line = self.layout(detected, [], pass_remarks=False).header.line
         return any(len(r.fields) > 1 and not r.broken for r in self.records(separator) if r.line == line)
 
-    def layout(self, separator: str, wanted: Sequence[Spellings]) -> Layout:
+    def layout(self, separator: str, wanted: Sequence[Spellings], *, pass_remarks: bool = True) -> Layout:
         records = self.records(separator)
         if not records:
-            raise Refusal("The file is empty: it holds nothing but separators.")
+            raise Refusal(Message("file_empty.separators"))
         rows = [
             HeadRow(record.line, [_unquoted(cell, self.dialect.quote) for cell in record.fields]) for record in records
         ]
-        position = find_header(rows, wanted, pass_titles=self.pass_titles, subject="the file")
+        subject = Message("subject.file")
+        position = find_header(rows, wanted, pass_titles=self.pass_titles, subject=subject, pass_remarks=pass_remarks)
         header, dialect = records[position], replace(self.dialect, separator=separator)
         if (
             len(header.fields) > 1
@@ -113,16 +118,25 @@ class Head:
         ):
             dialect = replace(dialect, spaced=True)
             header = next((record for record in self._read(dialect) if record.line == header.line), header)
-        return Layout(dialect, rows[:position], header)
+        return Layout(dialect, rows[:position], header, rows)
 
-    def best_layout(self, configured: str | None, wanted: Sequence[Spellings]) -> Layout:
+    def record_before(self, line: int, dialect: Dialect) -> Record:
+        """The record that ends where this line starts; an empty one at the top."""
+        before = Record(line, [], False, self.start, self.first_line)
+        for record in read_records(self.data, dialect, self.start, self.first_line):
+            if record.line >= line:
+                break
+            before = record
+        return before
+
+    def best_layout(self, configured: str | None, wanted: Sequence[Spellings], *, pass_remarks: bool = True) -> Layout:
         """Tries the configured separator, then the detected one, then any that yields the wanted columns."""
         detected = self.detect()
         first = configured if configured and self.header_is_split_by(configured) else detected
         misfits = {}
         for separator in dict.fromkeys((first, detected, configured or detected, *SEPARATORS, NO_SEPARATOR)):
             try:
-                layout = self.layout(separator, wanted)
+                layout = self.layout(separator, wanted, pass_remarks=pass_remarks)
             except Misfit as misfit:
                 misfits[separator] = misfit
                 continue
@@ -143,4 +157,4 @@ def _is_prose(records: Sequence[Record], first: int) -> bool:
 
 def _unquoted(cell: str, quote: str) -> str:
     """A quoted name after ", " keeps its quotes until the dialect is known to be spaced."""
-    return cell.strip().strip(quote) if cell.startswith(" " + quote) else cell
+    return cell.strip().strip(quote) if cell.startswith(" " + quote) else re.sub(TEXT_FORMULA, r"\1", cell)

@@ -1,4 +1,4 @@
-"""Splits CSV text into records one by one. This is the definition; csv_blocks is the short cut for regular text."""
+"""Splits CSV text into records one by one. This is the definition; blocks.py is the short cut for regular text."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ class Dialect:
     quote: str = '"'
     escape: str | None = None
     spaced: bool = False  # a space follows each separator
+    trusts_quotes: bool = False  # also those around what looks like whole rows
 
 
 class Record(NamedTuple):
@@ -29,6 +30,7 @@ class Record(NamedTuple):
     broken: bool  # its quoting is
     end: int  # the byte at which the next record starts
     next_line: int
+    as_one_cell: tuple[int, list[str]] | None = None  # its last line and fields, if its quotes may be right after all
 
 
 def read_records(data: bytes, dialect: Dialect, position: int, line: int, width: int = 0) -> Iterator[Record]:
@@ -44,9 +46,12 @@ def read_records(data: bytes, dialect: Dialect, position: int, line: int, width:
     )
     while position < len(data):
         source.restart(position)
+        as_one_cell = None
         try:
             fields = next(reader)
             broken = len(source.taken) > 1 and swallows_rows(source.taken, fields, width, dialect)
+            if broken and len(fields) == width:
+                as_one_cell = (line + len(source.taken) - 1, fields)
         except (csv.Error, StopIteration):
             broken = True
         if broken:
@@ -54,7 +59,7 @@ def read_records(data: bytes, dialect: Dialect, position: int, line: int, width:
             source.restart(position)
             fields = next(source).rstrip("\r\n").split(dialect.separator)
         position, next_line = source.position, line + len(source.taken)
-        yield Record(line, fields, broken, position, next_line)
+        yield Record(line, fields, broken, position, next_line, as_one_cell)
         line = next_line
 
 
@@ -67,6 +72,8 @@ def swallows_rows(lines: list[str], fields: list[str], width: int, dialect: Dial
     whole = [line.count(separator) == width - 1 for line in rows]
     if len(fields) != width:
         return len(whole) > 1 and whole[1]
+    if dialect.trusts_quotes:
+        return False
     spanning = "".join(field for field in fields if "\n" in field or "\r" in field)
     prose = any(separator + " " in line for line in rows)
     # A doubled quote shows that the writer knew how to quote.

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from transformations.context import Context
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.options.formats import Sheet
 from transformations.readers.excel.workbook import Grid
+from transformations.readers.first_row import Start, names_columns, settle_start
 from transformations.readers.header import (
     HEAD_ROWS,
     HeadRow,
     Spellings,
+    column_names,
     find_header,
     stack_start,
 )
@@ -31,9 +33,10 @@ class SheetLayout:
 
 
 def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Context, label: str = "") -> SheetLayout:
-    skip = option.skip_rows or 0
+    """Without a `label`, the sheet is only looked at, and nothing is asked."""
+    skip, reading = option.skip_rows or 0, context.reading(label)
     if option.transpose:
-        context.limits.check_table(f"Transposed, sheet {quote(grid.name)}", len(grid.columns), grid.height - skip)
+        context.limits.check_table(Message("subject.transposed", name=grid.name), len(grid.columns), grid.height - skip)
         grid, skip = _transposed(grid, min(skip, grid.height)), 0
     rows = (np.flatnonzero(grid.filled[skip:])[:HEAD_ROWS] + skip).tolist()
     head = head_rows(grid, rows, option.header_rows)
@@ -41,11 +44,20 @@ def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Con
     stacked = option.header_rows > 1 and pass_titles
     start = stack_start(head_rows(grid, rows, 1), option.header_rows) if stacked else 0
     pass_titles &= option.header_rows == 1
-    position = start + find_header(head[start:], wanted, pass_titles=pass_titles, subject=f"sheet {quote(grid.name)}")
+    sought = [] if reading.has_header is False and not names_columns(wanted) else wanted
+    subject, pass_remarks = Message("subject.sheet", name=grid.name), reading.second_table != "keep"
+    position = start + find_header(
+        head[start:], sought, pass_titles=pass_titles, subject=subject, pass_remarks=pass_remarks
+    )
     if not head:
         return SheetLayout(grid, [], [], grid.height)
-    titles = head_rows(grid, rows[:position], 1)
-    return SheetLayout(grid, titles, head[position].cells, rows[position] + option.header_rows)
+    is_plain = bool(label) and option.header_rows == 1
+    found = settle_start(head, position, wanted, label, context) if is_plain else Start(position)
+    header = [] if found.header is None else head[found.header].cells
+    if found.header is None:
+        find_header([HeadRow(0, column_names([""] * len(grid.columns)))], wanted, pass_titles=False, subject=subject)
+    first_row = rows[found.titles] + (option.header_rows if found.first_row is None else 0)
+    return SheetLayout(grid, head_rows(grid, rows[: found.titles], 1), header, first_row)
 
 
 def head_rows(grid: Grid, rows: list[int], height: int) -> list[HeadRow]:

@@ -1,0 +1,107 @@
+"""What a table's ordinary rows look like, judged from a sample, and quick ways to find those that differ."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from transformations.context import Context
+from transformations.messages.message import Message
+from transformations.messages.questions import Answer, Question
+from transformations.readers.cell_kinds import Kind, column_kinds, in_a_line
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+from transformations.table.table import Table
+
+SAMPLE_ROWS = 120
+SAMPLE_CELLS = 6_000
+SHOWN = 3
+Cells = Sequence[str]
+
+
+def rows_after_gaps(table: Table) -> Index:
+    """The ids of the rows below a blank one, unless blank rows are the table's habit."""
+    if not table.origins:
+        return table.ids[:0]
+    origin = table.origins[0]
+    after = np.flatnonzero(np.diff(origin.row_numbers[origin.index]) > 1) + 1
+    if len(after) > max(len(table) // 2, 1):
+        return table.ids[:0]
+    above = np.zeros(len(table), bool)
+    above[after - 1] = True
+    # A CSV row with line ends in a cell takes several numbers.
+    for column in table.columns.values() if len(after) else ():
+        above[above.copy()] = ~arrays.found(arrays.kept(column.text, above), "[\r\n]")
+    return table.ids[np.flatnonzero(above) + 1]
+
+
+@dataclass
+class Body:
+    table: Table
+    after_gaps: Index
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        return [column.text for column in self.table.columns.values()]
+
+    @cached_property
+    def follows_gap(self) -> Mask:
+        return np.isin(self.table.ids, self.after_gaps)
+
+    @cached_property
+    def sample(self) -> list[Cells]:
+        """Rows from all over the table, without those that hold one cell, if others hold more."""
+        size = min(len(self.table), SAMPLE_ROWS, max(SAMPLE_CELLS // len(self.texts), 10))
+        rows = self.cells(np.linspace(0, len(self.table) - 1, size).astype(np.int64))
+        return [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1] or rows
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return column_kinds(self.sample)
+
+    @cached_property
+    def usually_filled(self) -> list[int]:
+        counts = (sum(bool(cell.strip()) for cell in column) for column in zip(*self.sample, strict=True))
+        return [position for position, count in enumerate(counts) if count >= 0.6 * len(self.sample)]
+
+    def mask(self, positions: Iterable[int]) -> Mask:
+        rows = np.zeros(len(self.table), bool)
+        rows[list(positions)] = True
+        return rows
+
+    def cells(self, positions: Iterable[int]) -> list[Cells]:
+        """These rows, in the table's order. Filtering spares Arrow joining a column's chunks."""
+        listed = list(positions)
+        if len(listed) <= SAMPLE_ROWS and len(self.table) > arrays.SLICE_ROWS:
+            return [[text[int(row)].as_py() for text in self.texts] for row in sorted(listed)]
+        rows = self.mask(listed)
+        return list(zip(*(arrays.kept(text, rows).to_pylist() for text in self.texts), strict=True))
+
+    def lines(self, rows: Mask) -> list[str]:
+        return [in_a_line(cells) for cells in self.cells(np.flatnonzero(rows)[:SHOWN])]
+
+    def about(self, key: str, rows: Mask) -> Message:
+        """A message that shows the first of these rows."""
+        return Message(key, value=self.lines(rows)[0], place=next(self.table.places(rows)))
+
+    def skip_or_keep(self, rows: Mask) -> list[Answer]:
+        """Both answers, each with the rows that then stand around the first of these."""
+        first = int(rows.argmax())
+        around = self.mask(range(max(first - 1, 0), min(first + SHOWN, len(rows))))
+        return [
+            Answer("skip", Message("answer.skip_rows"), self.lines(around & ~rows)),
+            Answer("keep", Message("answer.keep_rows"), self.lines(around)),
+        ]
+
+    def skip_or_ask(
+        self, rows: Mask, option: str, choice: str | None, keys: tuple[str, str], context: Context
+    ) -> Table:
+        """`keys` are those of the question, and of the notice once it is answered."""
+        if not rows.any() or choice == "keep":
+            return self.table
+        if choice == "skip":
+            return context.pass_over(self.table, rows, Message(keys[1]))
+        return context.set_aside(self.table, rows, Question(self.about(keys[0], rows), option, self.skip_or_keep(rows)))
