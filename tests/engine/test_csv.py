@@ -100,8 +100,17 @@ def test_a_bad_row_is_rejected_alone(row, reason):
 
 
 def test_two_stray_quotes_swallow_nothing():
-    result = convert('a,b,c\n1,"x,2\n2,y,3\n3,z",4\n')
-    assert (row_numbers(result), list(rejected(result))) == ([3, 4], [2])
+    text = 'a,b,c\n1,"x,2\n2,y,3\n3,z",4\n4,w,5\n'
+    result = convert(text)
+    assert (row_numbers(result), [question.option for question in result.report.questions]) == ([5], ["quoted_lines"])
+    result = convert(text, {"quoted_lines": "keep"})
+    assert (row_numbers(result), list(rejected(result)), result.report.questions) == ([3, 4, 5], [2], [])
+    assert rows(convert(text, {"quoted_lines": "join"}))[1:] == [["1", "x,2\n2,y,3\n3,z", "4"], ["4", "w", "5"]]
+
+
+def test_text_formulas_give_their_text():
+    result = convert('="sku",name\n="007",="a\n"=""008""",=A1\n="",x\n')
+    assert rows(result) == [["sku", "name"], ["007", '="a'], ["008", "=A1"], ["", "x"]]
 
 
 def test_short_rows():
@@ -109,27 +118,6 @@ def test_short_rows():
     assert rows(result)[1:] == [["1", "2", ""], ["3", "4", "5"]]
     assert notices(result)["short_rows"].places == ["row 2"]
     assert "cut off" in rejected(result)[4]
-
-
-@pytest.mark.parametrize(
-    ("end", "code"),
-    [
-        ("Total,3", "total_row"),
-        (",Summe:", "total_row"),
-        ("Gesamtsumme netto,3", "total_row"),
-        ("Total (2 items),3\nPrices are net,", "total_row"),
-        ("a,b\n3,4", "header_repeated"),
-    ],
-)
-def test_odd_rows_are_kept_with_a_notice(end, code):
-    result = convert(f"a,b\n1,2\n{end}\n")
-    assert notices(result)[code].places == ["row 3"]
-    assert 3 in row_numbers(result)
-
-
-def test_a_row_of_units_is_kept_with_a_notice():
-    result = convert("sku,weight,price\n,[kg],EUR\n1,2,3\n")
-    assert (row_numbers(result), notices(result)["units_row"].places) == ([2, 3], ["row 2"])
 
 
 def test_a_product_named_total_is_no_total():

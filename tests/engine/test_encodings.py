@@ -3,12 +3,14 @@
 import pytest
 
 from tests.engine.helpers import convert, rows
+from transformations.readers.code_pages import as_western
 
 POLISH = "Łącznik żółty|Śruba ocynkowana z łbem|Wąż ogrodowy"
 WESTERN = (
     "Câble|Crème|Pièce|Ø 5 m²|µF|£5|½ Zoll|ÖL|Größe|Maß|à 3 €|Cañón nº 5|Kærlighed på ø|Ação|Caffè più|œillet|Bœuf|90°C"
-    "|„Lübeck“|« chromé »|«\xa0chromé\xa0»|NESCAFÉ®|l’écrou|M8×40|m³/h|5mm²|Außenmaß|Rør|Sofá|está|Møre|ère|créées|DüsenÖl|Ø½"
-    "|Tuyau Ø12|Schraube – groß|Preis/m³|TÜV|n°5|±5µm|Citroën|São João|CÂBLE"
+    "|„Lübeck“|« chromé »|«\xa0chromé\xa0»|NESCAFÉ® Café|l’écrou|M8×40"
+    "|m³/h|5mm²|Außenmaß|Rør|Sofá|está|Møre|ère|créées|Ø½ ü"
+    "|DüsenÖl|diámetro|Tuyau Ø12|Schraube – groß|Preis/m³|TÜV|n°5|±5µm|Citroën|São João|CÂBLE"
 )
 
 
@@ -71,10 +73,9 @@ def test_many_words_prove_a_code_page():
 
 
 @pytest.mark.parametrize("text", ["Câble", "Größe 5 €", POLISH, "Болт", "l’écrou"])
-@pytest.mark.parametrize("misread_as", ["latin-1", "sloppy-windows-1252"])
+@pytest.mark.parametrize("misread_as", [lambda data: data.decode("latin-1"), as_western])
 def test_text_that_was_encoded_twice(text, misread_as):
-    pytest.importorskip("ftfy.bad_codecs")
-    garbled = text.encode().decode(misread_as)
+    garbled = misread_as(text.encode())
     content = listed(f"Bolt|{garbled}")
     result = convert(content)
     assert (names(result), [question.option for question in result.report.questions]) == ("Bolt", ["garbled_text"])
@@ -87,7 +88,7 @@ def test_one_stray_byte_in_utf8_names_its_line():
     content = "sku;Größe\n1;Câble\n".encode() + b"2;caf\xe9\n"
     result = convert(content, {"columns": [{"name": "sku"}, {"name": "Größe"}], "garbled_text": "repair"})
     assert rows(result) == [["sku", "Größe"], ["1", "Câble"], ["2", "café"]]
-    assert "Line 3" in convert(content.replace("Größe".encode(), b"name")).report.questions[0].message
+    assert "Line 3" in convert(content.replace("sku;Größe".encode(), b"sku;name")).report.questions[0].message
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "latin-1"])

@@ -30,7 +30,7 @@ class RowReading(Options):
     units_row: Literal["skip", "keep"] | None = Field(None, description="What to do with a row of units.")
     headings: Literal["skip", "keep", "fill_down"] | None = Field(
         None,
-        description="What to do with headings and notes among the rows. Filled down, headings become the column Heading.",
+        description="What to do with headings and notes. Filled down, headings become the column Heading.",
     )
     totals: Literal["skip", "keep"] | None = Field(
         None, description="What to do with rows labelled as totals. Unset, those whose sum is right are left out."
@@ -43,7 +43,7 @@ class RowReading(Options):
     )
     quoted_lines: Literal["join", "keep"] | None = Field(
         None,
-        description="Whether CSV lines between quotes that look like whole rows are joined as one cell, or kept as rows.",
+        description="Whether quoted CSV lines that look like whole rows are joined as one cell, or kept as rows.",
     )
 
 

@@ -20,7 +20,7 @@ NAME_WORD = re.compile(
     "|quantity|quantit[ée]|qt[ée]|units?|unit[ée]|uom|ve|vpe|pack|weight|poids|sizes?|taille|colou?rs?|couleur|brand"
     "|marque|marke|category|cat[ée]gorie|kategorie|stock|bestand|discount|rabatt|remise|currency|währung|devise|date"
     "|datum|value|wert|valeur|length|width|height|länge|breite|höhe|grösse|farbe|hersteller|manufacturer|supplier"
-    "|lieferant|fournisseur|model|modell|attribute|merkmal|artikel|tags"
+    "|lieferant|fournisseur|model|modell|attribute|merkmal|artikel|tags|group|percent"
     r"|\w*(?:nummer|preis|bezeichnung|beschreibung|menge|einheit|gewicht|gruppe|name)|artikelnr|kurztext"
 )
 QUALIFIER = re.compile("net|netto|gross|brutto|list|per|pro|in|de|of|ht|ttc|eur|usd|kg|g|mm|cm|part|sales|unitaire")

@@ -163,7 +163,8 @@ def _is_plainly_header(cells: Sequence[str], below: Rows) -> bool:
         return False
     kinds = column_kinds(below)
     evidence = sum(map(is_column_name, cells)) + stands_over_values(cells, kinds)
-    has_values = any(kind_of(cell) in VALUE_KINDS for cell in cells)
+    series = _series(cells, below)
+    has_values = any(kind_of(cell) in VALUE_KINDS for n, cell in enumerate(cells) if n not in series)
     return evidence > has_values
 
 

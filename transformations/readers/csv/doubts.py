@@ -41,6 +41,8 @@ def ask_if_one_column(layout: Layout, context: Context) -> None:
     if len(layout.titles) != 1 or any(map(is_column_name, layout.header.fields)):
         return
     (title,) = layout.titles
+    if any(row.holds_figures for row in layout.head) or not title.cells[0].strip().isalpha():
+        return
     if len(title.cells) == 1 and title.number + 1 == layout.header.line and is_column_name(title.cells[0]):
         fields = layout.header.fields
         answers = [

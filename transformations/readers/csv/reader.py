@@ -10,6 +10,7 @@ from dataclasses import replace
 from transformations.context import Context
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
+from transformations.readers.code_pages import WESTERN
 from transformations.readers.csv.body import read_body
 from transformations.readers.csv.doubts import ask_if_one_column, settle_encoding
 from transformations.readers.csv.layout import Head, Layout, separator_name
@@ -72,6 +73,8 @@ class CsvFile:
             context.comma_separated.add(self.sheet)
         table = settle_odd_rows(table, self.sheet, context)
         table = settle_encoding(table, text, self.sheet, context)
+        if text.encoding != WESTERN and not text.encoding.startswith("utf"):
+            return table
         return settle_garbled_text(table, self.sheet, context, text.stray_line)
 
 

@@ -112,10 +112,12 @@ def _further_headers(body: Body, header: Cells) -> dict[int, Cells]:
     for position, cells in zip(positions, body.cells(positions), strict=True):
         if _repeats(cells, header):
             found[position] = cells
-        elif tried < MOST_TRIED and _may_be_header(cells, header):
+        elif position and tried < MOST_TRIED and _may_be_header(cells, header):
             tried += 1
             below = body.cells(range(position + 1, min(position + 6, len(named))))
-            if _is_header(cells, header, below, follows_gap=bool(set_off[position])):
+            if _is_header(cells, header, below, follows_gap=bool(set_off[position])) or (
+                set_off[position] and _lacks_code(cells, body.kinds, below)
+            ):
                 found[position] = cells
     return found
 
@@ -140,7 +142,10 @@ def _may_be_header(cells: Cells, header: Cells) -> bool:
         or (kind_of(values[0]) in VALUE_KINDS and values[0] not in header)
     ):
         return False
-    return not values[0].endswith(":") and any(value in header or is_column_name(value) for value in values)
+    is_wording = all(kind_of(value) is Kind.TEXT and len(value) < 30 for value in values)
+    return not values[0].endswith(":") and (
+        is_wording or any(value in header or is_column_name(value) for value in values)
+    )
 
 
 def _is_header(cells: Cells, header: Cells, below: list[Cells], *, follows_gap: bool) -> bool:
@@ -155,6 +160,14 @@ def _is_header(cells: Cells, header: Cells, below: list[Cells], *, follows_gap: 
     if follows_gap:
         return names > 2 or (over_values > 0 and names > 1) or over_values > 1
     return over_values > 0 and names > 1 and 2 * names >= len(values)
+
+
+def _lacks_code(cells: Cells, kinds: list[Kind], below: list[Cells]) -> bool:
+    """Words where the articles above have their numbers, and figures below them."""
+    is_wording = not any(kind_of(cell) in VALUE_KINDS for cell in cells)
+    return is_wording and bool(
+        stands_over_values(cells[:1], kinds) and stands_over_values(cells[1:], column_kinds(below)[1:])
+    )
 
 
 def _by_own_names(table: Table, others: dict[tuple[str, ...], Mask]) -> Table:

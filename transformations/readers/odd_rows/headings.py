@@ -27,7 +27,8 @@ MARKED = re.compile(
 )
 NOTE = re.compile(
     r"[*©].*|.*\b(?:prices|preise|prix|vat|mwst|tva|subject to|vorbehalten|valid (?:from|until)|gültig|valable"
-    r"|(?:page|seite) [0-9]+|end of|(?:generated|exported|printed|erstellt) (?:on|by|at|am))\b.*|(?:note|hinweis|stand|source|quelle) ?:.*",
+    r"|(?:page|seite) [0-9]+|end of|(?:generated|exported|printed|erstellt) (?:on|by|at|am))\b.*"
+    r"|(?:note|hinweis|stand|source|quelle) ?:.*",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -105,7 +106,11 @@ def _is_out_of_place(body: Body, column: int, text: str) -> bool:
     """Words where the other rows have codes or figures. A code without digits, such as MISC-A, is still a code."""
     is_code = body.kinds[column] is Kind.CODE and re.fullmatch("[A-Z]+(?:[-_./][A-Z]+)+", text)
     is_key = column <= min(body.usually_filled, default=0)
-    return is_key and body.kinds[column] in VALUE_KINDS and kind_of(text) is Kind.TEXT and not is_code
+    return is_key and body.kinds[column] in VALUE_KINDS and _is_wording(text) and not is_code
+
+
+def _is_wording(text: str) -> bool:
+    return kind_of(text) is Kind.TEXT and bool(re.search(r"[^\W\d_]{2}", text))
 
 
 def _headings(body: Body, lone: Index, column: int) -> Mask:
@@ -127,7 +132,7 @@ def _headings(body: Body, lone: Index, column: int) -> Mask:
             rows[rows.copy()] = arrays.as_mask(misplaced)
             return rows
         return body.mask(())
-    if not judged or column > 2:
+    if not any(map(_is_wording, judged)):
         return body.mask(())
 
     # Among names, a lone one may be an article without a price, or go on from the row above. Headings stand out.
@@ -139,7 +144,9 @@ def _headings(body: Body, lone: Index, column: int) -> Mask:
         )
 
     opens_table = bool(rows[: has_records[0]].any())
-    is_own_column = body.kinds[column] is Kind.EMPTY or (column > 0 and body.kinds[0] in VALUE_KINDS)
+    is_own_column = body.kinds[column] is Kind.EMPTY or (
+        column > 0 and body.kinds[0] in VALUE_KINDS and len(body.usually_filled) > 2
+    )
     if opens_table and is_own_column:
         return rows
     if opens_table and 1 < rows.sum() <= len(has_records) and _all_others_are_full(body):

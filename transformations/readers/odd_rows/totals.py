@@ -23,8 +23,8 @@ from transformations.table.table import Table
 
 HINT = "(?i)tota|sum|somme|gesamt|ergebnis|bertrag"
 WORD = (
-    r"(?:(?:grand |sub[- ]?|sous[- ]|montant )?total[es]?|totaux|totaal|(?:gesamt|end|zwischen|netto|brutto)?summe|somme"
-    r"|(?:ins)?gesamt(?:ergebnis|betrag|wert|preis)?|(?:teil)?ergebnis|sum|übertrag)"
+    r"(?:(?:grand |sub[- ]?|sous[- ]|montant )?total[es]?|totaux|totaal|(?:gesamt|end|zwischen|netto|brutto)?summe"
+    r"|somme|(?:ins)?gesamt(?:ergebnis|betrag|wert|preis)?|(?:teil)?ergebnis|sum|übertrag)"
 )
 TOTAL = re.compile(rf"\W*{WORD}(?: (?:g[ée]n[ée]ral|ht|ttc|net|netto|brutto|gross|gesamt|eur|€))?\W*(?:[:(].*)?")
 GROUP_TOTAL = re.compile(rf"\W*{WORD}\W.*|.*\W{WORD}\W*")
