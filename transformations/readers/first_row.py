@@ -14,6 +14,7 @@ from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.names import column_letters
+from transformations.options.reading import RowReading
 from transformations.readers.cell_kinds import (
     VALUE_KINDS,
     Kind,
@@ -23,7 +24,7 @@ from transformations.readers.cell_kinds import (
     kind_of,
     stands_over_values,
 )
-from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings
+from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, column_names, find_header
 from transformations.table.table import Table, place
 
 UNNAMED = re.compile(r"(?i)column [a-z]{1,3}")
@@ -44,8 +45,20 @@ class Start:
         return self.header or 0 if self.first_row is None else self.first_row
 
 
-def names_columns(wanted: Sequence[Spellings]) -> bool:
+def _names_columns(wanted: Sequence[Spellings]) -> bool:
     return not all(any(map(UNNAMED.fullmatch, spellings)) for spellings in wanted)
+
+
+def expects_no_header(reading: RowReading, wanted: Sequence[Spellings]) -> bool:
+    return reading.has_header is False and not _names_columns(wanted)
+
+
+def check_headless(head: Sequence[HeadRow], wanted: Sequence[Spellings], subject: Message) -> None:
+    """Raises Misfit if a format for files without a header does not fit these rows."""
+    if _is_plainly_header(head[0].cells, [row.cells for row in head[1:]]):
+        raise Misfit(Message("header_lacks.unnamed", subject=subject, names=head[0].values))
+    letters = HeadRow(0, column_names([""] * max(len(row.cells) for row in head)))
+    find_header([letters], wanted, pass_titles=False, subject=subject)
 
 
 def settle_start(
@@ -54,13 +67,10 @@ def settle_start(
     """`header` is the position at which the header was found."""
     reading = context.reading(label)
     cells, below = head[header].cells, [row.cells for row in head[header + 1 :]]
-    if names_columns(wanted):
+    if _names_columns(wanted):
         # The format's names prove the header, so it is not in doubt later.
         context.readings[label] = reading.model_copy(update={"has_header": True})
     elif reading.has_header is False:
-        if _is_plainly_header(cells, below):
-            subject = Message("subject.sheet", name=label) if label else Message("subject.file")
-            raise Misfit(Message("header_lacks.unnamed", subject=subject, names=head[header].values))
         kinds = column_kinds([cells, *below])
         return Start(None, next((n for n in range(header) if _suits(head[n], kinds, sparse=True)), header))
 
@@ -68,7 +78,7 @@ def settle_start(
     articles = [n for n in range(header) if _suits(head[n], kinds, sparse=False)]
     if not articles or reading.second_table in ("skip", "keep"):
         return Start(header)
-    if reading.has_header is None and not names_columns(wanted) and looks_like_data(cells, below):
+    if reading.has_header is None and not _names_columns(wanted) and looks_like_data(cells, below):
         return Start(header)  # whether there is a header at all is asked first
     first = articles[0]
     if reading.second_table == "append":
@@ -102,7 +112,7 @@ def settle_first_row(table: Table, label: str, context: Context) -> Table:
         Answer(True, Message("answer.has_header"), [line, *further]),
     ]
     message = Message("first_row.in_sheet", sheet=label, value=line) if label else Message("first_row", value=line)
-    question = Question(message, "has_header", answers)
+    question = Question(message, "has_header", answers, part=label)
     context.report.ask(question)
     return context.set_aside(table, np.ones(len(table), bool), question)
 

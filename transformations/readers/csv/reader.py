@@ -10,6 +10,8 @@ from dataclasses import replace
 from transformations.context import Context
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
+from transformations.options.formats import CsvParams
+from transformations.options.reading import RowReading
 from transformations.readers.code_pages import WESTERN
 from transformations.readers.csv.body import read_body
 from transformations.readers.csv.doubts import ask_if_one_column, settle_encoding
@@ -17,9 +19,9 @@ from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
 from transformations.readers.file import InputFile, unsupported
-from transformations.readers.first_row import Start, names_columns, settle_start
+from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start
 from transformations.readers.garbled import is_garbled, repaired, settle_garbled_text
-from transformations.readers.header import HeadRow, Spellings, column_names, find_header, note_titles
+from transformations.readers.header import Spellings, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
 from transformations.table.table import Table
 
@@ -52,17 +54,31 @@ class CsvFile:
             self.heads[key] = Head(text.utf8.removesuffix(DOS_END), skip_rows, Dialect(NO_SEPARATOR, quote, escape))
         return self.heads[key]
 
+    def check_fit(self, params: CsvParams, wanted: Sequence[Spellings]) -> None:
+        """Raises Misfit if the file lacks the wanted columns, or has a header where the format expects none."""
+        head = self.head(params.encoding, params.skip_rows)
+        self._layout(
+            _with_repaired_top(head) if params.garbled_text == "repair" else head, params.separator, wanted, params
+        )
+
+    def _layout(self, head: Head, separator: str | None, wanted: Sequence[Spellings], reading: RowReading) -> Layout:
+        is_headless = expects_no_header(reading, wanted)
+        layout = head.best_layout(separator, [] if is_headless else wanted, pass_remarks=reading.second_table != "keep")
+        if is_headless:
+            check_headless(layout.head[len(layout.titles) :], wanted, Message("subject.file"))
+        return layout
+
     def read(
         self, head: Head, encoding: str | None, separator: str | None, wanted: Sequence[Spellings], context: Context
     ) -> Table:
         reading, text = context.reading(self.sheet), self.text(encoding)
-        sought = [] if reading.has_header is False and not names_columns(wanted) else wanted
         if reading.garbled_text == "repair":
             head = _with_repaired_top(head)
-        layout = head.best_layout(separator, sought, pass_remarks=reading.second_table != "keep")
+        layout = self._layout(head, separator, wanted, reading)
         if not wanted and reading.has_header is None:
             ask_if_one_column(layout, context)
-        layout = _from_true_start(head, layout, wanted, self.sheet, context)
+        start = settle_start(layout.head, len(layout.titles), wanted, self.sheet, context)
+        layout = _from_start(head, layout, start)
         if separator not in (None, layout.dialect.separator):
             used, configured = separator_name(layout.dialect.separator), separator_name(str(separator))
             context.report.tell(Message("separator_differs", used=used, configured=configured))
@@ -87,11 +103,10 @@ def _with_repaired_top(head: Head) -> Head:
     return Head(repaired(top).encode() + head.data[end:], head.skip_rows, head.dialect)
 
 
-def _from_true_start(head: Head, layout: Layout, wanted: Sequence[Spellings], label: str, context: Context) -> Layout:
+def _from_start(head: Head, layout: Layout, start: Start) -> Layout:
     """The layout's header ends where the data starts."""
-    rows, found = layout.head, len(layout.titles)
-    start = settle_start(rows, found, wanted, label, context)
-    if start == Start(found):
+    rows = layout.head
+    if start == Start(len(layout.titles)):
         return layout
     if start.first_row is None:
         header = head.record_before(rows[start.titles].number + 1, layout.dialect)
@@ -99,7 +114,5 @@ def _from_true_start(head: Head, layout: Layout, wanted: Sequence[Spellings], la
         names = layout.header.fields
         if start.header is None:
             names = [""] * Counter(len(row.cells) for row in rows[start.titles :]).most_common(1)[0][0]
-            named = HeadRow(0, column_names(names))
-            find_header([named], wanted, pass_titles=False, subject=Message("subject.file"))
         header = head.record_before(rows[start.titles].number, layout.dialect)._replace(fields=names, broken=False)
     return replace(layout, titles=rows[: start.titles], header=header)

@@ -11,12 +11,11 @@ from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.options.formats import Sheet
 from transformations.readers.excel.workbook import Grid
-from transformations.readers.first_row import Start, names_columns, settle_start
+from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start
 from transformations.readers.header import (
     HEAD_ROWS,
     HeadRow,
     Spellings,
-    column_names,
     find_header,
     stack_start,
 )
@@ -44,18 +43,19 @@ def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Con
     stacked = option.header_rows > 1 and pass_titles
     start = stack_start(head_rows(grid, rows, 1), option.header_rows) if stacked else 0
     pass_titles &= option.header_rows == 1
-    sought = [] if reading.has_header is False and not names_columns(wanted) else wanted
+    is_headless = expects_no_header(reading, wanted)
+    sought = [] if is_headless else wanted
     subject, pass_remarks = Message("subject.sheet", name=grid.name), reading.second_table != "keep"
     position = start + find_header(
         head[start:], sought, pass_titles=pass_titles, subject=subject, pass_remarks=pass_remarks
     )
     if not head:
         return SheetLayout(grid, [], [], grid.height)
+    if is_headless:
+        check_headless(head[position:], wanted, subject)
     is_plain = bool(label) and option.header_rows == 1
     found = settle_start(head, position, wanted, label, context) if is_plain else Start(position)
     header = [] if found.header is None else head[found.header].cells
-    if found.header is None:
-        find_header([HeadRow(0, column_names([""] * len(grid.columns)))], wanted, pass_titles=False, subject=subject)
     first_row = rows[found.titles] + (option.header_rows if found.first_row is None else 0)
     return SheetLayout(grid, head_rows(grid, rows[: found.titles], 1), header, first_row)
 
