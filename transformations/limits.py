@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
+
+SPLIT_THE_FILE = Message("table_too_large.advice")
 
 
 @dataclass(frozen=True)
@@ -15,12 +18,15 @@ class Limits:
     xml_depth: int = 256
     unpacked_bytes: int = 8_000_000_000
 
-    def check_table(self, what: str, rows: int, columns: int, advice: str = "Split the file.") -> None:
+    def check_table(self, what: str, rows: int, columns: int, advice: str = SPLIT_THE_FILE) -> None:
+        """`what` is the subject of the sentence, and `advice` follows it. Both are messages."""
         if columns > self.columns:
-            raise Refusal(f"{what} has {columns:,} columns; the limit is {self.columns:,} columns. {advice}")
+            raise Refusal(
+                Message("table_too_large.wide", what=what, columns=columns, limit=self.columns, advice=advice)
+            )
         if rows * columns > self.cells:
             raise Refusal(
-                f"{what} has {rows:,} rows of {columns:,} columns; the limit is {self.cells:,} cells. {advice}"
+                Message("table_too_large", what=what, rows=rows, columns=columns, limit=self.cells, advice=advice)
             )
 
 
@@ -28,4 +34,4 @@ def in_bytes(size: int) -> str:
     for unit, factor in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
         if size >= factor:
             return f"{size / factor:.4g} {unit}"
-    return f"{size} bytes"
+    return Message("size_in_bytes", size=size)

@@ -194,3 +194,9 @@ def test_a_mapping_rejects_the_numbers_that_it_cannot_multiply():
     field = {"name": "price", "transformations": [{"name": "multiply", "factor": 2}]}
     result = convert("sku;price\nA;1.299\nB;5\n", steps=[{"type": "mapping", "fields": [field]}])
     assert (rows(result)[1:], list(rejected(result))) == ([["10"]], [2])
+
+
+def test_an_empty_column_of_the_same_meaning_serves_the_files_that_fill_it():
+    project = Project()
+    project.confirm("sku,ean,gtin\nA,,4006381333931\n")
+    assert rows(project.run("sku,ean,gtin\nB,96385074,\n"))[1] == ["B", "96385074"]

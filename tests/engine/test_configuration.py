@@ -120,3 +120,21 @@ def test_any_json_gives_a_plan_or_a_configuration_error(value, file_type):
     for plan in [*plans, *({"list_import": entry} for entry in lists)]:
         with contextlib.suppress(ConfigError):
             assert isinstance(Plan.parse(plan), Plan)
+
+
+@pytest.mark.parametrize(
+    ("field", "code"),
+    [
+        ({}, "option_required"),
+        ({"name": 1}, "wrong_type"),
+        ({"name": "a", "form": "b"}, "unknown_key"),
+        ({"name": "a", "exceptions": [{"from": "b"}]}, "exception_for_all_files"),
+        ({"name": "a", "transformations": [{"name": "round", "decimals": 99}]}, "out_of_range"),
+        ({"name": "a", "transformations": [{"name": "regex", "pattern": "("}]}, "invalid_pattern"),
+        ({"name": "a", "transformations": [{"name": "shout"}]}, "not_allowed"),
+    ],
+)
+def test_a_problem_has_a_code(field, code):
+    with pytest.raises(ConfigError) as caught:
+        Plan.parse({"steps": [{"type": "mapping", "fields": [field]}]})
+    assert [problem.message.code for problem in caught.value.problems] == [code]

@@ -6,7 +6,7 @@ import re
 import warnings
 
 from transformations.messages.errors import Invalid
-from transformations.names import quote
+from transformations.messages.message import Message
 
 
 def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
@@ -15,7 +15,7 @@ def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
         with warnings.catch_warnings(action="ignore"):
             return re.compile(pattern, flags)
     except (re.error, OverflowError, RecursionError, ValueError) as error:
-        raise Invalid(f"{quote(pattern)} is not a valid regular expression: {error}.") from None
+        raise Invalid(Message("invalid_pattern", pattern=pattern, reason=str(error))) from None
 
 
 def checked_pattern(pattern: str) -> str:

@@ -11,22 +11,28 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from transformations.messages.errors import ConfigError, Invalid, JsonPath, Problem
 from transformations.messages.hints import suggestion
-from transformations.names import quote
+from transformations.messages.message import Message, verbatim
 
 Model = TypeVar("Model", bound=BaseModel)
 
+# Each kind of error that pydantic reports, and the key of its wording.
 PLAIN_MESSAGES = {
-    "missing": "This is required.",
-    "model_type": "This must be an object, in curly braces.",
-    "model_attributes_type": "This must be an object, in curly braces.",
-    "dict_type": "This must be an object, in curly braces.",
-    "list_type": "This must be a list, in square brackets.",
-    "string_type": "This must be text, in double quotes.",
-    "int_type": "This must be a whole number, without quotes.",
-    "float_type": "This must be a number, without quotes.",
-    "bool_type": "This must be true or false, without quotes.",
-    "too_short": "This needs at least one entry.",
-    "string_too_short": "This must not be empty.",
+    "missing": "option_required",
+    **dict.fromkeys(("model_type", "model_attributes_type", "dict_type"), "wrong_type.object"),
+    "list_type": "wrong_type.list",
+    "string_type": "wrong_type.text",
+    "int_type": "wrong_type.whole_number",
+    "float_type": "wrong_type.number",
+    "finite_number": "wrong_type.finite_number",
+    "bool_type": "wrong_type.boolean",
+    "too_short": "option_empty.list",
+    "string_too_short": "option_empty",
+    "too_long": "option_too_long.list",
+    "string_too_long": "option_too_long",
+    "greater_than": "out_of_range.above",
+    "greater_than_equal": "out_of_range.from",
+    "less_than": "out_of_range.below",
+    "less_than_equal": "out_of_range.up_to",
 }
 
 
@@ -42,9 +48,9 @@ class Options(BaseModel):
             valid = [field.alias or name for name, field in cls.model_fields.items()]
             for key, value in data.items():
                 if key not in valid:
-                    raise Invalid(f"Unknown key {quote(key)}. {suggestion(str(key), valid)}", str(key))
+                    raise Invalid(Message("unknown_key", key=key, suggestion=suggestion(str(key), valid)), str(key))
                 if _has_lone_surrogate(value):
-                    raise Invalid("This holds half of a character (a lone \\u surrogate).", key)
+                    raise Invalid(Message("half_a_character"), key)
         return data
 
 
@@ -69,11 +75,11 @@ def parse_json(text: str | bytes, **hooks: Any) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, **hooks)
     except json.JSONDecodeError as error:
-        message = f"This is not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}."
+        message = Message("invalid_json", reason=error.msg, line=error.lineno, column=error.colno)
     except Invalid as error:
-        message = str(error)
+        message = error.message
     except (ValueError, RecursionError):
-        message = "This is not valid JSON in UTF-8."
+        message = Message("invalid_json.encoding")
     raise ConfigError([Problem((), message)])
 
 
@@ -81,7 +87,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
-            raise Invalid(f"The key {quote(key)} is given twice in one object. Keep one.")
+            raise Invalid(Message("listed_twice.key", key=key))
         found[key] = value
     return found
 
@@ -90,7 +96,7 @@ def no_repeats(names: Iterable[str | None], *path: str) -> None:
     seen = set()
     for index, name in enumerate(names):
         if name is not None and name in seen:
-            raise Invalid(f"{quote(name)} is listed twice.", *path, index)
+            raise Invalid(Message("listed_twice", name=name), *path, index)
         seen.add(name)
 
 
@@ -98,20 +104,22 @@ def _problem(error: Any, data: object) -> Problem:
     kind, details = error["type"], error.get("ctx", {})
     path = _json_path(error["loc"], data, ends_outside=kind == "missing")
     if isinstance(cause := details.get("error"), Invalid):
-        return Problem((*path, *cause.path), str(cause))
+        return Problem((*path, *cause.path), cause.message)
     if kind in ("union_tag_invalid", "union_tag_not_found"):
         path = (*path, details["discriminator"].strip("'"))
         if "tag" not in details:
-            return Problem(path, PLAIN_MESSAGES["missing"])
+            return Problem(path, Message("option_required"))
         return _wrong_choice(path, details["tag"], details["expected_tags"])
     if kind == "literal_error":
         return _wrong_choice(path, error["input"], details["expected"])
-    return Problem(path, PLAIN_MESSAGES.get(kind) or error["msg"].replace("Input should", "This must") + ".")
+    if kind in PLAIN_MESSAGES:
+        return Problem(path, Message(PLAIN_MESSAGES[kind], **details))
+    return Problem(path, verbatim(error["msg"] + "."))
 
 
 def _wrong_choice(path: JsonPath, given: object, expected: str) -> Problem:
     choices = re.findall(r"'([^']*)'", expected) or [expected.lower()]
-    return Problem(path, f"{quote(given)} is not allowed here. {suggestion(str(given), choices)}")
+    return Problem(path, Message("not_allowed", given=str(given), suggestion=suggestion(str(given), choices)))
 
 
 def _json_path(location: JsonPath, data: Any, *, ends_outside: bool) -> JsonPath:

@@ -11,7 +11,7 @@ from transformations.expressions.column import parse_column_expression
 from transformations.expressions.parser import parse_expression, parse_test
 from transformations.expressions.pattern import checked_pattern
 from transformations.messages.errors import Invalid
-from transformations.names import quote
+from transformations.messages.message import Message
 
 
 class NumberText(str):
@@ -20,13 +20,13 @@ class NumberText(str):
 
 def _filled(text: str) -> str:
     if not text.strip():
-        raise Invalid("This must not be empty.")
+        raise Invalid(Message("option_empty"))
     return text
 
 
 def _one_character(text: str) -> str:
     if len(text) != 1:
-        raise Invalid(f"This must be exactly one character, and {quote(text)} has {len(text)}.")
+        raise Invalid(Message("not_one_character", text=text, length=len(text)))
     return text
 
 
@@ -34,7 +34,7 @@ def _csv_mark(text: str) -> str:
     # Forms have no way to type a tab.
     mark = _one_character("\t" if text.lower() in ("\\t", "tab") else text)
     if mark in "\r\n\0":
-        raise Invalid("This cannot be a line end or NUL.")
+        raise Invalid(Message("unusable_mark"))
     return mark
 
 
@@ -42,7 +42,7 @@ def _encoding(name: str) -> str:
     try:
         "a".encode(name).decode(name)
     except (LookupError, ValueError):
-        raise Invalid(f'{quote(name)} is not a known encoding. Try "utf-8", "cp1252" or "latin-1".') from None
+        raise Invalid(Message("unknown_encoding", name=name)) from None
     return name
 
 
@@ -63,9 +63,9 @@ def _column_expression(text: str) -> str:
 
 def _number(value: object) -> object:
     if isinstance(value, bool) or not isinstance(value, int | float):
-        raise Invalid("This must be a number such as 1.5, without quotes.")
+        raise Invalid(Message("wrong_type.decimal"))
     if not abs(value) <= 1e18 or 0 < abs(value) < 1e-18:
-        raise Invalid("This must be 0, or between 1e-18 and 1e18 in size.")
+        raise Invalid(Message("out_of_range.size"))
     return value
 
 

@@ -62,8 +62,7 @@ def accept(steps: Sequence[Json], suggestions: Mapping[str, Any], choices: Seque
             field["exceptions"] = [conditions | _exception(choice, lines[choice.name], columns), *others]
     for choice in choices:
         if choice.name not in lines:
-            # The files that the mapping takes already need not have a column that is new to it.
-            fields.append({"name": choice.name, **_source(choice, columns), **({"required": False} if lines else {})})
+            fields.append(_new_field(choice, columns, is_late=bool(lines)))
     _set_types(result, [choice for choice in choices if choice.name not in lines or lines[choice.name]["is_output"]])
     return result
 
@@ -104,6 +103,14 @@ def _conditions_of(exception: Json) -> Json:
     return {
         option: exception[option] for option in ("format", "with_columns", "without_columns") if exception.get(option)
     }
+
+
+def _new_field(choice: Choice, columns: Json, *, is_late: bool) -> Json:
+    """The files that a mapping takes already need not have a column that is new to it."""
+    field = {"name": choice.name, **_source(choice, columns)}
+    if twins := columns[choice.source]["empty_twins"]:
+        field["aliases"] = twins
+    return field | {"required": False} if is_late else field
 
 
 def _exception(choice: Choice, line: Json, columns: Json) -> Json:

@@ -53,11 +53,11 @@ def suggest_for_project(
     suggestions = _suggestions(suggester, plan, roles, settled, offers_more=not fields)
 
     sources = {source.name: source for source in suggester.sources}
-    is_open_ended = _is_open_ended(plan, file["format"])
+    is_open_ended = any(origin.open_ended for origin in table.origins)
     answer = suggester.as_json(suggestions)
     for column in answer["columns"]:
         column |= asdict(propose_type(table, sources[column["name"]], None))
-        column["may_be_missing"] = is_open_ended
+        column |= {"may_be_missing": is_open_ended, "empty_twins": suggester.empty_twins(column["name"])}
     columns = {column["name"]: column for column in answer["columns"]}
     for line in answer["targets"]:
         name = line["target"]
@@ -120,16 +120,6 @@ def _settled(field: MappedField, table: Table) -> Suggestion | None:
         return Suggestion(field.name, None, Message("proposed.set", source=field.source))
     first_filled = min(source.columns, key=lambda name: bool(arrays.blank(table.columns[name].text).all()))
     return Suggestion(field.name, first_filled, Message("proposed.mapped"))
-
-
-def _is_open_ended(plan: Plan, input_format: str | None) -> bool:
-    """Whether the records decide which columns there are, as XML elements and pivoted features do."""
-    for listed in plan.formats:
-        if listed.name == input_format:
-            parts = getattr(listed.params, "sheets", None) or [listed.params]
-            entries = (entry for part in parts for entry in getattr(part, "columns", ()))
-            return listed.file_type == "xml" or any(entry and entry.name_from for entry in entries)
-    return False
 
 
 def _normalized(plan: Plan, start: int, name: str) -> tuple[FieldType | None, list[Any]]:

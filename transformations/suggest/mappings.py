@@ -122,6 +122,12 @@ class Suggester:
             targets.setdefault(reading if reading.meaning else fold(name), name)
         return list(targets.values())
 
+    def empty_twins(self, name: str) -> list[str]:
+        """The empty columns that mean the same, such as `ean` beside `gtin`. Another file may fill those instead."""
+        reading = read_name(name)
+        twins = (s for s in self.sources if reading.meaning and s.reading == reading and not s.is_edition)
+        return [twin.name for twin in twins if not twin.traits.samples and twin.name != name]
+
     def as_json(self, suggestions: Sequence[Suggestion]) -> dict[str, Any]:
         return {
             "targets": [asdict(suggestion) for suggestion in suggestions],

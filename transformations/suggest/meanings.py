@@ -20,6 +20,7 @@ LANGUAGES = {"de": "de", "deu": "de", "en": "en", "eng": "en", "fr": "fr", "fra"
 QUALIFIERS = {measure: measure for measure in MEASURES} | CURRENCIES | LANGUAGES
 LINKING_WORDS = {"de", "du", "d", "la", "l", "des", "in", "en"}
 XML_WRAPPERS = re.compile(r"^(?:\w*(?:details|information)/)+", re.IGNORECASE)
+XML_REPEAT = re.compile(r"^(?:\w*details?/)?(\w+)/(?=\1\w+$)", re.IGNORECASE)  # Price/PriceAmount
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def read_name(name: str, *, as_target: bool = False) -> Reading:
     meanings, by_spelling, by_target = _vocabulary()
     if as_target and name in by_target:
         return Reading(meanings[by_target[name]])
-    words = words_of(XML_WRAPPERS.sub("", name))
+    words = words_of(XML_REPEAT.sub("", XML_WRAPPERS.sub("", name)))
     readings = [(words, "")]
     if len(words) > 1 and words[-1] in QUALIFIERS:
         readings.append((words[:-1], QUALIFIERS[words[-1]]))
