@@ -28,7 +28,9 @@ def suggest(attempt: Attempt, files: Sequence[InputFile], plan: Plan) -> None:
 
 def _earlier_files(job: Job) -> list[Layout]:
     """The kinds of file that the project has taken, which a change for this one must leave alone."""
-    done = Job.objects.filter(kind=Kind.PROJECT, status=Status.DONE, project_id=job.project_id).exclude(project=None)
+    if job.project_id is None:
+        return []
+    done = Job.objects.filter(kind=Kind.PROJECT, status=Status.DONE, project_id=job.project_id)
     layouts: list[Layout] = []
     for earlier in done.exclude(results_folder="").only("report", "results_folder").order_by("-pk")[:EARLIER_JOBS]:
         # Retention may delete a result at any moment.

@@ -134,6 +134,7 @@ class Tenant:
             "wizard_try": [self.wizard],
             "wizard_look": [self.wizard],
             "jobs_job_dry_run_result": [self.dry_run, self.suggestions],
+            "jobs_job_dry_run_accept": [self.suggestions],
             "jobs_job_change": [self.job, self.failed, self.held],
             "jobs_job_cancel": [self.queued],
             "job-cancel": [self.queued],
@@ -210,6 +211,7 @@ class Tenant:
             "job_add": {**file, **sample},
             "job_dry_run": {**organization, **sample, "subject": "steps", "upload": self.upload.pk}
             | {"type": "normalization", "params": json.dumps(NUMBERS)},
+            "job_dry_run_accept": {"choices": "[]"},
             "job_fix": {**self.faulty, **seen, "value": "2", "remember_from": self.preview.pk},
             "job_preview_fix": {**self.faulty, "value": "2"},
             "job_drop_row": {"row": self.faulty["row"], **seen},

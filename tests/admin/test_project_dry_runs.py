@@ -119,6 +119,16 @@ def test_suggestions_learn_only_from_the_own_organization(client_as, organizatio
     assert "secret" not in page
 
 
+def test_an_exception_follows_its_format_to_a_new_name(organization, other_organization, make_project):
+    step = {"type": "mapping", "fields": [{"name": "sku", "exceptions": [{"format": "Dupont", "from": "Ref"}]}]}
+    projects = [make_project(step), make_project(step, organization=other_organization)]
+    renamed = csv_format(organization, "Dupont", "Ref")
+    renamed.name = "Dupont SA"
+    renamed.save()
+    names = [project.steps.get().params["fields"][0]["exceptions"][0]["format"] for project in projects]
+    assert names == ["Dupont SA", "Dupont"]
+
+
 def test_a_recent_upload_can_be_the_sample(client_as, organization, make_project, make_job):
     client, upload = client_as("manager"), make_job(make_project()).uploads[0]
     Upload.objects.create(organization=organization, name="still being stored.csv", size=1)

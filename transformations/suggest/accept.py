@@ -108,7 +108,7 @@ def _conditions_of(exception: Json) -> Json:
 def _new_field(choice: Choice, columns: Json, *, is_late: bool) -> Json:
     """The files that a mapping takes already need not have a column that is new to it."""
     field = {"name": choice.name, **_source(choice, columns)}
-    if twins := columns[choice.source]["empty_twins"]:
+    if twins := columns[str(choice.source)]["empty_twins"]:
         field["aliases"] = twins
     return field | {"required": False} if is_late else field
 
@@ -134,7 +134,7 @@ def _source(choice: Choice, columns: Json) -> Json:
 def _is_required(choice: Choice, columns: Json) -> bool:
     """A feature or an XML element is only there if some item has it. A key or a price must be there all the same."""
     meanings = [read_name(name, as_target=True).meaning for name in (choice.name, str(choice.source))]
-    return not columns[choice.source]["may_be_missing"] or any(m and (m.is_key or m.is_price) for m in meanings)
+    return not columns[str(choice.source)]["may_be_missing"] or any(m and (m.is_key or m.is_price) for m in meanings)
 
 
 def _set_types(result: Accepted, choices: Sequence[Choice]) -> None:

@@ -71,7 +71,7 @@ def suggest_for_project(
             typing = propose_type(table, sources[line["source"]], meaning, fixed)
             columns[line["source"]]["padding"] = typing.padding
         else:
-            typing = Typing(fixed or (meaning and meaning.type))
+            typing = Typing(fixed or (meaning.type if meaning else None))
         is_padded = any(entry["name"] == "pad" for entry in changes)
         line |= {
             "role": roles.get(name, "optional"),
@@ -127,7 +127,8 @@ def _normalized(plan: Plan, start: int, name: str) -> tuple[FieldType | None, li
     later = takewhile(lambda step: not isinstance(step, MappingStep), plan.steps[start:])
     steps = [step for step in later if isinstance(step, NormalizationStep)]
     fields = [field for step in steps for field in step.fields if fold(field.name) == fold(name)]
-    changes = [entry for owner in (*steps, *fields) for entry in owner.transformations]
+    changes = [entry for step in steps for entry in step.transformations]
+    changes += [entry for field in fields for entry in field.transformations]
     return next((field.type for field in fields if field.type), None), changes
 
 

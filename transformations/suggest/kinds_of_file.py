@@ -24,7 +24,8 @@ def recognition(
     ones are the mapping's usual sources: if lacking one of them made a file this kind, it would no longer be refused.
     """
     names, lasting = Names(file["columns"]), _lasting(file)
-    present, absent = list(own[:1]), []
+    present = list(own[:1])
+    absent: list[str] = []
     for other in earlier:
         theirs = Names(other["columns"])
         if (file["format"] and file["format"] != other["format"]) or _lasting(other).keys() == lasting.keys():
