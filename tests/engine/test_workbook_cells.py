@@ -10,7 +10,7 @@ import xlwt
 
 from tests.engine.helpers import convert, notices, refusal, rejected, rows, workbook
 from tests.engine.test_excel import ods, ods_cell, with_sheet_xml
-from tests.engine.workbooks.samples import EUROS, FORMATTED, HERE, SHEETS, Cell, sheet, strict, xlsx
+from tests.engine.workbooks.samples import EUROS, FORMATTED, HERE, POUNDS, SHEETS, Cell, sheet, strict, xlsx
 from tests.engine.workbooks.xlsb import xlsb
 from transformations import Refusal
 from transformations.readers.excel import xlsx_chunks
@@ -172,7 +172,7 @@ def test_a_currency_format_that_the_file_does_not_spell_out():
 
 
 def test_parts_of_csv_cells():
-    content = "price;page\n10,50 €;https://example.com/a\n-$3;see above\n4;\non request;\n"
+    content = "price;page\n10,50 €;https://example.com/a\n-$3;see above\n4;none\non request;none\n"
     result = convert(content, {"columns": [{"name": "price"}, CURRENCY, {"name": "page", "take": "link"}]})
     assert rows(result)[1:] == [
         ["10,50", "EUR", "https://example.com/a"],
@@ -203,6 +203,19 @@ def test_marks_in_a_transposed_sheet():
     )
     result = read(xlsx({"S": sheet(*lines)}), "S", options={"transpose": True, "skip_rows": 1}, struck_out="skip")
     assert (rows(result)[1:], notices(result)["hidden_rows"].count) == ([["A", "1 EUR"], ["C", "3 $"]], 1)
+
+
+def test_marks_move_with_the_cells_of_an_appended_table():
+    upper = ["sku", "pack", "price"], ["A", 10, Cell(2, EUROS)], ["B", 5, Cell(3, EUROS)]
+    lower = ["sku", "price", "pack"], ["C", Cell(4, POUNDS), 4], ["D", Cell(7, POUNDS), Cell(1, struck=True)]
+    result = read(xlsx({"S": sheet(*upper, [], *lower)}), "S", second_table="append", struck_out="skip")
+    assert rows(result)[2:] == [["B", "5", "3 EUR"], ["C", "4", "4 GBP"], ["D", "", "7 GBP"]]
+
+
+def test_a_total_may_count_a_struck_row():
+    lines = ["sku", "name", "price"], ["A", "Bolt", 1], [Cell("B", struck=True), "Nut", 2], ["C", "Rope", 4]
+    result = read(xlsx({"S": sheet(*lines, ["Total", "", 7])}), "S", struck_out="skip")
+    assert ([row[0] for row in rows(result)[1:]], result.report.questions) == (["A", "C"], [])
 
 
 def test_a_struck_merged_cell_strikes_all_its_rows():

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import pyarrow.compute as pc
 
 from transformations.options import formats
+from transformations.readers.listed import spellings
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column
@@ -25,7 +26,7 @@ def part_name(column: str, take: str) -> str:
 def sources_of(table: Table, entries: Entries, take: str) -> list[str]:
     """The table's columns of which the format takes this part."""
     named = (entry for entry in entries if entry and entry.name and entry.take == take)
-    found = (table.names.find(str(entry.value_from or entry.name), *entry.aliases) for entry in named)
+    found = (table.names.find(*spellings(entry)) for entry in named)
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -1,4 +1,4 @@
-"""Where the cells of a sheet are in its table, which may be transposed and has merged cells filled down."""
+"""Where the cells of a sheet are in its table, which may be transposed, filled down where merged, or rearranged."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from transformations.names import Names
 from transformations.options.formats import Sheet
 from transformations.readers.excel.grid import Grid, mask_of
 from transformations.readers.excel.layout import SheetLayout
@@ -62,14 +65,13 @@ class Placing:
         for cell, text in sorted(self.turned(cells).items()):
             if self.layout.grid.has(cell):
                 by_column[cell[1]][cell[0]] = text
-        height, found = self.layout.grid.height, {}
-        for position, own in by_column.items():
-            if self.names[position] in table.columns:
-                text = arrays.replaced(
-                    arrays.repeated(None, height), mask_of(list(own), height), arrays.texts(own.values())
-                )
-                found[self.names[position]] = text.take(self._rows(table, position))
-        return {name: text for name, text in found.items() if text.null_count < len(text)}
+        height = self.layout.grid.height
+        nothing = arrays.repeated(None, height if by_column else 0)
+        spread = {
+            position: arrays.replaced(nothing, mask_of(list(own), height), arrays.texts(own.values()))
+            for position, own in by_column.items()
+        }
+        return self._in_table(table, spread)
 
     def masks(self, table: Table, cells: Iterable[tuple[int, Index]]) -> dict[str, Mask]:
         """The same for rows of the sheet's columns, which may be too many to name one by one."""
@@ -82,13 +84,38 @@ class Placing:
             for position in (rows - (self.option.skip_rows or 0)).tolist():
                 if position >= 0:
                     marked[position][column] = True
-        names = {n: self.names[n] for n in sorted(marked) if self.names[n] in table.columns}
-        found = {name: marked[n][self._rows(table, n)] for n, name in names.items()}
-        return {name: mask for name, mask in found.items() if mask.any()}
+        found = self._in_table(table, {n: pa.array(mask, mask=~mask) for n, mask in marked.items()})
+        return {name: arrays.as_mask(flags) for name, flags in found.items()}
 
-    def _rows(self, table: Table, position: int) -> Index:
+    def _in_table(self, table: Table, by_position: Mapping[int, pa.Array]) -> dict[str, pa.Array]:
+        if not by_position:
+            return {}
+        rows, found = layout_rows(table), {}
+        for name in table.columns:
+            positions = self._positions(table, name)
+            parts = [
+                values.take(pa.array(self._sources[n][rows] if n in self._sources else rows, mask=positions != n))
+                for n, values in by_position.items()
+                if (positions == n).any()
+            ]
+            if parts and (values := pc.coalesce(*parts)).null_count < len(values):
+                found[name] = values
+        return found
+
+    def _positions(self, table: Table, name: str) -> Index:
+        """The layout's column that each of this column's cells is from. An appended table has its own order."""
+        grid, column = self.layout.grid, table.columns[name]
+        positions = np.full(len(table), self.names.index(name) if name in self.names else -1)
+        if column.cells == (name,):
+            return positions
         rows = layout_rows(table)
-        return self._sources[position][rows] if position in self._sources else rows
+        left_out = np.flatnonzero(grid.filled & ~mask_of(rows, grid.height))
+        left_out = left_out[left_out >= self.layout.first_row]
+        lines = zip(*(arrays.taken(each.text, left_out).to_pylist() for each in grid.columns), strict=True)
+        for row, cells in zip(left_out.tolist(), lines, strict=True):
+            if found := Names(cells).find(name):
+                positions[rows > row] = cells.index(found)
+        return np.where(arrays.blank(column.text), -1, positions)
 
 
 def layout_rows(table: Table) -> Index:

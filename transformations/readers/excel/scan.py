@@ -10,7 +10,7 @@ import pyarrow as pa
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.names import column_letters, quote
+from transformations.names import column_letters
 from transformations.readers.excel.marks import Cell, Marks
 from transformations.table import arrays
 
@@ -67,4 +67,4 @@ class Scan:
         if height * width - min(height, self.filled_rows) * self.table_width > TOLERATED_EMPTY_CELLS:
             stray = self.rightmost if width > self.table_width else self.lowest
             raise Refusal(Message("stray_cell", cell=address_of(stray), sheet=name))
-        limits.check_table(f"Up to cell {address_of(self.lowest)}, sheet {quote(name)}", height - 1, width)
+        limits.check_table(Message("whole_sheet.so_far", cell=address_of(self.lowest), name=name), height - 1, width)

@@ -30,11 +30,12 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
     kept = arrays.in_threads(lambda column: column.keep(data), columns, worthwhile=grid.height > arrays.SLICE_ROWS)
     table = name_columns(label, layout.header, kept, np.flatnonzero(data) + 1)
     note_titles(label, layout.titles, context)
+    # First, since a total may count the struck-out rows, and rows that are set aside would leave gaps.
+    table = settle_odd_rows(table, label, context)
 
     named, used = _columns_in_use(table, option)
     table = settle_struck_out(table, placing, book.source.styles, used, reading.struck_out, context)
     table = odd_cells.settle_long_numbers(table, placing, used, reading.long_numbers, context)
-    table = settle_odd_rows(table, label, context)
     table = odd_cells.settle_unsaved_formulas(table, placing, named, reading.unsaved_formulas, context)
     table = sheet_parts.without_unknown_links(table, placing, context)
     odd_cells.note_hidden(table, placing, context)

@@ -34,7 +34,7 @@ def settle_struck_out(
 ) -> Table:
     if answer == "keep" or not (rest := _what_is_left(table, placing, styles)):
         return table
-    rows = _struck_rows(table, rest)
+    rows = _struck_rows(table, rest, [name for name in placing.names if name in table.columns])
     rest = {name: text for name, text in rest.items() if name in used}
     cells = np.logical_or.reduce([rows, *(arrays.as_mask(text.is_valid()) for text in rest.values())]) & ~rows
     skipped = table
@@ -92,8 +92,8 @@ def _closed_up(parts: list[str | None]) -> str:
     return text.strip()
 
 
-def _struck_rows(table: Table, rest: Mapping[str, Text]) -> Mask:
+def _struck_rows(table: Table, rest: Mapping[str, Text], names: list[str]) -> Mask:
     gone = {name: arrays.as_mask(pc.equal(text, "")) for name, text in rest.items()}
-    filled = sum((~arrays.blank(column.text)).astype(np.int32) for column in table.columns.values())
-    key = next(filter(IDENTIFYING.fullmatch, table.columns), next(iter(table.columns)))
+    filled = sum((~arrays.blank(column.text)).astype(np.int32) for column in table.columns.values() if column.cells)
+    key = next(filter(IDENTIFYING.fullmatch, names), names[0])
     return np.asarray((2 * sum(mask.astype(np.int32) for mask in gone.values()) > filled) | gone.get(key, False))

@@ -14,7 +14,6 @@ from lxml import etree
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.names import quote
 from transformations.readers.excel.grid import Grid
 from transformations.readers.excel.marks import Cell, Marks, Run, Source, Style
 from transformations.readers.excel.ods_file import OdsFile
@@ -101,7 +100,7 @@ class Workbook:
         elif "xl/workbook.bin" in package.members:
             self.source = XlsbPackage(archive, self.limits)
         else:
-            raise unsupported("a ZIP archive or a document, not a workbook")
+            raise unsupported(Message("other_archive"))
 
     def _large_sheets(self) -> int:
         if self.package is None:
@@ -183,7 +182,7 @@ class Workbook:
         for link in sheet.hyperlinks if scan.has_links else ():
             marks.add_link(*link.range, link.target, link.location)
         if sheet.start is not None and sheet.end is not None:
-            self.limits.check_table(f"Sheet {quote(name)}", sheet.end[0], sheet.width)
+            self.limits.check_table(Message("whole_sheet", name=name), sheet.end[0], sheet.width)
             grid.fill(sheet, left=sheet.start[1])
         grid.apply_formats(marks, self.source.styles)
         # The scan of xlsx finds negative dates by itself, and ods stores no dates as numbers.
