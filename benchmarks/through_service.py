@@ -117,13 +117,13 @@ def time_review(client: Client, folder: Path, scale: float) -> Iterator[Timing]:
         re.findall(f'data-{name}="([^"]+)"', page)[0] for name in ("row", "cell", "seen", "result")
     )
 
-    def errand(action: str, **fields: object) -> None:
+    def follow_up(action: str, **fields: object) -> None:
         client.wait(client.form(f"{job}/review/{action}/", **fields).json()["id"])
 
-    yield Timing("Preview a fix", timed(lambda: errand("preview_fix", row=row, cell=cell, value="1,5")))
-    yield Timing("Explain a cell", timed(lambda: errand("explain", row=1, result=result)))
+    yield Timing("Preview a fix", timed(lambda: follow_up("preview_fix", row=row, cell=cell, value="1,5")))
+    yield Timing("Explain a cell", timed(lambda: follow_up("explain", row=1, result=result)))
     client.form(f"{job}/review/fix/", row=row, cell=cell, value="0", seen=seen, everywhere="on")
-    yield Timing(f"Apply a fix to {rows // 2:,} rows", timed(lambda: errand("apply")))
+    yield Timing(f"Apply a fix to {rows // 2:,} rows", timed(lambda: follow_up("apply")))
     yield Timing(
         "Wizard, upload to proposal",
         timed(lambda: client.form_job("jobs/job/wizard/", file, organization=client.organization)),

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from django.conf import settings
 
-from imports.jobs.kinds import QUEUES
+from imports.jobs.waking import QUEUES
 from sdm.celery import app
 
 

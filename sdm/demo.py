@@ -10,17 +10,22 @@ from django.db.models import Model
 
 from imports.accounts.models import Organization
 from imports.configuration.history.recording import changes_by
+from imports.deliveries.receiving import receive
 from imports.files.models import InputFormat
-from imports.jobs.intake import submit, submit_import
-from imports.jobs.models import Job, Project, Source, Step
+from imports.jobs.models import Channel, Job
+from imports.jobs.requests import JobRequest
+from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
+from imports.projects.models import Project
+from imports.projects.runs import ProjectRun
+from imports.projects.steps import parse_steps, replace_steps
 
 
 @transaction.atomic
 @changes_by(None, "Example")
 def load() -> None:
     """Only once, so that whatever the user has since changed, renamed or deleted stays so."""
-    if Job.objects.filter(source=Source.DEMO).exists():
+    if Job.objects.filter(channel=Channel.DEMO).exists():
         return
     organization, _ = Organization.objects.get_or_create(name="Demo")
     examples = _read("demo.json")["projects"]
@@ -29,10 +34,8 @@ def load() -> None:
     for example in examples:
         project = Project(organization=organization, name=example["name"])
         _add(project)
-        for position, step in enumerate(_read(example["steps"])):
-            _add(Step(project=project, position=position, type=step.pop("type"), params=step))
-        with (settings.SDM_EXAMPLES_DIR / example["file"]).open("rb") as file:
-            submit([File(file)], organization=organization, project=project, source=Source.DEMO)
+        replace_steps(project, parse_steps(_read(example["steps"])))
+        _deliver(ProjectRun(project=project.pk), example["file"], organization)
     for example in _read("demo.json")["lists"]:
         _load_list(example, organization)
 
@@ -41,8 +44,12 @@ def _load_list(example: dict[str, Any], organization: Organization) -> None:
     master_list = MasterDataList(organization=organization, name=example["name"], list_type=example["list_type"])
     master_list.config = _read(example["config"])
     _add(master_list)
-    with (settings.SDM_EXAMPLES_DIR / example["file"]).open("rb") as file:
-        submit_import(master_list, [File(file)], source=Source.DEMO)
+    _deliver(ListImport(master_list=master_list.pk), example["file"], organization)
+
+
+def _deliver(request: JobRequest, name: str, organization: Organization) -> None:
+    with (settings.SDM_EXAMPLES_DIR / name).open("rb") as file:
+        receive(request, [File(file)], organization, channel=Channel.DEMO)
 
 
 def _read(name: str) -> Any:

@@ -11,10 +11,13 @@ from django.utils import timezone
 
 from imports.accounts.access import Ability, Visitor, may, scoped
 from imports.accounts.models import Organization
-from imports.jobs.kinds import MAIN_QUEUE, QUICK_QUEUE
-from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job, Kind, Project, Publication, Status
+from imports.jobs.models import UNFINISHED, Job, Publication, Status
+from imports.jobs.requests import kinds_with
+from imports.jobs.waking import MAIN_QUEUE, QUICK_QUEUE
 from imports.jobs.worker.presence import living_queues
+from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
+from imports.projects.models import Project
 
 DAYS = 30
 SHOWN_JOBS = 5
@@ -40,7 +43,7 @@ class Bar:
 
 
 def overview(user: Visitor) -> dict[str, Any]:
-    jobs = scoped(Job.objects.exclude(kind__in=SHORT_LIVED), user).defer("plan", "report", "draft")
+    jobs = scoped(Job.objects.exclude(kind__in=kinds_with(is_short_lived=True)), user).defer(*Job.BULKY)
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
     recent = jobs.filter(created_at__gte=timezone.make_aware(datetime.combine(days[0], time())))
     run_again = Exists(Job.objects.filter(retry_of=OuterRef("pk")))
@@ -87,7 +90,7 @@ def _chart(jobs: QuerySet[Job], days: list[date]) -> dict[str, Any]:
 
 
 def _lists(user: Visitor, jobs: QuerySet[Job]) -> dict[str, Any]:
-    last = Job.objects.filter(master_list=OuterRef("pk"), kind=Kind.LIST_IMPORT).values("pk")[:1]
+    last = Job.objects.filter(master_list=OuterRef("pk"), kind=ListImport.kind).values("pk")[:1]
     lists = scoped(MasterDataList.objects.all(), user).select_related("organization", "live")
     shown = list(lists.defer("config", "live__partitions").annotate(last_job=Subquery(last))[:SHOWN_LISTS])
     deliveries = jobs.in_bulk([found.last_job for found in shown if found.last_job])

@@ -12,7 +12,7 @@ from imports.deliveries.sftp.models import Delivery
 from imports.files import storage
 from imports.files.uploads import delete_if_unused
 from imports.jobs.expiry import delete_job
-from imports.jobs.models import Job, Source, Status
+from imports.jobs.models import Channel, Job, Status
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion
 
@@ -62,8 +62,8 @@ def _delete_deliveries(cutoff: datetime) -> None:
 def _delete_jobs(cutoff: datetime) -> None:
     """A kept version keeps its job. The examples stay too, since their jobs show that they were loaded."""
     closed = Job.objects.filter(status__in=[Status.DONE, Status.FAILED, Status.CANCELLED], version=None)
-    closed = closed.filter(errands=None)  # a look at the job, which expires first and with its own files
+    closed = closed.filter(follow_ups=None)  # those expire first, with their own files
     old = closed.filter(created_at__lt=cutoff, finished_at__lt=cutoff).exclude(closed_at__gte=cutoff)
-    for job in list(old.exclude(source=Source.DEMO).only("pk")[:AT_ONCE]):
+    for job in list(old.exclude(channel=Channel.DEMO).only("pk")[:AT_ONCE]):
         logger.info("job %s: retention deletes it", job.pk)
         delete_job(job)

@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "imports.configuration",
     "imports.deliveries",
     "imports.deliveries.sftp",
+    "imports.api",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",
     "django.contrib.auth",
@@ -207,7 +208,7 @@ CELERY_WORKER_LOST_WAIT = 1  # seconds; no result is awaited from a killed child
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-# Jobs have caps of their own (jobs/guard.py). These two are for the worker's children, which also match SFTP files.
+# Jobs have caps of their own (jobs/worker/guard.py). These two are for the worker's children and their other tasks.
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # KiB
 CELERY_TASK_TIME_LIMIT = SDM_MAX_JOB_SECONDS + 60
 if SDM_EMBEDDED_BROKER:

@@ -6,7 +6,8 @@ from django.test import Client
 
 from imports.accounts.models import Membership, Organization, User
 from imports.jobs.intake import submit
-from imports.jobs.models import Project
+from imports.projects.models import Project
+from imports.projects.runs import ProjectRun
 from tests.worker import run_here
 
 
@@ -69,7 +70,7 @@ def make_job():
     """Submits a file, and unless `run` is false runs the job here as a worker would."""
 
     def make(project, content=b"sku,price\n007,1.50\n", name="prices.csv", run=True, **request):
-        job = submit([ContentFile(content, name)], organization=project.organization, project=project, **request)
+        job = submit(ProjectRun(project=project.pk, **request), [ContentFile(content, name)], project.organization)
         return run_here(job) if run else job
 
     return make

@@ -2,6 +2,8 @@
 
 from uuid import uuid4
 
+from imports.jobs.events import react
+from imports.jobs.models import Reaction
 from imports.jobs.worker.runner import run_job, work_on
 
 
@@ -9,3 +11,8 @@ def run_here(job):
     run_job(job.pk, uuid4().hex, work_on)
     job.refresh_from_db()
     return job
+
+
+def react_here():
+    while reaction := Reaction.objects.first():
+        react(reaction.pk)

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from imports.columns import storable
 from imports.configuration.configured import ProblemError
-from imports.jobs.intake import TOO_LARGE
+from imports.files.uploads import TOO_LARGE
 from transformations.messages.errors import ConfigError, JsonPath, Problem
 
 NOT_A_FIELD = (django_errors.NON_FIELD_ERRORS, "non_field_errors")

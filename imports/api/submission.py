@@ -1,20 +1,22 @@
 """Turns a request into one job, however often a client repeats it under the same Idempotency-Key."""
 
-import json
-from collections.abc import Callable, Sequence
-from hashlib import sha256
-from typing import Any
+from collections.abc import Sequence
 
 from django.core.files import File
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from imports.api.errors import Conflict, invalid
-from imports.api.serializers.jobs import JobSerializer
-from imports.jobs.models import Job, Source
+from imports.api.models import IdempotencyKey
+from imports.api.serializers.jobs import ReceiptSerializer
+from imports.deliveries.receiving import Receipt, receive
+from imports.files.uploads import as_uploads, checksum, checksum_of
+from imports.jobs.models import Channel
+from imports.jobs.requests import JobRequest
 
 HEADER = "Idempotency-Key"
 KEY_PARAMETER = OpenApiParameter(
@@ -25,35 +27,36 @@ KEY_PARAMETER = OpenApiParameter(
 )
 
 
-def submit_once(request: Request, submit: Callable[..., Job], files: Sequence[File], **fields: Any) -> Response:
-    caller = {"organization": request.auth.organization, "created_by": request.user}
+def receive_once(request: Request, asked: JobRequest, files: Sequence[File]) -> Response:
+    organization = request.auth.organization
     if not (key := request.headers.get(HEADER, "")):
-        return accepted(submit(files, source=Source.API, **caller, **fields))
+        return accepted(receive(asked, files, organization, request.user, Channel.API))
     if len(key) > 255 or "\0" in key:
-        raise invalid((HEADER,), "Give up to 255 characters of text.")
-    digest = _digest(files, fields)
-    earlier = Job.objects.filter(**caller, idempotency_key=key)
-    try:
-        job = earlier.first() or submit(
-            files, source=Source.API, idempotency_key=key, request_digest=digest, **caller, **fields
-        )
-    except IntegrityError as error:
-        if (twin := earlier.first()) is None:
-            raise Conflict("Something that this request names has just been deleted.") from error
-        job = twin  # the repeat arrived while the first was still being stored
-    if job.request_digest != digest:
-        raise Conflict(f"This {HEADER} was used for a different request, which became job {job.pk}.")
-    return accepted(job)
+        raise invalid((HEADER,), _("Give up to 255 characters of text."))
+    named = {"organization": organization, "user": request.user, "key": key}
+    if (earlier := IdempotencyKey.objects.filter(**named).first()) is None:
+        try:
+            with as_uploads(organization.pk, files) as uploads, transaction.atomic():
+                receipt = receive(asked, uploads, organization, request.user, Channel.API)
+                IdempotencyKey.objects.create(**named, job=receipt.job, was_unchanged=receipt.is_unchanged)
+            return accepted(receipt)
+        except IntegrityError as error:  # a repeat may arrive while the first is still being stored
+            if (earlier := IdempotencyKey.objects.filter(**named).first()) is None:
+                raise Conflict(_("Something that this request names has just been deleted.")) from error
+    if not _is_repeat(earlier, asked, files):
+        message = _("This {header} was used for a different request, which became job {job}.")
+        raise Conflict(message.format(header=HEADER, job=earlier.job_id))
+    return accepted(Receipt(earlier.job, earlier.was_unchanged))
 
 
-def accepted(job: Job) -> Response:
-    return Response(JobSerializer(job).data, 202, headers={"Location": reverse("api:job-detail", args=[job.pk])})
+def accepted(receipt: Receipt) -> Response:
+    body = ReceiptSerializer(receipt.job, context={"receipt": receipt}).data
+    return Response(body, 202, headers={"Location": reverse("api:job-detail", args=[receipt.job.pk])})
 
 
-def _digest(files: Sequence[File], fields: dict[str, Any]) -> str:
-    digest = sha256(json.dumps([fields, [file.size for file in files]], default=lambda row: row.pk).encode())
-    for file in files:
-        for chunk in file.chunks():
-            digest.update(chunk)
-        file.seek(0)
-    return digest.hexdigest()
+def _is_repeat(earlier: IdempotencyKey, asked: JobRequest, files: Sequence[File]) -> bool:
+    job = earlier.job
+    # The job that made a delivery needless may have been given answers, which the delivery did not bring.
+    ignored = {"answers"} if earlier.was_unchanged else set()
+    is_same = job.request.again().model_dump(exclude=ignored) == asked.model_dump(exclude=ignored)
+    return is_same and job.kind == asked.kind and list(map(checksum_of, job.uploads)) == list(map(checksum, files))

@@ -1,6 +1,7 @@
 """What formats and steps share: JSON options, checked against the engine's model for their type."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from django.core.exceptions import ValidationError
@@ -22,6 +23,15 @@ class ProblemError(ValidationError):
         self.problem = problem
 
 
+@contextmanager
+def checking(field: str) -> Iterator[None]:
+    """Turns the engine's refusal of some options into that field's errors, each with its path."""
+    try:
+        yield
+    except ConfigError as error:
+        raise ValidationError({field: [ProblemError(problem) for problem in error.problems]}) from error
+
+
 class Configured(models.Model):
     """`full_clean()` is the one validation, for the admin, the API and commands alike."""
 
@@ -37,10 +47,8 @@ class Configured(models.Model):
         super().clean_fields(exclude)
         if {"params", self.type_field} & set(exclude or ()):
             return  # a form excludes the fields that it has already found wrong
-        try:
+        with checking("params"):
             parse(self.option_models[getattr(self, self.type_field)], self.params)
-        except ConfigError as error:
-            raise ValidationError({"params": [ProblemError(problem) for problem in error.problems]}) from error
 
     def as_json(self) -> dict[str, Any]:
         """This row's part of a plan."""

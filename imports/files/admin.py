@@ -14,9 +14,9 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
 from imports.configuration.history.admin import HistoryAdmin
-from imports.configuration.history.documents import INPUT_FORMATS, OUTPUT_FORMATS
 from imports.configuration.history.recording import changes_by, record
 from imports.files.forms import InputFormatForm, OutputFormatForm
+from imports.files.history import INPUT_FORMATS, OUTPUT_FORMATS
 from imports.files.models import InputFormat, OutputFormat
 from transformations.ready_made import ready_made_formats
 

@@ -7,7 +7,8 @@ class FilesConfig(AppConfig):
     name = "imports.files"
 
     def ready(self) -> None:
-        from imports.configuration.history import documents, recording
+        from imports.configuration.history.recording import track
+        from imports.files.history import INPUT_FORMATS, OUTPUT_FORMATS
 
-        recording.track(documents.INPUT_FORMATS)
-        recording.track(documents.OUTPUT_FORMATS)
+        track(INPUT_FORMATS)
+        track(OUTPUT_FORMATS)

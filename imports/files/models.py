@@ -1,15 +1,14 @@
-"""Input formats, output formats, uploaded files, and the revisions of all configuration."""
+"""Input formats, output formats, and uploaded files."""
 
-import json
 from typing import Any
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
+from django.utils.translation import gettext as _
 
-from imports.accounts.models import Organization, OrganizationOwned
-from imports.columns import JSONTextField, storable
+from imports.accounts.models import OrganizationOwned
 from imports.configuration.configured import Configured
 from transformations.options.formats import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
@@ -64,7 +63,7 @@ class InputFormat(Format):
 
 def not_a_standard_download(name: str) -> None:
     if name.casefold() in ("output", "rejected"):
-        raise ValidationError("Every job already has a download of this name. Choose another.")
+        raise ValidationError(_("Every job already has a download of this name. Choose another."))
 
 
 class OutputFormat(Format):
@@ -101,33 +100,8 @@ class Upload(OrganizationOwned):
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=upload_path)
     size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64, blank=True)  # read it through uploads.checksum_of()
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name
-
-
-class Revision(models.Model):
-    """A format, project or list as one change left it. It outlives what it describes; see history/recording.py."""
-
-    organization = models.ForeignKey(Organization, on_delete=models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=30)
-    object_id = models.PositiveBigIntegerField()
-    content = JSONTextField()
-    deleted = models.BooleanField(default=False)
-    author = models.CharField(max_length=150, blank=True)  # a name, which stays when its account goes
-    way = models.CharField(max_length=200, blank=True)
-    change_id = models.CharField(max_length=32)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    organization_path = "organization"
-
-    class Meta:
-        ordering = ["-pk"]
-        indexes = [models.Index(fields=["kind", "object_id"])]
-
-    def __str__(self) -> str:
-        return f"Revision {self.pk}"
-
-    def as_text(self) -> str:
-        return storable(json.dumps(self.content, indent=2, ensure_ascii=False))

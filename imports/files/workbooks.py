@@ -9,10 +9,10 @@ from django.core.files.storage import default_storage
 
 from imports.files import storage
 from transformations import Refusal
+from transformations.messages.message import Message
 from transformations.table import pages
 
 LARGE_CELLS = 500_000  # about half a second, in which the writer lets no other thread of its process run
-WRITER_DIED = "The workbook could not be written, probably for lack of memory. Take it as CSV instead."
 
 
 def make_once(stored_name: str, write: Callable[..., None], tables: Sequence[str]) -> None:
@@ -42,4 +42,4 @@ def _in_own_process(write: Callable[..., None], *arguments: object) -> None:
         try:
             process.submit(write, *arguments).result()
         except (BrokenExecutor, MemoryError) as error:
-            raise Refusal(WRITER_DIED) from error
+            raise Refusal(Message("workbook_not_written")) from error

@@ -1,17 +1,13 @@
-"""The app's name in the menu, and the start of its history."""
+"""The app's name in the menu, and the finding of every app's kinds of job and subscribers."""
 
 from django.apps import AppConfig
-from django.db.models.signals import pre_save
+from django.utils.module_loading import autodiscover_modules
+from django.utils.translation import gettext_lazy as _
 
 
 class JobsConfig(AppConfig):
     name = "imports.jobs"
-    verbose_name = "Processing"
+    verbose_name = _("Processing")
 
     def ready(self) -> None:
-        from imports.files.models import InputFormat
-        from imports.projects.format_names import follow_new_name
-        from imports.projects.history import track_projects
-
-        track_projects()
-        pre_save.connect(follow_new_name, InputFormat)
+        autodiscover_modules("kinds", "subscribers")

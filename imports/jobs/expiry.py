@@ -6,13 +6,14 @@ from django.utils import timezone
 
 from imports.files import storage
 from imports.files.uploads import delete_if_unused
-from imports.jobs.models import SHORT_LIVED, UNFINISHED, Job
+from imports.jobs.models import UNFINISHED, Job
+from imports.jobs.requests import kinds_with
 
 LIFETIME = timedelta(days=1)
 
 
 def delete_expired_jobs() -> None:
-    expired = Job.objects.filter(kind__in=SHORT_LIVED, created_at__lt=timezone.now() - LIFETIME)
+    expired = Job.objects.filter(kind__in=kinds_with(is_short_lived=True), created_at__lt=timezone.now() - LIFETIME)
     for job in list(expired.exclude(status__in=UNFINISHED).only("pk")):
         delete_job(job)
 

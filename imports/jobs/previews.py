@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from imports.jobs import results
 from imports.jobs.models import Job
@@ -11,7 +12,7 @@ from imports.jobs.models import Job
 ROWS_A_PAGE = 20
 MAX_COLUMNS = 200  # a browser stalls on thousands; the downloads have them all
 MAX_CHARACTERS = 500
-REJECTED_HEADINGS = {"_sheet": "Sheet", "_row": "Row", "_reason": "Reason"}
+REJECTED_HEADINGS = {"_sheet": _("Sheet"), "_row": _("Row"), "_reason": _("Reason")}
 
 
 @dataclass
@@ -40,7 +41,7 @@ def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
     headings = REJECTED_HEADINGS if table == "rejected" else {}
     return Preview(
         table=table,
-        columns=[headings.get(column, column) for column in found.columns[:MAX_COLUMNS]],
+        columns=[str(headings.get(column, column)) for column in found.columns[:MAX_COLUMNS]],
         rows=[[shortened(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
         hidden_columns=max(len(found.columns) - MAX_COLUMNS, 0),
         ids=found.ids,

@@ -1,4 +1,4 @@
-"""The Celery task that runs a job."""
+"""The Celery tasks that run a job, and a reaction to an event."""
 
 import os
 from contextlib import closing, suppress
@@ -10,10 +10,11 @@ from celery.exceptions import WorkerLostError
 from celery.worker.request import Request
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.db.models import Q
+from django.utils import timezone
 
-from imports.jobs import sweeper
-from imports.jobs.dispatch import RUN_JOB
-from imports.jobs.models import Job, Status
+from imports.jobs import events, sweeper
+from imports.jobs.models import REACT, RUN_JOB, Job, Status
 from imports.jobs.worker import runner
 from imports.jobs.worker.guard import Guard
 
@@ -25,18 +26,23 @@ def _attempt_prefix(task_id: str, child: int | None) -> str:
     return f"{task_id}-{child}-"
 
 
-class JobRequest(Request):
+class WatchedRequest(Request):
     def on_failure(self, exc_info: Any, *args: Any, **kwargs: Any) -> None:
         """Runs in the worker's parent, so it also hears of a killed child, long before the heartbeat is missed."""
         super().on_failure(exc_info, *args, **kwargs)
-        job = Job.objects.filter(pk=self.args[0])
+        job = Q(pk=self.args[0])
         # Should the database be away, the sweeper does the same later.
         with closing(connection), suppress(DatabaseError):
             if exc_info.type is WorkerLostError:
-                job.filter(status=Status.QUEUED).update(sent_at=None)  # it died before its claim: send it again
-            sweeper.take_back(job.filter(attempt_id__startswith=_attempt_prefix(self.id, self.worker_pid)))
+                Job.objects.filter(job, status=Status.QUEUED).update(due_at=timezone.now())  # it died before its claim
+            sweeper.take_back(job & Q(attempt_id__startswith=_attempt_prefix(self.id, self.worker_pid)))
 
 
-@shared_task(name=RUN_JOB, bind=True, Request=JobRequest)
+@shared_task(name=RUN_JOB, bind=True, Request=WatchedRequest)
 def run_job(task: Task, job_id: int) -> None:
     runner.run_job(job_id, _attempt_prefix(task.request.id, os.getpid()) + uuid4().hex[:8], _guard.run)
+
+
+@shared_task(name=REACT)
+def react(reaction_id: int) -> None:
+    events.react(reaction_id)

@@ -1,4 +1,4 @@
-"""The app's name in the menu, and the start of its history."""
+"""The app's name in the menu, the start of its history, and its mappings for suggestions."""
 
 from django.apps import AppConfig
 
@@ -8,7 +8,10 @@ class MasterDataConfig(AppConfig):
     verbose_name = "Master data"
 
     def ready(self) -> None:
+        from imports.configuration.earlier_mappings import KEEPERS
         from imports.configuration.history.recording import track
         from imports.masterdata.history import LISTS
+        from imports.masterdata.models import MasterDataList
 
         track(LISTS)
+        KEEPERS.append(MasterDataList.mappings_in)

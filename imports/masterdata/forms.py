@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 from django.forms.widgets import Script
+from django.utils.translation import gettext as _
 
-from imports.configuration.configured import ProblemError
-from imports.configuration.editor.fields import JsonTextField
+from imports.configuration.editor.fields import ConfigFormMixin, JsonTextField
 from imports.configuration.editor.widgets import JsonTabsWidget
 from imports.masterdata.models import MasterDataList
 from transformations.masterdata.schemas import Schema
@@ -26,7 +26,7 @@ class TransformerWidget(JsonTabsWidget):
         return super().get_context(name, value, attrs) | {"schema": schema}
 
 
-class ConfigurationForm(forms.ModelForm):
+class ConfigurationForm(ConfigFormMixin, forms.ModelForm):
     config = JsonTextField(widget=TransformerWidget({"aria-label": "Configuration as JSON"}), label="Configuration")
     key = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple,
@@ -46,19 +46,12 @@ class ConfigurationForm(forms.ModelForm):
             fields["key"].choices = [(name, name) for name in schema.columns]
             self.initial["key"] = self.instance.rules["key"]
 
-    def full_clean(self) -> None:
-        """The editor shows each problem beside the control that its path names."""
-        super().full_clean()
-        if errors := self.errors.as_data().get("config"):
-            widget: Any = self.fields["config"].widget
-            widget.problems = [error.problem for error in errors if isinstance(error, ProblemError)]
-
     def clean_name(self) -> str:
         """Django checks a unique pair only if both of its fields are in the form."""
         name = self.cleaned_data["name"]
         others = MasterDataList.objects.filter(organization_id=self.instance.organization_id, name=name)
         if others.exclude(pk=self.instance.pk).exists():
-            raise forms.ValidationError("Another list has this name.")
+            raise forms.ValidationError(_("Another list has this name."))
         return name
 
     def clean_key(self) -> list[str]:

@@ -1,113 +1,160 @@
 """A list's imports: how their plan is made, and how they publish, hold or give way."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.access import Ability, may
+from imports.configuration.ownership import check_same_organization
 from imports.files import storage
+from imports.files.models import Upload
+from imports.files.uploads import have_same_content
+from imports.jobs.actions import closed_by
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import UNFINISHED, Job, Kind, Publication, Status, check_same_organization
+from imports.jobs.models import UNFINISHED, Job, Publication, Status
+from imports.jobs.requests import JobRequest
+from imports.jobs.transitions import transition
 from imports.masterdata import publishing
-from imports.masterdata.models import ListVersion, MasterDataList, Mode
+from imports.masterdata.models import ListVersion, MasterDataList, Mode, Rules
 from transformations import InputFile, Refusal
+from transformations.messages.message import Message
 from transformations.messages.report import Notice
+from transformations.options.answers import GivenAnswer
 
-LIST_DELETED = "The list no longer exists."
-SUPERSEDED = "A newer delivery was published first, so this one was not. Run it again to import it all the same."
+LIST_DELETED = Message("list_deleted")
+SUPERSEDED = Message("superseded")
 
 
-def freeze(job: Job) -> None:
-    if (master_list := job.master_list) is None:
-        raise ValidationError(LIST_DELETED)
+class ListRequest(JobRequest):
+    """What imports and dry runs of a list share."""
+
+    answers: list[GivenAnswer] = []
+    rules: Rules | None = None  # frozen on submission, beside the plan
+
+    def again(self) -> Self:
+        return self.model_copy(update={"rules": None})
+
+    def freeze_settings(self, job: Job, master_list: MasterDataList) -> None:
+        job.plan = master_list.plan(self.answers)
+        job.request_json["rules"] = master_list.rules
+
+    @property
+    def frozen_rules(self) -> Rules:
+        assert self.rules, "only a submitted job's request has them"
+        return self.rules
+
+
+def saved_list(list_id: int, job: Job) -> MasterDataList:
+    if (master_list := MasterDataList.objects.filter(pk=list_id).first()) is None:
+        raise ValidationError(LIST_DELETED.translated(_))
     check_same_organization(job.organization_id, "master_list", master_list)
-    job.target_name, job.fingerprint = master_list.name, master_list.fingerprint
-    job.plan, job.list_rules = master_list.plan, master_list.rules
+    job.master_list, job.target_name = master_list, master_list.name
+    return master_list
 
 
-def must_wait(job: Job) -> bool:
-    """An upsert waits for earlier imports. If it overtook one, that one's rows would never reach the list."""
-    return job.list_rules["mode"] == Mode.UPSERT and _imports(job).filter(pk__lt=job.pk, status__in=UNFINISHED).exists()
+class ListImport(ListRequest):
+    """One delivery to a list. Several files are merged."""
 
+    kind = "list_import"
+    label = gettext_lazy("List import")
 
-def _imports(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(kind=Kind.LIST_IMPORT, master_list_id=job.master_list_id or 0)
+    master_list: int
 
+    def freeze(self, job: Job) -> None:
+        self.freeze_settings(job, saved_list(self.master_list, job))
 
-def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
-    """Comparing is slow, so it happens outside the lock, and again whenever another version went live meanwhile."""
-    job, report = attempt.job, attempt.store(attempt.convert(files))
-    while True:
-        attempt.report_progress("Comparing with the live list", 0.9)
-        master_list = MasterDataList.objects.select_related("live").filter(pk=job.master_list_id or 0).first()
-        if master_list is None:
-            raise Refusal(LIST_DELETED)
-        if master_list.newest_submission > job.pk:
-            report["notices"].append(vars(Notice("superseded", SUPERSEDED, 1, [])))
-            attempt.finish(Status.DONE, report, publication=Publication.SUPERSEDED)
-            return
-        with (
-            default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
-            publishing.drafted(master_list, delivery, job.list_rules, report["rows"], attempt.id) as version,
-            publishing.locked(master_list.pk) as current,
-        ):
-            if current and current.live_id == version.previous_id and current.newest_submission < job.pk:
-                _end(attempt, report, current, version)
+    def locked(self) -> AbstractContextManager[MasterDataList | None]:
+        """The lock makes a list's imports appear in the order of their ids, which is the order that they must keep."""
+        return publishing.locked(self.master_list)
+
+    def unchanged_since(self, uploads: Sequence[Upload], is_attended: bool) -> Job | None:
+        """The last import, if it had the same bytes and settings. Only someone who means to may undo a rollback."""
+        last = self._imports().defer("report").select_related("master_list").first()
+        if not last or not last.master_list or last.status in (Status.FAILED, Status.CANCELLED):
+            return None
+        master_list, asked = last.master_list, last.request_as(ListImport)
+        is_live = ListVersion.objects.filter(job=last, pk=master_list.live_id or 0).exists()
+        if is_attended and not is_live:
+            return None
+        has_same_plan = last.plan | {"answers": []} == master_list.plan() and self.answers in ([], asked.answers)
+        is_same = has_same_plan and asked.rules == master_list.rules and have_same_content(last.uploads, uploads)
+        return last if is_same else None
+
+    def must_wait(self, job: Job) -> bool:
+        """An upsert waits for earlier imports. If it overtook one, that one's rows would never reach the list."""
+        earlier = self._imports().filter(pk__lt=job.pk, status__in=UNFINISHED)
+        return self.frozen_rules["mode"] == Mode.UPSERT and earlier.exists()
+
+    def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
+        """Comparing is slow, so it happens outside the lock, and again if another version went live meanwhile."""
+        job, report = attempt.job, attempt.store(attempt.convert(files))
+        while True:
+            attempt.report_progress(Message("progress.comparing"), 0.9)
+            master_list = MasterDataList.objects.select_related("live").filter(pk=job.master_list_id or 0).first()
+            if master_list is None:
+                raise Refusal(LIST_DELETED)
+            if master_list.newest_submission > job.pk:
+                report["notices"].append(vars(Notice(SUPERSEDED.code, SUPERSEDED, 1, [])))
+                attempt.finish(Status.DONE, report, publication=Publication.SUPERSEDED)
                 return
+            with (
+                default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
+                publishing.drafted(master_list, delivery, self.frozen_rules, report["rows"], attempt.id) as version,
+                self.locked() as current,
+            ):
+                if current and current.live_id == version.previous_id and current.newest_submission < job.pk:
+                    self._end(attempt, report, current, version)
+                    return
 
-
-def _end(attempt: Attempt, report: dict[str, Any], master_list: MasterDataList, version: ListVersion) -> None:
-    """One transaction with the job's last update, so that only the attempt that holds the job publishes."""
-    version.submission = attempt.job.pk
-    is_accepted = attempt.job.closed_at is not None
-    if version.held_because and not is_accepted:
-        version.save()
-        attempt.finish(Status.REVIEW, report, version=version, publication=Publication.HELD)
-    else:
-        _publish(attempt.job, master_list, version)
-        status = Status.REVIEW if report["rows"]["rejected"] and not is_accepted else Status.DONE
-        attempt.finish(status, report, version=version, publication=Publication.PUBLISHED)
-
-
-def _publish(job: Job, master_list: MasterDataList, version: ListVersion) -> None:
-    publishing.publish(master_list, version)
-    overtaken = _imports(job).filter(pk__lt=job.pk, status=Status.REVIEW, publication=Publication.HELD)
-    overtaken.update(status=Status.CANCELLED, publication=Publication.SUPERSEDED, error=SUPERSEDED)
-    publishing.discard(master_list.versions.filter(submission__lt=job.pk))
-
-
-def accept(job: Job, user: Any) -> None:
-    """Publishes a held version. If it was compared with a version that is no longer live, the job runs again."""
-    with publishing.locked(job.master_list_id) as master_list:
-        job.refresh_from_db()
-        if job.publication == Publication.SUPERSEDED:
-            raise ValidationError(SUPERSEDED)
-        if not job.is_held:
-            job.close_review(user)
-            return
+    def publish_held(self, job: Job, user: Any) -> None:
+        """If it was compared with a version that is no longer live, the job runs again."""
         if not may(user, Ability.CONFIGURE, job.organization_id):
-            raise PermissionDenied("Only a manager, IT or an admin may publish a held delivery.")
-        if master_list is None or (version := job.version) is None:
-            raise ValidationError(LIST_DELETED)
-        job.close_review(user)
-        if version.previous_id == master_list.live_id:
-            _publish(job, master_list, version)
-            Job.objects.filter(pk=job.pk).update(publication=Publication.PUBLISHED)
+            raise PermissionDenied(_("Only a manager, IT or an admin may publish a held delivery."))
+        if (version := ListVersion.objects.select_related("master_list").filter(job=job).first()) is None:
+            raise ValidationError(LIST_DELETED.translated(_))
+        if version.previous_id == version.master_list.live_id:
+            self._publish(version.master_list, version)
+            transition(job, Status.DONE, publication=Publication.PUBLISHED, **closed_by(user))
+            return
+        self.discard_held(job)
+        transaction.on_commit(partial(storage.delete_folder, job.results_folder))
+        results = ("publication", "report", "results_folder", "attempts", "progress", "started_at", "finished_at")
+        counts = ("rows_read", "rows_output", "rows_rejected", "rows_filtered")
+        transition(job, Status.QUEUED, **{name: getattr(Job(), name) for name in results + counts}, **closed_by(user))
+
+    def discard_held(self, job: Job) -> None:
+        publishing.discard(ListVersion.objects.filter(job=job))
+
+    def clear_up(self, attempt: Attempt) -> None:
+        publishing.delete_draft(MasterDataList(pk=self.master_list), attempt.id)  # the list may be gone by now
+
+    def _imports(self) -> QuerySet[Job]:
+        return Job.objects.filter(kind=self.kind, master_list_id=self.master_list)
+
+    def _end(self, attempt: Attempt, report: dict[str, Any], master_list: MasterDataList, version: ListVersion) -> None:
+        """One transaction with the job's last update, so that only the attempt that holds the job publishes."""
+        version.job_id = version.submission = attempt.job.pk
+        is_accepted = attempt.job.closed_at is not None
+        if version.held_because and not is_accepted:
+            version.save()
+            attempt.finish(Status.REVIEW, report, publication=Publication.HELD)
         else:
-            _queue_again(job)
-    job.refresh_from_db()
+            self._publish(master_list, version)
+            status = Status.REVIEW if report["rows"]["rejected"] and not is_accepted else Status.DONE
+            attempt.finish(status, report, publication=Publication.PUBLISHED)
 
-
-def _queue_again(job: Job) -> None:
-    publishing.discard(ListVersion.objects.filter(job=job))
-    transaction.on_commit(partial(storage.delete_folder, job.results_folder))
-    results = ("publication", "report", "results_folder", "attempts", "progress", "started_at", "finished_at")
-    counts = ("rows_read", "rows_output", "rows_rejected", "rows_filtered")
-    unset = {name: getattr(Job(), name) for name in results + counts}
-    Job.objects.filter(pk=job.pk).update(status=Status.QUEUED, sent_at=timezone.now(), **unset)
+    def _publish(self, master_list: MasterDataList, version: ListVersion) -> None:
+        publishing.publish(master_list, version)
+        held = self._imports().filter(pk__lt=version.submission, status=Status.REVIEW, publication=Publication.HELD)
+        why = {"publication": Publication.SUPERSEDED, "error": SUPERSEDED, "error_code": SUPERSEDED.code}
+        for overtaken in list(held.defer(*Job.BULKY)):
+            transition(overtaken, Status.CANCELLED, None, **why)
+        publishing.discard(master_list.versions.filter(submission__lt=version.submission))

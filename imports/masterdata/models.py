@@ -1,10 +1,8 @@
 """Master data lists and their versions. The records themselves are in Parquet files."""
 
-import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
-from hashlib import sha256
-from typing import IO, Any, Literal, TypedDict, cast
+from typing import IO, Any, Literal, cast
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -14,16 +12,20 @@ from django.db import models, transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.urls import reverse
+from typing_extensions import TypedDict  # pydantic cannot use typing's before Python 3.12
 
 from imports.accounts.models import OrganizationOwned
-from imports.columns import JSONTextField
-from imports.configuration.configured import ProblemError
+from imports.columns import JSONTextField, MessageField
+from imports.configuration.configured import checking
 from imports.files import storage
+from imports.jobs.models import Job
 from transformations.masterdata.options import parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
-from transformations.messages.errors import ConfigError
 from transformations.messages.hints import suggestion
 from transformations.names import quote
+from transformations.options.answers import GivenAnswer
+from transformations.suggest.mapped import pairs_in_columns
+from transformations.suggest.mappings import Pair
 
 
 class Mode(models.TextChoices):
@@ -39,12 +41,17 @@ class Rules(TypedDict):
     hold_percent: int
 
 
+def list_types() -> dict[str, str]:
+    """A function, so that a new type needs no migration."""
+    return {name: schema.label for name, schema in SCHEMAS.items()}
+
+
 class MasterDataList(OrganizationOwned):
     name = models.CharField(max_length=200)
     list_type = models.CharField(
         "type",
         max_length=30,
-        choices={name: schema.label for name, schema in SCHEMAS.items()},
+        choices=list_types,
         help_text="Decides which columns the list can have. It cannot be changed later.",
     )
     config = JSONTextField("configuration", default=dict, blank=True)
@@ -97,9 +104,10 @@ class MasterDataList(OrganizationOwned):
 
     def _config_problems(self) -> list[Any]:
         try:
-            parse_transformer(self.list_type, self.config)
-        except ConfigError as error:
-            return [ProblemError(problem) for problem in error.problems]
+            with checking("config"):
+                parse_transformer(self.list_type, self.config)
+        except ValidationError as error:
+            return error.error_dict["config"]
         return []
 
     def _key_problems(self) -> list[str]:
@@ -112,6 +120,11 @@ class MasterDataList(OrganizationOwned):
             if name not in columns
         ]
 
+    @classmethod
+    def mappings_in(cls, organization_id: int) -> list[Pair]:
+        lists = cls.objects.filter(organization_id=organization_id).order_by("-pk")
+        return [pair for found in lists for pair in pairs_in_columns(found.config.get("columns") or {})]
+
     @property
     def schema(self) -> Schema:
         return SCHEMAS[self.list_type]
@@ -120,19 +133,14 @@ class MasterDataList(OrganizationOwned):
     def folder(self) -> str:
         return f"lists/{self.pk}"
 
-    @property
-    def plan(self) -> dict[str, Any]:
-        return {"list_import": {"list_type": self.list_type, "config": self.config}}
+    def plan(self, answers: Sequence[GivenAnswer] = ()) -> dict[str, Any]:
+        list_import = {"list_type": self.list_type, "config": self.config}
+        return {"list_import": list_import, "answers": [answer.model_dump() for answer in answers]}
 
     @property
     def rules(self) -> Rules:
         key = list(dict.fromkeys(self.key or self.schema.key))
         return cast(Rules, {"key": key, "mode": self.mode, "hold_percent": self.hold_percent})
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes whenever the same file might import differently."""
-        return sha256(json.dumps([self.plan, self.rules], sort_keys=True).encode()).hexdigest()
 
 
 @receiver(post_delete, sender=MasterDataList)
@@ -146,6 +154,7 @@ class ListVersion(models.Model):
     master_list = models.ForeignKey(MasterDataList, on_delete=models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField(null=True)  # from 1; a held version has none yet
     previous = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
+    job = models.OneToOneField(Job, null=True, on_delete=models.SET_NULL, related_name="version")
     submission = models.PositiveBigIntegerField()  # the id of its job: a higher one was submitted later
     folder = models.CharField(max_length=200)
 
@@ -156,7 +165,7 @@ class ListVersion(models.Model):
     removed = models.PositiveBigIntegerField()
     unchanged = models.PositiveBigIntegerField()
     partitions = JSONTextField(default=list)
-    held_because = models.TextField(blank=True)
+    held_because = MessageField(blank=True)
 
     published_at = models.DateTimeField(null=True)
     restored_at = models.DateTimeField(null=True)

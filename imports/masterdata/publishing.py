@@ -11,10 +11,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from imports.files import storage
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
-from transformations.names import counted
+from transformations.messages.message import Message
 from transformations.table.parquet import Source
 from transformations.versions.merge import build_version
 
@@ -33,12 +34,12 @@ def compare(master_list: MasterDataList, delivery: Source, rules: Rules, rows: R
 
 def _reason_to_hold(version: ListVersion, rules: Rules, rows: Rows) -> str:
     if not rows["output"]:
-        return "The delivery has no records."
-    removed = f"It would remove {version.removed:,} of the list's {counted(version.previous_records, 'record')}"
+        return Message("held.no_records")
+    counts = {"removed": version.removed, "records": version.previous_records}
     if version.removed * 100 > version.previous_records * rules["hold_percent"]:
-        return f"{removed}, which is more than {rules['hold_percent']}%."
+        return Message("held.removes_many", **counts, percent=rules["hold_percent"])
     if version.removed and rows["rejected"]:
-        return f"{removed}, perhaps only because of its {counted(rows['rejected'], 'rejected row')}."
+        return Message("held.removes_rejected", **counts, rejected=rows["rejected"])
     return ""
 
 
@@ -85,7 +86,7 @@ def publish(master_list: MasterDataList, version: ListVersion) -> None:
 def restore(version: ListVersion, user: Any) -> None:
     """Makes a published version live again. The caller has checked that the user may configure the list."""
     if version.number is None:
-        raise ValidationError("This version has never been published. Accept its import instead.")
+        raise ValidationError(_("This version has never been published. Accept its import instead."))
     with locked(version.master_list_id) as master_list:
         if master_list and master_list.live_id != version.pk:
             version.restored_at, version.restored_by = timezone.now(), user

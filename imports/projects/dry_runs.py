@@ -4,51 +4,61 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.configuration.configured import ProblemError
 from imports.files.limits import configured_limits
 from imports.files.models import InputFormat
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import FormatChoice, Job, Status, check_same_organization
+from imports.jobs.models import Job, Status
+from imports.jobs.requests import Unchecked
+from imports.jobs.waking import QUICK_QUEUE
+from imports.projects.plans import FormatChoice, ProjectRequest
 from imports.projects.suggestions import suggest
 from transformations import ConfigError, InputFile, Plan, Refusal
 from transformations.messages.errors import Problem
-from transformations.messages.hints import suggestion
 from transformations.review.walkthrough import Walkthrough, fitting_formats
 
-DRAFT_KEYS = ("format", "steps", "suggest")
-UNNAMED = "This format"
+
+class ProjectDryRun(ProjectRequest):
+    kind = "project_dry_run"
+    label = gettext_lazy("Dry run of a format or project")
+    queue = QUICK_QUEUE
+    is_short_lived = True
+
+    steps: Unchecked = None  # they stand in for the project's
+    suggest: bool = False  # stop before the first mapping step, and propose its sources
+
+    def freeze(self, job: Job) -> None:
+        super().freeze(job)
+        if isinstance(self.format, dict):
+            job.plan["formats"] = [{**self.format, "name": self.format.get("name") or _("This format")}]
+        if self.steps is not None:
+            job.plan["steps"] = self.steps
+        try:
+            plan = Plan.parse(job.plan)
+        except ConfigError as error:
+            raise ValidationError(_by_field(error)) from None
+        job.target_name = job.target_name or (plan.formats[0].name if plan.must_fit else "")
+
+    def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
+        plan = Plan.parse(attempt.job.plan)
+        if self.suggest:
+            suggest(attempt, files, plan)
+            return
+        walkthrough = Walkthrough()
+        attempt.findings["walkthrough"] = walkthrough.stages
+        try:
+            result = attempt.convert(files, walkthrough.observe)
+        except Refusal as refusal:
+            attempt.findings["overlaps"] = _overlaps(attempt, files[0], plan, refusal.format, self.input_format)
+            raise
+        attempt.findings["overlaps"] = _overlaps(attempt, files[0], plan, result.report.format, self.input_format)
+        attempt.finish(Status.DONE, attempt.store(result))
 
 
-def freeze(job: Job) -> None:
-    """The draft's `steps` stand in for the project's, and its `format` for the job's input format.
-
-    With `suggest`, the run stops before the first mapping step and proposes its sources.
-    """
-    for key in job.draft.keys() - set(DRAFT_KEYS):
-        raise ValidationError({key: f"A dry run has no such setting. {suggestion(key, DRAFT_KEYS)}"})
-    check_same_organization(job.organization_id, "project", job.project)
-    check_same_organization(job.organization_id, "input_format", job.input_format)
-    saved = InputFormat.objects.filter(organization_id=job.organization_id)
-    if job.format_choice == FormatChoice.NONE:
-        saved = saved.none()
-    tried = job.draft.get("format", job.input_format and job.input_format.as_json())
-    if isinstance(tried, dict):
-        tried = {**tried, "name": tried.get("name") or UNNAMED}
-    job.target_name = str(job.project or job.input_format or "")
-    job.plan = {
-        "formats": [found.as_json() for found in saved] if tried is None else [tried],
-        "must_fit": tried is not None,
-        "steps": job.draft.get("steps", [step.as_json() for step in job.project.steps.all()] if job.project else []),
-        "outputs": [output.as_json() for output in job.project.output_formats.all()] if job.project else [],
-    }
-    try:
-        Plan.parse(job.plan)
-    except ConfigError as error:
-        raise ValidationError(_by_draft_key(error)) from None
-
-
-def _by_draft_key(error: ConfigError) -> dict[str, list[ValidationError]]:
+def _by_field(error: ConfigError) -> dict[str, list[ValidationError]]:
     errors: dict[str, list[ValidationError]] = {}
     for problem in error.problems:
         path, message = problem.path, problem.message
@@ -59,29 +69,15 @@ def _by_draft_key(error: ConfigError) -> dict[str, list[ValidationError]]:
     return errors
 
 
-def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
-    plan = Plan.parse(attempt.job.plan)
-    if attempt.job.draft.get("suggest"):
-        suggest(attempt, files, plan)
-        return
-    walkthrough = Walkthrough()
-    attempt.findings["walkthrough"] = walkthrough.stages
-    try:
-        result = attempt.convert(files, walkthrough.observe)
-    except Refusal as refusal:
-        attempt.findings["overlaps"] = _overlaps(attempt, files[0], plan, refusal.format)
-        raise
-    attempt.findings["overlaps"] = _overlaps(attempt, files[0], plan, result.report.format)
-    attempt.finish(Status.DONE, attempt.store(result))
-
-
-def _overlaps(attempt: Attempt, file: InputFile, plan: Plan, used: str | None) -> dict[str, list[str]]:
+def _overlaps(
+    attempt: Attempt, file: InputFile, plan: Plan, used: str | None, own: FormatChoice
+) -> dict[str, list[str]]:
     """The other formats that fit too: those tried `earlier` than the one used, and those that it hides, `later`."""
     if used is None:
         return {"earlier": [], "later": []}
     job = attempt.job
     saved = list(InputFormat.objects.filter(organization_id=job.organization_id))
-    is_own = (lambda found: found.pk == job.input_format_id) if plan.must_fit else (lambda found: found.name == used)
+    is_own = (lambda found: found.pk == own) if plan.must_fit else (lambda found: found.name == used)
     place = next((index for index, found in enumerate(saved) if is_own(found)), len(saved))  # a new format goes last
     others: dict[str, Any] = {"earlier": saved[:place] if plan.must_fit else [], "later": saved[place + 1 :]}
     return {

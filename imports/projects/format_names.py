@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from imports.files.models import InputFormat
-from imports.jobs.models import Step
+from imports.projects.models import Step
 from transformations.names import fold
 
 

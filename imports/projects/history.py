@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
 
 from imports.configuration.history.documents import Document, Documents, save_checked
 from imports.configuration.history.recording import record, track
 from imports.files.models import OutputFormat
-from imports.jobs.models import Project, Step
-from transformations.names import listing, quote
+from imports.projects.models import Project, Step
+from imports.projects.steps import numbering_steps, parse_steps, replace_steps
+from transformations.names import quote
 
 
 class ProjectDocuments(Documents):
@@ -23,13 +23,8 @@ class ProjectDocuments(Documents):
     def write(self, row: Any, document: Document) -> list[str]:
         row.name = document.get("name", "")
         save_checked(row)
-        row.steps.all().delete()
-        for position, step in enumerate(document.get("steps", [])):
-            place = f"Step {position + 1}: "
-            if not isinstance(step, dict) or step.get("type") not in list(Step.option_models):
-                raise ValidationError(f'{place}Give an object whose "type" is one of {listing(Step.option_models)}.')
-            params = {key: value for key, value in step.items() if key != "type"}
-            save_checked(Step(project=row, position=position, type=step["type"], params=params), place)
+        with numbering_steps():
+            replace_steps(row, parse_steps(document.get("steps", [])))
         names = document.get("output_formats", [])
         outputs = [found for found in OutputFormat.objects.filter(organization=row.organization) if found.name in names]
         row.output_formats.set(outputs)

@@ -4,11 +4,13 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may
 from imports.files.models import InputFormat
 from imports.jobs.intake import submit
-from imports.jobs.models import FormatChoice, Job
+from imports.jobs.models import Job
+from imports.projects.runs import ProjectRun
 from transformations.names import distinct
 from transformations.ready_made import ready_made_formats
 
@@ -17,8 +19,8 @@ from transformations.ready_made import ready_made_formats
 def add_and_run_again(job: Job, user: Any) -> Job:
     if not may(user, Ability.CONFIGURE, job.organization_id):
         raise PermissionDenied
-    if not (found := job.report.get("ready_made")):
-        raise ValidationError("No ready-made format fits this file.")
+    if not isinstance(job.request, ProjectRun) or not (found := job.report.get("ready_made")):
+        raise ValidationError(_("No ready-made format fits this file."))
     ready = ready_made_formats()[found["slug"]]
     formats = InputFormat.objects.filter(organization_id=job.organization_id)
     # It may have been added since this file was refused.
@@ -26,12 +28,5 @@ def add_and_run_again(job: Job, user: Any) -> Job:
     if chosen is None:
         name = distinct(ready["name"], {other.name for other in formats})
         chosen = InputFormat.objects.create(organization_id=job.organization_id, **(ready | {"name": name}))
-    return submit(
-        job.uploads,
-        organization=job.organization,
-        project=job.project,
-        format_choice=FormatChoice.CHOSEN,
-        input_format=chosen,
-        created_by=user,
-        retry_of=job,
-    )
+    run = job.request.model_copy(update={"input_format": chosen.pk, "format": None})
+    return submit(run, job.uploads, job.organization, user, retry_of=job)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from imports.configuration.earlier_mappings import earlier_mappings
-from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import Job, Kind, Status
+from imports.jobs.models import Job, Status
 from imports.jobs.results import open_table
-from transformations import InputFile, Plan, run
+from imports.projects.runs import ProjectRun
+from transformations import InputFile, Plan
 from transformations.suggest.for_project import mapping_position, suggest_for_project
 from transformations.suggest.kinds_of_file import Layout
 from transformations.table.parquet import StoredTable
@@ -19,7 +19,7 @@ EARLIER_JOBS = 300
 def suggest(attempt: Attempt, files: Sequence[InputFile], plan: Plan) -> None:
     job = attempt.job
     before = plan.model_copy(update={"steps": plan.steps[: mapping_position(plan.steps) or 0], "outputs": []})
-    result = run(files, before, limits=configured_limits(), progress=attempt.report_progress)
+    result = attempt.convert(files, plan=before)
     file = Layout(format=result.report.format, columns=list(result.rejected_as_read.columns))
     pairs = earlier_mappings(job.organization_id)
     suggestions = suggest_for_project(result.table, plan, pairs, file, _earlier_files(job))
@@ -30,7 +30,7 @@ def _earlier_files(job: Job) -> list[Layout]:
     """The kinds of file that the project has taken, which a change for this one must leave alone."""
     if job.project_id is None:
         return []
-    done = Job.objects.filter(kind=Kind.PROJECT, status=Status.DONE, project_id=job.project_id)
+    done = Job.objects.filter(kind=ProjectRun.kind, status=Status.DONE, project_id=job.project_id)
     layouts: list[Layout] = []
     for earlier in done.exclude(results_folder="").only("report", "results_folder").order_by("-pk")[:EARLIER_JOBS]:
         # Retention may delete a result at any moment.

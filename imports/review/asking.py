@@ -1,42 +1,42 @@
 """Asks a worker for something about a job: a replay, the preview of a fix, or an explanation."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may
-from imports.files.models import Upload
 from imports.jobs.intake import submit
-from imports.jobs.models import Job, Kind, Status
+from imports.jobs.models import Job, Status
 from imports.review.correcting import locked
+from imports.review.explanations import Explanation
+from imports.review.fix_previews import Fix, FixPreview
 from imports.review.rejected import find_cell, key_of, open_review
+from imports.review.replays import Replay
 
 
 def apply_corrections(job: Job, user: Any) -> Job:
     with locked(job) as current:
-        return _submit(current, user, Kind.REPLAY, job.uploads)
+        replay = Replay(corrections=list(job.corrections.standing().values_list("pk", flat=True)))
+        return submit(replay, job.uploads, job.organization, user, subject=current)
 
 
 def preview_fix(job: Job, user: Any, *, row: int, cell: str, value: str) -> Job:
     with open_review(job) as review:
         found = find_cell(job, review, row, cell)
-    fix = {"step": found.fault.step, "column": found.fault.column, "supplied": found.supplied, "value": value}
+    fix = Fix(step=found.fault.step, column=found.fault.column or "", supplied=found.supplied, value=value)
     may_remember = found.is_faulty and may(user, Ability.CONFIGURE, job.organization_id)
-    draft = {"row": row, "fix": fix, "is_faulty": found.is_faulty, "may_remember": may_remember}
-    return _submit(job, user, Kind.FIX_PREVIEW, [], draft=draft)
+    steps = [step.as_json() for step in job.project.steps.all()] if job.project and may_remember else None
+    preview = FixPreview(row=row, fix=fix, is_faulty=found.is_faulty, steps=steps)
+    return submit(preview, [], job.organization, user, subject=job)
 
 
 def explain(job: Job, user: Any, *, row: int, result: str) -> Job:
-    """One explanation serves all the cells of its row, for everyone, until the result changes."""
+    """One explanation serves all the cells of its row, for everyone, until other corrections are applied."""
     if result != key_of(job.results_folder):
-        raise ValidationError("Corrections have changed the output since you opened this page. Load it again.")
-    fingerprint = key_of(result, row)
-    usable = job.errands.filter(fingerprint=fingerprint).exclude(status__in=[Status.FAILED, Status.CANCELLED])
-    return usable.only("pk").first() or _submit(
-        job, user, Kind.EXPLANATION, job.uploads, draft={"row": row}, fingerprint=fingerprint
-    )
-
-
-def _submit(job: Job, user: Any, kind: Kind, files: Sequence[Upload], **request: Any) -> Job:
-    return submit(files, kind=kind, subject=job, organization_id=job.organization_id, created_by=user, **request)
+        raise ValidationError(_("Corrections have changed the output since you opened this page. Load it again."))
+    applied = job.corrections.filter(is_applied=True).values_list("pk", flat=True)
+    asked = Explanation(row=row, corrections=list(applied))
+    usable = job.follow_ups.filter(kind=asked.kind).exclude(status__in=[Status.FAILED, Status.CANCELLED])
+    same = (other for other in usable.only("subject", "request_json") if other.request_json == asked.model_dump())
+    return next(same, None) or submit(asked, job.uploads, job.organization, user, subject=job)

@@ -9,39 +9,46 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from imports.jobs.models import Job, Kind, Status
+from imports.jobs.models import Job, Status
+from imports.jobs.transitions import transition
 from imports.review.models import Correction
-from imports.review.rejected import Cell, deed, find_cell, key_of, open_review
+from imports.review.rejected import Cell, cause_key, find_cell, key_of, open_review, what_was_done
 from imports.review.remembering import remember
+from imports.review.replays import status_for
 from transformations.review.rejected_rows import Review
 from transformations.table.row_set import RowSet
 from transformations.table.table import place
 
-NEW_RESULT = "Corrections were applied meanwhile, so the rejected rows have changed. Look at them, then try again."
+NEW_RESULT = gettext_lazy(
+    "Corrections were applied meanwhile, so the rejected rows have changed. Look at them, then try again."
+)
 
 
 class Conflict(Exception):
     """Someone else was first with the same cell. Asking again with this `seen` overrules them."""
 
     def __init__(self, others: list[Correction]) -> None:
-        super().__init__(f"Meanwhile, {'; '.join(deed(other) for other in others[-3:])}.")
+        super().__init__(f"Meanwhile, {'; '.join(what_was_done(other) for other in others[-3:])}.")
         self.seen = others[-1].pk
 
 
 def is_open(job: Job) -> bool:
     """A job that its corrections made clean stays open, so that they can be undone. Accepting closes it."""
-    return job.kind == Kind.PROJECT and job.status in (Status.REVIEW, Status.DONE) and job.closed_at is None
+    return job.request.is_correctable and job.status in (Status.REVIEW, Status.DONE) and job.closed_at is None
 
 
 @contextmanager
 def locked(job: Job) -> Iterator[Job]:
-    """Corrections, the end of a replay and accepting take turns on the job's row."""
+    """Corrections, the end of a replay and accepting each lock the job's row."""
     with transaction.atomic():
         current = Job.objects.select_for_update().get(pk=job.pk)
         if not is_open(current):
-            raise ValidationError("This job is not open for corrections.")
+            raise ValidationError(_("This job is not open for corrections."))
         yield current
 
 
@@ -57,7 +64,7 @@ def fix(
     with locked(job):
         standing = _standing(job)
         if drops := [other for other in standing if other.is_drop and other.rows & this_row]:
-            raise ValidationError(f"{deed(drops[-1])}. To fix it, first undo that under Corrections.")
+            raise ValidationError(f"{what_was_done(drops[-1])}. To fix it, first undo that under Corrections.")
         fixes = [other for other in standing if other.is_at(step, column)]
         single = (other.rows for other in fixes if other.row_count == 1 and other.value != found.fault.value)
         rows = rows.without(own for own in single if not own & this_row)
@@ -95,7 +102,9 @@ def drop_row(job: Job, user: Any, *, row: int, seen: int) -> Correction:
 
 def drop_cause(job: Job, user: Any, *, cause: str, result: str) -> Correction:
     """Leaves out the rows with a waiting fix: people fix what they can, and then drop the rest."""
-    text = next((listed["cause"] for listed in job.report.get("causes", []) if key_of(listed["cause"]) == cause), None)
+    text = next(
+        (listed["cause"] for listed in job.report.get("causes", []) if cause_key(listed["cause"]) == cause), None
+    )
     if text is None:
         raise ValidationError(NEW_RESULT)
     with open_review(job) as review:
@@ -105,16 +114,16 @@ def drop_cause(job: Job, user: Any, *, cause: str, result: str) -> Correction:
             raise ValidationError(NEW_RESULT)
         rows = rows.without(other.rows for other in _standing(job) if not other.is_applied)
         if not rows:
-            raise ValidationError("Each of these rows is already fixed or dropped.")
+            raise ValidationError(_("Each of these rows is already fixed or dropped."))
         return _log(job, user, rows, place=text)
 
 
 def undo(job: Job, user: Any, *, correction: int) -> None:
     with locked(job) as current:
         if not job.corrections.standing().filter(pk=correction).update(undone_by=user, undone_at=timezone.now()):
-            raise ValidationError("This correction is already undone.")
-        needs_review = current.rows_rejected or job.corrections.waiting().exists()
-        Job.objects.filter(pk=job.pk).update(status=Status.REVIEW if needs_review else Status.DONE)
+            raise ValidationError(_("This correction is already undone."))
+        if (status := status_for(job, current.rows_rejected)) != current.status:
+            transition(job, status)
 
 
 def _standing(job: Job) -> list[Correction]:
@@ -122,5 +131,5 @@ def _standing(job: Job) -> list[Correction]:
 
 
 def _log(job: Job, user: Any, rows: RowSet, **fields: Any) -> Correction:
-    Job.objects.filter(pk=job.pk).update(status=Status.REVIEW)  # a replay may have just ended it
+    transition(job, Status.REVIEW, Q(status=Status.DONE))  # a replay may have just ended it
     return job.corrections.create(created_by=user, packed_rows=rows.pack(), row_count=len(rows), **fields)

@@ -3,30 +3,42 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext_lazy
+
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Status
-from imports.review.plans import chosen_plan, subject_of
+from imports.jobs.requests import JobRequest
+from imports.jobs.waking import QUICK_QUEUE
+from imports.review.plans import corrected_plan, subject_of
 from imports.review.rejected import corrections_by_row
-from transformations import InputFile, Plan
+from transformations import InputFile
 from transformations.review.explain import explain_row
 
 
-def freeze(explanation: Job) -> None:
-    applied = subject_of(explanation).corrections.filter(is_applied=True)
-    explanation.draft["corrections"] = list(applied.values_list("pk", flat=True))
+class Explanation(JobRequest):
+    kind = "explanation"
+    label = gettext_lazy("Explanation of a row")
+    queue = QUICK_QUEUE
+    is_short_lived = True
 
+    row: int
+    corrections: list[int]  # those that are in the result
 
-def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
-    plan, row = Plan.parse(chosen_plan(attempt.job)), attempt.job.draft["row"]
-    cells = explain_row(files, plan, row, limits=configured_limits(), progress=attempt.report_progress)
-    attempt.finish(Status.DONE, {"cells": [{"name": name, **cell} for name, cell in cells.items()]})
+    def freeze(self, job: Job) -> None:
+        job.target_name = subject_of(job).target_name
+
+    def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
+        plan = corrected_plan(subject_of(attempt.job), self.corrections)
+        cells = explain_row(files, plan, self.row, limits=configured_limits(), progress=attempt.report_progress)
+        attempt.finish(Status.DONE, {"cells": [{"name": name, **cell} for name, cell in cells.items()]})
 
 
 def explained_cell(explanation: Job, position: int) -> dict[str, Any]:
     """One cell of a finished explanation, with the fixes that each stage's values got and whether they changed."""
-    cell, row = explanation.report["cells"][position], explanation.draft["row"]
-    applied = subject_of(explanation).corrections.filter(pk__in=explanation.draft["corrections"])
+    asked = explanation.request_as(Explanation)
+    cell, row = explanation.report["cells"][position], asked.row
+    applied = subject_of(explanation).corrections.filter(pk__in=asked.corrections)
     fixes = {
         (fix.step, fix.column): fix for fix in corrections_by_row(applied.select_related("created_by"), [row])[row]
     }

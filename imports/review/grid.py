@@ -9,7 +9,7 @@ from django.http import QueryDict
 from imports.jobs.models import Job
 from imports.jobs.previews import MAX_COLUMNS, ROWS_A_PAGE, page_of, shortened
 from imports.review.models import Correction
-from imports.review.rejected import Cell, cells_of, corrections_by_row, key_of, open_review, other_cells
+from imports.review.rejected import Cell, cause_key, cells_of, corrections_by_row, open_review, other_cells
 from transformations.review.rejected_rows import ReviewRow
 
 
@@ -28,7 +28,7 @@ class GridRow:
 
 
 def grid(job: Job, query: QueryDict) -> dict[str, Any]:
-    causes = [{**listed, "key": key_of(listed["cause"])} for listed in job.report["causes"]]
+    causes = [{**listed, "key": cause_key(listed["cause"])} for listed in job.report["causes"]]
     cause = next((listed for listed in causes if listed["key"] == query.get("cause")), None)
     cause = causes[0] if len(causes) == 1 else cause
     page, offset = page_of(cause["count"] if cause else job.rows_rejected or 0, query.get("rows"))

@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from imports.columns import JSONTextField
+from imports.columns import JSONTextField, JSONWithMessagesField
 from transformations.table.row_set import RowSet
 
 
@@ -28,7 +28,7 @@ class Correction(models.Model):
     # The rows are settled when the person decides, so a later result never widens "all with this value".
     packed_rows = models.BinaryField()
     row_count = models.PositiveBigIntegerField()
-    place = JSONTextField(default=str)  # in words: the one row, or the cause of dropped rows
+    place = JSONWithMessagesField(default=str)  # the one row, or the cause of dropped rows
 
     step = models.IntegerField(null=True)  # with `column`, the cell; none for a drop
     column = JSONTextField(default=str)

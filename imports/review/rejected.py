@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from imports.jobs import results
 from imports.jobs.models import Job
 from imports.review.models import Correction
 from transformations import Refusal
+from transformations.messages.message import identity
 from transformations.names import quote
 from transformations.review.rejected_rows import CellFault, Review, ReviewRow
 from transformations.review.trial import read_row
@@ -23,6 +25,11 @@ from transformations.table.row_set import RowSet
 def key_of(*parts: object) -> str:
     """Stands for a cause, a cell or a result in addresses and forms, which would mangle some of a file's text."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def cause_key(cause: str) -> str:
+    """The same in every language and wording."""
+    return key_of(identity(cause))
 
 
 @contextmanager
@@ -110,11 +117,14 @@ def find_cell(job: Job, review: Review, row_id: int, key: str) -> Cell:
             return cell
     for other in reversed(corrections):
         if other.is_applied and (other.is_drop or key_of(other.step, other.column) == key):
-            raise ValidationError(f"{deed(other)}, and that is applied. To change it, undo it under Corrections.")
-    raise ValidationError("This cell is not among the rejected ones.")
+            raise ValidationError(
+                f"{what_was_done(other)}, and that is applied. To change it, undo it under Corrections."
+            )
+    raise ValidationError(_("This cell is not among the rejected ones."))
 
 
-def deed(correction: Correction) -> str:
+def what_was_done(correction: Correction) -> str:
     if correction.is_drop:
-        return f"{correction.author} dropped this row"
-    return f"{correction.author} changed {quote(correction.supplied)} to {quote(correction.value)}"
+        return _("{author} dropped this row").format(author=correction.author)
+    values = {"old": quote(correction.supplied), "new": quote(correction.value)}
+    return _("{author} changed {old} to {new}").format(author=correction.author, **values)

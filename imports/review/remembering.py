@@ -3,10 +3,13 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may
 from imports.configuration.history.recording import changes_by
-from imports.jobs.models import Kind, Status, Step
+from imports.jobs.models import Status
+from imports.projects.models import Step
+from imports.review.fix_previews import Fix, FixPreview
 from imports.review.models import Correction
 
 
@@ -14,14 +17,16 @@ def remember(correction: Correction, user: Any, preview_id: int) -> None:
     """Call this in the transaction that makes the correction."""
     job = correction.job
     if not may(user, Ability.CONFIGURE, job.organization_id):
-        raise PermissionDenied("Only a manager, IT or an admin may change a project.")
-    preview = job.errands.filter(pk=preview_id, kind=Kind.FIX_PREVIEW, status=Status.DONE).first()
-    fix = {name: getattr(correction, name) for name in ("step", "column", "supplied", "value")}
-    if preview is None or preview.draft["fix"] != fix or not (proved := preview.report.get("remembered")):
-        raise ValidationError("This fix has not been checked for remembering. Wait for its preview, then save again.")
+        raise PermissionDenied(_("Only a manager, IT or an admin may change a project."))
+    preview = job.follow_ups.filter(pk=preview_id, kind=FixPreview.kind, status=Status.DONE).first()
+    fix = Fix.model_validate(correction, from_attributes=True)
+    if preview is None or preview.request_as(FixPreview).fix != fix or not (proved := preview.report.get("remembered")):
+        raise ValidationError(
+            _("This fix has not been checked for remembering. Wait for its preview, then save again.")
+        )
     steps = list(Step.objects.select_for_update().filter(project_id=job.project_id or 0))
-    if [step.as_json() for step in steps] != preview.draft["steps"]:
-        raise ValidationError("The project has just been changed. Wait for the new preview, then save again.")
+    if [step.as_json() for step in steps] != preview.request_as(FixPreview).steps:
+        raise ValidationError(_("The project has just been changed. Wait for the new preview, then save again."))
     step = steps[proved["position"]]
     step.params = step.params | {"fields": proved["step"]["fields"]}
     step.full_clean()

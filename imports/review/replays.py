@@ -8,50 +8,65 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.files import storage
-from imports.files.limits import configured_limits
 from imports.jobs import results
 from imports.jobs.attempt import Attempt, results_folder
-from imports.jobs.models import Job, Status
-from imports.review.plans import chosen_plan, subject_of
-from transformations import InputFile, Plan, run
+from imports.jobs.models import UNFINISHED, Job, Status
+from imports.jobs.requests import JobRequest
+from imports.jobs.transitions import showing, transition
+from imports.review.plans import corrected_plan, subject_of
+from transformations import InputFile
 from transformations.review.rejected_rows import note_newly_rejected
 
 
-def freeze(replay: Job) -> None:
-    job = subject_of(replay)
-    if job.is_replaying:
-        raise ValidationError("Corrections are being applied right now. Yours are kept: apply them afterwards.")
-    if not job.corrections.waiting().exists():
-        raise ValidationError("No corrections are waiting.")
-    replay.target_name = job.target_name
-    replay.draft = {"corrections": list(job.corrections.standing().values_list("pk", flat=True))}
+class Replay(JobRequest):
+    kind = "replay"
+    label = gettext_lazy("Applying corrections")
+    is_short_lived = True
+    replaces_subjects_result = True
+
+    corrections: list[int]
+
+    def freeze(self, job: Job) -> None:
+        subject = subject_of(job)
+        if _is_replaying(subject):
+            raise ValidationError(_("Corrections are being applied right now. Yours are kept: apply them afterwards."))
+        if not subject.corrections.waiting().exists():
+            raise ValidationError(_("No corrections are waiting."))
+        job.target_name = subject.target_name
+
+    def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
+        job = subject_of(attempt.job)
+        result = attempt.convert(files, plan=corrected_plan(job, self.corrections))
+        with results.open_table(job, "rejected") as rejected_before:
+            note_newly_rejected(result, rejected_before)
+        report = attempt.store(result)
+        # The result that is being replaced stays until the next replay, for the pages and downloads under way.
+        outdated = _folders(job) - {attempt.folder, job.results_folder}
+        with transaction.atomic():
+            Job.objects.select_for_update().only("pk").get(pk=job.pk)
+            attempt.finish(Status.DONE, {})
+            job.corrections.update(is_applied=False)
+            job.corrections.filter(pk__in=self.corrections).update(is_applied=True)
+            transition(job, status_for(job, report["rows"]["rejected"]), **showing(report, attempt.folder))
+        for folder in outdated:
+            storage.delete_folder(folder)
 
 
-def work(attempt: Attempt, files: Sequence[InputFile]) -> None:
-    job = subject_of(attempt.job)
-    plan = Plan.parse(chosen_plan(attempt.job))
-    result = run(files, plan, limits=configured_limits(), progress=attempt.report_progress)
-    with results.open_table(job, "rejected") as rejected_before:
-        note_newly_rejected(result, rejected_before)
-    report = attempt.store(result)
-    # The result that is being replaced stays until the next replay, for the pages and downloads that are under way.
-    outdated = _folders(job) - {attempt.folder, job.results_folder}
-    with transaction.atomic():
-        Job.objects.select_for_update().only("pk").get(pk=job.pk)
-        attempt.finish(Status.DONE, {})
-        job.corrections.update(is_applied=False)
-        job.corrections.filter(pk__in=attempt.job.draft["corrections"]).update(is_applied=True)
-        needs_review = report["rows"]["rejected"] or job.corrections.waiting().exists()
-        Job.objects.filter(pk=job.pk).update(
-            status=Status.REVIEW if needs_review else Status.DONE,
-            report=report,
-            results_folder=attempt.folder,
-            **{f"rows_{name}": count for name, count in report["rows"].items()},
-        )
-    for folder in outdated:
-        storage.delete_folder(folder)
+def status_for(job: Job, rejected: int | None) -> Status:
+    return Status.REVIEW if rejected or job.corrections.waiting().exists() else Status.DONE
+
+
+def check_all_are_applied(job: Job) -> None:
+    if _is_replaying(job) or job.corrections.waiting().exists():
+        raise ValidationError(_("Some corrections are not in the output yet. Apply them, or undo them, first."))
+
+
+def _is_replaying(job: Job) -> bool:
+    return job.follow_ups.filter(kind=Replay.kind, status__in=UNFINISHED).exists()
 
 
 def _folders(job: Job) -> set[str]:

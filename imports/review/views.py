@@ -12,18 +12,21 @@ from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.jobs.models import SHORT_LIVED, Job, Kind, Status
+from imports.jobs.models import Job, Status
 from imports.review import asking, correcting
 from imports.review import forms as posted
-from imports.review.explanations import explained_cell
+from imports.review.explanations import Explanation, explained_cell
+from imports.review.fix_previews import FixPreview
 from imports.review.grid import grid
 from imports.review.models import Correction
 from imports.review.rejected import key_of
-from transformations.names import counted
+from imports.review.replays import Replay
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def review_urls(admin: ScopedAdmin) -> list[URLPattern]:
 
     return [
         route("", "review", partial(_page, admin)),
-        route("answer/<int:errand_id>/", "answer", partial(_answer, admin)),
+        route("answer/<int:follow_up_id>/", "answer", partial(_answer, admin)),
         *(route(f"{name}/", name, require_POST(partial(_act, admin, action))) for name, action in ACTIONS.items()),
     ]
 
@@ -64,12 +67,12 @@ def review_state(job: Job) -> dict[str, Any] | None:
         "is_open": correcting.is_open(job),
         "corrections": job.corrections.standing().count(),
         "waiting": job.corrections.waiting().count(),
-        "replay": job.errands.filter(kind=Kind.REPLAY).first(),
+        "replay": job.follow_ups.filter(kind=Replay.kind).first(),
     }
 
 
 def _has_review(job: Job) -> bool:
-    return job.rows_output is not None and job.kind not in SHORT_LIVED
+    return job.rows_output is not None and not job.request.is_short_lived
 
 
 def _job(admin: ScopedAdmin, request: HttpRequest, pk: int, ability: Ability = Ability.READ) -> Job:
@@ -110,26 +113,29 @@ def _act(admin: ScopedAdmin, action: Action, request: HttpRequest, pk: int) -> J
         progress = reverse("admin:jobs_job_progress", args=[made.pk])
         answer = reverse("admin:jobs_job_answer", args=[job.pk, made.pk])
         return JsonResponse({"id": made.pk, "progress": progress, "answer": answer})
-    return JsonResponse({"message": _done(made) if made else "Undone."})
+    return JsonResponse({"message": _done(made) if made else _("Undone.")})
 
 
 def _done(correction: Correction) -> str:
-    remembered = " The project remembers the fix." if correction.is_remembered else ""
-    return f"{'Dropped' if correction.is_drop else 'Fixed'} {counted(correction.row_count, 'row')}.{remembered}"
+    count = correction.row_count
+    if correction.is_drop:
+        return ngettext("Dropped {count:,} row.", "Dropped {count:,} rows.", count).format(count=count)
+    fixed = ngettext("Fixed {count:,} row.", "Fixed {count:,} rows.", count).format(count=count)
+    return " ".join([fixed, _("The project remembers the fix.")]) if correction.is_remembered else fixed
 
 
-def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int, errand_id: int) -> JsonResponse:
+def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int, follow_up_id: int) -> JsonResponse:
     """What a worker found for a preview or an explanation."""
     job = _job(admin, request, pk)
-    errand = get_object_or_404(job.errands, pk=errand_id, kind__in=[Kind.FIX_PREVIEW, Kind.EXPLANATION])
-    if errand.status != Status.DONE:
-        return JsonResponse({"error": errand.error or "There is no answer yet."})
-    if errand.kind == Kind.FIX_PREVIEW:
-        report = errand.report
+    follow_up = get_object_or_404(job.follow_ups, pk=follow_up_id, kind__in=[FixPreview.kind, Explanation.kind])
+    if follow_up.status != Status.DONE:
+        return JsonResponse({"error": follow_up.error or _("There is no answer yet.")})
+    if follow_up.kind == FixPreview.kind:
+        report = follow_up.report
         html = render_to_string("admin/review/preview.html", {**report, "pairs": list(report["values"].items())})
         return JsonResponse({"html": html, **{name: report.get(name) for name in ("remembered", "cannot_remember")}})
     position = request.GET.get("column", "")
-    if position not in map(str, range(len(errand.report["cells"]))):
+    if position not in map(str, range(len(follow_up.report["cells"]))):
         raise Http404("The output has no such column.")
-    context = {"job": job, "cell": explained_cell(errand, int(position))}
+    context = {"job": job, "cell": explained_cell(follow_up, int(position))}
     return JsonResponse({"html": render_to_string("admin/review/explanation.html", context)})

@@ -3,7 +3,8 @@
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from imports.jobs.intake import submit_import
+from imports.jobs.intake import submit
+from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
 from imports.masterdata.reading import read_records
 from tests.worker import run_here
@@ -17,8 +18,12 @@ def articles(count, description="bolt"):
     return "article_id1,description\n" + "".join(f"{number},{description}\n" for number in range(count))
 
 
+def import_into(master_list, files, user=None):
+    return submit(ListImport(master_list=master_list.pk), files, master_list.organization, user)
+
+
 def deliver(master_list, text, run=True, name="articles.csv"):
-    job = submit_import(master_list, [ContentFile(text.encode(), name)])
+    job = import_into(master_list, [ContentFile(text.encode(), name)])
     return run_here(job) if run else job
 
 

@@ -30,9 +30,9 @@ class Reviewer:
         return self.post("drop_row", row=self.cell(number)["row"]).json()
 
     def ask(self, action, query="", **fields):
-        errand = self.post(action, **fields).json()
-        run_here(Job.objects.get(pk=errand["id"]))
-        return {"id": errand["id"], **self.client.get(errand["answer"] + query).json()}
+        follow_up = self.post(action, **fields).json()
+        run_here(Job.objects.get(pk=follow_up["id"]))
+        return {"id": follow_up["id"], **self.client.get(follow_up["answer"] + query).json()}
 
     def preview(self, number, value, nth=0):
         return self.ask("preview_fix", **self.cell(number, nth), value=value)

@@ -10,13 +10,21 @@ from django.test import Client
 
 from imports.accounts.models import ApiToken, Organization, User
 from imports.accounts.tokens import issue
+from imports.api.models import IdempotencyKey
 from imports.configuration.history.recording import changes_by
-from imports.deliveries.sftp.models import Delivery, ImportRequest, Key, Result, State
-from imports.files.models import InputFormat, OutputFormat, Revision
-from imports.jobs.intake import submit, submit_dry_run, submit_import
-from imports.jobs.models import Job, Kind, Project
+from imports.configuration.models import Revision
+from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Key, State
+from imports.files.models import InputFormat, OutputFormat
+from imports.jobs.intake import submit
+from imports.jobs.models import Job
+from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.models import MasterDataList
-from imports.review.rejected import key_of
+from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.models import Project
+from imports.projects.runs import ProjectRun
+from imports.projects.wizard.proposals import Proposal
+from imports.review.rejected import cause_key, key_of
+from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
 from tests.worker import run_here
@@ -27,7 +35,6 @@ PASSWORD = "plum-orchard-42"
 AUTOCOMPLETED_FIELDS = [
     ("jobs", "job", "organization"),
     ("jobs", "job", "project"),
-    ("jobs", "job", "input_format"),
     ("jobs", "job", "master_list"),
     ("jobs", "job", "retry_of"),
     ("jobs", "job", "created_by"),
@@ -65,6 +72,8 @@ class Tenant:
         LogEntry.objects.log_actions(self.user.pk, [self.project], ADDITION)
         self._run_jobs()
         self._review()
+        self.job.events.first().reactions.create(subscriber=self.slug)
+        IdempotencyKey.objects.create(**self.owned, user=self.user, key=self.slug, job=self.job)
         self._deliver_by_sftp()
 
     def add_user(self, role, name=None):
@@ -88,21 +97,21 @@ class Tenant:
         return [ContentFile(workbook(without_formulas, **{self.text[:31]: lines}), f"{self.cell}.xlsx")]
 
     def _run_jobs(self):
-        by, for_project = {"created_by": self.user}, {**self.owned, "project": self.project, "created_by": self.user}
-        self.job = run_here(submit(self._file(), **for_project))
+        by, project = (self.organization, self.user), {"project": self.project.pk}
+        self.job = run_here(submit(ProjectRun(**project), self._file(), *by))
         self.upload = self.job.uploads[0]
         files = [self.upload]
-        self.failed = run_here(submit(files, **for_project, format_choice="chosen", input_format=self.input_format))
-        self.queued = submit(files, **for_project)
-        self.imported = run_here(submit_import(self.list, files, **by))
+        self.failed = run_here(submit(ProjectRun(**project, input_format=self.input_format.pk), files, *by))
+        self.queued = submit(ProjectRun(**project), files, *by)
+        self.imported = run_here(import_into(self.list, files, self.user))
         self.list.refresh_from_db()
-        run_here(submit_import(self.list, self._file(4), **by))
-        self.held = run_here(submit_import(self.list, self._file(1), **by))
+        run_here(import_into(self.list, self._file(4), self.user))
+        self.held = run_here(import_into(self.list, self._file(1), self.user))
         self.list.refresh_from_db()
-        self.list_dry_run = run_here(submit_dry_run(files, {}, **self.owned, master_list=self.list))
-        self.dry_run = run_here(submit_dry_run(files, {}, **for_project))
-        self.suggestions = run_here(submit_dry_run(files, {"suggest": True, "steps": []}, **for_project))
-        self.wizard = run_here(submit(files, kind=Kind.WIZARD, **self.owned))
+        self.list_dry_run = run_here(submit(ListDryRun(master_list=self.list.pk), files, *by))
+        self.dry_run = run_here(submit(ProjectDryRun(**project), files, *by))
+        self.suggestions = run_here(submit(ProjectDryRun(**project, suggest=True, steps=[]), files, *by))
+        self.wizard = run_here(submit(Proposal(), files, *by))
         assert (self.job.status, self.failed.status, self.held.is_held) == ("review", "failed", True)
 
     def _review(self):
@@ -118,7 +127,7 @@ class Tenant:
         self.delivery = Delivery.objects.create(
             **self.owned, name=self.upload.name, key_name=self.text, state=State.FINISHED, upload=self.upload
         )
-        decision = {"master_list": self.list, "result": Result.REFUSED, "note": self.text, "job": self.imported}
+        decision = {"master_list": self.list, "result": Fate.REFUSED, "note": self.text, "job": self.imported}
         self.delivery.outcomes.create(**decision)
         self.import_request = ImportRequest.objects.create(**decision, created_by=self.user)
 
@@ -132,7 +141,7 @@ class Tenant:
         jobs = {
             "wizard": [self.wizard],
             "wizard_try": [self.wizard],
-            "wizard_look": [self.wizard],
+            "wizard_proposal": [self.wizard],
             "jobs_job_dry_run_result": [self.dry_run, self.suggestions],
             "jobs_job_dry_run_accept": [self.suggestions],
             "jobs_job_change": [self.job, self.failed, self.held],
@@ -148,8 +157,8 @@ class Tenant:
             **dict.fromkeys(["pk", "id", "object_id"], ids),
             "content_type_id": [ContentType.objects.get_for_model(row).pk],
             "upload_id": [self.upload.pk],
-            "errand_id": [self.preview.pk, self.explanation.pk],
-            "version_id": [self.imported.version_id],
+            "follow_up_id": [self.preview.pk, self.explanation.pk],
+            "version_id": [self.imported.version.pk],
             "job_id": [self.list_dry_run.pk],
             "request_id": [self.import_request.pk],
             "revision_id": revisions.values_list("pk", flat=True)[:1],
@@ -173,7 +182,7 @@ class Tenant:
             "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],
             "jobs_job_dry_run_samples": [{"organization": organization, "project": project, "wanted": self.upload.pk}],
             "jobs_job_answer": [{"column": 0}],
-            "wizard": [{"look": self.wizard.pk}],
+            "wizard": [{"proposal": self.wizard.pk}],
             "job-list": [{"project": project}, {"list": self.list.pk}],
             "autocomplete": [
                 {"app_label": app, "model_name": model, "field_name": field}
@@ -215,12 +224,12 @@ class Tenant:
             "job_fix": {**self.faulty, **seen, "value": "2", "remember_from": self.preview.pk},
             "job_preview_fix": {**self.faulty, "value": "2"},
             "job_drop_row": {"row": self.faulty["row"], **seen},
-            "job_drop_cause": {"cause": key_of(self.job.report["causes"][0]["cause"]), **result},
+            "job_drop_cause": {"cause": cause_key(self.job.report["causes"][0]["cause"]), **result},
             "job_undo": {"correction": self.correction.pk},
             "job_explain": {"row": 1, **result},
             "wizard_start": {**file, **organization},
             "wizard_try": {"choices": "{}"},
-            "wizard": {"look": self.wizard.pk, "action": "save_and_run", "name": "New", "project": self.project.pk},
+            "wizard": {"proposal": self.wizard.pk, "action": "save_and_run", "name": "New", "project": self.project.pk},
             "key_add": {**new, "public_key": PUBLIC_KEY},
             "key_change": new,
             "organization_add": new,

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import call_command
 
 from imports.files.models import InputFormat, OutputFormat
-from imports.jobs.models import Project
+from imports.projects.models import Project
 from transformations.ready_made import ready_made_formats
 
 FORMATS = "/admin/files/inputformat/"

@@ -3,19 +3,12 @@
 import json
 
 import pytest
-from django import forms
 
-from imports.configuration.editor.fields import ConfigField, ConfigFormMixin
-from transformations.options.steps import STEP_TYPES
-
-
-class StepForm(ConfigFormMixin, forms.Form):
-    type = forms.ChoiceField(choices=[(name, name) for name in STEP_TYPES])
-    params = ConfigField(STEP_TYPES, "type")
+from imports.projects.forms import StepForm
 
 
 def posted(text, type="mapping", **kwargs):
-    return StepForm({"type": type, "params": text}, **kwargs)
+    return StepForm({"type": type, "params": text, "position": 0}, **kwargs)
 
 
 def multiply(factor):

@@ -9,9 +9,10 @@ from django.urls import reverse
 from imports.accounts.models import ApiToken
 from imports.accounts.tokens import issue
 from imports.configuration.history.differences import differences
-from imports.files.models import InputFormat, OutputFormat, Revision
-from imports.jobs.models import Project
+from imports.configuration.models import Revision
+from imports.files.models import InputFormat, OutputFormat
 from imports.masterdata.models import MasterDataList
+from imports.projects.models import Project
 from tests.admin.lists import add_list, articles, deliver
 
 MAPPING = {"type": "mapping", "fields": [{"name": "sku", "from": "Ref"}]}

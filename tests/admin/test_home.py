@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from imports.jobs.intake import retry
+from imports.jobs.actions import retry
 from imports.jobs.models import Job, Worker
 from tests.admin.lists import add_list, articles, deliver
 

@@ -10,10 +10,11 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from imports.files import storage
-from imports.jobs import intake, sweeper
+from imports.jobs import actions, intake, sweeper, waking
 from imports.jobs.attempt import Attempt, Withdrawn
 from imports.jobs.models import Job
 from imports.jobs.worker.heartbeat import Heartbeat
+from imports.projects.runs import ProjectRun
 from tests.e2e.service import wait_for
 from tests.worker import run_here
 
@@ -28,13 +29,14 @@ def job(make_project, make_job):
 @pytest.fixture
 def sent(monkeypatch):
     ids = []
-    monkeypatch.setattr(sweeper, "send", lambda job: ids.append(job.pk) or True)
+    monkeypatch.setattr(waking, "send", lambda wake_up: ids.append(wake_up.argument) or True)
     return ids
 
 
 def let_time_pass():
     long_ago = timezone.now() - timedelta(minutes=5)
-    Job.objects.update(sent_at=long_ago, heartbeat_at=long_ago)
+    Job.objects.update(heartbeat_at=long_ago)
+    Job.objects.exclude(due_at=None).update(due_at=long_ago)
 
 
 def stored_results(settings):
@@ -44,7 +46,7 @@ def stored_results(settings):
 def test_the_plan_is_frozen_and_a_retry_takes_the_new_one(job):
     job.project.steps.update(params={"fields": [{"name": "missing"}]})
     assert run_here(job).status == "done"
-    assert run_here(intake.retry(job, None)).fault == "file"
+    assert run_here(actions.retry(job, None)).fault == "file"
     assert job.plan["steps"] == [RENAME]
 
 
@@ -59,16 +61,16 @@ def test_a_job_is_claimed_once(job):
 
 
 def test_a_lost_message_is_sent_again_without_costing_an_attempt(job, sent):
-    sweeper.sweep()
+    waking.resend_overdue()
     assert sent == []
     let_time_pass()
-    sweeper.sweep()
-    sweeper.sweep()
+    waking.resend_overdue()
+    waking.resend_overdue()
     assert sent == [job.pk]
     assert run_here(job).attempts == 1
 
 
-def test_a_lost_worker_gets_three_attempts(job, sent):
+def test_a_lost_worker_gets_three_attempts(transactional_db, job, sent):
     for number, status in enumerate(["queued", "queued", "failed"]):
         Attempt.claim(job.pk, f"attempt-{number}")
         sweeper.sweep()
@@ -95,7 +97,7 @@ def test_a_job_cancelled_while_it_stores_leaves_nothing(job, monkeypatch, settin
 
     def cancel_then_move_in(path, name):
         if not job.is_finished:
-            job.cancel(None)
+            actions.cancel(job, None)
         move_in(path, name)
 
     monkeypatch.setattr(storage, "move_in", cancel_then_move_in)
@@ -117,14 +119,16 @@ def test_a_full_disk_is_the_systems_fault_and_leaves_no_partial_output(job, monk
 
 
 def test_an_upload_that_fails_halfway_leaves_no_file(make_project, monkeypatch, settings):
-    def half(*arguments):
+    def half(file, *chunk_size):
         yield b"sku\n"
+        if chunk_size:
+            return  # read for its checksum
         raise OSError(errno.ENOSPC, "full")
 
     monkeypatch.setattr(ContentFile, "chunks", half)
     project = make_project()
     with pytest.raises(OSError, match="full"):
-        intake.submit([ContentFile(b"sku\n1\n", "a.csv")], organization=project.organization, project=project)
+        intake.submit(ProjectRun(project=project.pk), [ContentFile(b"sku\n1\n", "a.csv")], project.organization)
     assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == []
     assert not Job.objects.exists()
 
@@ -154,7 +158,7 @@ def test_the_heartbeat_carries_progress_and_brings_a_cancellation(transactional_
     with Heartbeat(Attempt.claim(job.pk, "only"), lambda: ("Reading", 0.25)) as heartbeat:
         wait_for(lambda: Job.objects.filter(progress=0.25, progress_label="Reading").exists(), "a heartbeat")
         assert heartbeat.holds_job
-        job.cancel(None)
+        actions.cancel(job, None)
         wait_for(lambda: not heartbeat.holds_job, "the cancellation", seconds=20)
 
 
@@ -167,7 +171,7 @@ def test_an_attempt_may_do_its_last_chores_after_it_has_finished(job):
 
 def test_the_sweeper_clears_up_after_a_cancelled_job_whose_worker_died(job, settings):
     default_storage.save(f"{Attempt.claim(job.pk, 'killed').folder}/output.parquet", ContentFile(b"half"))
-    job.cancel(None)
+    actions.cancel(job, None)
     let_time_pass()
     sweeper.sweep()
     assert (stored_results(settings), Job.objects.get().heartbeat_at) == ([], None)

@@ -62,12 +62,14 @@ def test_a_new_list_leads_to_its_configuration(manager, organization):
 def test_a_bad_configuration_is_refused_with_its_place(manager, master_list, fields, message):
     add_list(master_list.organization, "Taken")
     assert message in manager.post(page_of(master_list, "change"), SETTINGS | fields).text
-    assert MasterDataList.objects.get(pk=master_list.pk).fingerprint == master_list.fingerprint
+    saved = MasterDataList.objects.get(pk=master_list.pk)
+    assert (saved.plan(), saved.rules) == (master_list.plan(), master_list.rules)
 
 
-def test_saving_without_a_change_keeps_the_fingerprint(manager, master_list):
+def test_saving_without_a_change_is_no_change_of_configuration(manager, master_list):
     assert manager.post(page_of(master_list, "change"), SETTINGS).status_code == 302
-    assert MasterDataList.objects.get().fingerprint == master_list.fingerprint
+    saved = MasterDataList.objects.get()
+    assert (saved.plan(), saved.rules) == (master_list.plan(), master_list.rules)
 
 
 def test_records_are_searched_filtered_paged_and_exported(client_as, master_list):

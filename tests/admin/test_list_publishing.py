@@ -9,11 +9,11 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 
-from imports.jobs import intake, queueing
+from imports.jobs import actions
 from imports.masterdata import publishing
 from imports.masterdata.models import MasterDataList
-from tests.admin.lists import add_list, articles, deliver, live_rows
-from tests.worker import run_here
+from tests.admin.lists import add_list, articles, deliver, import_into, live_rows
+from tests.worker import react_here, run_here
 
 
 @pytest.fixture
@@ -93,13 +93,13 @@ def test_a_failed_import_changes_nothing(master_list):
 def test_accepting_needs_the_role_and_a_rollback_undoes_it(master_list, make_user):
     job, manager = deliver(master_list, articles(5)), make_user("manager")
     with pytest.raises(PermissionDenied):
-        intake.accept(job, make_user("member"))
+        actions.accept(job, make_user("member"))
     with pytest.raises(ValidationError):
         publishing.restore(job.version, manager)
-    intake.accept(job, manager)
+    actions.accept(job, manager)
     assert (job.status, job.publication, len(live_rows(master_list))) == ("done", "published", 5)
     with pytest.raises(ValidationError):
-        intake.accept(job, manager)
+        actions.accept(job, manager)
     publishing.restore(master_list.versions.get(number=1), manager)
     assert len(live_rows(master_list)) == 10
     assert deliver(master_list, articles(10)).version.number == 3
@@ -108,9 +108,9 @@ def test_accepting_needs_the_role_and_a_rollback_undoes_it(master_list, make_use
 def test_a_discarded_delivery_leaves_nothing(master_list, make_user, django_capture_on_commit_callbacks):
     job, manager = deliver(master_list, articles(5)), make_user("manager")
     with django_capture_on_commit_callbacks(execute=True):
-        job.cancel(manager)
+        actions.cancel(job, manager)
     with pytest.raises(ValidationError):
-        intake.accept(job, manager)
+        actions.accept(job, manager)
     assert (job.status, master_list.versions.count(), len(live_rows(master_list))) == ("cancelled", 1, 10)
     assert_no_stray_files(master_list)
 
@@ -120,7 +120,7 @@ def test_a_delivery_held_over_a_rollback_is_compared_again(master_list, make_use
     deliver(master_list, articles(20))
     job = deliver(master_list, articles(5))
     publishing.restore(master_list.versions.get(number=1), manager)
-    intake.accept(job, manager)
+    actions.accept(job, manager)
     assert (job.status, len(live_rows(master_list))) == ("queued", 10)
     run_here(job)
     assert (job.status, job.closed_by, job.version.previous.number, job.version.removed) == ("done", manager, 1, 5)
@@ -131,7 +131,7 @@ def test_a_held_delivery_gives_way_to_a_newer_one(master_list, make_user):
     held = deliver(master_list, articles(5))
     deliver(master_list, articles(11))
     with pytest.raises(ValidationError, match="newer delivery"):
-        intake.accept(held, make_user("manager"))
+        actions.accept(held, make_user("manager"))
     assert (held.status, len(live_rows(master_list)), master_list.versions.count()) == ("cancelled", 11, 2)
 
 
@@ -143,7 +143,7 @@ def test_an_older_submission_never_replaces_a_newer_one(master_list, while_compa
     else:
         run_here(newer)
     run_here(older)
-    assert (older.status, older.publication, older.version) == ("done", "superseded", None)
+    assert (older.status, older.publication, hasattr(older, "version")) == ("done", "superseded", False)
     assert [notice["code"] for notice in older.report["notices"]] == ["superseded"]
     assert live_rows(master_list)[0] == ["0", "newer"]
     assert_no_stray_files(master_list)
@@ -157,12 +157,16 @@ def test_a_newer_submission_is_compared_with_what_went_live_meanwhile(master_lis
     assert_no_stray_files(master_list)
 
 
-def test_upserts_wait_their_turn_so_that_none_is_lost(upserted, monkeypatch):
-    monkeypatch.setattr(queueing, "send", run_here)
+def test_upserts_wait_for_earlier_ones_so_that_none_is_lost(upserted):
     older = deliver(upserted, "article_id1,description\na,older\nb,older\n", run=False)
     newer = deliver(upserted, "article_id1,description\nb,newer\n")
-    assert newer.status == "queued"
     run_here(older)
+    newer.refresh_from_db()
+    assert (newer.status, newer.due_at) == ("queued", None)
+    react_here()
+    newer.refresh_from_db()
+    assert newer.due_at, "the older one's ending wakes it"
+    run_here(newer)
     assert live_rows(upserted)[10:] == [["a", "older"], ["b", "newer"]]
 
 
@@ -195,7 +199,7 @@ def test_an_empty_upsert_is_held(upserted):
 
 def test_an_import_cancelled_at_the_last_moment_publishes_nothing(master_list, while_comparing):
     job = deliver(master_list, articles(11), run=False)
-    while_comparing(lambda: job.cancel(None))
+    while_comparing(lambda: actions.cancel(job, None))
     run_here(job)
     assert (job.status, len(live_rows(master_list)), master_list.versions.count()) == ("cancelled", 10, 1)
     assert_no_stray_files(master_list)
@@ -213,14 +217,14 @@ def test_an_import_keeps_the_rules_that_it_was_submitted_with(master_list):
     master_list.hold_percent = 100
     master_list.save()
     assert run_here(job).is_held
-    assert job.fingerprint != master_list.fingerprint
-    assert run_here(intake.retry(job, None)).publication == "published"
+    assert job.request.rules != master_list.rules
+    assert run_here(actions.retry(job, None)).publication == "published"
 
 
 def test_several_files_are_one_delivery(organization):
     master_list = add_list(organization, config={"merge": {"how": "left", "on": ["article_id1"]}})
     files = [ContentFile(articles(1).encode(), "a.csv"), ContentFile(b"article_id1,gross_price\n0,2\n", "b.csv")]
-    run_here(intake.submit_import(master_list, files))
+    run_here(import_into(master_list, files))
     assert live_rows(master_list) == [["0", "bolt", "2"]]
 
 

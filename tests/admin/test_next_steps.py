@@ -45,3 +45,13 @@ def test_saving_a_project_runs_its_sample_if_that_is_still_there(client_as, make
     response = manager.post(address, form | {"_run": job.uploads[0].pk})
     again = Job.objects.first()
     assert (response.url, again.target_name, again.uploads) == (again.get_absolute_url(), "Renamed", job.uploads)
+
+
+def test_the_sample_runs_with_the_steps_that_were_just_saved(client_as, make_project, make_job):
+    job = make_job(make_project())
+    step = {"steps-0-type": "mapping", "steps-0-params": '{"fields": [{"name": "code", "from": "sku"}]}'}
+    form = {"name": "Mapped", "steps-TOTAL_FORMS": 1, "steps-INITIAL_FORMS": 0, "_run": job.uploads[0].pk, **step}
+    manager = client_as("manager")
+    manager.post(f"/admin/jobs/project/{job.project_id}/change/", form)
+    download = manager.get(f"/admin/jobs/job/{run_here(Job.objects.first()).pk}/download/output.csv/")
+    assert download.getvalue().decode("utf-8-sig").split()[0].split(",")[0] == "code"

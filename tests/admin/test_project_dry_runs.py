@@ -8,8 +8,9 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from imports.files.models import InputFormat, Upload
-from imports.jobs.intake import submit_dry_run
+from imports.jobs.intake import submit
 from imports.jobs.models import Job
+from imports.projects.dry_runs import ProjectDryRun
 from tests.worker import run_here
 
 START = "admin:jobs_job_dry_run"
@@ -77,17 +78,16 @@ def test_a_wrong_step_is_named_and_starts_nothing(client_as, organization, secon
 
 
 @pytest.mark.parametrize(
-    ("draft", "key"),
+    ("unsaved", "key"),
     [
         ({"steps": 3}, "steps"),
         ({"format": []}, "format"),
         ({"format": {"file_type": "csv"}}, "format"),
-        ({"x": 1}, "x"),
     ],
 )
-def test_a_wrong_draft_is_refused_by_key(organization, draft, key):
+def test_wrong_settings_are_refused_by_key(organization, unsaved, key):
     with pytest.raises(ValidationError) as caught:
-        submit_dry_run([ContentFile(FILE, "a.csv")], draft, organization=organization)
+        submit(ProjectDryRun(**unsaved), [ContentFile(FILE, "a.csv")], organization)
     assert list(caught.value.message_dict) == [key]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from imports.files.models import Revision
+from imports.configuration.models import Revision
 from tests.admin.reviewing import Reviewer
 from transformations.review import remember
 

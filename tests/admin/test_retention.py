@@ -9,12 +9,13 @@ from django.utils import timezone
 from imports.deliveries.sftp.models import Delivery
 from imports.files.models import Upload
 from imports.files.uploads import delete_abandoned_uploads, stored
-from imports.jobs import intake
+from imports.jobs import actions
 from imports.jobs.models import Job
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList
 from imports.masterdata.reading import read_records
 from sdm.retention import apply_retention
+from tests.admin.lists import import_into
 from tests.worker import run_here
 
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -41,7 +42,7 @@ def deliver(organization, settings):
 
     def deliver(days):
         file = ContentFile(f"article_id1,description\n1,{days} days\n".encode(), "articles.csv")
-        return aged(run_here(intake.submit_import(master_list, [file])), days).version
+        return aged(run_here(import_into(master_list, [file])), days).version
 
     return deliver
 
@@ -61,7 +62,7 @@ def test_old_closed_jobs_go_with_their_files_and_the_others_stay(make_project, m
     settings.SDM_RETENTION_DAYS = 30
     project = make_project(AS_NUMBER)
     accepted_today = aged(make_job(project, b"price\nfree\n"), 99)
-    intake.accept(accepted_today, None)
+    actions.accept(accepted_today, None)
     kept = {
         accepted_today,
         aged(make_job(project), 29),
@@ -80,7 +81,7 @@ def test_an_upload_stays_while_a_retry_or_the_sftp_folder_has_it(make_project, m
     settings.SDM_RETENTION_DAYS = 30
     project = make_project()
     retried, in_folder, removed = (aged(make_job(project), 31) for _ in range(3))
-    retry, uploads = intake.retry(retried, None), {retried.uploads[0], in_folder.uploads[0]}
+    retry, uploads = actions.retry(retried, None), {retried.uploads[0], in_folder.uploads[0]}
     for job, gone in [(in_folder, ""), (removed, "removed")]:
         Delivery.objects.create(organization=organization, upload=job.uploads[0], gone=gone, arrived_at=ago(31))
 

@@ -21,7 +21,7 @@ from tests.worker import run_here
 DOUBLED = {"name": "price", "from": "Preis", "transformations": [{"name": "multiply", "factor": 2}]}
 PRICE = {"name": "price", "type": "number", "rules": [{"name": "max_value", "threshold": 5000}]}
 STEPS = [{"type": "mapping", "fields": [{"name": "sku"}, DOUBLED]}, {"type": "normalization", "fields": [PRICE]}]
-CONTENT = b"sku;Preis\nA;1.250\nB;n/a\nC;9000\nD;n/a\nE;1;2\nF;n/a\n"
+CONTENT = b"sku;Preis\nA;1.25\nB;n/a\nC;9000\nD;n/a\nE;1;2\nF;n/a\n"
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_fixes_are_transformed_once_however_often_they_are_applied(anna, job):
     assert anna.fix(4, "2,5") == {"message": "Fixed 1 row."}
     assert anna.output() == ["A,2.5"]
     assert "1 correction is not in the output yet" in anna.client.get(job.get_absolute_url()).text
-    assert anna.apply().output() == ["A,2.5", "C,5"]  # on its own, "2,5" would turn 1.250 into 1250
+    assert anna.apply().output() == ["A,2.5", "C,5"]
     anna.fix(3, "7", everywhere=True), anna.drop(6)
     assert anna.apply().output() == ["A,2.5", "B,14", "C,5", "D,14", "F,14"]
     assert (job.status, job.rows_read, job.rows_output, job.rows_rejected, job.rows_filtered) == ("done", 6, 5, 0, 1)
@@ -131,7 +131,7 @@ def test_a_new_result_has_new_workbooks_and_outlives_its_replay(anna, job):
     for number, rows_before in ((3, 2), (4, 3), (5, 4)):
         assert openpyxl.load_workbook(io.BytesIO(anna.download("output.xlsx"))).active.max_row == rows_before
         anna.fix(number, "1"), anna.apply()
-    job.errands.update(created_at=timezone.now() - timedelta(days=2))
+    job.follow_ups.update(created_at=timezone.now() - timedelta(days=2))
     delete_expired_jobs()
     assert (Job.objects.count(), len(default_storage.listdir(f"jobs/{job.pk}")[0])) == (1, 2)
     anna.look().fix(7, "1")

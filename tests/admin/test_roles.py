@@ -6,8 +6,8 @@ from imports.accounts.models import Organization, Role, User
 from tests.admin.tenant import Tenant
 from tests.admin.walking import Visitor, calls_on
 
-ERRANDS = {"jobs_job", "jobs_jobinput"}
-WORK = ERRANDS | {"files_upload", "jobs_correction", "sftp_importrequest"}
+JOBS = {"jobs_job", "jobs_jobinput", "jobs_event"}
+WORK = JOBS | {"files_upload", "jobs_correction", "sftp_importrequest"}
 CONFIGURATION = WORK | {
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
@@ -42,7 +42,7 @@ def test_each_role_changes_what_it_may_and_no_more(tenant):
             user.memberships.create(organization=organization, role="admin")
         by_role[role] = changes(Visitor(user, tenant.organization), tenant)
     tables = {role: set().union(*found.values()) for role, found in by_role.items()}
-    assert tables == {"viewer": ERRANDS, "member": WORK, "manager": CONFIGURATION, "it": KEYS, "admin": ACCOUNTS}
+    assert tables == {"viewer": JOBS, "member": WORK, "manager": CONFIGURATION, "it": KEYS, "admin": ACCOUNTS}
     assert list(by_role["viewer"]) == ["jobs_job_explain"]  # a question, which a worker answers
     # So the forms that other organizations try in vain are good ones.
     unused = [ending for ending in tenant.forms() if not any(route.endswith(ending) for route in by_role["admin"])]

@@ -8,7 +8,8 @@ from django.urls import reverse
 from imports.accounts.models import Role
 from imports.accounts.scoped_admin import ScopedMixin
 from imports.files.models import InputFormat, OutputFormat
-from imports.jobs.models import Job, Project
+from imports.jobs.models import Job
+from imports.projects.models import Project
 
 NO_STEPS = {"steps-TOTAL_FORMS": 0, "steps-INITIAL_FORMS": 0}
 MAPPING = {"type": "mapping", "fields": [{"name": "sku"}]}

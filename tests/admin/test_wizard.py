@@ -7,9 +7,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from imports.files.models import InputFormat, Revision
+from imports.configuration.models import Revision
+from imports.files.models import InputFormat
+from imports.jobs.actions import retry
 from imports.jobs.expiry import delete_expired_jobs
-from imports.jobs.intake import retry
 from imports.jobs.models import Job
 from tests.worker import run_here
 
@@ -29,8 +30,8 @@ def try_choices(client, job, **choices):
     return run_here(Job.objects.get(pk=answer["id"]))
 
 
-def finish(client, job, action, look=None, **fields):
-    return client.post(f"{JOBS}wizard/{job.pk}/", {"look": (look or job).pk, "action": action, **fields})
+def finish(client, job, action, proposal=None, **fields):
+    return client.post(f"{JOBS}wizard/{job.pk}/", {"proposal": (proposal or job).pk, "action": action, **fields})
 
 
 def output(client, job):
@@ -40,10 +41,10 @@ def output(client, job):
 def test_a_member_runs_the_previewed_choices_once_and_cannot_save(client_as, make_project):
     client, project = client_as("member"), make_project()
     job = start(client)
-    look = try_choices(client, job, sheets=[{"name": "", "left_out": ["unit", "price"]}])
-    assert finish(client, job, "save", look, name="Mine").status_code == 403
-    assert "Select a valid choice" in finish(client, job, "run", look, project="new").text
-    finish(client, job, "run", look, project=project.pk)
+    proposal = try_choices(client, job, sheets=[{"name": "", "left_out": ["unit", "price"]}])
+    assert finish(client, job, "save", proposal, name="Mine").status_code == 403
+    assert "Select a valid choice" in finish(client, job, "run", proposal, project="new").text
+    finish(client, job, "run", proposal, project=project.pk)
     ran = run_here(Job.objects.first())
     assert (
         output(client, ran) == output(client, run_here(retry(ran, client.user))) == ["sku,name", "007,Nut", "008,Bolt"]
@@ -54,7 +55,7 @@ def test_a_member_runs_the_previewed_choices_once_and_cannot_save(client_as, mak
 
     Job.objects.update(created_at=timezone.now() - timedelta(days=2))
     delete_expired_jobs()
-    assert not Job.objects.filter(pk__in=[job.pk, look.pk]).exists()
+    assert not Job.objects.filter(pk__in=[job.pk, proposal.pk]).exists()
     assert ran.uploads[0].file.read() == PRICES
 
 
@@ -98,8 +99,8 @@ def test_bad_files_and_choices_are_explained(client_as):
     for choices in ("{", "[]", '{"separator": "ab"}', '{"sheets": [{"name": "", "header_row": 0}]}'):
         assert client.post(f"{JOBS}wizard/{job.pk}/try/", {"choices": choices}).status_code == 400
     empty = try_choices(client, job, sheets=[{"name": "", "left_out": ["sku", "name", "unit", "price"]}])
-    for look in (empty, other):
-        assert "give no rows yet" in finish(client, job, "save", look, name="X").text
+    for proposal in (empty, other):
+        assert "give no rows yet" in finish(client, job, "save", proposal, name="X").text
     assert not InputFormat.objects.exists()
 
 
@@ -108,5 +109,5 @@ def test_viewers_and_other_organizations_reach_nothing(client_as, other_organiza
     job = start(client_as("manager"))
     client = client_as(role, other_organization) if is_outsider else client_as(role)
     page = f"{JOBS}wizard/{job.pk}/"
-    answers = [client.get(page), client.get(f"{page}look/"), client.post(f"{page}try/"), finish(client, job, "run")]
+    answers = [client.get(page), client.get(f"{page}proposal/"), client.post(f"{page}try/"), finish(client, job, "run")]
     assert {answer.status_code for answer in answers} == {status}

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from imports.files.models import Revision
+from imports.configuration.models import Revision
 
 MAPPING = {"type": "mapping", "fields": [{"name": "sku"}]}
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}

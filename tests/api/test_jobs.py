@@ -5,7 +5,8 @@ import json
 import pytest
 from django.core.files.storage import default_storage
 
-from imports.jobs import intake
+from imports.api import submission
+from imports.files.uploads import as_uploads
 from imports.jobs.models import Job
 
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -92,7 +93,7 @@ def test_a_repeated_request_gives_the_first_job(api, api_as, project, organizati
     first = api.finished(api.upload("jobs/", project=project, headers=KEY))
     assert first["rows"]["output"] == 1
     again = api.upload("jobs/", project=project, headers=KEY)
-    assert (again.status_code, again.json(), stored_uploads(organization)) == (202, first, 1)
+    assert (again.status_code, again.json(), stored_uploads(organization)) == (202, first | {"unchanged": False}, 1)
 
     assert api.upload("jobs/", b"sku,price\n007,9.50\n", project=project, headers=KEY).status_code == 409
     assert api.upload("jobs/", project=api.add("projects/", name="Other"), headers=KEY).status_code == 409
@@ -103,9 +104,9 @@ def test_a_repeat_that_overtakes_the_first_request_leaves_one_job(api, project, 
     def overtaken(*args, **kwargs):
         monkeypatch.undo()
         api.upload("jobs/", project=project, headers=KEY)
-        return intake.submit(*args, **kwargs)
+        return as_uploads(*args, **kwargs)
 
-    monkeypatch.setattr(intake, "submit", overtaken)
+    monkeypatch.setattr(submission, "as_uploads", overtaken)
     assert api.upload("jobs/", project=project, headers=KEY).json()["id"] == Job.objects.get().pk
     assert stored_uploads(organization) == 1
 

@@ -5,7 +5,8 @@ import logging
 
 import pytest
 
-from imports.jobs import attempt, intake
+from imports.deliveries import receiving
+from imports.jobs import attempt
 
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
 PRIVATE = b"sku,price\nhush-1,hush-2\n"
@@ -37,7 +38,7 @@ def test_a_jobs_lines_carry_its_id_and_no_cell(api, log, monkeypatch):
 
 def test_a_crashed_request_logs_its_place_but_no_cell_query_or_token(api, log, monkeypatch):
     project = api.add("projects/", name="Prices")
-    monkeypatch.setattr(intake, "submit", choke)
+    monkeypatch.setattr(receiving, "submit", choke)
     api.raise_request_exception = False
 
     assert api.upload("jobs/?search=hush", PRIVATE, project=project).status_code == 500

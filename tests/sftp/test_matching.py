@@ -60,7 +60,7 @@ def results():
 def test_patterns(fed_by, put, client_as, pattern, name, other):
     fed_by(pattern)
     assert put(other) == []
-    assert [(job.name, job.source, job.publication) for job in put(name)] == [(name, "sftp", "published")]
+    assert [(job.name, job.channel, job.publication) for job in put(name)] == [(name, "sftp", "published")]
     unmatched = client_as("viewer").get(FILES, {"show": "unmatched"})
     assert [row.name for row in unmatched.context["cl"].result_list] == [other]
 

@@ -65,7 +65,7 @@ def test_jobs_are_kept_with_their_files_and_corrections(upgraded):
             expected["version"]["live"] = False  # the queued import has replaced it
         assert_kept(expected, stock.job(upgraded.api, upgraded.session, number))
     assert_kept(upgraded.stock["corrections"], stock.corrections(upgraded.session, upgraded.known["untidy"]))
-    assert b"Price" in upgraded.session.get(f"{JOBS}/wizard/{upgraded.known['wizard']}/look/")
+    assert b"Price" in upgraded.session.get(f"{JOBS}/wizard/{upgraded.known['wizard']}/proposal/")
 
 
 def test_lists_are_kept_with_each_version_and_its_changes(upgraded):

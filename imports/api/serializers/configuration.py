@@ -1,6 +1,5 @@
 """Formats, projects and lists as JSON. Each is checked by its model's `full_clean()`, as in the admin."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,14 +7,12 @@ from django.db import models
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from imports.api.errors import invalid, problems_of
+from imports.api.errors import invalid
 from imports.api.serializers.strict import Id, Options, Strict
 from imports.files.models import InputFormat, OutputFormat
-from imports.jobs.models import Project, Step
 from imports.masterdata.models import MasterDataList
-from transformations.messages.errors import ConfigError, Problem
-from transformations.messages.hints import suggestion
-from transformations.names import quote
+from imports.projects.models import Project, Step
+from imports.projects.steps import parse_steps, replace_steps
 from transformations.options.steps import STEP_TYPES
 
 MAX_STEPS = 1000  # as many as the admin's form takes
@@ -74,27 +71,7 @@ class Steps(serializers.ListField):
         return [step.as_json() for step in data.all()]
 
     def run_validation(self, data: Any = serializers.empty) -> list[Step]:
-        steps = [
-            Step(position=position, type=str(params.pop("type", "")), params=params)
-            for position, params in enumerate(map(dict, super().run_validation(data)))
-        ]
-        if problems := [problem for step in steps for problem in _step_problems(step)]:
-            raise ConfigError(problems)
-        return steps
-
-
-def _step_problems(step: Step) -> Iterator[Problem]:
-    if step.type not in STEP_TYPES:
-        message = f"{quote(step.type)} is not a type of step. {suggestion(step.type, list(STEP_TYPES))}"
-        yield Problem(("steps", step.position, "type"), message)
-        return
-    try:
-        step.full_clean(exclude=["project"])
-    except ValidationError as error:
-        for problem in problems_of(error):
-            # In JSON a step's options stand beside its type, not under "params".
-            path = problem.path[1:] if problem.path[:1] == ("params",) else problem.path
-            yield Problem(("steps", step.position, *path), problem.message)
+        return parse_steps(super().run_validation(data))
 
 
 class OutputFormatIds(serializers.ListField):
@@ -119,8 +96,7 @@ class ProjectSerializer(Owned):
         steps, output_formats = validated_data.pop("steps", None), validated_data.pop("output_formats", None)
         project = super().update(instance, validated_data)
         if steps is not None:
-            project.steps.all().delete()
-            project.steps.add(*steps, bulk=False)
+            replace_steps(project, steps)
         if output_formats is not None:
             project.output_formats.set(output_formats)
         return project

@@ -2,18 +2,23 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from imports.api.serializers.strict import Id, JsonText, Options, Strict
 from imports.jobs import results
-from imports.jobs.models import Fault, Job, Kind, Publication, Status
+from imports.jobs.models import Blame, Job, Publication, Status
+from imports.masterdata.dry_runs import ListDryRun
+from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import ListVersion, Mode
+from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.runs import ProjectRun
 from transformations.masterdata.schemas import SCHEMAS
 
 STANDARD_DOWNLOADS = [f"{table}.{extension}" for table in results.TABLES for extension in ("csv", "xlsx")]
-# The other kinds of job are errands of the admin's own pages.
-KINDS = [Kind.PROJECT, Kind.LIST_IMPORT, Kind.DRY_RUN, Kind.PROJECT_DRY_RUN]
+# The other kinds of job serve the admin's own pages.
+KINDS = {each.kind: each.label for each in (ProjectRun, ListImport, ListDryRun, ProjectDryRun)}
 NOT_FINDINGS = ("format", "rows", "notices", "causes", "conventions")
 
 
@@ -48,6 +53,7 @@ class NoticeSerializer(serializers.Serializer):
 
 
 class CauseSerializer(serializers.Serializer):
+    code = serializers.CharField(required=False)
     cause = serializers.CharField()
     count = serializers.IntegerField()
 
@@ -58,8 +64,9 @@ class JobSerializer(serializers.ModelSerializer):
     notices = serializers.SerializerMethodField()
     causes = serializers.SerializerMethodField(help_text="Why rows were rejected.")
     error = serializers.SerializerMethodField()
+    code = serializers.SerializerMethodField(help_text="The cause of the error, as a name that does not change.")
     fault = serializers.SerializerMethodField(help_text="What was at fault, if the job failed.")
-    kind = serializers.ChoiceField([(kind, kind.label) for kind in KINDS], read_only=True)
+    kind = serializers.ChoiceField(list(KINDS.items()), read_only=True)
     file = serializers.CharField(source="name", read_only=True)
     list = serializers.IntegerField(source="master_list_id", read_only=True, allow_null=True)
     publication = serializers.SerializerMethodField(help_text="What became of a list import's version.")
@@ -70,7 +77,7 @@ class JobSerializer(serializers.ModelSerializer):
     class Meta:
         model = Job
         fields = read_only_fields = [
-            *("id", "status", "progress", "format", "rows", "notices", "error", "fault", "causes", "downloads"),
+            *("id", "status", "progress", "format", "rows", "notices", "error", "code", "fault", "causes", "downloads"),
             *("kind", "file", "project", "list", "publication", "version", "retry_of"),
             *("created_at", "finished_at", "details"),
         ]
@@ -89,7 +96,10 @@ class JobSerializer(serializers.ModelSerializer):
     def get_error(self, job: Job) -> str | None:
         return job.error or None
 
-    @extend_schema_field(serializers.ChoiceField(Fault.choices, allow_null=True))
+    def get_code(self, job: Job) -> str | None:
+        return job.error_code or None
+
+    @extend_schema_field(serializers.ChoiceField(Blame.choices, allow_null=True))
     def get_fault(self, job: Job) -> Any:
         return job.fault or None
 
@@ -104,6 +114,18 @@ class JobSerializer(serializers.ModelSerializer):
     @extend_schema_field(Options())
     def get_details(self, job: Job) -> Any:
         return {name: found for name, found in job.report.items() if name not in NOT_FINDINGS}
+
+
+class ReceiptSerializer(JobSerializer):
+    unchanged = serializers.SerializerMethodField(
+        help_text="Whether nothing was started, because this earlier job had the same files and its version is live."
+    )
+
+    class Meta(JobSerializer.Meta):
+        fields = read_only_fields = [*JobSerializer.Meta.fields, "unchanged"]
+
+    def get_unchanged(self, job: Job) -> bool:
+        return bool(self.context["receipt"].is_unchanged)
 
 
 class JobQuery(serializers.Serializer):
@@ -160,7 +182,7 @@ class DryRunSerializer(DeliverySerializer):
         for_project = attrs.keys() & {"project", "input_format", "steps", "format"}
         for_list = attrs.keys() - for_project - {"file"}
         if bool(for_project) == bool(for_list):
-            raise serializers.ValidationError("Give either a list's configuration, or a format and steps.")
+            raise serializers.ValidationError(_("Give either a list's configuration, or a format and steps."))
         if for_list and not for_list & {"list", "list_type"}:
             raise serializers.ValidationError({"list_type": "This is required, unless a list is given."})
         if for_project and len(attrs["file"]) > 1:

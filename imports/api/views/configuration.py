@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_view
 from rest_framework import viewsets
 
@@ -10,7 +11,7 @@ from imports.api.errors import Conflict
 from imports.api.serializers.configuration import InputFormatSerializer, OutputFormatSerializer, ProjectSerializer
 from imports.api.views.base import ScopedViewSet
 from imports.files.models import InputFormat, OutputFormat
-from imports.jobs.models import Project
+from imports.projects.models import Project
 
 
 def example(**body: Any) -> Any:
@@ -26,7 +27,7 @@ class ConfigurationViewSet(ScopedViewSet, viewsets.ModelViewSet):
                     row.refresh_from_db(from_queryset=type(row).objects.select_for_update(of=["self"]))
                 serializer.save()
         except (IntegrityError, self.queryset.model.DoesNotExist) as error:
-            raise Conflict("Another request changed the same thing at the same time. Try again.") from error
+            raise Conflict(_("Another request changed the same thing at the same time. Try again.")) from error
 
     perform_update = perform_create
 

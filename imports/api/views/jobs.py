@@ -14,49 +14,60 @@ from rest_framework.response import Response
 
 from imports.accounts.access import Ability
 from imports.api.errors import Conflict, as_conflict
-from imports.api.serializers.jobs import KINDS, DryRunSerializer, JobQuery, JobSerializer, UploadSerializer
-from imports.api.submission import KEY_PARAMETER, accepted, submit_once
+from imports.api.serializers.jobs import (
+    KINDS,
+    DryRunSerializer,
+    JobQuery,
+    JobSerializer,
+    ReceiptSerializer,
+    UploadSerializer,
+)
+from imports.api.submission import KEY_PARAMETER, accepted, receive_once
 from imports.api.views.base import ScopedViewSet
+from imports.deliveries.receiving import Receipt
 from imports.files.models import InputFormat
-from imports.jobs import intake, results
-from imports.jobs.models import SHORT_LIVED, FormatChoice, Job, Project, Source
+from imports.jobs import actions, results
+from imports.jobs.models import Channel, Job
+from imports.jobs.requests import kinds_with
+from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.models import MasterDataList
+from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.models import Project
+from imports.projects.plans import FormatChoice, format_choice
+from imports.projects.runs import ProjectRun
 from transformations.messages.errors import Refusal
 
-SAVED_PARTS: list[tuple[str, str, Any]] = [
-    ("list", "master_list", MasterDataList),
-    ("project", "project", Project),
-]
 DOWNLOAD_NAME = OpenApiParameter(
     "name", str, OpenApiParameter.PATH, description="One of the job's `downloads`, such as `output.csv`."
 )
 
 
-def _how_to_read(view: ScopedViewSet, choice: str | None) -> dict[str, Any]:
-    if choice and choice.isdigit():
-        return {"format_choice": FormatChoice.CHOSEN, "input_format": view.find(InputFormat, choice)}
-    return {"format_choice": choice or FormatChoice.AUTOMATIC}
+def _how_to_read(view: ScopedViewSet, text: str | None) -> FormatChoice:
+    choice = format_choice(text)
+    return view.find(InputFormat, choice).pk if isinstance(choice, int) else choice
 
 
 @extend_schema_view(list=extend_schema(parameters=[JobQuery], description="Newest first, without dry runs."))
 class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """A job is one upload on its way through a project, a list or a dry run. Poll it while it is queued or running."""
 
-    queryset = Job.objects.filter(kind__in=KINDS).select_related("version__master_list")
+    queryset = Job.objects.filter(kind__in=list(KINDS)).select_related("version__master_list")
     serializer_class = JobSerializer
     parser_classes = [MultiPartParser]
     ability = Ability.WORK
 
     def filter_queryset(self, queryset: QuerySet[Job]) -> QuerySet[Job]:
-        return queryset.exclude(kind__in=SHORT_LIVED).filter(**self.checked(JobQuery, self.request.query_params))
+        return queryset.exclude(kind__in=kinds_with(is_short_lived=True)).filter(
+            **self.checked(JobQuery, self.request.query_params)
+        )
 
-    @extend_schema(request=UploadSerializer, responses={202: JobSerializer}, parameters=[KEY_PARAMETER])
+    @extend_schema(request=UploadSerializer, responses={202: ReceiptSerializer}, parameters=[KEY_PARAMETER])
     def create(self, request: Request) -> Response:
         """Runs a file through a project."""
         body = self.checked(UploadSerializer, request.data)
         reading = _how_to_read(self, body.get("input_format"))
         project = self.find(Project, body["project"])
-        return submit_once(request, intake.submit, [body["file"]], project=project, **reading)
+        return receive_once(request, ProjectRun(project=project.pk, input_format=reading), [body["file"]])
 
     @extend_schema(
         parameters=[DOWNLOAD_NAME],
@@ -74,20 +85,20 @@ class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
         """Stops a queued or running job, or discards a held delivery."""
-        return self._close(Job.cancel)
+        return self._close(actions.cancel)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def accept(self, request: Request, pk: str) -> Response:
         """Closes a review. A held version is published, which needs the role manager, it or admin."""
-        return self._close(intake.accept)
+        return self._close(actions.accept)
 
-    @extend_schema(request=None, responses={202: JobSerializer})
+    @extend_schema(request=None, responses={202: ReceiptSerializer})
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, pk: str) -> Response:
         """Runs the same files as a new job, with the configuration as it is now."""
         with as_conflict():
-            return accepted(intake.retry(self.get_object(), request.user, Source.API))
+            return accepted(Receipt(actions.retry(self.get_object(), request.user, Channel.API)))
 
     def _close(self, close: Any) -> Response:
         with as_conflict():
@@ -98,10 +109,16 @@ class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin
 class DryRunViewSet(ScopedViewSet):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=DryRunSerializer, responses={202: JobSerializer}, parameters=[KEY_PARAMETER])
+    @extend_schema(request=DryRunSerializer, responses={202: ReceiptSerializer}, parameters=[KEY_PARAMETER])
     def create(self, request: Request) -> Response:
         """Tries an unsaved configuration on a file. Nothing is imported, and the job is deleted after a day."""
-        draft = self.checked(DryRunSerializer, request.data)
-        files, reading = draft.pop("file"), _how_to_read(self, draft.pop("input_format", None))
-        saved = {field: self.find(model, draft.pop(key)) for key, field, model in SAVED_PARTS if key in draft}
-        return submit_once(request, intake.submit_dry_run, files, draft=draft, **saved, **reading)
+        body = self.checked(DryRunSerializer, request.data)
+        files = body.pop("file")
+        if "list" in body:
+            body["master_list"] = self.find(MasterDataList, body.pop("list")).pk
+        if body.keys() & {"master_list", "list_type"}:
+            return receive_once(request, ListDryRun(**body), files)
+        if "project" in body:
+            self.find(Project, body["project"])
+        body["input_format"] = _how_to_read(self, body.get("input_format"))
+        return receive_once(request, ProjectDryRun(**body), files)

@@ -16,12 +16,11 @@ from imports.api.errors import invalid
 from imports.api.paging import PageQuery, Pages
 from imports.api.parsers import RowsParser
 from imports.api.serializers.configuration import ListSerializer
-from imports.api.serializers.jobs import DeliverySerializer, JobSerializer, RecordQuery, VersionSerializer
-from imports.api.submission import KEY_PARAMETER, submit_once
+from imports.api.serializers.jobs import DeliverySerializer, ReceiptSerializer, RecordQuery, VersionSerializer
+from imports.api.submission import KEY_PARAMETER, receive_once
 from imports.api.views.configuration import ConfigurationViewSet, example
-from imports.jobs.intake import submit
-from imports.jobs.models import Kind
 from imports.masterdata import publishing
+from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
 from imports.masterdata.reading import read_records
 from transformations.messages.hints import suggestion
@@ -49,7 +48,7 @@ class ListViewSet(ConfigurationViewSet):
 
     @extend_schema(
         request={"multipart/form-data": DeliverySerializer, "application/json": ROWS},
-        responses={202: JobSerializer},
+        responses={202: ReceiptSerializer},
         parameters=[KEY_PARAMETER],
     )
     @action(detail=True, methods=["post"], ability=Ability.WORK, parser_classes=[MultiPartParser, RowsParser])
@@ -61,7 +60,7 @@ class ListViewSet(ConfigurationViewSet):
             files = [request.data]
         else:
             files = self.checked(DeliverySerializer, request.data)["file"]
-        return submit_once(request, submit, files, kind=Kind.LIST_IMPORT, master_list=master_list)
+        return receive_once(request, ListImport(master_list=master_list.pk), files)
 
     @extend_schema(parameters=[RecordQuery, PageQuery], responses=OpenApiResponse(RECORDS, "Every value is text."))
     @action(detail=True)

@@ -1,4 +1,4 @@
-"""The form field for a JSON configuration, and the mixin that checks it against the chosen type."""
+"""The form field for a JSON configuration, and the mixin that shows its problems in the editor."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from typing import Any
 from django import forms
 from pydantic import BaseModel
 
+from imports.configuration.configured import ProblemError
 from imports.configuration.editor.shapes import shape_of
-from imports.configuration.editor.widgets import ConfigWidget
+from imports.configuration.editor.widgets import ConfigWidget, JsonTabsWidget
 from transformations.messages.errors import ConfigError
-from transformations.options.parsing import parse, parse_json
+from transformations.options.parsing import parse_json
 
 ESCAPED_NUL = re.compile(r"(?<!\\)(\\\\)*\\u0000")
 
@@ -61,27 +62,24 @@ class ConfigField(JsonTextField):
         self.models = models
         self.type_field = type_field
 
-    def checked(self, data: dict[str, Any], type_name: str) -> dict[str, Any]:
-        model = self.models[type_name]
-        parse(model, data)
-        tag = shape_of(model).tag  # The type field already says it.
+    def without_tag(self, data: dict[str, Any], type_name: Any) -> dict[str, Any]:
+        """The type field already says it."""
+        tag = shape_of(self.models[type_name]).tag if type_name in self.models else None
         return {key: value for key, value in data.items() if (key, value) != tag}
 
 
 class ConfigFormMixin(forms.BaseForm):
-    """Checks each ConfigField of a form. Put it before ModelForm."""
+    """Put it before ModelForm. The model checks the options, and each editor shows the problems beside its controls."""
 
     def clean(self) -> dict[str, Any] | None:
+        data = self.cleaned_data
         for name, field in self.fields.items():
-            if not isinstance(field, ConfigField) or name not in self.cleaned_data:
-                continue
-            if (type_name := self.cleaned_data.get(field.type_field)) not in field.models:
-                continue  # The type field reports that.
-            try:
-                self.cleaned_data[name] = field.checked(self.cleaned_data[name], str(type_name))
-            except ConfigError as error:
-                field.widget.problems = error.problems
-                for problem in error.problems:
-                    # A message may quote half of a character, which no page can hold.
-                    self.add_error(name, str(problem).encode(errors="backslashreplace").decode())
+            if isinstance(field, ConfigField) and name in data:
+                data[name] = field.without_tag(data[name], data.get(field.type_field))
         return super().clean()
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        for name, errors in self.errors.as_data().items():
+            if name in self.fields and isinstance(widget := self.fields[name].widget, JsonTabsWidget):
+                widget.problems = [error.problem for error in errors if isinstance(error, ProblemError)]

@@ -23,7 +23,7 @@ from imports.configuration.history.differences import differences
 from imports.configuration.history.documents import Document, Documents
 from imports.configuration.history.forms import CopyForm
 from imports.configuration.history.recording import changes_by
-from imports.files.models import Revision
+from imports.configuration.models import Revision
 
 REVISIONS_A_PAGE = 20
 

@@ -8,7 +8,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from imports.columns import storable
-from imports.files.models import InputFormat, OutputFormat
 from transformations.messages.hints import suggestion
 from transformations.names import quote
 
@@ -50,20 +49,15 @@ class Documents:
         return []
 
 
-def save_checked(row: Any, place: str = "") -> None:
+def save_checked(row: Any) -> None:
     try:
         row.full_clean()
     except ValidationError as error:
         raise ValidationError(
             [
-                place + ("" if field in ("__all__", "params", "config") else f"{field}: ") + message
+                ("" if field in ("__all__", "params", "config") else f"{field}: ") + message
                 for field, messages in error.message_dict.items()
                 for message in messages
             ]
         ) from None
     row.save()
-
-
-FORMAT_KEYS = {"name": str, "file_type": str, "params": dict}
-INPUT_FORMATS = Documents(InputFormat, FORMAT_KEYS)
-OUTPUT_FORMATS = Documents(OutputFormat, FORMAT_KEYS)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 
 from imports.configuration.editor.fields import JsonTextField
 from imports.configuration.history.documents import Document
@@ -26,11 +27,11 @@ class CopyForm(forms.Form):
     def clean_file(self) -> Document:
         file = self.cleaned_data["file"]
         if file.size > MAX_BYTES:
-            raise forms.ValidationError("This file has over 2 MB, which no exported configuration has.")
+            raise forms.ValidationError(_("This file has over 2 MB, which no exported configuration has."))
         try:
             document: Document = JsonTextField().clean(file.read().decode("utf-8-sig"))
         except UnicodeDecodeError:
-            raise forms.ValidationError("This is not a JSON file. Choose one that was exported from SDM.") from None
+            raise forms.ValidationError(_("This is not a JSON file. Choose one that was exported from SDM.")) from None
         return document
 
     def document(self) -> Document:

@@ -12,7 +12,7 @@ from django.db.models.signals import post_save, pre_delete
 from django.http import HttpRequest, HttpResponse
 
 from imports.configuration.history.documents import Documents
-from imports.files.models import Revision
+from imports.configuration.models import Revision
 
 # A word in the name of the view that made the change, and what the history then says.
 WAYS = {"wizard": "File Format wizard", "ready_made": "Ready-made format"}

@@ -1,7 +1,6 @@
 """An organization's /export, as one key reaches it: rows in the database, and contents in storage."""
 
 import errno
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
@@ -13,10 +12,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from imports.accounts.models import Organization
-from imports.deliveries.sftp import waking
 from imports.deliveries.sftp.models import Delivery, Gone, Key, State
 from imports.files.models import Upload
-from imports.files.uploads import stored
+from imports.files.uploads import checksum, checksum_of, stored
 
 RESUMABLE_FOR = timedelta(days=7)
 
@@ -46,11 +44,10 @@ class Folder:
 
     def finish(self, delivery: Delivery, content: Path) -> None:
         """Once this returns, the file will be matched with the lists, whatever happens to any process."""
-        with content.open("rb") as file:
-            delivery.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        sha256 = checksum(content)
         earlier, _ = self.find(delivery.name)
-        same = earlier.upload if earlier and earlier.sha256 == delivery.sha256 else None
-        storing = nullcontext(same) if same else stored(self.organization_id, delivery.name, content)
+        same = earlier.upload if earlier and earlier.upload and checksum_of(earlier.upload) == sha256 else None
+        storing = nullcontext(same) if same else stored(self.organization_id, delivery.name, content, sha256)
         with storing as upload, self._changing() as rows:
             _take_out(rows.filter(name=delivery.name).exclude(pk=delivery.pk), Gone.REPLACED)
             delivery.upload, delivery.size = upload, upload.size
@@ -104,8 +101,10 @@ class Folder:
 
 
 def _announce(delivery: Delivery) -> None:
-    delivery.due_at = None if delivery.is_temporary else waking.wake_on_commit(delivery.organization_id)
+    delivery.due_at = None
     delivery.save()
+    if not delivery.is_temporary:
+        delivery.wake()
 
 
 def _take_out(rows: QuerySet[Delivery], reason: Gone) -> int:

@@ -14,11 +14,12 @@ from imports.deliveries.sftp.folder import Folder, missing
 from imports.deliveries.sftp.models import Delivery
 from imports.files.limits import configured_limits
 from transformations.limits import in_bytes
+from transformations.messages.message import Message
 
-DISCONNECTED = "The connection ended before the upload had finished."
-STOPPED = "The sender stopped the upload before it had finished."
-NOT_RESUMABLE = "The upload was resumed after the point up to which it had arrived. Send the whole file again."
-NOT_STORED = "SDM could not store the file. Send it again."
+DISCONNECTED = Message("upload_broken.disconnected")
+STOPPED = Message("upload_broken.stopped")
+NOT_RESUMABLE = Message("upload_broken.not_resumable")
+NOT_STORED = Message("upload_broken.not_stored")
 
 logger = logging.getLogger(__name__)
 
@@ -110,7 +111,7 @@ class Incoming:
         if self.problem:
             raise self._refusal(self.problem)
         if max(size, self.promised_size) > self.limit:
-            raise self._refusal(f"The file is larger than the limit of {in_bytes(self.limit)}.")
+            raise self._refusal(Message("upload_broken.too_large", limit=in_bytes(self.limit)))
 
     def _refusal(self, problem: str) -> OSError:
         self.problem = problem

@@ -5,6 +5,7 @@ import re
 import asyncssh
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from imports.deliveries.sftp import names
 from imports.deliveries.sftp.models import Host, Key
@@ -20,7 +21,7 @@ def parse_public_key(text: str) -> tuple[str, str]:
             "This is a private key. Keep it secret, and paste the public key: the file ending in .pub."
         )
     if len(re.findall(r"^\s*(?:ssh-|ecdsa-|sk-|-+ ?BEGIN)", text, re.MULTILINE)) > 1:
-        raise ValidationError("These are several keys. Add them one at a time.")
+        raise ValidationError(_("These are several keys. Add them one at a time."))
     try:
         key = asyncssh.import_public_key(text.strip().encode())
     except ValueError:

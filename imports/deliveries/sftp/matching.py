@@ -9,21 +9,22 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 
-from imports.deliveries.sftp.models import Delivery, ImportRequest, Outcome, Result, State
+from imports.deliveries.receiving import receive
+from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Outcome, State
 from imports.files.models import Upload
-from imports.jobs.intake import submit_import
-from imports.jobs.models import Job, Kind, Source, Status
+from imports.jobs.models import Channel, Job
+from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList, Mode
 from transformations.masterdata.patterns import matching_names
 from transformations.messages.errors import Invalid, Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
 
 recency = attrgetter("recency")
 
 
 @dataclass(frozen=True)
 class Verdict:
-    result: Result
+    result: Fate
     note: str = ""
     job: Job | None = None
 
@@ -68,31 +69,31 @@ class Feed:
         try:
             self.groups = _grouped(self.patterns, files)
         except (Invalid, Refusal) as error:
-            self.groups, self.problem = [], str(error)
+            self.groups, self.problem = [], error.message
 
     def take(self, delivery: Delivery) -> None:
         if self.problem:
-            self._record([delivery], Verdict(Result.REFUSED, self.problem))
+            self._record([delivery], Verdict(Fate.REFUSED, self.problem))
         elif any(delivery in group for group in self.groups):
             newest = self._newest(delivery)
             if delivery in newest:
                 self._import(newest)
             else:
-                self._record([delivery], Verdict(Result.OUTDATED))
+                self._record([delivery], Verdict(Fate.OUTDATED))
 
     def take_newest(self, user: Any) -> Verdict:
         if not self.groups:
-            return Verdict(Result.REFUSED, self.problem or "The list's configuration has no file name pattern.")
+            return Verdict(Fate.REFUSED, self.problem or Message("no_name_pattern"))
         verdict = self._import(self._newest(), user)
         others = [file for group in self.groups for file in group if not file.due_at]
         Outcome.objects.bulk_create(
-            [Outcome(delivery=file, master_list=self.master_list, result=Result.OUTDATED) for file in others],
+            [Outcome(delivery=file, master_list=self.master_list, result=Fate.OUTDATED) for file in others],
             ignore_conflicts=True,  # only files from before the list had this pattern have no outcome yet
         )
         return verdict
 
     def _newest(self, arriving: Delivery | None = None) -> list[Delivery | None]:
-        """For each pattern. An upsert needs every delivery in turn, so there no file overtakes one that is due."""
+        """For each pattern. An upsert needs every delivery in order, so there no file overtakes one that is due."""
         may_overtake = self.master_list.mode == Mode.REPLACE
 
         def counts(file: Delivery) -> bool:
@@ -102,43 +103,32 @@ class Feed:
 
     def _import(self, newest: Sequence[Delivery | None], user: Any = None) -> Verdict:
         files = [file for file in newest if file]
-        if lacking := [quote(pattern) for pattern, file in zip(self.patterns, newest, strict=True) if not file]:
-            verdict = Verdict(Result.WAITING, f"No file in /export matches {' or '.join(lacking)}.")
-        elif job := self._same_import(files):
-            note = "The last import had the same content, and the configuration has not changed since."
-            verdict = Verdict(Result.UNCHANGED, note, job)
+        if lacking := [pattern for pattern, file in zip(self.patterns, newest, strict=True) if not file]:
+            verdict = Verdict(Fate.WAITING, Message("delivery_incomplete", patterns=lacking))
         else:
-            verdict = self._submit(files, user)
+            verdict = self._receive(files, user)
         self._record(files, verdict)
         return verdict
 
-    def _same_import(self, files: Sequence[Delivery]) -> Job | None:
-        """The list's last import, from whatever source, if doing it again could change nothing."""
-        imports = self.master_list.jobs.filter(kind=Kind.LIST_IMPORT)
-        last = imports.only("status", "fingerprint", "master_list").order_by("-pk").first()
-        if not last or last.status in (Status.FAILED, Status.CANCELLED):
-            return None
-        uploads = list(last.inputs.values_list("upload", flat=True))
-        digests = dict(Delivery.objects.filter(upload__in=uploads).values_list("upload", "sha256"))
-        same_content = [digests.get(upload) for upload in uploads] == [file.sha256 for file in files]
-        return last if same_content and last.fingerprint == self.master_list.fingerprint else None
-
-    def _submit(self, files: Sequence[Delivery], user: Any) -> Verdict:
+    def _receive(self, files: Sequence[Delivery], user: Any) -> Verdict:
         for file in files:  # it may have been stored under a temporary name
             Upload.objects.filter(deliveries=file).update(name=file.name)
         uploads = [Upload.objects.get(pk=cast(int, file.upload_id)) for file in files]
+        asked = ListImport(master_list=self.master_list.pk)
         try:
-            job = submit_import(self.master_list, uploads, source=Source.SFTP, created_by=user)
+            job, is_unchanged = receive(asked, uploads, self.master_list.organization, user, Channel.SFTP)
         except ValidationError as error:
-            return Verdict(Result.REFUSED, " ".join(error.messages))
-        return Verdict(Result.IMPORTED, job=job)
+            return Verdict(Fate.REFUSED, " ".join(error.messages))
+        if is_unchanged:
+            return Verdict(Fate.UNCHANGED, Message("delivery_unchanged"), job)
+        return Verdict(Fate.IMPORTED, job=job)
 
     def _record(self, files: Sequence[Delivery], verdict: Verdict) -> None:
         for file in files:
             outcome, is_new = Outcome.objects.get_or_create(
                 delivery=file, master_list=self.master_list, defaults=vars(verdict)
             )
-            if not is_new and (verdict.result == Result.IMPORTED or outcome.result != Result.IMPORTED):
+            if not is_new and (verdict.result == Fate.IMPORTED or outcome.result != Fate.IMPORTED):
                 Outcome.objects.filter(pk=outcome.pk).update(**vars(verdict))
 
 

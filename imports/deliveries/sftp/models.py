@@ -3,12 +3,17 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
+from imports.columns import MessageField
 from imports.deliveries.sftp import names
 from imports.files.models import Upload
 from imports.jobs.models import Job
+from imports.jobs.waking import Due, WakeUp
 from imports.masterdata.models import MasterDataList
+
+MATCH_FILES = "sdm.match_sftp_files"
 
 
 class Host(models.Model):
@@ -45,29 +50,28 @@ class State(models.TextChoices):
 
 
 class Gone(models.TextChoices):
-    REPLACED = "replaced", "Since replaced"
-    REMOVED = "removed", "Since deleted from the folder"
-    RENAMED = "renamed", "Since renamed"
+    REPLACED = "replaced", _("Since replaced")
+    REMOVED = "removed", _("Since deleted from the folder")
+    RENAMED = "renamed", _("Since renamed")
 
 
-class Delivery(OrganizationOwned):
+class Delivery(OrganizationOwned, Due):
     """One upload under one name. A name in the folder has at most one finished and one unfinished delivery."""
 
     name = models.CharField("file", max_length=names.MAX_LENGTH)
     key_name = models.CharField(max_length=200)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
-    problem = models.TextField(blank=True)
+    problem = MessageField(blank=True)
     gone = models.CharField(max_length=10, choices=Gone, blank=True)
 
     # Of a broken-off upload, the part from which a client can resume.
     upload = models.ForeignKey(Upload, null=True, on_delete=models.PROTECT, related_name="deliveries")
     size = models.PositiveBigIntegerField(default=0)
-    sha256 = models.CharField(max_length=64, blank=True)
 
     arrived_at = models.DateTimeField("arrived", default=timezone.now)
     client_time = models.BigIntegerField(null=True)  # only shown back to clients, whose clocks decide nothing
-    # Set until a worker has matched it with the lists: when to wake a worker again.
-    due_at = models.DateTimeField(null=True, db_index=True)
+
+    wake_up_needs = ("organization",)
 
     class Meta:
         verbose_name = "delivered file"
@@ -82,6 +86,10 @@ class Delivery(OrganizationOwned):
     def __str__(self) -> str:
         return self.name
 
+    def wake_up(self) -> WakeUp:
+        """It is due until a worker has matched it with the lists."""
+        return WakeUp(MATCH_FILES, self.organization_id)
+
     @property
     def is_finished(self) -> bool:
         return self.state == State.FINISHED
@@ -95,20 +103,20 @@ class Delivery(OrganizationOwned):
         return self.arrived_at.timestamp(), self.pk
 
 
-class Result(models.TextChoices):
-    IMPORTED = "imported", "Imported"
-    UNCHANGED = "unchanged", "Skipped: unchanged"
-    OUTDATED = "outdated", "Skipped: a newer file matches"
-    WAITING = "waiting", "Waiting for a file"
-    REFUSED = "refused", "Not imported"
+class Fate(models.TextChoices):
+    IMPORTED = "imported", _("Imported")
+    UNCHANGED = "unchanged", _("Skipped: unchanged")
+    OUTDATED = "outdated", _("Skipped: a newer file matches")
+    WAITING = "waiting", _("Waiting for a file")
+    REFUSED = "refused", _("Not imported")
 
 
 class Decision(models.Model):
     """What was done for one list. `job` is the new import, or the earlier one that had the same files."""
 
     master_list = models.ForeignKey(MasterDataList, on_delete=models.CASCADE, related_name="+")
-    result = models.CharField(max_length=10, choices=Result, blank=True)
-    note = models.TextField(blank=True)
+    result = models.CharField(max_length=10, choices=Fate, blank=True)
+    note = MessageField(blank=True)
     job = models.ForeignKey(Job, null=True, on_delete=models.SET_NULL, related_name="+")
 
     organization_path = "master_list__organization"
@@ -129,11 +137,15 @@ class Outcome(Decision):
         return self.get_result_display()
 
 
-class ImportRequest(Decision):
+class ImportRequest(Decision, Due):
     """A press of “Import from SFTP now”."""
 
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
-    due_at = models.DateTimeField(null=True, db_index=True)  # as a delivery's
+
+    wake_up_needs = ("master_list",)
 
     def __str__(self) -> str:
         return f"Import request {self.pk}"
+
+    def wake_up(self) -> WakeUp:
+        return WakeUp(MATCH_FILES, self.master_list.organization_id)

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import asyncssh
 from asyncssh import SFTPAttrs, SFTPName, SFTPPermissionDenied
+from django.utils.translation import gettext as _
 
 from imports.deliveries.sftp import names
 from imports.deliveries.sftp.blocking import in_thread
@@ -49,7 +50,7 @@ class Operations(asyncssh.SFTPServer):
 
     def map_path(self, path: bytes) -> bytes:
         """Every inherited operation, such as making links and folders, starts here."""
-        raise SFTPPermissionDenied("Only plain files in /export are possible: no folders and no links.")
+        raise SFTPPermissionDenied(_("Only plain files in /export are possible: no folders and no links."))
 
     def realpath(self, path: bytes) -> bytes:
         return names.absolute(path)
@@ -115,7 +116,7 @@ class Operations(asyncssh.SFTPServer):
                 return self.fsetstat(file, attrs)
         delivery = await self._find(path)
         if attrs.size not in (None, delivery.size):
-            raise SFTPPermissionDenied("A delivered file cannot be cut. Send it again.")
+            raise SFTPPermissionDenied(_("A delivered file cannot be cut. Send it again."))
         if attrs.mtime is not None:
             await in_thread(self.folder.set_time, delivery, attrs.mtime)
 
@@ -159,7 +160,7 @@ class Operations(asyncssh.SFTPServer):
 
 def _writable(file: Incoming | Outgoing) -> Incoming:
     if not isinstance(file, Incoming):
-        raise SFTPPermissionDenied("This file was opened for reading.")
+        raise SFTPPermissionDenied(_("This file was opened for reading."))
     return file
 
 

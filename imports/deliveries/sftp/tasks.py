@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from imports.deliveries.sftp import matching
-from imports.deliveries.sftp.waking import MATCH_FILES
+from imports.deliveries.sftp.models import MATCH_FILES
 
 
 @shared_task(name=MATCH_FILES)

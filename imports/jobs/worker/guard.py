@@ -6,11 +6,12 @@ import time
 from django.conf import settings
 
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import Fault
+from imports.jobs.models import Blame
 from imports.jobs.worker import runner
 from imports.jobs.worker.heartbeat import Heartbeat
 from imports.jobs.worker.job_process import Died, JobProcess
 from transformations.limits import in_bytes
+from transformations.messages.message import Message
 
 WATCH_SECONDS = 0.05
 KEPT_BYTES = 500_000_000  # a process that holds more after a job is replaced, which gives the memory back
@@ -19,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 class OverLimit(Exception):
-    """Its text is for the user."""
+    """Its argument is the message for the user."""
 
 
 class Guard:
@@ -39,7 +40,7 @@ class Guard:
         except Died:
             logger.warning("job %s: its process died", job.pk)
         except OverLimit as limit:
-            attempt.fail(Fault.SYSTEM, f"The job was stopped at {limit}. Split the file, or ask for a higher limit.")
+            attempt.fail(Blame.SYSTEM, limit.args[0])
         logger.info("job %s: took %.1f s and %.0f MB", job.pk, time.monotonic() - began, self._peak / 1e6)
 
     def _living_process(self) -> JobProcess:
@@ -64,6 +65,6 @@ class Guard:
     def _check_limits(self, process: JobProcess, deadline: float) -> None:
         self._peak = max(self._peak, process.memory)
         if self._peak > settings.SDM_MAX_JOB_MEMORY_BYTES:
-            raise OverLimit(f"the memory limit of {in_bytes(settings.SDM_MAX_JOB_MEMORY_BYTES)}")
+            raise OverLimit(Message("memory_limit", limit=in_bytes(settings.SDM_MAX_JOB_MEMORY_BYTES)))
         if time.monotonic() > deadline:
-            raise OverLimit(f"the time limit of {settings.SDM_MAX_JOB_SECONDS:,} seconds")
+            raise OverLimit(Message("time_limit", seconds=settings.SDM_MAX_JOB_SECONDS))

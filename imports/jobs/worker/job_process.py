@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import Pipe
@@ -18,8 +19,11 @@ import psutil
 from celery.platforms import set_pdeathsig
 from django.db import close_old_connections, connections
 
-from imports.jobs.attempt import Attempt
+from imports.jobs.attempt import Attempt, Progress
 from imports.jobs.models import Job
+from transformations.messages.message import Message
+
+STARTING: Progress = (Message("progress.starting"), 0.0)
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +44,7 @@ class JobProcess:
             _serve(other_end, work)
         other_end.close()
         self._process = psutil.Process(self.pid)
-        self.progress = ("Starting", 0.0)
+        self.progress = STARTING
 
     @property
     def is_alive(self) -> bool:
@@ -55,7 +59,7 @@ class JobProcess:
             return 0
 
     def begin(self, attempt: Attempt) -> None:
-        self.progress = ("Starting", 0.0)
+        self.progress = STARTING
         with suppress(ConnectionError):  # wait() tells
             self._pipe.send((attempt.job.pk, attempt.id))
 
@@ -78,6 +82,12 @@ class JobProcess:
 
 
 def _serve(pipe: Connection, work: Callable[[Attempt], None]) -> NoReturn:
+    sending = threading.Lock()  # so that the reports of several threads do not mix
+
+    def report(progress: Progress) -> None:
+        with sending:
+            pipe.send(progress)
+
     try:
         set_pdeathsig("SIGKILL")  # Linux only; elsewhere an orphan ends at its next report of progress
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -87,7 +97,7 @@ def _serve(pipe: Connection, work: Callable[[Attempt], None]) -> NoReturn:
             while True:
                 job_id, attempt_id = pipe.recv()
                 close_old_connections()
-                work(Attempt(Job.objects.get(pk=job_id), attempt_id, on_progress=pipe.send))
+                work(Attempt(Job.objects.get(pk=job_id), attempt_id, on_progress=report))
                 pipe.send(None)
     finally:
         if error := sys.exception():

@@ -1,6 +1,6 @@
 """Admin pages for master data lists. Importing them registers them."""
 
-from imports.masterdata.admin import pages
+from imports.masterdata.admin import jobs, pages
 from imports.masterdata.admin.lists import MasterDataListAdmin
 
-__all__ = ["MasterDataListAdmin", "pages"]
+__all__ = ["MasterDataListAdmin", "jobs", "pages"]

@@ -1,5 +1,5 @@
-"""Admin pages for projects. Importing them registers them."""
+"""Admin pages for projects, and what they add to the pages of jobs. Importing them registers them."""
 
-from imports.projects.admin import projects
+from imports.projects.admin import jobs, projects
 
-__all__ = ["projects"]
+__all__ = ["jobs", "projects"]

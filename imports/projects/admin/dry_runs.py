@@ -11,6 +11,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability, scoped
@@ -18,13 +19,15 @@ from imports.accounts.models import Organization
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.editor.fields import JsonTextField
 from imports.files.models import InputFormat, Upload
-from imports.jobs.intake import submit_dry_run
-from imports.jobs.models import FormatChoice, Job, Kind, Project, Step
+from imports.jobs.intake import submit
+from imports.jobs.models import Job
 from imports.jobs.previews import previews
 from imports.projects.admin.suggestions import accepted_steps
+from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.models import Project
+from imports.projects.steps import in_step, numbering_steps, parse_steps
 
 RECENT_UPLOADS = 15
-MISSING_COLUMN = "which the table lacks"
 
 
 class DryRunForm(forms.Form):
@@ -60,28 +63,34 @@ class DryRunForm(forms.Form):
         data = self.cleaned_data
         sample = data["file"] or data["upload"]
         if sample is None:
-            raise ValidationError("Choose a file to try.")
-        request = {name: data[name] for name in ("organization", "project", "input_format")}
-        return submit_dry_run([sample], self._draft(data["subject"]), **request, created_by=self.user)
+            raise ValidationError(_("Choose a file to try."))
+        saved = {name: data[name].pk for name in ("project", "input_format") if data[name]}
+        if data["subject"] == "format":
+            dry_run = ProjectDryRun(**saved, format=self._format())
+        else:
+            dry_run = ProjectDryRun(**saved, steps=self._steps(), suggest=data["subject"] == "suggest")
+        return submit(dry_run, [sample], data["organization"], self.user)
 
-    def _draft(self, subject: str) -> dict[str, Any]:
-        if subject == "format":
-            file_type, text = self.editors[0] if self.editors else ("", "")
-            unsaved = InputFormat(name=self.cleaned_data["name"], file_type=file_type)
-            return {"format": _checked(unsaved, text, "")}
-        steps = [_checked(Step(type=kind), text, f"Step {n}: ") for n, (kind, text) in enumerate(self.editors, 1)]
-        return {"steps": steps, "suggest": subject == "suggest"}
+    def _format(self) -> dict[str, Any]:
+        file_type, text = self.editors[0] if self.editors else ("", "")
+        if file_type not in InputFormat.option_models:
+            raise ValidationError(_("Choose a type."))
+        unsaved = InputFormat(name=self.cleaned_data["name"], file_type=file_type, params=JsonTextField().clean(text))
+        unsaved.clean_fields(exclude=["name", "organization", "position"])
+        return unsaved.as_json()
 
-
-def _checked(unsaved: InputFormat | Step, text: str, prefix: str) -> dict[str, Any]:
-    try:
-        if getattr(unsaved, unsaved.type_field) not in unsaved.option_models:
-            raise ValidationError("Choose a type.")
-        unsaved.params = JsonTextField().clean(text)
-        unsaved.clean_fields(exclude=["name", "organization", "project", "position"])
-    except ValidationError as error:
-        raise ValidationError([prefix + message for message in error.messages]) from None
-    return unsaved.as_json()
+    def _steps(self) -> list[dict[str, Any]]:
+        steps = []
+        for number, (step_type, text) in enumerate(self.editors, 1):
+            try:
+                if not step_type:
+                    raise ValidationError(_("Choose a type."))
+                steps.append(JsonTextField().clean(text) | {"type": step_type})
+            except ValidationError as error:
+                raise ValidationError(in_step(number, error)) from None
+        with numbering_steps():
+            parse_steps(steps)
+        return steps
 
 
 class DryRunViews:
@@ -123,7 +132,7 @@ class DryRunViews:
 
     def result(self, request: HttpRequest, pk: int) -> HttpResponse:
         job = self.admin.get_or_404(request, pk, Ability.CONFIGURE)
-        if job.kind != Kind.PROJECT_DRY_RUN:
+        if job.kind != ProjectDryRun.kind:
             raise Http404
         if suggestions := job.report.get("suggestions"):
             return TemplateResponse(request, "admin/jobs/dry_run/suggestions.html", {"job": job, **suggestions})
@@ -132,13 +141,6 @@ class DryRunViews:
             stage |= counts
         context = {"job": job, "stages": stages, "previews": previews(job, request.GET)}
         return TemplateResponse(request, "admin/jobs/dry_run/result.html", context)
-
-
-def needs_mapping(job: Job) -> bool:
-    """Whether a job's page offers a suggested mapping: its project has no steps, or a step missed a column."""
-    if job.kind != Kind.PROJECT or job.project is None or job.format_choice == FormatChoice.ONE_OFF:
-        return False
-    return MISSING_COLUMN in job.error or bool(job.results_folder and not job.project.steps.exists())
 
 
 def _id(request: HttpRequest, name: str) -> int:

@@ -16,9 +16,10 @@ from imports.accounts.scoped_admin import ScopedInline
 from imports.configuration.history.admin import HistoryAdmin
 from imports.files.models import Upload
 from imports.jobs.intake import submit
-from imports.jobs.models import Project, Step
 from imports.projects.forms import ProjectForm, StepForm
 from imports.projects.history import PROJECTS
+from imports.projects.models import Project, Step
+from imports.projects.runs import ProjectRun
 
 
 class StepInline(ScopedInline):
@@ -68,7 +69,7 @@ class ProjectAdmin(HistoryAdmin):
         gone = {"invalid_choice": "It is no longer there. Upload it again."}
         try:
             upload: Any = ModelChoiceField(uploads, error_messages=gone).clean(request.POST["_run"])
-            job = submit([upload], organization=project.organization, project=project, created_by=request.user)
+            job = submit(ProjectRun(project=project.pk), [upload], project.organization, request.user)
         except ValidationError as error:
             self.message_user(request, f"The file was not run. {' '.join(error.messages)}", messages.WARNING)
             return None

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, JsonResponse
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.jobs.models import Kind
+from imports.projects.dry_runs import ProjectDryRun
 from transformations import ConfigError
 from transformations.options.parsing import parse, parse_json
 from transformations.suggest.accept import Choices, accept
@@ -14,7 +14,7 @@ from transformations.suggest.accept import Choices, accept
 
 def accepted_steps(admin: ScopedAdmin, request: HttpRequest, pk: int) -> JsonResponse:
     job = admin.get_or_404(request, pk, Ability.CONFIGURE)
-    if job.kind != Kind.PROJECT_DRY_RUN or "suggestions" not in job.report:
+    if job.kind != ProjectDryRun.kind or "suggestions" not in job.report:
         raise Http404
     try:
         choices = parse(Choices, {"choices": parse_json(request.POST.get("choices", ""))}).choices

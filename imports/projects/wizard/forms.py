@@ -7,14 +7,18 @@ from typing import Any
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may, scoped
 from imports.accounts.models import Organization
 from imports.columns import storable
+from imports.files.forms import file_field
 from imports.files.models import InputFormat
 from imports.jobs.intake import submit
-from imports.jobs.models import FormatChoice, Job, Kind, Project
-from imports.projects.forms import file_field
+from imports.jobs.models import Job
+from imports.projects.models import Project
+from imports.projects.runs import ProjectRun
+from imports.projects.wizard.proposals import Proposal
 from transformations.names import distinct
 
 NEW_PROJECT = "new"
@@ -36,9 +40,7 @@ class StartForm(forms.Form):
             return None
         organization = self.cleaned_data.get("organization") or self.organizations.get()
         try:
-            return submit(
-                [self.cleaned_data["file"]], kind=Kind.WIZARD, organization=organization, created_by=self.user
-            )
+            return submit(Proposal(), [self.cleaned_data["file"]], organization, self.user)
         except forms.ValidationError as error:
             self.add_error(None, error)
             return None
@@ -52,7 +54,7 @@ def _name_from(file_name: str) -> str:
 
 
 class FinishForm(forms.Form):
-    look = forms.IntegerField(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
+    proposal = forms.IntegerField(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
     action = forms.ChoiceField(choices=[(name, name) for name in ("save_and_run", "save", "run")])
     name = forms.CharField(label="Name of the format", max_length=200, required=False)
     replace = forms.BooleanField(required=False)
@@ -73,11 +75,11 @@ class FinishForm(forms.Form):
         self.fields["project"].choices = first + choices  # type: ignore[attr-defined]
         if not choices and not self.may_save:
             self.fields["project"].help_text = "There is no project yet. Ask a manager in your organization to add one."
-        tree = start.report.get("look", {}).get("tree") or {}
+        tree = start.report.get("proposal", {}).get("tree") or {}
         name = storable(" ".join((tree.get("sender") or _name_from(start.name)).split()))[:190]
         self.initial = {
             "name": distinct(name, set(self.formats.values_list("name", flat=True))),
-            "project": start.draft.get("project"),
+            "project": start.request_as(Proposal).project,
         }
 
     def finish(self) -> tuple[InputFormat | None, Job | None]:
@@ -98,19 +100,19 @@ class FinishForm(forms.Form):
 
     def _chosen_format(self) -> dict[str, Any]:
         """What a worker previewed is what is used."""
-        looks = Job.objects.filter(kind=Kind.WIZARD, organization_id=self.start.organization_id)
-        job = looks.filter(pk=self.cleaned_data["look"]).first()
-        look = job.report.get("look") if job and self.start.pk in (job.pk, job.subject_id) else None
-        if not look or not look["params"]:
-            raise forms.ValidationError("These choices give no rows yet. Change them until the preview appears.")
-        return {"file_type": look["file_type"], "params": look["params"]}
+        proposals = Job.objects.filter(kind=Proposal.kind, organization_id=self.start.organization_id)
+        job = proposals.filter(pk=self.cleaned_data["proposal"]).first()
+        proposal = job.report.get("proposal") if job and self.start.pk in (job.pk, job.subject_id) else None
+        if not proposal or not proposal["params"]:
+            raise forms.ValidationError(_("These choices give no rows yet. Change them until the preview appears."))
+        return {"file_type": proposal["file_type"], "params": proposal["params"]}
 
     def _save(self, chosen: dict[str, Any]) -> InputFormat:
         name, earlier = self.cleaned_data["name"], self.already_fits
         if earlier and self.cleaned_data["replace"]:
             saved = earlier
         elif not name:
-            raise forms.ValidationError("Give the format a name.")
+            raise forms.ValidationError(_("Give the format a name."))
         elif self.formats.filter(name=name).exists():
             raise forms.ValidationError(f"There is already a format called “{name}”. Choose another name.")
         else:
@@ -125,13 +127,12 @@ class FinishForm(forms.Form):
         return saved
 
     def _run(self, chosen: dict[str, Any], saved: InputFormat | None) -> Job:
-        request: dict[str, Any] = {"format_choice": FormatChoice.CHOSEN, "input_format": saved}
-        if saved is None:
-            request = {"format_choice": FormatChoice.ONE_OFF, "draft": {"name": "the wizard's settings", **chosen}}
         project = self._project(saved.name if saved else _name_from(self.start.name))
-        return submit(
-            self.start.uploads, organization=self.start.organization, project=project, created_by=self.user, **request
-        )
+        if saved:
+            run = ProjectRun(project=project.pk, input_format=saved.pk)
+        else:
+            run = ProjectRun(project=project.pk, format={"name": _("the wizard's settings"), **chosen})
+        return submit(run, self.start.uploads, self.start.organization, self.user)
 
     def _project(self, new_name: str) -> Project:
         choice = self.cleaned_data["project"]
@@ -139,5 +140,5 @@ class FinishForm(forms.Form):
             name = distinct(new_name[:190], set(self.projects.values_list("name", flat=True)))
             return Project.objects.create(organization_id=self.start.organization_id, name=name)
         if not choice:
-            raise forms.ValidationError("Choose the project to run the file in.")
+            raise forms.ValidationError(_("Choose the project to run the file in."))
         return self.projects.get(pk=choice)

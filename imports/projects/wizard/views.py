@@ -13,8 +13,10 @@ from django.views.decorators.http import require_POST
 from imports.accounts.access import Ability, may, scoped
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs.intake import submit
-from imports.jobs.models import Job, Kind
+from imports.jobs.models import Job
+from imports.projects.runs import ProjectRun
 from imports.projects.wizard.forms import FinishForm, StartForm
+from imports.projects.wizard.proposals import Proposal
 from transformations import ConfigError
 from transformations.options.parsing import parse_json
 
@@ -31,7 +33,7 @@ class WizardViews:
             "wizard_from_job": ("<int:pk>/wizard/", require_POST(self.start_from_job)),
             "wizard": ("wizard/<int:pk>/", self.page),
             "wizard_try": ("wizard/<int:pk>/try/", require_POST(self.try_choices)),
-            "wizard_look": ("wizard/<int:pk>/look/", self.look),
+            "wizard_proposal": ("wizard/<int:pk>/proposal/", self.proposal),
         }
         return [path(route, self.admin.admin_site.admin_view(view), name=name) for name, (route, view) in views.items()]
 
@@ -45,12 +47,9 @@ class WizardViews:
 
     def start_from_job(self, request: HttpRequest, pk: int) -> HttpResponse:
         job = self.admin.get_or_404(request, pk, Ability.WORK)
-        if job.kind != Kind.PROJECT:
+        if job.kind != ProjectRun.kind:
             raise Http404
-        draft = {"project": job.project_id}
-        start = submit(
-            job.uploads, kind=Kind.WIZARD, organization=job.organization, draft=draft, created_by=request.user
-        )
+        start = submit(Proposal(project=job.project_id), job.uploads, job.organization, request.user)
         return redirect("admin:wizard", start.pk)
 
     def page(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -62,8 +61,8 @@ class WizardViews:
             self.admin.message_user(request, f"Saved “{saved}”. Uploads that fit it are now read with it.", "success")
         if saved or job:
             return redirect(job or "admin:files_inputformat_changelist")
-        # The address names the latest look, so that reloading the page loses no choice.
-        latest = request.GET.get("look", "")[:18]
+        # The address names the latest proposal, so that reloading the page loses no choice.
+        latest = request.GET.get("proposal", "")[:18]
         shown = _wizard_jobs(request).filter(pk=latest, subject=start).first() if latest.isdecimal() else None
         addresses = _addresses(shown or start)
         context = self.admin.page_context(
@@ -74,27 +73,21 @@ class WizardViews:
     def try_choices(self, request: HttpRequest, pk: int) -> HttpResponse:
         start = _wizard_job(request, pk, subject=None)
         try:
-            job = submit(
-                [],
-                kind=Kind.WIZARD,
-                organization=start.organization,
-                subject=start,
-                draft=parse_json(request.POST.get("choices", "")),
-                created_by=request.user,
-            )
+            proposal = Proposal(choices=parse_json(request.POST.get("choices", "")))
+            job = submit(proposal, [], start.organization, request.user, subject=start)
         except ConfigError as error:
             return JsonResponse({"error": str(error)}, status=400)
         except ValidationError as error:
             return JsonResponse({"error": " ".join(error.messages)}, status=400)
         return JsonResponse(_addresses(job), status=202)
 
-    def look(self, request: HttpRequest, pk: int) -> HttpResponse:
+    def proposal(self, request: HttpRequest, pk: int) -> HttpResponse:
         job = _wizard_job(request, pk)
-        return JsonResponse({"look": job.report.get("look"), "error": job.error})
+        return JsonResponse({"proposal": job.report.get("proposal"), "error": job.error})
 
 
 def _wizard_jobs(request: HttpRequest) -> QuerySet[Job]:
-    return scoped(Job.objects.filter(kind=Kind.WIZARD).defer("plan", "report"), request.user)
+    return scoped(Job.objects.filter(kind=Proposal.kind).defer(*Job.BULKY), request.user)
 
 
 def _wizard_job(request: HttpRequest, pk: int, **conditions: None) -> Job:
@@ -110,5 +103,5 @@ def _addresses(job: Job) -> dict[str, int | str]:
     return {
         "id": job.pk,
         "progress": reverse("admin:jobs_job_progress", args=[job.pk]),
-        "look": reverse("admin:wizard_look", args=[job.pk]),
+        "proposal": reverse("admin:wizard_proposal", args=[job.pk]),
     }

@@ -11,18 +11,18 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from imports.deliveries.sftp.folder import delete_old_parts
-from imports.deliveries.sftp.waking import wake_for_overdue_files
 from imports.files.storage import delete_abandoned_temporary_files
 from imports.files.uploads import delete_abandoned_uploads
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
+from imports.jobs.waking import resend_overdue
 from sdm import broker
 from sdm.retention import apply_retention
 
 # They run here, not as tasks, because they must work just when the broker or the workers do not.
 CHORES = [
     sweep,
-    wake_for_overdue_files,
+    resend_overdue,
     delete_old_parts,
     broker.delete_delivered_messages,
     delete_abandoned_temporary_files,
@@ -40,8 +40,8 @@ class Command(BaseCommand):
     help = "Send lost jobs again, and tidy up. Running more than one is harmless."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for turn in count():
-            for chore in CHORES if turn % RARE_EVERY else CHORES + RARE_CHORES:
+        for number in count():
+            for chore in CHORES if number % RARE_EVERY else CHORES + RARE_CHORES:
                 close_old_connections()
                 try:
                     chore()

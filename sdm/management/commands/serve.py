@@ -11,8 +11,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from imports.accounts.models import Organization, User
 from imports.accounts.passwords import save_with_random_password
 from imports.deliveries.sftp import listening
-from imports.jobs.kinds import QUEUES
-from imports.jobs.models import UNFINISHED, Job, Source
+from imports.jobs.models import UNFINISHED, Channel, Job
+from imports.jobs.waking import QUEUES
 from sdm import broker, demo
 from sdm.supervisor import Supervisor, fork
 
@@ -64,7 +64,7 @@ class Command(BaseCommand):
 
     def _wait_for_examples(self, supervisor: Supervisor) -> None:
         deadline = time.monotonic() + EXAMPLES_PATIENCE_SECONDS
-        unfinished = Job.objects.filter(source=Source.DEMO, status__in=UNFINISHED)
+        unfinished = Job.objects.filter(channel=Channel.DEMO, status__in=UNFINISHED)
         while unfinished.exists() and time.monotonic() < deadline and not supervisor.is_stopping:
             time.sleep(0.1)
 

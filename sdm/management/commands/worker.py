@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from imports.jobs.kinds import MAIN_QUEUE, QUEUES
 from imports.jobs.queueing import QUICK_PROCESSES
+from imports.jobs.waking import MAIN_QUEUE, QUEUES
 from imports.jobs.worker.presence import Presence
 from sdm.celery import app
 

@@ -16,6 +16,7 @@ from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.deliveries.sftp.models import Delivery, Gone, Outcome, State
 from imports.files.downloads import attachment
+from imports.jobs.models import Job
 
 FINISHED = Q(state=State.FINISHED)
 SELECTIONS = {
@@ -39,7 +40,7 @@ class Selection(admin.SimpleListFilter):
 
 def outcomes() -> QuerySet[Outcome]:
     """With all that parts/decision.html shows."""
-    bulky = ("job__plan", "job__report", "job__draft", "master_list__config")
+    bulky = (*(f"job__{name}" for name in Job.BULKY), "master_list__config")
     return Outcome.objects.select_related("job", "master_list").defer(*bulky)
 
 

@@ -6,10 +6,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from imports.accounts.access import Ability
-from imports.deliveries.sftp import waking
 from imports.deliveries.sftp.admin.deliveries import outcomes
 from imports.deliveries.sftp.matching import patterns_of
-from imports.deliveries.sftp.models import ImportRequest, Result
+from imports.deliveries.sftp.models import Fate, ImportRequest
 from imports.masterdata.admin import MasterDataListAdmin
 from imports.masterdata.admin.tables import ROWS_A_PAGE
 from imports.masterdata.models import MasterDataList
@@ -37,8 +36,8 @@ def files(
 @page("sftp/import/", "sftp_import", Ability.WORK, post=True)
 def import_now(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
     with transaction.atomic():
-        due_at = waking.wake_on_commit(master_list.organization_id)
-        asked = ImportRequest.objects.create(master_list=master_list, created_by_id=request.user.pk, due_at=due_at)
+        asked = ImportRequest.objects.create(master_list=master_list, created_by_id=request.user.pk)
+        asked.wake()
     return redirect("admin:masterdata_masterdatalist_sftp_answer", master_list.pk, asked.pk)
 
 
@@ -49,6 +48,6 @@ def answer(
     asked = get_object_or_404(ImportRequest, master_list=master_list, pk=request_id)
     if "progress" in request.GET:
         return JsonResponse({"waiting": asked.due_at is not None})
-    if asked.result == Result.IMPORTED and asked.job:
+    if asked.result == Fate.IMPORTED and asked.job:
         return redirect(asked.job)
     return files(admin, request, master_list, asked)

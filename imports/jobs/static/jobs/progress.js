@@ -1,5 +1,6 @@
 // Follows an unfinished job, and loads its page again when its status changes.
-import { followJob, wait } from "./follow.js";
+import { wait } from "../sdm/server.js";
+import { followJob } from "./follow.js";
 
 const box = document.getElementById("job-progress");
 const label = box.querySelector("[role=status]");

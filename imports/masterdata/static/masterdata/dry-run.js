@@ -2,7 +2,8 @@
 //
 // After each run the card sends the bubbling event "dry-run", with its `detail.source` and the files' `detail.probes`.
 
-import { fetched, followJob } from "../jobs/follow.js";
+import { followJob } from "../jobs/follow.js";
+import { fetched } from "../sdm/server.js";
 import { element } from "../sdm/element.js";
 
 export function setUpDryRun(card, form, editor) {

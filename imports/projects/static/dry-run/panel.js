@@ -1,6 +1,7 @@
 // "Try it on a file": sends the page's unsaved settings to a worker, and shows the answer in place.
 
-import { fetched, followJob } from "../jobs/follow.js";
+import { followJob } from "../jobs/follow.js";
+import { fetched } from "../sdm/server.js";
 import { element } from "../sdm/element.js";
 import { editors, putSteps } from "./steps.js";
 import { showSuggestions } from "./suggestions.js";

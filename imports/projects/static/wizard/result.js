@@ -5,7 +5,7 @@ import { counted, hint, line, picker, scrollBox } from "./controls.js";
 const NAMES_LISTED = 8;
 
 export function resultPanel(wizard) {
-  const { preview, problem } = wizard.look;
+  const { preview, problem } = wizard.proposal;
   if (!preview) return element("p", { className: "errornote", role: "alert" }, problem);
   const { counts, columns, rows } = preview;
   const size = `${counted(counts.output, "row")} and ${counted(columns.length, "column")}`;
@@ -35,7 +35,7 @@ export function resultPanel(wizard) {
   ];
 }
 
-function warnings({ look: { preview, sheets }, choices }) {
+function warnings({ proposal: { preview, sheets }, choices }) {
   const leftOut = choices.sheets.filter(({ use }) => use === "main" || use === "join").flatMap((sheet) => sheet.left_out);
   const more = leftOut.length > NAMES_LISTED ? ` and ${leftOut.length - NAMES_LISTED} more` : "";
   const items = [

@@ -12,16 +12,16 @@ const ENCODINGS = {
 const FRESH_COLUMNS = { pairs: null, left_out: null, join_on: null, join_to: null };
 
 export function sheetsPanel(wizard) {
-  const { look, choices, view } = wizard;
-  if (!look.sheets.length) return dialect(wizard);
+  const { proposal, choices, view } = wizard;
+  if (!proposal.sheets.length) return dialect(wizard);
   view.sheet ??= choices.sheets.findIndex(({ use }) => use === "main");
-  const [sheet, choice] = [look.sheets[view.sheet], choices.sheets[view.sheet]];
+  const [sheet, choice] = [proposal.sheets[view.sheet], choices.sheets[view.sheet]];
   const set = (changes) => wizard.change(() => Object.assign(choice, changes));
-  const isWorkbook = look.file_type === "excel";
+  const isWorkbook = proposal.file_type === "excel";
   const isEditable = choice.use === "main" || choice.use === "join";
   return [
     isWorkbook ? [tabs(wizard), choices.sheets.length > 1 && purpose(wizard, sheet, choice, set)] : dialect(wizard),
-    look.unreadable.map((reason) => element("p", { className: "sdm-callout sdm-review" }, `A sheet is not shown. ${reason}`)),
+    proposal.unreadable.map((reason) => element("p", { className: "sdm-callout sdm-review" }, `A sheet is not shown. ${reason}`)),
     choice.use !== "skip" && instructions(choice, isEditable),
     grid(wizard, sheet, choice, set, isEditable),
     sheet.more_columns > 0 && hint(`${counted(sheet.more_columns, "more column")} will be read too.`),
@@ -60,7 +60,7 @@ function dialect(wizard) {
 }
 
 function tabs(wizard) {
-  const buttons = wizard.look.sheets.map((sheet, position) => {
+  const buttons = wizard.proposal.sheets.map((sheet, position) => {
     const { use } = wizard.choices.sheets[position];
     const onclick = () => {
       wizard.view.sheet = position;
@@ -78,7 +78,7 @@ function tabs(wizard) {
 }
 
 function purpose(wizard, sheet, choice, set) {
-  const main = wizard.look.sheets[wizard.choices.sheets.findIndex(({ use }) => use === "main")];
+  const main = wizard.proposal.sheets[wizard.choices.sheets.findIndex(({ use }) => use === "main")];
   if (choice.use === "main") return line("This is the main sheet: each of its rows becomes a row of the result.");
   const uses = [
     ["skip", "is not used"],
@@ -182,7 +182,7 @@ function pairs(wizard, sheet, choice, set) {
 }
 
 function unusual(wizard, sheet, choice, set, isEditable) {
-  const { view, look } = wizard;
+  const { view, proposal } = wizard;
   const heights = [1, 2, 3].map((rows) => [`${rows}`, counted(rows, "row")]);
   const height = (rows) => setHeader(wizard, choice, { header_rows: Number(rows) });
   const turn = (transpose) => setHeader(wizard, choice, { transpose, header_row: null, header_rows: null });
@@ -191,7 +191,7 @@ function unusual(wizard, sheet, choice, set, isEditable) {
     "details",
     { open: Boolean(open), ontoggle: ({ target }) => target.open !== Boolean(open) && (view.unusual = target.open) },
     element("summary", { "data-key": "unusual" }, "Unusual layouts"),
-    look.file_type === "excel" &&
+    proposal.file_type === "excel" &&
       line(
         "The header takes",
         select("Height of the header", heights, `${choice.header_rows ?? 1}`, height),

@@ -6,20 +6,20 @@ const keyOf = (node) => node.path.join("/");
 const isWithin = (key, outer) => `${key}/`.startsWith(`${outer}/`);
 
 export function treePanel(wizard) {
-  const { look, choices, view } = wizard;
+  const { proposal, choices, view } = wizard;
   const isOwn = !choices.xml.ready_made;
   const record = choices.xml.record;
   view.toggled ??= new Map();
-  const taken = look.tree.nodes.filter((node) => node.column && !choices.xml.left_out?.includes(node.column)).map(keyOf);
+  const taken = proposal.tree.nodes.filter((node) => node.column && !choices.xml.left_out?.includes(node.column)).map(keyOf);
   const outside = isOwn ? taken.filter((key) => !isWithin(key, record)) : [];
   const isOpen = (key) =>
     view.toggled.get(key) ?? (isWithin(key, record) || [record, ...outside].some((inner) => isWithin(inner, key)));
 
   const rows = [];
   let closed = null;
-  look.tree.nodes.forEach((node, position) => {
+  proposal.tree.nodes.forEach((node, position) => {
     if (closed && isWithin(keyOf(node), closed)) return;
-    const hasChildren = look.tree.nodes[position + 1]?.path.length > node.path.length;
+    const hasChildren = proposal.tree.nodes[position + 1]?.path.length > node.path.length;
     closed = isOpen(keyOf(node)) ? null : keyOf(node);
     rows.push(row(wizard, node, isOwn, hasChildren && { open: !closed }));
   });
@@ -33,23 +33,23 @@ export function treePanel(wizard) {
   const headings = ["Element", "Found", "First value", isOwn && "Column", ""].filter((text) => text !== false);
   const head = element("thead", {}, element("tr", {}, headings.map((text) => element("th", { scope: "col" }, text))));
   return [
-    look.ready_made && standard(wizard),
-    look.tree.sender && sender(wizard),
+    proposal.ready_made && standard(wizard),
+    proposal.tree.sender && sender(wizard),
     isOwn && line("Each", element("b", {}, record.split("/").at(-1)), "becomes a row.", hint("Untick a value to leave it out, or type a new name.")),
     scrollBox("tree", "The file's elements", element("table", { className: "wizard-grid wizard-tree" }, head, element("tbody", {}, rows))),
-    look.tree.more > 0 && hint(`${counted(look.tree.more, "more element")} not shown.`),
+    proposal.tree.more > 0 && hint(`${counted(proposal.tree.more, "more element")} not shown.`),
   ];
 }
 
 function standard(wizard) {
-  const { slug, name } = wizard.look.ready_made;
+  const { slug, name } = wizard.proposal.ready_made;
   const options = [[slug, `the ready-made ${name} format`], ["", "my own choice of elements"]];
   const choose = (value) => wizard.change((choices) => ([choices.xml.ready_made, choices.key] = [value, null]));
   return line(`This file follows ${name}. Read it with`, select("How to read it", options, wizard.choices.xml.ready_made, choose));
 }
 
 function sender(wizard) {
-  const text = `Only for files from ${wizard.look.tree.sender}`;
+  const text = `Only for files from ${wizard.proposal.tree.sender}`;
   const choose = (on) => wizard.change((choices) => (choices.xml.only_this_sender = on));
   return line(labelled(tick(text, wizard.choices.xml.only_this_sender, choose), text), hint("Untick it to read other suppliers' files the same way."));
 }

@@ -1,6 +1,7 @@
 // Holds the user's choices, has a worker try each change, and draws what it found.
 import { followJob } from "../jobs/follow.js";
 import { element } from "../sdm/element.js";
+import { fetchedJson } from "../sdm/server.js";
 import { redraw } from "./controls.js";
 import { resultPanel } from "./result.js";
 import { sheetsPanel } from "./sheets.js";
@@ -14,7 +15,7 @@ let updating = null;
 let drawnSource = "";
 
 const wizard = {
-  look: null,
+  proposal: null,
   choices: null,
   view: { isSample: "sample" in root.dataset }, // what is open or shown; the worker never needs it
 
@@ -29,7 +30,7 @@ const wizard = {
 
   drawSource() {
     drawnSource = sourceState();
-    redraw(source, (wizard.look.tree ? treePanel : sheetsPanel)(wizard));
+    redraw(source, (wizard.proposal.tree ? treePanel : sheetsPanel)(wizard));
     if (wizard.view.afterDrawing) wizard.view.afterDrawing();
     wizard.view.afterDrawing = null;
   },
@@ -38,21 +39,19 @@ const wizard = {
 /** Equal for as long as the first panel would look the same. It is then left alone, with whatever is being typed. */
 function sourceState() {
   const { sheets, xml, separator, encoding } = wizard.choices;
-  return JSON.stringify([wizard.look.sheets, wizard.look.tree, sheets, xml, separator, encoding]);
+  return JSON.stringify([wizard.proposal.sheets, wizard.proposal.tree, sheets, xml, separator, encoding]);
 }
 
 async function json(address, options) {
-  const response = await fetch(address, options);
-  if (response.status === 404) throw new Error("The wizard keeps a file for a day, and this one is gone. Start again.");
-  if (response.redirected) throw new Error("You were signed out. Reload the page.");
-  const answer = await response.json();
+  const gone = "The wizard keeps a file for a day, and this one is gone. Start again.";
+  const answer = await fetchedJson(address, options, { 404: gone });
   if (answer.error) throw new Error(answer.error);
   return answer;
 }
 
-async function fetchLook(job) {
+async function fetchProposal(job) {
   await followJob(job.progress, (label) => (status.textContent = label === "Starting" ? "Updating…" : `${label}…`));
-  return (await json(job.look)).look;
+  return (await json(job.proposal)).proposal;
 }
 
 /** A redraw would take a half-typed name away. */
@@ -71,23 +70,23 @@ async function tryLatestChoices() {
       choices: JSON.stringify(wizard.choices),
     });
     const job = await json(root.dataset.try, { method: "POST", body });
-    const look = await fetchLook(job);
+    const proposal = await fetchProposal(job);
     await typingEnds();
-    if (tried === edits) return show(job, look);
+    if (tried === edits) return show(job, proposal);
   }
 }
 
-function show(job, look) {
+function show(job, proposal) {
   const earlier = wizard.choices;
-  [wizard.look, wizard.choices] = [look, look.choices];
+  [wizard.proposal, wizard.choices] = [proposal, proposal.choices];
   // A panel that stays holds on to the earlier objects.
   if (sourceState() === drawnSource) Object.assign(wizard.choices, { sheets: earlier.sheets, xml: earlier.xml });
   else wizard.drawSource();
   redraw(result, resultPanel(wizard));
-  recognition?.replaceChildren(...look.recognized_by.map((text) => element("li", {}, text)));
-  form.elements.look.value = job.id;
-  history.replaceState(null, "", `?look=${job.id}`);
-  return Boolean(look.params);
+  recognition?.replaceChildren(...proposal.recognized_by.map((text) => element("li", {}, text)));
+  form.elements.proposal.value = job.id;
+  history.replaceState(null, "", `?proposal=${job.id}`);
+  return Boolean(proposal.params);
 }
 
 async function update(work) {
@@ -117,4 +116,4 @@ form.addEventListener("submit", async (event) => {
 });
 
 const first = JSON.parse(document.getElementById("wizard-addresses").textContent);
-updating = update(async () => show(first, await fetchLook(first)));
+updating = update(async () => show(first, await fetchProposal(first)));

@@ -1,27 +1,25 @@
 // The review's requests. Each gives an object, which has `error` if it did not work.
 import { followJob } from "../jobs/follow.js";
-
-const NO_ANSWER = { error: "SDM does not answer, or you are signed out. Load the page again." };
+import { fetchedJson } from "../sdm/server.js";
 
 export async function post(base, action, fields) {
   const headers = { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value };
   try {
-    const response = await fetch(`${base}${action}/`, { method: "POST", headers, body: new URLSearchParams(fields) });
-    return await response.json();
-  } catch {
-    return NO_ANSWER;
+    return await fetchedJson(`${base}${action}/`, { method: "POST", headers, body: new URLSearchParams(fields) });
+  } catch (error) {
+    return { error: error.message };
   }
 }
 
 /** For what a worker finds out. */
 export async function ask(base, action, fields, { query = "", onProgress = () => {} } = {}) {
-  const errand = await post(base, action, fields);
-  if (errand.error) return errand;
+  const job = await post(base, action, fields);
+  if (job.error) return job;
   try {
-    await followJob(errand.progress, onProgress);
-    return { id: errand.id, ...(await (await fetch(errand.answer + query)).json()) };
-  } catch {
-    return NO_ANSWER;
+    await followJob(job.progress, onProgress);
+    return { id: job.id, ...(await fetchedJson(job.answer + query)) };
+  } catch (error) {
+    return { error: error.message };
   }
 }
 

@@ -1,5 +1,6 @@
 // The review page: its buttons, and keeping it up to date without losing the place.
 import { followJob } from "../jobs/follow.js";
+import { freshElement } from "../sdm/server.js";
 import "./accept.js";
 import { editCell } from "./editor.js";
 import { post } from "./requests.js";
@@ -16,10 +17,9 @@ function say(answer) {
 }
 
 async function refresh(focusId = document.activeElement.closest("#review [id]")?.id) {
-  const turn = ++refreshes;
-  const text = await fetch(location.href).then((response) => response.text(), () => "");
-  const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("review");
-  if (turn !== refreshes) return;
+  const number = ++refreshes;
+  const fresh = await freshElement("review");
+  if (number !== refreshes) return;
   if (!fresh) return say({ error: "The page could not be brought up to date. Load it again." });
   const left = review().querySelector(".sdm-scroll")?.scrollLeft;
   review().replaceWith(fresh);

@@ -1,9 +1,9 @@
 // Shows the answer to "Import from SFTP now" as soon as a worker has given it.
-import { wait } from "../jobs/follow.js";
+import { fetchedJson, wait } from "../sdm/server.js";
 
 async function isWaiting() {
   try {
-    return (await (await fetch("?progress")).json()).waiting;
+    return (await fetchedJson("?progress")).waiting;
   } catch {
     return true; // the server may be restarting
   }

@@ -1,11 +1,11 @@
-"""Admin pages for jobs: the list, the upload form, and a job's page with its actions and downloads."""
+"""Admin pages for jobs: the list, and a job's page with its actions and downloads. Other apps add to them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
@@ -15,27 +15,19 @@ from django.urls import URLPattern, path
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.timezone import localtime
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.jobs import intake, results
-from imports.jobs.models import SHORT_LIVED, Job, Kind
+from imports.jobs import actions, results
+from imports.jobs.models import Job
 from imports.jobs.previews import previews
-from imports.projects import ready_made
-from imports.projects.admin.dry_runs import DryRunViews, needs_mapping
-from imports.projects.forms import UploadForm
-from imports.projects.wizard.views import WizardViews
-from imports.review.views import review_state, review_urls
+from imports.jobs.requests import kinds_with
 from transformations.messages.errors import Refusal
 
-# Each raises ValidationError if the job is not in a state for it, and may return another job to go to.
-ACTIONS: dict[str, Callable[[Job, Any], Job | None]] = {
-    "cancel": Job.cancel,
-    "retry": intake.retry,
-    "accept": intake.accept,
-    "add_format": ready_made.add_and_run_again,
-}
+# It raises ValidationError if the job is not in a state for it, and may return another job to go to.
+Action = Callable[[Job, Any], Job | None]
 
 
 @admin.register(Job)
@@ -48,6 +40,15 @@ class JobAdmin(ScopedAdmin):
     search_fields = ["name", "target_name"]
     list_per_page = 50
 
+    # The apps above this one add their buttons, their addresses, and what they show on a job's page.
+    job_actions: ClassVar[dict[str, Action]] = {
+        "cancel": actions.cancel,
+        "retry": actions.retry,
+        "accept": actions.accept,
+    }
+    routes: ClassVar[list[Callable[[ScopedAdmin], list[URLPattern]]]] = []
+    page_parts: ClassVar[list[Callable[[Job], dict[str, Any]]]] = []
+
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
@@ -55,12 +56,11 @@ class JobAdmin(ScopedAdmin):
         return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
-        jobs = super().get_queryset(request).defer("plan", "report", "draft")
+        jobs = super().get_queryset(request).defer(*Job.BULKY)
         page = request.resolver_match and request.resolver_match.url_name
         if page == "jobs_job_changelist":
-            return jobs.exclude(kind__in=SHORT_LIVED)
-        # The wizard's jobs have no rows to show or download.
-        return jobs if page == "jobs_job_progress" else jobs.exclude(kind=Kind.WIZARD)
+            return jobs.exclude(kind__in=kinds_with(is_short_lived=True))
+        return jobs if page == "jobs_job_progress" else jobs.filter(kind__in=kinds_with(has_page=True))
 
     @admin.display(ordering="name")
     def file(self, job: Job) -> str:
@@ -71,15 +71,15 @@ class JobAdmin(ScopedAdmin):
     def submitted(self, job: Job) -> str:
         return date_format(localtime(job.created_at), "DATETIME_FORMAT")
 
-    @admin.display(description="Status", ordering="status")
+    @admin.display(description=gettext_lazy("Status"), ordering="status")
     def status_label(self, job: Job) -> str:
         return format_html('<span class="sdm-status sdm-{}">{}</span>', job.status, job.get_status_display())
 
-    @admin.display(description="Output", ordering="rows_output")
+    @admin.display(description=gettext_lazy("Output"), ordering="rows_output")
     def output(self, job: Job) -> str | None:
         return None if job.rows_output is None else intcomma(job.rows_output, use_l10n=False)
 
-    @admin.display(description="Rejected", ordering="rows_rejected")
+    @admin.display(description=gettext_lazy("Rejected"), ordering="rows_rejected")
     def rejected(self, job: Job) -> str | None:
         return None if job.rows_rejected is None else intcomma(job.rows_rejected, use_l10n=False)
 
@@ -91,24 +91,11 @@ class JobAdmin(ScopedAdmin):
             path("<int:pk>/upload/<int:upload_id>/", view(self.upload_download_view), name="jobs_job_upload"),
             *(
                 path(f"<int:pk>/{name}/", view(require_POST(self.action_view)), {"action": name}, f"jobs_job_{name}")
-                for name in ACTIONS
+                for name in self.job_actions
             ),
-            *review_urls(self),
-            *WizardViews(self).urls(),
-            *DryRunViews(self).urls(),
-            *super().get_urls(),
+            *(route for routes in self.routes for route in routes(self)),
+            *(route for route in super().get_urls() if route.name != "jobs_job_add"),  # a delivery makes a job
         ]
-
-    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
-        posted = (request.POST, request.FILES) if request.method == "POST" else ()
-        form = UploadForm(*posted, user=request.user, initial={"project": request.GET.get("project")})
-        if job := form.submit():
-            return redirect(job)
-        may_configure = self.allows(request, Ability.CONFIGURE)
-        context = self.page_context(request, "Upload a file", form=form, may_configure=may_configure)
-        return TemplateResponse(request, "admin/jobs/job/upload.html", context)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -123,11 +110,10 @@ class JobAdmin(ScopedAdmin):
             status_label=self.status_label(job),
             may_work=self.allows(request, Ability.WORK, job),
             may_configure=self.allows(request, Ability.CONFIGURE, job),
-            needs_mapping=needs_mapping(job) and self.allows(request, Ability.CONFIGURE, job),
             custom_outputs=results.custom_outputs(job),
-            review=review_state(job),
             previews=previews(job, request.GET),
             latest_retry=job.retries.only("name").first(),
+            **{name: shown for part in self.page_parts for name, shown in part(job).items()},
         )
         return TemplateResponse(request, "admin/jobs/job/job.html", context)
 
@@ -138,7 +124,7 @@ class JobAdmin(ScopedAdmin):
     def action_view(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
         job = self.get_or_404(request, pk, Ability.WORK)
         try:
-            return redirect(ACTIONS[action](job, request.user) or job)
+            return redirect(self.job_actions[action](job, request.user) or job)
         except ValidationError as error:
             self.message_user(request, " ".join(error.messages), messages.ERROR)
             return redirect(job)

@@ -1,0 +1,59 @@
+"""The admin's channel: the pages on which a person uploads a file to a project or a list."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+
+from imports.accounts.access import Ability
+from imports.accounts.scoped_admin import ScopedAdmin
+from imports.deliveries.forms import UploadForm
+from imports.deliveries.receiving import receive
+from imports.files.limits import configured_limits
+from imports.jobs.admin import JobAdmin
+from imports.masterdata.admin import MasterDataListAdmin
+from imports.masterdata.list_imports import ListImport
+from imports.masterdata.models import MasterDataList
+from transformations.limits import in_bytes
+
+
+def upload_to_project(admin: ScopedAdmin, request: HttpRequest) -> HttpResponse:
+    if not admin.has_add_permission(request):
+        raise PermissionDenied
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = UploadForm(*posted, user=request.user, initial={"project": request.GET.get("project")})
+    if job := form.submit():
+        return redirect(job)
+    may_configure = admin.allows(request, Ability.CONFIGURE)
+    context = admin.page_context(request, _("Upload a file"), form=form, may_configure=may_configure)
+    return TemplateResponse(request, "admin/jobs/job/upload.html", context)
+
+
+def _routes(admin: ScopedAdmin) -> list[URLPattern]:
+    return [path("add/", admin.admin_site.admin_view(partial(upload_to_project, admin)), name="jobs_job_add")]
+
+
+JobAdmin.routes.append(_routes)
+
+
+@MasterDataListAdmin.page("upload/", "upload", Ability.WORK)
+def upload_to_list(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
+    errors = []
+    if request.method == "POST":
+        files = request.FILES.getlist("file")
+        try:
+            receipt = receive(ListImport(master_list=master_list.pk), files, master_list.organization, request.user)
+        except ValidationError as error:
+            errors = error.messages
+        else:
+            if receipt.is_unchanged:
+                unchanged = _("Nothing was imported: the job below had the same content and settings, and is live.")
+                messages.info(request, unchanged)
+            return redirect(receipt.job)
+    limit = configured_limits().file_bytes
+    return admin.render(request, master_list, "upload", errors=errors, max_bytes=limit, max_size=in_bytes(limit))

@@ -1,0 +1,91 @@
+"""What a job is asked to do. Each kind of job is one subclass, which its own app registers in its `kinds` module."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from django.db import transaction
+from pydantic import BaseModel, ConfigDict
+
+from imports.jobs.waking import MAIN_QUEUE
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    from imports.files.models import Upload
+    from imports.jobs.attempt import Attempt
+    from imports.jobs.models import Job
+    from transformations import InputFile
+
+# JSON as a user sent it. `freeze()` has the engine check it, which names each fault's path.
+Unchecked = Any
+
+
+class JobRequest(BaseModel):
+    """It names saved rows by their ids, so that `freeze()` reads them as they are in the database."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    kind: ClassVar[str]
+    label: ClassVar[StrOrPromise]
+    queue: ClassVar[str] = MAIN_QUEUE
+    # It shows its result on the page that started it, stays out of the list of jobs, and is deleted after a day.
+    is_short_lived: ClassVar[bool] = False
+    has_page: ClassVar[bool] = True
+    is_correctable: ClassVar[bool] = False
+    replaces_subjects_result: ClassVar[bool] = False
+
+    def freeze(self, job: Job) -> None:
+        """Gives a job that is not saved yet its `plan` and its target, or raises ValidationError."""
+        raise NotImplementedError
+
+    def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
+        """Runs in a worker. It usually begins with `attempt.convert(files)`, and ends with `attempt.finish()`."""
+        raise NotImplementedError
+
+    def again(self) -> Self:
+        """What “Run again” asks for."""
+        return self
+
+    def locked(self) -> AbstractContextManager[Any]:
+        """The transaction in which such a job is saved, accepted or cancelled."""
+        return transaction.atomic()
+
+    def unchanged_since(self, uploads: Sequence[Upload], is_attended: bool) -> Job | None:
+        """The earlier job that makes a delivery of these files needless."""
+        return None
+
+    def must_wait(self, job: Job) -> bool:
+        """Whether an earlier job has to end first, even though a worker is free."""
+        return False
+
+    def publish_held(self, job: Job, user: Any) -> None:
+        """For a kind that can hold its result: someone accepts it."""
+        raise NotImplementedError
+
+    def discard_held(self, job: Job) -> None:
+        """For a kind that can hold its result: someone has cancelled it."""
+        raise NotImplementedError
+
+    def clear_up(self, attempt: Attempt) -> None:
+        """Deletes what an ended attempt left outside its own folder."""
+
+
+KINDS: dict[str, type[JobRequest]] = {}
+Request = TypeVar("Request", bound=JobRequest)
+
+
+def register(request: type[Request]) -> type[Request]:
+    KINDS[request.kind] = request
+    return request
+
+
+def kinds_with(**traits: object) -> list[str]:
+    """Their names, for a query."""
+    return [name for name, kind in KINDS.items() if all(getattr(kind, key) == value for key, value in traits.items())]
+
+
+def kind_choices() -> dict[str, StrOrPromise]:
+    return {name: kind.label for name, kind in KINDS.items()}

@@ -1,0 +1,10 @@
+"""This app's kinds of job."""
+
+from imports.jobs.requests import register
+from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.runs import ProjectRun
+from imports.projects.wizard.proposals import Proposal
+
+register(ProjectRun)
+register(ProjectDryRun)
+register(Proposal)
