@@ -9,7 +9,7 @@ from django.core import exceptions as django_errors
 from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
-from rest_framework import exceptions, views
+from rest_framework import exceptions
 from rest_framework.response import Response
 
 from imports.columns import storable
@@ -96,7 +96,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     elif isinstance(error, OSError | OperationalError):
         logger.error("%s could not be answered", context["request"].resolver_match.view_name, exc_info=error)
         error = Unavailable()
-    return views.exception_handler(error, context)
+    from rest_framework.views import exception_handler  # it loads our parsers, which import this module
+
+    return exception_handler(error, context)
 
 
 @csrf_exempt
