@@ -26,6 +26,7 @@ from transformations.table.reference import References
 from transformations.table.table import Table
 
 READING_SHARE = 0.5  # of the progress bar; steps take up to 0.9, and writing is left to the caller
+FORMAT = "format"  # among the conventions
 Observer = Callable[[str, Table], None]
 
 
@@ -69,7 +70,7 @@ def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | N
         table = table.with_columns({name: replace(column, inputs=(name,)) for name, column in table.columns.items()})
         try:
             table = _timed(context, len(table), partial(apply_stage, table, stage, context), observe)
-            context.limits.check_table("The table", len(table), len(table.columns))
+            context.limits.check_table(Message("the_table"), len(table), len(table.columns))
         except Refusal as refusal:
             raise Refusal(Message("in_stage", stage=stage.name, refusal=refusal.message)) from None
     return table
@@ -92,6 +93,8 @@ def _timed(context: Context, rows_in: int | None, work: Callable[[], Table], obs
 
 def _read(files: Sequence[InputFile], delivery: Delivery, context: Context) -> Table:
     table, unique = read_delivery(files, delivery, context)
+    if context.report.format:  # a mapping may depend on it, also for a row that is tried alone
+        context.report.conventions[FORMAT] = [context.report.format]
     context.report.rows.read = len(table) + context.unreadable + context.passed_over
     if not context.report.rows.read:
         context.report.tell(Message("no_rows"))

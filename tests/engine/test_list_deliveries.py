@@ -60,6 +60,14 @@ def test_what_is_computed_from_a_column_that_the_file_lacks_leaves_live_values_a
     assert records[0] == "1,Bolt,14,KAR,STK"
 
 
+def test_an_xml_path_that_no_record_has_leaves_live_values_alone(tmp_path):
+    paths = [{"name": name, "path": [name]} for name in ("id", "title", "price")]
+    columns = {"article_id1": "id", "description": "{title}", "gross_price": "price"}
+    plan = imported(input_format={"sources": [{"root_paths": [["item"]], "columns": paths}]}, columns=columns)
+    records, _ = publish(tmp_path, LIVE, "<items><item><id>1</id><price>7</price></item></items>", plan)
+    assert records[0] == "1,Bolt,7,KAR,STK"
+
+
 UNCLEAR = (
     "article_id1,gross_price,order_units,partition_id\n1,5,STK,\n1,6,STK,main\n,7,STK,\n2,1,STK,\n2,9,KAR,\n2,1,STK,\n"
 )

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from tests.engine.columns import outcomes, process, seeded, table_of
 from tests.engine.helpers import convert, notices, records, refusal, rejected, rows
-from transformations import ConfigError, InputFile, Plan, Refusal, read_reference
+from transformations import ConfigError, InputFile, Plan, Refusal, read_reference, run
 from transformations.expressions.parser import parse_expression
 from transformations.expressions.tokens import spelt_name, spelt_text
 from transformations.options.steps import STEP_TYPES
 from transformations.review.explain import explain_row
 from transformations.review.remember import remember
 from transformations.review.trial import try_row
+from transformations.review.walkthrough import Walkthrough
 from transformations.steps.kinds import KINDS, Needs, needs
 from transformations.table import parquet
 from transformations.table.reference import Reference
@@ -176,6 +177,23 @@ def test_an_unknown_group_is_corrected_tried_and_remembered():
     assert column(convert(PRICES, **plan, references=discounts()), "net")[2] == "3"
     kept = remember(first.rejected_as_read, Plan.parse(plan), steps, "R9", discounts())
     assert column(convert(PRICES, steps=[kept.step, *NET], references=discounts()), "net")[2] == "3"
+
+
+def test_a_row_is_tried_with_the_format_that_read_it():
+    field = {"name": "p", "exceptions": [{"format": "test", "from": "net"}]}
+    steps = [{"type": "mapping", "fields": [field]}, compute(p="p * 2")]
+    first = convert("p,net\n1,x\n", {"separator": ","}, steps=steps)
+    edit = {"rows": [0], "step": -1, "column": "net", "value": "4"}
+    plan = Plan.parse({"steps": steps, "corrections": {"edits": [edit], "conventions": first.report.conventions}})
+    assert try_row(first.rejected_as_read, plan).values == {"p": "8"}
+
+
+def test_a_dry_run_shows_what_each_step_made_from_what(tmp_path):
+    (tmp_path / "in.csv").write_text(PRICES)
+    shown = Walkthrough()
+    run([InputFile(tmp_path / "in.csv")], Plan.parse({"steps": NET}), references=discounts(), observe=shown.observe)
+    (percent,), (net,) = (stage["columns"] for stage in shown.stages[1:])
+    assert (percent["from"], percent["after"], net["from"]) == (["group"], ["40", "12.5"], ["list", "percent", "per"])
 
 
 def test_a_computed_value_is_corrected_where_it_was_computed():

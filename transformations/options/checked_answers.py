@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import create_model
 
@@ -16,7 +16,10 @@ from transformations.options.formats import FORMAT_PARAMS, Sheet
 from transformations.options.outputs import OUTPUT_PARAMS
 from transformations.options.parsing import Options, parse
 
-MODELS = {"format": (Merge, Sheet, *FORMAT_PARAMS.values(), ReaderParameters), "output": (*OUTPUT_PARAMS.values(),)}
+MODELS: dict[str, tuple[type[Options], ...]] = {
+    "format": (Merge, Sheet, *FORMAT_PARAMS.values(), ReaderParameters),
+    "output": (*OUTPUT_PARAMS.values(),),
+}
 DECLARED = {
     scope: {name: field for model in models for name, field in model.model_fields.items()}
     for scope, models in MODELS.items()
@@ -28,7 +31,8 @@ def checked_answer(answer: GivenAnswer) -> GivenAnswer:
     if (field := options.get(answer.option)) is None:
         hint = suggestion(answer.option, options)
         raise Invalid(Message("unknown_answer", option=answer.option, suggestion=hint), "option")
-    model = create_model("Answer", __base__=Options, value=Annotated[field.annotation, field])
+    declared: Any = Annotated[field.annotation, field]
+    model = create_model("Answer", __base__=Options, value=declared)
     try:
         return answer.model_copy(update=dict(parse(model, {"value": answer.value})))
     except ConfigError as error:

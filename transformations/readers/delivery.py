@@ -7,19 +7,18 @@ from contextlib import closing
 
 from transformations.context import Context
 from transformations.masterdata.patterns import matching_names
-from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
-from transformations.options.delivery import CSV_PARAMETERS, ReaderParameters
+from transformations.options.delivery import CSV_PARAMETERS
 from transformations.options.reading import Reading
 from transformations.plan import Delivery, InputFormat
 from transformations.readers.combine import Part, combine
-from transformations.readers.csv.layout import separator_name
 from transformations.readers.file import InputFile
 from transformations.readers.gaps import settle_gaps
-from transformations.readers.header import Spellings
 from transformations.readers.json_rows import is_json_rows, read_json_rows
 from transformations.readers.match import OpenFile, read_first_fit
+from transformations.readers.stated_csv import read_stated_csv
 from transformations.table.keys import PARTITION
 from transformations.table.table import Table
 
@@ -74,28 +73,9 @@ def _read_file(
     with closing(OpenFile(file, context.limits, one_of_several=several)) as opened:
         if reader := delivery.reader:
             if opened.type == "csv":
-                return _read_csv(opened, reader, [(name,) for name in delivery.columns], context), None
+                return read_stated_csv(opened.csv, reader, delivery.columns, context), None
             if opened.type == "xml":
                 raise Refusal(Message("xml_needs_input_format"))
             if any(getattr(reader, name) for name in CSV_PARAMETERS):
                 context.report.tell(Message("reader_parameters_ignored"))
         return read_first_fit(opened, delivery.formats, context, must_fit=delivery.must_fit)
-
-
-def _read_csv(file: OpenFile, reader: ReaderParameters, mapped: list[Spellings], context: Context) -> Table:
-    reader = context.answered(context.answered(reader), file.csv.sheet)
-    context.read_as(file.csv.sheet, reader)
-    quote_mark = reader.quotechar or '"'
-    # A quote that escapes itself is how CSV works anyway.
-    head = file.csv.head(
-        reader.encoding, None, quote_mark, None if reader.escapechar == quote_mark else reader.escapechar
-    )
-    try:
-        used = head.best_layout(reader.delimiter, mapped).dialect.separator
-    except Misfit:
-        # The mapping names the missing column later, or finds it in another file.
-        used, mapped = head.best_layout(reader.delimiter, []).dialect.separator, []
-    if reader.delimiter not in (None, used):
-        configured = separator_name(str(reader.delimiter))
-        raise Refusal(Message("unexpected_delimiter", configured=configured, used=separator_name(used)))
-    return file.csv.read(head, reader.encoding, reader.delimiter, mapped, context)

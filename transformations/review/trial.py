@@ -14,7 +14,7 @@ from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message, verbatim
 from transformations.messages.report import Notice
-from transformations.pipeline import run_stages
+from transformations.pipeline import FORMAT, run_stages
 from transformations.plan import Plan
 from transformations.steps.kinds import Needs, needs
 from transformations.table.column import Anchor
@@ -62,6 +62,7 @@ class Trial(Context):
         return super().reject(table, faults)
 
     def follow(self, row: Table, plan: Plan) -> Trial:
+        self.report.format = next(iter(plan.corrections.conventions.get(FORMAT, ())), None)
         is_unique = any(each.params.unique_columns for each in plan.delivery.formats)
         self.compares_rows = is_unique or any(needs(stage) == Needs.KEY for stage in plan.stages)
         result = run_stages(self.begin(row), plan, self, lambda stage, table: self.stages.append(table))

@@ -6,6 +6,7 @@ WORDING: dict[str, str] = {
     # The run and its plan
     "stage.reading": _("Reading"),
     "stage.step": _("Step {number}: {type}"),
+    "the_table": _("The table"),
     "no_rows": _("The file has a header, but no rows."),
     "no_columns": _("The result has no columns: the file is empty, or none of its columns is taken."),
     "column_too_large": _("One column holds over 2 GB of text. Split the file."),

@@ -1,0 +1,42 @@
+"""Turns reader parameters into the CSV format that they stand for, so that every CSV file is read alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from transformations.context import Context
+from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.message import Message
+from transformations.options.delivery import ReaderParameters
+from transformations.options.formats import Column, CsvParams
+from transformations.readers.csv.layout import Head, separator_name
+from transformations.readers.csv.reader import CsvFile
+from transformations.readers.csv_format import CsvReader
+from transformations.table.table import Table
+
+
+class _WithQuotes(CsvReader):
+    def __init__(self, file: CsvFile, quote: str, escape: str | None) -> None:
+        super().__init__(file)
+        # A quote that escapes itself is how CSV works anyway.
+        self.marks = quote, None if escape == quote else escape
+
+    def _head(self, params: CsvParams) -> Head:
+        return self.file.head(params.encoding, params.skip_rows, *self.marks)
+
+
+def read_stated_csv(file: CsvFile, stated: ReaderParameters, mapped: Sequence[str], context: Context) -> Table:
+    """Unlike a format's separator, a stated delimiter that the file does not use refuses it."""
+    reader = _WithQuotes(file, stated.quotechar or '"', stated.escapechar)
+    params = context.answered(CsvParams.model_construct(separator=stated.delimiter, encoding=stated.encoding))
+    head, mapped = reader._head(context.answered(params, file.sheet)), list(dict.fromkeys(mapped))
+    try:
+        used = head.best_layout(params.separator, [(name,) for name in mapped]).dialect.separator
+    except Misfit:
+        # The mapping names the missing column later, or finds it in another file.
+        used, mapped = head.best_layout(params.separator, []).dialect.separator, []
+    if params.separator not in (None, used):
+        configured = separator_name(str(params.separator))
+        raise Refusal(Message("unexpected_delimiter", configured=configured, used=separator_name(used)))
+    columns = [*(Column.model_construct(name=name) for name in mapped), None]
+    return reader.read(params.model_copy(update={"columns": columns}), context)
