@@ -1,20 +1,25 @@
-"""Several machines, played by processes with data folders of their own, that share PostgreSQL, Redis and a bucket."""
+"""Several machines, played by processes with data folders of their own, that share PostgreSQL, Redis and a bucket.
 
+They run what the Dockerfile installs: the wheel and its extras, with no library of the tests.
+"""
+
+import ast
 import os
 import re
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import boto3
 import pytest
 
 from tests.e2e.api import Api, new_token
-from tests.e2e.service import MANAGE, Redis, Service, free_port, is_listening, wait_for
+from tests.e2e.installing import CHECKOUT, install
+from tests.e2e.service import Redis, Service, free_port, is_listening, wait_for
 from tests.postgres import Postgres
 
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
+DOCKERFILE = CHECKOUT / "deploy" / "Dockerfile"
 SERVERS = ("SDM_DATABASE_URL", "SDM_BROKER_URL")
 # Made-up credentials and no configuration files, so that boto3 talks to the local server alone.
 AWS = {
@@ -34,6 +39,11 @@ def running(command, environment, log):
             yield process
         finally:
             process.terminate()
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("installed"), re.search(r"/source(\[.*\])", DOCKERFILE.read_text())[1])
 
 
 @pytest.fixture
@@ -60,13 +70,16 @@ def shared(tmp_path, monkeypatch):
         }
 
 
-def test_two_workers_and_a_web_server_share_nothing_but_the_servers(shared, tmp_path):
+def test_two_workers_and_a_web_server_share_nothing_but_the_servers(installed, shared, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setattr(Service, "program", installed)
     machines = {name: Service(tmp_path / name, **shared) for name in ("web", "first", "second")}
     token, port = new_token(machines["web"], "Scale"), free_port()
     api = Api(f"http://127.0.0.1:{port}", token)
 
     def start(name, *command):
-        return running([*MANAGE, *command], machines[name].environment, tmp_path / f"{name}.log")
+        return running([*installed, *command], machines[name].environment, tmp_path / f"{name}.log")
 
     def jobs_of(name):
         return set(map(int, re.findall(r"job (\d+): attempt", (tmp_path / f"{name}.log").read_text())))
@@ -101,8 +114,21 @@ def test_two_workers_and_a_web_server_share_nothing_but_the_servers(shared, tmp_
         assert [path for path in machine.data_folder.rglob("*") if path.is_file()] == []
 
 
+def test_each_library_that_the_code_imports_is_installed(installed, tmp_path):
+    """Also those that are imported inside a function, for one kind of file."""
+    sources = [path for package in ("sdm", "imports", "transformations") for path in (CHECKOUT / package).rglob("*.py")]
+    nodes = [node for path in sources for node in ast.walk(ast.parse(path.read_bytes()))]
+    names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
+    libraries = sorted({name.partition(".")[0] for name in names} - {"_typeshed"})
+    assert {"django", "lxml", "storages"} <= set(libraries)
+    command = [os.path.join(os.path.dirname(installed[0]), "python"), "-I", "-c", f"import {', '.join(libraries)}"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_documented_production_settings_pass_djangos_checks(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()
+    page = (CHECKOUT / "docs" / "deployment.md").read_text()
     documented = dict(re.findall(r"(?m)^(\w+)=(.*)$", re.search(r"```ini\n(.*?)```", page, re.S)[1]))
     assert "SDM_S3_BUCKET" in documented
     # The secret key is the reader's to make up, and no server that the example names may be contacted.

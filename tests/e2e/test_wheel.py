@@ -1,28 +1,18 @@
 """The wheel, installed in a clean environment and used far from the checkout. It needs the package index."""
 
-import os
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 from tests.e2e.api import Api, new_token
+from tests.e2e.installing import CHECKOUT, install
 from tests.e2e.service import Service
-
-CHECKOUT = Path(__file__).parents[2]
 
 
 def test_the_installed_program_converts_serves_and_runs_a_job(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    uv = [sys.executable, "-m", "uv", "--quiet"]
-    subprocess.run([*uv, "build", "--wheel", "--python", sys.executable, "--out-dir", ".", CHECKOUT], check=True)
-    subprocess.run([*uv, "venv", "--python", sys.executable, "clean"], check=True)
-    subprocess.run(
-        [*uv, "pip", "install", "--compile-bytecode", "--python", "clean", *tmp_path.glob("*.whl")], check=True
-    )
-    sdm = [os.fspath(tmp_path / "clean" / "bin" / "sdm")]
+    sdm = install(tmp_path)
 
     shutil.copy(CHECKOUT / "examples" / "volta.xlsx", tmp_path)
     converted = subprocess.run([*sdm, "convert", "volta.xlsx"], capture_output=True, text=True)
