@@ -15,9 +15,16 @@ def _password_field(label: str, help_text: str) -> forms.CharField:
     return forms.CharField(label=label, help_text=help_text, required=False, strip=False, widget=widget)
 
 
+def _set_password(account: User, password: str, editor: Visitor) -> None:
+    """The editor can now sign in as this user, so other organizations must not take the account back unawares."""
+    account.set_password(password)
+    account.save(update_fields=["password"] if account.pk else None)
+    account.former_organizations.set(scoped(account.former_organizations.all(), editor, Ability.ADMINISTER))
+
+
 class AddMemberForm(forms.ModelForm):
     username = UsernameField(max_length=150, validators=[User.username_validator])
-    password = _password_field("Password", "For a new user. They can change it after signing in.")
+    password = _password_field("Password", "For a new user, who can change it later. A former member may keep theirs.")
 
     editor: Visitor
 
@@ -32,33 +39,38 @@ class AddMemberForm(forms.ModelForm):
         return self.cleaned_data
 
     def _account(self, username: str, password: str) -> User:
+        organization = self.cleaned_data["organization"]
         namesakes = User.objects.filter(username__iexact=username)
-        if account := scoped(namesakes, self.editor, Ability.ADMINISTER).first():
-            if Membership.objects.filter(user=account, organization=self.cleaned_data["organization"]).exists():
-                raise forms.ValidationError({"username": "This user is already a member."})
-            if password:
-                raise forms.ValidationError({"password": "This user already has a password. Leave this empty."})
-            return account
-        if namesakes.exists():
+        account = (
+            scoped(namesakes, self.editor, Ability.ADMINISTER).first()
+            or namesakes.filter(former_organizations=organization).first()
+        )
+        if account is None and namesakes.exists():
             raise forms.ValidationError({"username": "This username is taken. Choose another."})
-        if not password:
+        if account is None and not password:
             raise forms.ValidationError({"password": "A new user needs a password."})
-        account = User(username=username)
-        try:
-            validate_password(password, account)
-        except forms.ValidationError as error:
-            raise forms.ValidationError({"password": error}) from error
-        account.set_password(password)
+        if account and organization.pk in account.roles:
+            raise forms.ValidationError({"username": "This user is already a member."})
+        if account and password and (account.roles or account.is_superuser):
+            raise forms.ValidationError({"password": "This user already has a password. Leave this empty."})
+        account = account or User(username=username)
+        if password:
+            try:
+                validate_password(password, account)
+            except forms.ValidationError as error:
+                raise forms.ValidationError({"password": error}) from error
         return account
 
     def save(self, commit: bool = True) -> Membership:
-        if self.instance.user.pk is None:
-            self.instance.user.save()
+        if password := self.cleaned_data["password"]:
+            _set_password(self.instance.user, password, self.editor)
         return super().save(commit)
 
 
 class MemberWithPasswordForm(forms.ModelForm):
     password = _password_field("New password", "Leave this empty to keep the password.")
+
+    editor: Visitor
 
     class Meta:
         model = Membership
@@ -71,8 +83,7 @@ class MemberWithPasswordForm(forms.ModelForm):
 
     def save(self, commit: bool = True) -> Membership:
         if password := self.cleaned_data["password"]:
-            self.instance.user.set_password(password)
-            self.instance.user.save(update_fields=["password"])
+            _set_password(self.instance.user, password, self.editor)
         return super().save(commit)
 
 

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from axes.models import AccessAttempt
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.signals import post_delete
@@ -45,10 +46,22 @@ class OrganizationOwned(models.Model):
 
 
 class User(AbstractUser):
+    # Their admins may add the user back. To any other admin, the username is taken.
+    former_organizations = models.ManyToManyField(Organization, related_name="+", editable=False)
+    password_set_at = models.DateTimeField(null=True, editable=False)
+
     organization_path = "memberships__organization"
 
     class Meta:
         ordering = ["username"]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        has_new_password = self._password is not None  # type: ignore[attr-defined]
+        super().save(*args, **kwargs)
+        if has_new_password:
+            self.password_set_at = timezone.now()
+            super().save(update_fields=["password_set_at"])
+            AccessAttempt.objects.filter(username=self.username).delete()  # guesses at the old one no longer count
 
     @cached_property
     def roles(self) -> dict[int, str]:
@@ -109,3 +122,9 @@ def revoke(tokens: models.QuerySet[ApiToken]) -> int:
 def _revoke_tokens(instance: Membership, **kwargs: Any) -> None:
     """Otherwise they would work again if the user ever came back."""
     revoke(ApiToken.objects.filter(user_id=instance.user_id, organization_id=instance.organization_id))
+
+
+@receiver(post_delete, sender=Membership)
+def _remember_former_member(instance: Membership, origin: Any, **kwargs: Any) -> None:
+    if getattr(origin, "model", type(origin)) is Membership:  # else the user or the organization is going too
+        instance.user.former_organizations.add(instance.organization_id)

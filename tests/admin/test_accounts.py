@@ -1,8 +1,10 @@
 """Signing in, managing members, and `adduser`."""
 
 import io
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from imports.accounts.models import Membership, User
@@ -76,6 +78,51 @@ def test_an_admin_sets_passwords_only_of_accounts_that_reach_no_further(
     user = User.objects.get(pk=user.pk)
     assert user.roles[member.organization_id] == "it"
     assert user.check_password(PASSWORD) == (reach == "only here")
+
+
+def add_member(admin, user, password=""):
+    fields = {"organization": admin.user.memberships.get().organization_id, "role": "it", "password": password}
+    return admin.post(f"{MEMBERS}add/", fields | {"username": user.username.upper()})
+
+
+@pytest.mark.parametrize("password", ["", PASSWORD], ids=["with the old password", "with a new one"])
+@pytest.mark.parametrize("in_bulk", [False, True])
+def test_only_their_own_admin_adds_a_removed_member_back(
+    client, client_as, make_user, other_organization, password, in_bulk
+):
+    admin, user = client_as("admin"), make_user("viewer")
+    member = user.memberships.get().pk
+    chosen = {"action": "delete_selected", "_selected_action": member, "post": "yes"}
+    admin.post(MEMBERS if in_bulk else f"{MEMBERS}{member}/delete/", chosen)
+    assert not user.memberships.exists()
+    assert "username is taken" in add_member(client_as("admin", other_organization), user, password).text
+    assert add_member(admin, user, password).status_code == 302
+    assert user.memberships.get().role == "it"
+    assert sign_in(client, user.username, password or "correct horse").status_code == 302
+
+
+def test_adding_back_opens_no_other_organization_to_an_admin(client_as, make_user, organization, other_organization):
+    admin, rival, user = client_as("admin"), client_as("admin", other_organization), make_user("viewer")
+    elsewhere = user.memberships.create(organization=other_organization)
+    user.memberships.filter(organization=organization).delete()
+    assert "already has a password" in add_member(admin, user, PASSWORD).text
+    rival.post(f"{MEMBERS}{elsewhere.pk}/change/", {"role": "viewer", "password": PASSWORD})
+    assert "username is taken" in add_member(admin, user).text  # the rival could sign in with that account
+
+
+def test_a_member_who_was_removed_under_the_release_can_be_added_back(client_as, make_user):
+    admin, user = client_as("admin"), make_user("viewer")
+    admin.post(f"{MEMBERS}{user.memberships.get().pk}/delete/", {"post": "yes"})
+    user.former_organizations.clear()
+    import_module("imports.accounts.migrations.0003_find_former_members").find_former_members(apps, None)
+    assert add_member(admin, user).status_code == 302
+
+
+def test_deleting_a_user_or_an_organization_leaves_no_former_member(make_user, other_organization):
+    make_user("viewer").delete()
+    make_user("viewer", other_organization)
+    other_organization.delete()
+    assert not User.former_organizations.through.objects.exists()
 
 
 def test_an_admin_cannot_demote_themselves_or_open_accounts(client_as):

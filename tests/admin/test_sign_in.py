@@ -5,9 +5,13 @@ import os
 import stat
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
 from django.core.management import call_command
+from django.db.models import F
+from django.test import Client
 
 from imports.accounts.models import User
 
@@ -17,6 +21,15 @@ PROXY = "10.0.0.1"
 def sign_in(client, user, password="correct horse", fields=None, **request):
     form = {"username": str(user), "password": password, **(fields or {})}
     return client.post("/admin/login/", form, **request).status_code
+
+
+def let_pass(minutes):
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=minutes))
+    User.objects.update(password_set_at=F("password_set_at") - timedelta(minutes=minutes))
+
+
+def fail_as(*names, **request):
+    return [sign_in(Client(), name, "wrong", **request) for name in names]
 
 
 def settings_with(folder, code, **variables):
@@ -46,6 +59,51 @@ def test_there_is_no_account_and_no_password_to_begin_with(db):
 def test_five_failures_lock_however_they_are_sent(client, make_user, disguise):
     user = make_user("admin")
     assert [sign_in(client, user, "wrong", **disguise(n)) for n in range(5)] == [200, 200, 200, 200, 429]
+    assert sign_in(client, user) == 429
+
+
+def test_trying_during_a_lockout_does_not_prolong_it(client, make_user):
+    user = make_user("admin")
+    fail_as(*[user] * 5)
+    let_pass(10)
+    assert [sign_in(client, user), *fail_as(user)] == [429, 429]
+    let_pass(6)
+    assert sign_in(client, user) == 302
+
+
+@pytest.mark.parametrize("others", [0, 20], ids=["of the name", "of the address too"])
+def test_a_new_password_ends_a_lockout(client, client_as, make_user, others):
+    user, admin = make_user("viewer"), client_as("admin")
+    let_pass(60)
+    fail_as(*[user] * 5, *range(others))
+    assert sign_in(client, user) == 429
+    admin.post(
+        f"/admin/accounts/membership/{user.memberships.get().pk}/change/", {"role": "it", "password": "plum-4242"}
+    )
+    assert sign_in(client, user, "plum-4242") == 302
+
+
+def test_an_address_that_fails_under_many_names_is_locked_for_a_while(make_user):
+    insider, user = make_user("viewer"), make_user("admin")
+    let_pass(60)
+    assert set(fail_as(*range(19))) == {200}
+    assert sign_in(Client(), insider) == 302  # which earns no further guesses
+    assert fail_as(19, 20) == [200, 429]
+    assert sign_in(Client(), user) == 429
+    assert sign_in(Client(), user, REMOTE_ADDR="192.0.2.8") == 302
+    let_pass(16)
+    assert sign_in(Client(), user) == 302
+
+
+def test_a_guesser_at_a_shared_address_cannot_lock_people_out_of_their_own_browsers(client, make_user):
+    user, colleague = make_user("admin"), make_user("viewer")
+    let_pass(60)
+    assert sign_in(client, user) == 302
+    client.post("/admin/logout/")
+    fail_as(*[user] * 5, *range(20))
+    assert [sign_in(Client(), user), sign_in(client, colleague), sign_in(client, user)] == [429, 429, 302]
+    client.post("/admin/logout/")
+    assert [sign_in(client, user, "wrong") for _ in range(5)] == [200, 200, 200, 200, 429]
     assert sign_in(client, user) == 429
 
 
