@@ -1,13 +1,17 @@
-"""Refuses requests that are far too large, or that hold a value which no database takes."""
+"""Refuses requests that are too large for the limit or the disk, or that hold a value which no database takes."""
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
+from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
 
 from imports.files.limits import configured_limits
+from sdm.upload_handler import NO_ROOM, UploadToDisk
 from transformations.limits import in_bytes
 
 ROOM_FOR_FORM_FIELDS = 3_000_000
@@ -22,7 +26,13 @@ def refuse_oversized_requests(get_response: View) -> View:
         length, limit = str(request.META.get("CONTENT_LENGTH")), configured_limits().file_bytes
         if length.isdecimal() and int(length) > limit + ROOM_FOR_FORM_FIELDS:
             return _refusal(request, f"This upload is too large. The limit is {in_bytes(limit)}.", 413)
-        return get_response(request)
+        handler = UploadToDisk(request)
+        request.upload_handlers = [MemoryFileUploadHandler(request), handler]
+        try:
+            response = get_response(request)
+        finally:
+            handler.discard_part()
+        return _no_room(request) if handler.lacks_room else response
 
     return middleware
 
@@ -40,6 +50,16 @@ class RefuseImpossibleValues(MiddlewareMixin):
             return None
         logger.warning("the database refused a value of a request", exc_info=error)
         return _refusal(request, "This request holds a NUL character, or a value that is far too large.", 400)
+
+
+def _no_room(request: HttpRequest) -> HttpResponse:
+    logger.error("an upload was refused: the disk of the data folder has no room for it")
+    with suppress(OSError, MultiPartParserError):
+        while request.read(2**16):  # a browser shows no answer until it has sent everything
+            pass
+    if request.path.startswith("/api/"):
+        return _refusal(request, NO_ROOM, 503)
+    return HttpResponse(f'<div id="upload-errors"><p class="errornote">{NO_ROOM}</p></div>', status=503)
 
 
 def _refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
