@@ -14,6 +14,7 @@ CONFIGURATION = WORK | {
 }
 KEYS = CONFIGURATION | {"sftp_key"}
 ACCOUNTS = KEYS | {"accounts_organization", "accounts_membership", "accounts_user", "accounts_apitoken"}
+ACCOUNTS |= {"accounts_user_former_organizations"}
 
 
 @pytest.fixture
