@@ -13,8 +13,8 @@ MONTH = (
     "d[eé][cz](?:ember|embre)?"
 )
 YEAR = r"(?:19|20)\d\d"
-FIGURES = rf"\d\d?[./-]\d\d?[./-](?:{YEAR}|\d\d)|(?:\d\d?[./-])?{YEAR}(?:[./-]?\d\d){{0,2}}"
-WORDS = rf"(?:\d\d?\.? ?)?(?:{MONTH})(?:\.? ?\d\d)??|q[1-4]|(?:kw|cw|week) ?\d+"
+FIGURES = rf"\d\d?[./-]\d\d?[./-](?:{YEAR}|\d\d)|(?:\d\d?[./-])?{YEAR}(?:[._/-]?\d\d){{0,2}}"
+WORDS = rf"(?:\d\d?\.? ?)?(?:{MONTH})(?:\.? ?\d\d(?!\d))?|q[1-4]|(?:kw|cw|week) ?\d+"
 PART = rf"(?<!\d)(?:{FIGURES})(?!\d)|(?<![^\W\d_])(?:{WORDS})(?:{YEAR})?(?![^\W_])"
 DATE = re.compile(rf"(?:{PART})(?:[ ._/-]*(?:{PART}))*", re.IGNORECASE)
 

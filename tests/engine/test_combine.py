@@ -4,7 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, notices, refusal, row_numbers, rows, workbook
-from transformations import Limits
+from transformations import InputFile, Limits
+from transformations.messages.message import Message
+from transformations.review.explain import explain_row
+from transformations.table.rejects import Fault, fault_table, stored_reason
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 keys = st.lists(st.sampled_from(["a", "b", " b", "c", ""]), max_size=5)
@@ -89,3 +92,54 @@ def test_rows_keep_their_sheet_and_supplied_cells_through_joins_and_appends():
         ["B", 3, "", "q", ""],
         ["D", 3, "z", "", "r"],
     ]
+
+
+def test_rows_that_a_join_drops_are_counted():
+    content = workbook(A=[["k", "x"], [1, "a"], [2, "b"]], B=[["k", "y"], [2, "c"], [3, "d"]])
+    counts = convert(content, two_sheets(join={"on": ["k"], "how": "inner"})).report.rows
+    assert (counts.read, counts.output, counts.filtered) == (3, 1, 2)
+
+
+def test_a_join_in_which_no_row_finds_a_partner_is_refused():
+    content = workbook(**{name: [["k", name], *([f"{name}{n}", n] for n in range(5))] for name in "AB"})
+    assert 'No row of "B" finds a partner' in refusal(content, two_sheets(join={"on": ["k"]}))
+    assert convert(content, two_sheets(join={"on": ["k"], "must_match": False})).report.rows.output == 5
+
+
+def test_keys_that_differ_in_zeros_or_case_are_asked_about():
+    content = workbook(A=[["k", "x"], ["007", 1], ["ab", 2], ["c", 3]], B=[["k", "y"], [7, 4], ["AB", 5], ["c", 6]])
+    params = two_sheets(join={"on": ["k"]})
+    asked = convert(content, params)
+    assert (rows(asked)[1:], asked.report.questions[0].answers[0].shows) == ([["c", "3", "6"]], ["007 = 7"])
+    for value, expected in ((True, ["4", "5", "6"]), (False, ["", "", "6"])):
+        result = convert(content, params, answers=[{"option": "loose_keys", "value": value}])
+        assert ([row[2] for row in rows(result)[1:]], result.report.questions) == (expected, [])
+
+
+def test_a_named_column_keeps_its_name_against_the_wildcards():
+    content = workbook(A=[["k", "price"], [1, 777]], B=[["k", "Price"], [1, 12]])
+    second = {"columns": [{"name": "k"}, {"name": "Price"}], "join": {"on": ["k"]}}
+    assert rows(convert(content, two_sheets(**second))) == [["k", "price (A)", "Price"], ["1", "777", "12"]]
+    assert rows(convert(content, two_sheets(**second, drop_duplicated_columns=True)))[1] == ["1", "12"]
+    renamed = {"columns": [None, {"name": "Price", "value_from": "net"}]}
+    assert rows(convert("price,net\n777,12\n", renamed)) == [["Price (2)", "Price"], ["777", "12"]]
+
+
+def test_a_pivoted_value_is_explained_by_its_own_cell(tmp_path):
+    features = [["k", "n", "v"], [1, "Size", 3], [2, "Size", 4], [2, "Load", "heavy"], [2, "Load", "light"]]
+    (tmp_path / "file").write_bytes(content := workbook(A=[["k", "x"], [1, "a"], [2, "b"]], B=features))
+    plan = convert(content, two_sheets(**PIVOT, join={"on": ["k"]})).plan
+    assert explain_row([InputFile(tmp_path / "file")], plan, 1)["Load"]["sources"] == [
+        {"sheet": "B", "row": 4, "column": "v", "value": "heavy"},
+        {"sheet": "B", "row": 5, "column": "v", "value": "light"},
+    ]
+
+
+def test_a_fault_in_a_pivoted_value_names_its_own_cell():
+    features = [["k", "n", "v"], [1, "Size", 3], [2, "Size", 4], [2, "Load", "heavy"]]
+    content = workbook(A=[["k", "x"], [1, "a"], [2, "b"]], B=features)
+    table = convert(content, two_sheets(**PIVOT, join={"on": ["k"]})).table
+    fault = Fault.of(table.ids >= 0, Message("dropped_in_review"), "Load", table.columns["Load"]).with_sources(table)
+    expected = [fault.cause, f'{fault.cause} The value is in sheet "B", row 4, column "v".']
+    assert fault.reasons.to_pylist() == expected
+    assert [stored_reason(row) for row in fault_table(fault, table.ids, None).to_pylist()] == expected

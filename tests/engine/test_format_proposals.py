@@ -195,7 +195,7 @@ def test_the_format_reads_the_next_delivery_and_no_other_suppliers(look):
     found = look(workbook(**{"Preise März 2027": [["Eckstein"], [*HEADER, "Aktion 2027"], *goods()]}))
     later = [["Eckstein"], ["Neu: Farben"], [], [*HEADER, "Aktion 2028", "Farbe"], *goods(9)]
     result = convert(workbook(Info=[["Hallo"]], **{"Preise April 2028": later}), found.params, must_fit=True)
-    assert rows(result)[0] == [*HEADER, "Aktion 2028", "Farbe"]
+    assert rows(result)[0] == [*HEADER, "Aktion", "Farbe"]
     assert "Preise April 2028" in notices(result)["sheet_renamed"].message
     assert "each have its columns" in refusal(workbook(Mai=later, Juni=later), found.params, must_fit=True)
     other = workbook(**{"Preise März 2027": [["Art.Nr.", "Bezeichnung", "VE", "Preis"], *goods()]})

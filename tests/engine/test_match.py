@@ -59,3 +59,34 @@ def test_unique_columns():
     assert rows(result)[1:] == [["1", "a"], ["", "c"], ["", "c"]]
     assert (result.report.rows.filtered, list(rejected(result))) == (1, [4])
     assert "row 2" in rejected(result)[4]
+
+
+def test_the_report_says_why_and_which_others_fit():
+    report = convert("a,b\n1,2\n", formats=[named("First", "b"), named("No", "c"), named("Second", "a")]).report
+    assert (report.chosen_because, report.also_fit) == ('The file has the columns "b".', ["Second"])
+
+
+def test_the_nearest_formats_come_first():
+    formats = [*(named(f"Far {n}", "x", f"y{n}") for n in range(20)), named("Near", "a", "b", "price")]
+    message = refusal("a,b\n1,2\n", formats=formats, must_fit=True)
+    assert (message.index("Near") < message.index("Far 0"), "Far 2" in message) == (True, False)
+    assert convert("a,b\n1,2\n", formats=formats).report.misfits[0]["format"] == "Near"
+
+
+def test_a_refusal_leads_with_the_near_miss():
+    steps = [{"type": "mapping", "fields": [{"name": "title"}]}]
+    message = refusal("a,b\n1,2\n", formats=[named("Near", "a", "b", "c")], steps=steps)
+    assert message.startswith('Format "Near" nearly fits, but the file lacks column "c"')
+    assert "Far" not in refusal("a,b\n1,2\n", formats=[named("Far", "a", "x", "y")], steps=steps)
+
+
+def test_a_workbook_that_nearly_fits_is_not_read_in_part():
+    params = {"sheets": [{"name": name, "columns": [{"name": "sku"}, {"name": name.lower()}]} for name in "AB"]}
+    message = refusal(workbook(A=[["sku", "a"], [1, 2]], Renamed=[["sku", "b"], [3, 4]]), params)
+    assert 'lacks sheet "B"' in message
+    assert 'leave out "Renamed"' in message
+
+
+def test_an_optional_column_is_absent_only_where_the_file_lacks_it():
+    params = {"columns": [{"name": name, "required": False} for name in "abc"]}
+    assert [column.is_absent for column in convert("a,b\n1,\n", params).table.columns.values()] == [False, False, True]

@@ -152,3 +152,60 @@ def test_results_do_not_depend_on_the_chunk_size(groups, root, chunk_bytes):
     with patch.object(xml_stream, "CHUNK_BYTES", chunk_bytes), patch.object(xml, "FLUSH_RECORDS", 2):
         chunked = convert(document, params)
     assert (rows(chunked), row_numbers(chunked)) == (rows(whole), row_numbers(whole))
+
+
+def items(*columns):
+    return {"sources": [{"root_paths": [["item"]], "columns": list(columns)}]}
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("Pack of 10<br/>20 mm", "Pack of 10 20 mm"),
+        ("<p>Length 5</p><p>8 holes</p>", "Length 5 8 holes"),
+        ("<b>S</b>crew for H<sub>2</sub>O", "Screw for H2O"),
+        ("<del>10</del>12", "10 12"),
+        ("10<sup>2</sup> m<sup>2</sup>", "10^2 m2"),
+    ],
+)
+def test_markup_keeps_words_apart_and_splits_none(markup, text):
+    assert rows(convert(f"<r><item><d>{markup}</d></item></r>", items({"path": ["d"]})))[1] == [text]
+
+
+def test_a_pivot_keeps_equal_values_of_one_element_and_drops_a_repeated_element():
+    feature = "<f><n>Size</n><v>10</v><v>10</v><v>20</v></f>"
+    params = items({"path": ["f"], "name_from": ["n"], "value_from": ["v"]})
+    assert rows(convert(f"<r><item>{feature * 2}</item></r>", params)) == [["Size"], ["10|10|20"]]
+
+
+def test_tests_on_one_element_stay_on_its_row():
+    def read(prices, *tags):
+        columns = ({"name": tag, "path": [tag, "a" if "@" in tag else "q"], "repeat": "rows"} for tag in tags)
+        document = "".join(f"<p t='{kind}'><a>{amount}</a><q>{low}</q></p>" for kind, amount, low in prices)
+        return rows(convert(f"<r><item>{document}</item></r>", items(*columns)))[1:]
+
+    prices = [("net", 10, 1), ("list", 12, 5), ("net", 8, 100)]
+    assert read(prices, "p[@t='net']", "p") == [["10", "1"], ["", "5"], ["8", "100"]]
+    assert read(prices, "p[@t='net']", "p[@t='list']") == [["10", "12"], ["8", "12"]]
+
+
+@pytest.mark.parametrize(
+    "top", ["BMECAT", "ONIXMessage", "rss xmlns:g='http://base.google.com/ns/1.0'", "m xmlns='urn:gs1:gdsn:xsd:3'"]
+)
+def test_a_standard_proves_its_decimal_point(top):
+    document = f"<{top}><item><p>1.299</p></item></{top.split()[0]}>"
+    steps = [{"type": "normalization", "fields": [{"name": "p", "type": "number"}]}]
+    assert rows(convert(document, items(None), steps=steps))[1] == ["1.299"]
+    assert rows(convert(document, items(None) | {"decimal_separator": ","}, steps=steps))[1] == ["1299"]
+    assert "decimal mark" in refusal("<r><item><p>1.299</p></item></r>", items(None), steps=steps)
+
+
+def test_a_column_that_no_record_has_is_absent():
+    table = convert("<r><item><a/></item></r>", items({"path": ["a"]}, {"path": ["b"]})).table
+    assert [column.is_absent for column in table.columns.values()] == [False, True]
+
+
+def test_utf8_that_is_declared_as_latin_1_is_asked_about():
+    document = '<?xml version="1.0" encoding="ISO-8859-1"?><r><item><n>Café crème</n></item></r>'
+    assert "CafÃ©" in refusal(document, items(None))
+    assert rows(convert(document, items(None) | {"garbled_text": "repair"}))[1] == ["Café crème"]

@@ -47,9 +47,13 @@ def _sheet_entry(params: Json, label: str) -> Json | None:
     return renamed[0] if len(renamed) == 1 else None
 
 
+def lettered_columns(count: int) -> list[Json | None]:
+    return [*({"name": f"Column {column_letters(n)}"} for n in range(count)), None]
+
+
 def _name_by_letters(table: Json) -> None:
     """The names that a format took from the first row were that row's values."""
     listed = [column for column in table.get("columns", ()) if column]
     if table.get("may_lose_columns") and all(column.keys() == {"name"} for column in listed):
-        table["columns"] = [*({"name": f"Column {column_letters(n)}"} for n in range(len(listed))), None]
+        table["columns"] = lettered_columns(len(listed))
         del table["may_lose_columns"]

@@ -11,7 +11,7 @@ from transformations.readers.columns import select_columns, wanted_columns
 from transformations.readers.csv.layout import Head
 from transformations.readers.csv.reader import CsvFile
 from transformations.readers.fit import Fit
-from transformations.readers.header import Spellings, column_names
+from transformations.readers.header import Spellings
 from transformations.readers.listed import Row, as_in_file, best_row, needs_header
 from transformations.readers.recognition import recognizing
 from transformations.table.table import Table
@@ -26,8 +26,7 @@ class CsvReader:
         return self.file.head(params.encoding, params.skip_rows)
 
     def _rows(self, params: CsvParams) -> list[Row]:
-        key = (params.encoding, params.skip_rows, params.separator)
-        if key not in self.rows:
+        if (key := _key(params)) not in self.rows:
             head = self._head(params)
             separators = dict.fromkeys(filter(None, (params.separator, head.detect())))
             self.rows[key] = [Row(record.fields) for mark in separators for record in head.records(mark)]
@@ -41,10 +40,11 @@ class CsvReader:
 
     def fit(self, params: CsvParams, context: Context) -> Fit:
         try:
+            self._rows(params)
             own, lost = self._as_in_file(params, context)
-            self._head(own).best_layout(own.separator, _wanted(own))
+            self.file.check_fit(own, _wanted(own))
         except Misfit as misfit:
-            found = best_row(params, self._rows(params))[1].values()
+            found = best_row(params, self.rows.get(_key(params), []))[1].values()
             return Fit(misfit.message, fits=False, found=sum(map(bool, found)), names=len(found))
         except Refusal as refusal:
             # Only a format with the right encoding can read such a file.
@@ -62,9 +62,14 @@ class CsvReader:
     def read_plainly(self, context: Context) -> Table:
         params = context.answered(CsvParams.model_construct())
         header = self._head(params).best_layout(params.separator, []).header.fields
-        names = [name for name, cell in zip(column_names(header), header, strict=True) if cell.strip()]
-        context.report.plain_format = {"file_type": "csv", "params": recognizing(names)}
-        return self.read(params, context)
+        try:
+            return self.read(params, context)
+        finally:
+            context.report.plain_format = {"file_type": "csv", "params": recognizing(header, self.file.sheet, context)}
+
+
+def _key(params: CsvParams) -> tuple[object, ...]:
+    return params.encoding, params.skip_rows, params.separator
 
 
 def _wanted(params: CsvParams) -> list[Spellings]:

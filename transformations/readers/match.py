@@ -106,15 +106,19 @@ def read_first_fit(
     file: OpenFile, formats: Sequence[InputFormat], context: Context, *, must_fit: bool
 ) -> tuple[Table, InputFormat | None]:
     report, judged = context.report, file.judge(formats, context)
-    takers = fitting(judged)
-    before = judged[: judged.index(takers[0])] if takers else judged
-    misfits = sorted((entry for entry in before if not entry[1].fits), key=lambda entry: -entry[1].nearness)
-    report.misfits += [{"format": each.name, "reason": fit.reason} for each, fit in misfits]
-    if takers:
+    while takers := fitting(judged):
         (chosen, fit), *others = takers
+        position, notices = judged.index(takers[0]), len(report.notices)
         report.format, report.chosen_because = chosen.name, fit.reason
-        report.also_fit = [each.name for each, _ in others]
-        return file.read_fitting(chosen.params, context), chosen
+        report.also_fit, report.misfits = [each.name for each, _ in others], _told(_nearest_first(judged[:position]))
+        try:
+            return file.read_fitting(chosen.params, context), chosen
+        except Misfit as misfit:
+            # The reader may still find one in the first rows, so only notices have to be taken back.
+            del report.notices[notices:]
+            judged[position] = chosen, Fit(misfit.message, fits=False, names=1)
+    misfits = _nearest_first(judged)
+    report.format, report.chosen_because, report.also_fit, report.misfits = None, None, [], _told(misfits)
 
     reasons = [Message("format_misfit", format=each.name, reason=fit.reason) for each, fit in misfits[:NEAREST_FEW]]
     if len(misfits) > NEAREST_FEW:
@@ -127,6 +131,14 @@ def read_first_fit(
         _mind_near_miss(file, misfits[0], context)
         report.tell(Message("no_format_fits", reasons=reasons))
     return file.read_by_default(context), None
+
+
+def _nearest_first(judged: Sequence[Judged]) -> list[Judged]:
+    return sorted((entry for entry in judged if not entry[1].fits), key=lambda entry: -entry[1].nearness)
+
+
+def _told(misfits: Sequence[Judged]) -> list[dict[str, str]]:
+    return [{"format": each.name, "reason": fit.reason} for each, fit in misfits]
 
 
 def _mind_near_miss(file: OpenFile, nearest: Judged, context: Context) -> None:

@@ -21,6 +21,7 @@ from transformations.table.table import Table
 
 ROW_ID = "_id"
 LEADING_COLUMNS = (ROW_ID, "_sheet", "_row", "_reason")
+SOURCE = ("source_sheet", "source_row", "source_column")
 FAULTS = pa.schema(
     {
         ROW_ID: pa.int64(),  # negative for a row that the reader could not split into cells
@@ -76,6 +77,28 @@ class Fault:
     def of_rows(cls, rows: Mask, reason: str, name: str = "", column: Column | None = None) -> Fault:
         return cls(rows, reason, arrays.repeated(reason, int(rows.sum())), name, column)
 
+    def with_sources(self, table: Table) -> Fault:
+        """A pivoted value is not in the row that is rejected, so each reason goes on to say where it is."""
+        cells = self.column.cells if self.column is not None else ()
+        found = [(origin, origin.sources[cell]) for cell in cells for origin in table.origins if cell in origin.sources]
+        if len(found) != 1:
+            return self
+        ((origin, sources),) = found
+        index = origin.index[self.rows]
+        entries = sources.first_of(index)
+        sheets = arrays.taken(arrays.texts(origin.sheets), np.where(entries < 0, -1, origin.sheet_numbers(index)))
+        rows = arrays.taken(arrays.as_text(sources.row_numbers), entries)
+        details = dict(zip(SOURCE, (quoted(sheets), rows, quoted(arrays.taken(sources.columns, entries))), strict=True))
+        key = "pivoted_value.in_sheet" if any(origin.sheets) else "pivoted_value"
+        told = Fault.of(
+            np.ones(len(index), bool),
+            Message(key, reason="", **dict.fromkeys(SOURCE, "")),
+            reason=self.reasons,
+            **details,
+        )
+        reasons = pc.if_else(pa.array(entries >= 0), told.reasons, self.reasons)
+        return dataclasses.replace(self, reasons=reasons, details={**self.details, **details})
+
 
 def quoted(values: Text) -> Text:
     """`names.quote`, for a whole column."""
@@ -120,7 +143,12 @@ def stored_reason(fault: Mapping[str, Any], translate: Translate = str) -> Messa
     if cause.key == "verbatim":
         return verbatim(fault["reason"])
     details = dict(zip(json.loads(fault["cause"])[1], fault["details"], strict=True))
-    return Message(cause.key, **(cause.params | details)).translated(translate)
+    source = {name: details.pop(name) for name in SOURCE if name in details}
+    reason = Message(cause.key, **(cause.params | details))
+    if source.get("source_row"):
+        key = "pivoted_value" if source["source_sheet"] == quote("") else "pivoted_value.in_sheet"
+        reason = Message(key, reason=reason, **source)
+    return reason.translated(translate)
 
 
 def reasons_by_row(faults: Sequence[Fault]) -> Text:

@@ -44,7 +44,10 @@ WORDING: dict[str, str] = {
     "columns_gone": _("The file no longer has {names:list}, which its format lists."),
     "pivot_without_partner": _("Column {name:q} has no partner {partner:q}; {instead}."),
     "pivot_value_without_name": _("Values with no name beside them have no column to go to, and were left out."),
-    "pivoted_value": _("{reason} The value is in {place}, column {column:q}."),
+    "pivoted_value": _("{reason} The value is in row {source_row}, column {source_column}."),
+    "pivoted_value.in_sheet": _(
+        "{reason} The value is in sheet {source_sheet}, row {source_row}, column {source_column}."
+    ),
     "row_not_in_output": _("This row is not in the output."),
     "trying_other_formats": _("Trying the other formats"),
     "table_after_pivot": _("After the pivot, the table"),

@@ -10,7 +10,7 @@ WORDING: dict[str, str] = {
     "fits.records": _("The file has records at {paths:list}."),
     "fits.marked_records": _("The file has records at {paths:list}, with {marks:list}."),
     "misfit.no_record": _("no record is at {paths:list}; the document element is {top:q}"),
-    "misfit.path": _("no record has {path:q}"),
+    "misfit.path": _('no record has "{path}"'),  # in full, since a sender's name is at its end
     "no_records": _("No record is at {paths:list}."),
     "path_not_found": _("The path {path:q} finds nothing in any record."),
     "the_xml_file": _("The XML file"),

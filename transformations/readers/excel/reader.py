@@ -13,12 +13,12 @@ from transformations.messages.message import Message
 from transformations.options.formats import ExcelParams, Sheet
 from transformations.readers.columns import named_columns, select_columns
 from transformations.readers.combine import Part, combine
+from transformations.readers.excel.layout import lay_out
 from transformations.readers.excel.sheet import read_sheet
 from transformations.readers.excel.sheet_finder import FoundSheet, SheetFinder, keys_of, trial, wanted_of
 from transformations.readers.excel.similar_sheets import settle_similar, treatment
 from transformations.readers.excel.workbook import Workbook
 from transformations.readers.fit import Fit
-from transformations.readers.header import column_names
 from transformations.readers.listed import best_row
 from transformations.readers.recognition import recognizing
 from transformations.table.table import Table
@@ -102,13 +102,13 @@ class ExcelReader:
     def read_plainly(self, context: Context) -> Table:
         option = Sheet.model_construct(name=self._first_sheet(), columns=[None])
         params = context.answered(ExcelParams.model_construct(sheets=[option], similar_sheets="ask"))
-        layout = self.finder.sheet(option.name, option, params, trial(context)).layout
-        header = layout.header if layout else []
-        names = [name for name, cell in zip(column_names(header), header, strict=True) if cell.strip()]
-        entry = {"name": option.name, **recognizing(names)}
-        entry |= {"any_name": True} if is_dated(option.name) and len(entry["columns"]) > 2 else {}
-        context.report.plain_format = {"file_type": "excel", "params": {"sheets": [entry], "similar_sheets": "ask"}}
-        return self.read(params, context)
+        header = lay_out(self.book.grid(option.name), option, [], context).header
+        try:
+            return self.read(params, context)
+        finally:
+            entry = {"name": option.name, **recognizing(header, self.prefix + option.name, context)}
+            entry |= {"any_name": True} if is_dated(option.name) and len(entry["columns"]) > 2 else {}
+            context.report.plain_format = {"file_type": "excel", "params": {"sheets": [entry], "similar_sheets": "ask"}}
 
     def _first_sheet(self) -> str:
         book = self.book

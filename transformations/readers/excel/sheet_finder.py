@@ -103,14 +103,15 @@ class SheetFinder:
         return [self.sheet(name, option, params, context) if name else option for name, option in entries]
 
     def similar(self, params: ExcelParams, listed: Sequence[FoundSheet], context: Context) -> list[FoundSheet]:
-        """The visible sheets that no entry takes, and which have the columns of the first."""
+        """The visible sheets that no entry takes, and which have rows under the columns of the first."""
         option = next(option for option in params.sheets if option.load)
         model = next(sheet.layout.header for sheet in listed if sheet.option.load and sheet.layout)
         is_telling = len(wanted_of(option)) >= TELLING_COLUMNS
         return [
             self.sheet(sheet.name, option, params, context)
             for sheet in self._others(option, params, [sheet.name for sheet in listed], context)
-            if is_telling or (len(model) > 1 and sheet.layout and same_header(sheet.layout.header, model))
+            if (layout := sheet.layout) and layout.grid.filled[layout.first_row :].any()
+            if is_telling or (len(model) > 1 and same_header(layout.header, model))
         ]
 
     def _others(

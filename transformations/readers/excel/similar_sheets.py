@@ -29,7 +29,7 @@ def settle_similar(
     taken, doubtful = list[Part](), list[Part]()
     for part in similar:
         is_new = treatment(params) == "append_new" and not _repeats_items(part, [*listed, *taken], params)
-        (taken if is_new or treatment(params) == "append" or not len(part.table) else doubtful).append(part)
+        (taken if is_new or treatment(params) == "append" else doubtful).append(part)
     names = [part.name for part in taken]
     context.report.tell(Message("sheets_appended"), len(names), (Message("sheet_name", name=name) for name in names))
     if doubtful:

@@ -17,6 +17,7 @@ from transformations.options.formats import XmlParams, XmlSource
 from transformations.readers.columns import named_columns
 from transformations.readers.combine import Part, combine
 from transformations.readers.file import InputFile
+from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.standards import has_decimal_point
@@ -41,7 +42,7 @@ def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) 
             context.report.tell(Message("no_records", paths=list(map(shown_path, source.root_paths))))
         label = prefix + name if len(collectors) > 1 else prefix.rstrip(" /")
         context.read_as(label, context.answered(params, label) if label else params)
-        table = _table(collector, label, context)
+        table = settle_garbled_text(_table(collector, label, context), label, context)
         table = table.with_origin(open_ended=bool(collector.pivots or collector.rest))
         parts.append(Part(name, table, source.join, source.drop_duplicated_columns, named_columns(source.columns)))
     return combine(parts, context)

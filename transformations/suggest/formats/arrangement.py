@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from transformations.names import fold, quote
+from transformations.messages.message import Message
+from transformations.readers.excel.sheet_finder import same_header
 from transformations.suggest.formats.choices import SheetChoice
 from transformations.suggest.formats.evidence import Link, find_link, key_candidates
+from transformations.suggest.formats.listing import lasting_names
 from transformations.suggest.formats.pairs import numbered_patterns, propose_pairs, varying_with_pairs
 from transformations.suggest.formats.sheets import SheetView
 from transformations.table import arrays
@@ -31,10 +33,12 @@ def _with_columns_settled(view: SheetView) -> SheetChoice:
     pairs = propose_pairs(columns) if choice.pairs is None else choice.pairs
     pairs = [pair for pair in pairs if {pair.name_from, pair.value_from} <= known]
     left_out = varying_with_pairs(columns, pairs) if choice.left_out is None else choice.left_out
+    renamed = {old: new.strip() for old, new in choice.renamed.items() if old in columns and new.strip()}
+    lasting = {old: new for old, new in lasting_names(list(columns)).items() if new not in renamed.values()}
     return choice.but(
         pairs=pairs,
         left_out=[name for name in left_out if name in columns],
-        renamed={old: new.strip() for old, new in choice.renamed.items() if old in columns and new.strip()},
+        renamed=lasting | renamed,
         fill_down=[name for name in choice.fill_down if name in columns],
     )
 
@@ -69,8 +73,7 @@ def _propose_main(views: Sequence[SheetView], is_sample: bool) -> SheetView:
 
 
 def _same_header(view: SheetView, other: SheetView) -> bool:
-    own, others = set(map(fold, view.columns)), set(map(fold, other.columns))
-    return len(own & others) >= 0.75 * len(own | others) > 0
+    return same_header(view.columns, other.columns)
 
 
 def _same_keys(view: SheetView, main: SheetView) -> bool:
@@ -104,18 +107,30 @@ def _keep(view: SheetView, name: str) -> None:
     view.choice = view.choice.but(left_out=[other for other in view.choice.left_out or () if other != name])
 
 
-def _propose_use(view: SheetView, main: SheetView, link: Link | None) -> tuple[str, str]:
-    other = quote(main.choice.name)
+def _propose_use(view: SheetView, main: SheetView, link: Link | None) -> tuple[str, Message]:
+    name = main.choice.name
     if view.is_hidden:
-        return "skip", "It is hidden in the workbook."
+        return "skip", Message("sheet_use.hidden")
     if not len(view.table):
-        return "skip", "It has no rows below its header."
+        return "skip", Message("sheet_use.no_rows")
     if _same_header(view, main):
         if _same_keys(view, main):
-            return "skip", f"It has the columns of {other} and the same items, so it may be a copy or an older list."
-        return "append", f"It has the same columns as {other}."
+            return "skip", Message("sheet_use.copy", main=name)
+        return "append", Message("sheet_use.same_columns", main=name)
     if link is None or len(view.columns) < 2:
-        return "skip", f"Nothing connects its rows with those of {other}."
-    if view.columns[link.own].is_unique or view.choice.pairs:
-        return "join", f"Its column {quote(link.own)} matches {quote(link.main)} in {other}."
-    return "skip", f"It has several rows for one {quote(link.own)}. If you add its columns, rows of {other} repeat."
+        return "skip", Message("sheet_use.unconnected", main=name)
+    if view.columns[link.own].seldom_repeats or view.choice.pairs:
+        return "join", Message("sheet_use.matches", own=link.own, other=link.main, main=name)
+    return "skip", Message("sheet_use.several_rows", own=link.own, main=name)
+
+
+def details_left_out(views: Sequence[SheetView]) -> list[Message]:
+    """Sheets such as quantity prices, which a person must not overlook."""
+    main = next(view for view in views if view.choice.use == "main")
+    return [
+        Message("details_left_out", name=view.choice.name, reason=reason)
+        for view in views
+        if view.choice.use == "skip"
+        for _, reason in [_propose_use(view, main, find_link(main.unpaired, view.unpaired, is_sample=False))]
+        if reason.key == "sheet_use.several_rows"
+    ]

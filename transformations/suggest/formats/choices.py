@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from transformations.options.answers import GivenAnswer
 from transformations.options.parsing import Options
 from transformations.options.scalars import CsvMark, Encoding
 
@@ -56,3 +57,4 @@ class Choices(Choice):
     separator: CsvMark | None = None
     encoding: Encoding | None = None
     key: list[str] | None = None  # by the names in the result
+    answers: list[GivenAnswer] = []  # to the sample's questions; they become options of the format

@@ -41,7 +41,12 @@ class Values:
 
     @property
     def is_mostly_unique(self) -> bool:
-        return len(self.distinct) >= 0.9 * len(self.cells) > 0
+        """A short list may have one repeat too."""
+        return len(self.distinct) >= 0.9 * len(self.cells) > 0 or len(self.distinct) >= max(len(self.cells) - 1, 3)
+
+    @property
+    def seldom_repeats(self) -> bool:
+        return len(self.filled) - len(self.distinct) <= max(len(self.filled) // 10, len(self.distinct) > 1)
 
     def mostly(self, pattern: re.Pattern[str]) -> bool:
         first = self.filled[:200]

@@ -5,25 +5,29 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
+from functools import reduce
 from typing import Any
 
 from transformations.context import Context
 from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Misfit, Refusal
-from transformations.names import quote
+from transformations.messages.message import Message
+from transformations.options.answers import GivenAnswer
+from transformations.options.keeping import with_answer
 from transformations.pipeline import run
 from transformations.plan import InputFormat, Plan
 from transformations.readers.file import InputFile
-from transformations.readers.match import OpenFile
+from transformations.readers.match import OpenFile, fitting
 from transformations.ready_made import ready_made_formats
 from transformations.suggest.formats import shown, table_format, xml_format
-from transformations.suggest.formats.arrangement import arrange
+from transformations.suggest.formats.arrangement import arrange, details_left_out
 from transformations.suggest.formats.choices import Choices
 from transformations.suggest.formats.evidence import profile, propose_key
 from transformations.suggest.formats.sheets import as_format, csv_view, workbook_views
 from transformations.suggest.formats.xml_tree import outline
 
 Json = dict[str, Any]
+AS_IT_IS = GivenAnswer(option="garbled_text", value="keep")
 
 
 @dataclass
@@ -35,39 +39,41 @@ class Look:
     tree: Json | None = None
     ready_made: Json | None = None  # the one that fits, whether or not it is chosen
     params: Json | None = None
-    recognized_by: list[str] = field(default_factory=list)
+    recognized_by: list[Message] = field(default_factory=list)
     preview: Json | None = None
+    questions: list[Json] = field(default_factory=list)  # answered through `choices.answers`
     problem: str = ""  # why these choices give no preview; other choices may
 
     def as_json(self) -> Json:
         return {**vars(self), "choices": self.choices.model_dump()}
 
 
-def look_at(sample: InputFile, choices: Choices, limits: Limits, *, is_cut: bool = False) -> Look:
-    """Raises Refusal only for a file that no choice could make readable."""
+def look_at(
+    sample: InputFile, choices: Choices, limits: Limits, *, is_cut: bool = False, for_list: bool = False
+) -> Look:
+    """Raises Refusal only for a file that no choice could make readable.
+
+    `for_list` proposes no key, since a list has its own. The params then serve as its "input_format".
+    """
+    if for_list and choices.key is None:
+        choices = choices.but(key=[])
     with closing(OpenFile(sample, limits)) as file:
         look = Look(file.type, choices)
         try:
             (_look_at_xml if file.type == "xml" else _look_at_tables)(file, look, is_cut)
         except (Refusal, ConfigError) as error:
-            if not (look.sheets or look.tree or isinstance(error, Misfit)):
+            if isinstance(error, Refusal):
+                look.questions = [question.as_json() for question in error.questions]
+            if not (look.sheets or look.tree or look.questions or isinstance(error, Misfit)):
                 raise
-            look.params, look.problem = None, str(error)
+            look.params, look.problem = None, error.message if isinstance(error, Refusal) else str(error)
         return look
 
 
 def first_that_fits(sample: InputFile, formats: Sequence[InputFormat], limits: Limits) -> str | None:
-    """The name of the saved format that an upload of this file would be read with."""
+    """The saved format that would take this file before a new one. One that has lost columns would not."""
     with closing(OpenFile(sample, limits)) as file:
-        for input_format in formats:
-            try:
-                file.read(input_format, Context(limits))
-            except Misfit:
-                continue
-            except Refusal:
-                pass  # it fits, and would fail the file
-            return input_format.name
-    return None
+        return next((each.name for each, fit in fitting(file.judge(formats, Context(limits))) if fit.is_exact), None)
 
 
 def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
@@ -77,14 +83,23 @@ def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
     else:
         views, look.unreadable = workbook_views(file, look.choices)
         if not views:
-            raise Refusal(look.unreadable[0] if look.unreadable else "The workbook is empty.")
+            raise Refusal(look.unreadable[0] if look.unreadable else Message("workbook_is_empty"))
     main = arrange(views, is_sample=is_cut)
     look.choices = look.choices.but(sheets=[view.choice for view in views])
     look.sheets = shown.grids(views)
-    _settle_key(file, look, table_format.table_params(file, look.choices, views, main))
+    # The names that a format lists prove its header, so a doubt about that must be settled before they are listed.
+    used = [view for view in views if view.choice.use != "skip"]
+    if doubt := next((asked for view in used for asked in view.questions if asked.option == "has_header"), None):
+        look.questions, look.problem = [doubt.as_json()], doubt.message
+        return
+    # A key that repeats in a joined sheet is still the key, and its repeats are then rejected.
+    unjoined = [view for view in views if view.choice.use != "join" or look.choices.key is not None]
+    _settle_key(file, look, table_format.table_params(file, look.choices, unjoined, main))
     params = table_format.table_params(file, look.choices, views, main)
     look.recognized_by = table_format.describe_recognition(params)
     _preview(file, look, params, with_places=True)
+    if look.preview:
+        look.preview["notices"][:0] = details_left_out(views)
 
 
 def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
@@ -95,11 +110,12 @@ def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
     look.tree = shown.tree(record)
     look.ready_made = {"slug": slug, "name": ready["name"]} if ready else None
     params = ready["params"] if uses_ready else record.params()
-    look.recognized_by = [f"The layout of {ready['name']}."] if uses_ready else xml_format.describe_recognition(params)
+    standard = [Message("known_by.standard", name=ready["name"])] if uses_ready else []
+    look.recognized_by = standard or xml_format.describe_recognition(params)
     if uses_ready and look.choices.key is None:
-        look.choices = look.choices.but(key=params.get("unique_columns", []))
+        look.choices = look.choices.but(key=params.get("unique_columns"))
     if record.sender and record.choice.only_this_sender:
-        look.recognized_by.append(f"The sender {quote(record.sender.value)} in its header.")
+        look.recognized_by.append(Message("known_by.sender", name=record.sender.value))
     params = record.for_this_sender(params)
     _settle_key(file, look, params)
     # A thinned document has other line numbers than the supplier's.
@@ -108,11 +124,15 @@ def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
 
 def _ready_made(file: OpenFile) -> tuple[str, Json]:
     """A record's tag proves little, since anyone may call theirs Product: the format must find values too."""
-    for slug, ready in ready_made_formats().items():
+    formats = ready_made_formats()
+    judged = file.judge([as_format(file, ready["params"]) for ready in formats.values()], Context(file.limits))
+    for (slug, ready), (input_format, fit) in zip(formats.items(), judged, strict=True):
+        if not fit.fits:
+            continue
         params = ready["params"]
         listed = [column.get("name") for column in params["sources"][0].get("columns", []) if column]
         try:
-            columns = profile(file.read(as_format(file, params), Context(file.limits)))
+            columns = profile(file.read_fitting(input_format.params, Context(file.limits, answers=[AS_IT_IS])))
         except Refusal:
             continue
         if sum(1 for name in listed if name in columns and columns[name].filled) >= 3:
@@ -122,14 +142,21 @@ def _ready_made(file: OpenFile) -> tuple[str, Json]:
 
 def _settle_key(file: OpenFile, look: Look, params: Json) -> None:
     """A key whose column is gone is forgotten."""
-    columns, key = profile(file.read(as_format(file, params), Context(file.limits))), look.choices.key
+    context, key = Context(file.limits), look.choices.key
+    try:
+        columns = profile(file.read(as_format(file, reduce(with_answer, look.choices.answers, params)), context))
+    except Refusal as refusal:
+        refusal.complete(context.report)
+        raise
     key = propose_key(columns) if key is None else [name for name in dict.fromkeys(key) if name in columns]
     look.choices = look.choices.but(key=key)
 
 
 def _preview(file: OpenFile, look: Look, params: Json, *, with_places: bool) -> None:
+    params = reduce(with_answer, look.choices.answers, params)
     look.params = {option: value for option, value in params.items() if option != "unique_columns"}
     if look.choices.key:
         look.params["unique_columns"] = look.choices.key
     result = run([file.file], Plan(formats=[as_format(file, look.params)], must_fit=True), limits=file.limits)
+    look.questions = [question.as_json() for question in result.report.questions]
     look.preview = {"counts": asdict(result.report.rows), **shown.preview(result, with_places=with_places)}

@@ -15,6 +15,7 @@ from lxml import etree
 
 from transformations.context import Progress
 from transformations.limits import Limits
+from transformations.messages.message import Message
 from transformations.readers.excel.workbook import Workbook, refusing_damage
 from transformations.readers.file import InputFile, detect_type
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
@@ -111,7 +112,7 @@ def _thin_xml(file: InputFile, target: Path, limits: Limits, progress: Progress)
             root = element if root is None else root
         if root is None:
             continue
-        progress("Looking through the file", done)
+        progress(Message("looking_through_file"), done)
         branch = list(last_branch(root))
         for depth, parent in enumerate(branch):
             waiting = list(judged[parent].itersiblings() if parent in judged else parent)

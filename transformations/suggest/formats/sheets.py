@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,13 +10,16 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.questions import Question
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
 from transformations.plan import InputFormat
 from transformations.readers.csv.records import NO_SEPARATOR
 from transformations.readers.excel.layout import head_rows, lay_out
+from transformations.readers.excel.sheet_finder import wanted_of
 from transformations.readers.excel.workbook import Grid
-from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, column_names
+from transformations.readers.header import HEAD_ROWS, HeadRow, column_names
+from transformations.readers.listed import Row, as_in_file
 from transformations.readers.match import OpenFile
 from transformations.suggest.formats.choices import Choices, SheetChoice
 from transformations.suggest.formats.evidence import Values, profile
@@ -33,12 +35,20 @@ class SheetView:
     head: list[HeadRow]
     header: list[str]
     table: Table
+    questions: list[Question]
     is_hidden: bool = False
     reason: str = ""  # why it is used as it is
 
     @cached_property
     def columns(self) -> dict[str, Values]:
         return profile(self.table)
+
+    @property
+    def own_names(self) -> list[str]:
+        """Those in the file, without what an answer adds, such as the headings."""
+        width = max(len(self.header), *(row.extent for row in self.head))
+        names = set(column_names([*self.header, *[""] * (width - len(self.header))]))
+        return [name for name in self.columns if name != "Heading" or name in names]
 
     @property
     def unpaired(self) -> dict[str, Values]:
@@ -63,8 +73,13 @@ def layout_options(choice: SheetChoice) -> dict[str, Any]:
     return {"skip_rows": (choice.header_row or 1) - 1, **stacked, **({"transpose": True} if choice.transpose else {})}
 
 
-def _read(file: OpenFile, params: CsvParams | ExcelParams) -> Table:
-    return file.read(InputFormat.model_construct(name="", file_type=file.type, params=params), Context(file.limits))
+def _read(file: OpenFile, params: CsvParams | ExcelParams, choices: Choices) -> tuple[Table, list[Question]]:
+    context = Context(file.limits, answers=[a for a in choices.answers if a.option != "similar_sheets"])
+    try:
+        return file.read_fitting(params, context), context.report.questions
+    except Refusal as refusal:
+        refusal.complete(context.report)
+        raise
 
 
 def _head(grid: Grid) -> list[HeadRow]:
@@ -79,12 +94,16 @@ def workbook_views(file: OpenFile, choices: Choices) -> tuple[list[SheetView], l
         try:
             heads[name] = _head(file.workbook.grid(name))
         except Refusal as refusal:
-            unreadable.append(str(refusal))
-    views = [_sheet_view(file, given.get(name) or SheetChoice(name=name), head) for name, head in heads.items() if head]
+            unreadable.append(refusal.message)
+    views = [
+        _sheet_view(file, choices, given.get(name) or SheetChoice(name=name), head)
+        for name, head in heads.items()
+        if head
+    ]
     return views, unreadable
 
 
-def _sheet_view(file: OpenFile, choice: SheetChoice, head: list[HeadRow]) -> SheetView:
+def _sheet_view(file: OpenFile, choices: Choices, choice: SheetChoice, head: list[HeadRow]) -> SheetView:
     grid = file.workbook.grid(choice.name)
     transpose = runs_down(head) if choice.transpose is None else choice.transpose
     if transpose:
@@ -97,37 +116,39 @@ def _sheet_view(file: OpenFile, choice: SheetChoice, head: list[HeadRow]) -> She
     choice = choice.but(header_row=row, header_rows=choice.header_rows or height, transpose=transpose)
     option = Sheet.model_construct(name=choice.name, columns=[None], **layout_options(choice))
     layout = lay_out(grid, option, [], Context(file.limits))
-    table = _read(file, ExcelParams.model_construct(sheets=[option]))
+    table, questions = _read(file, ExcelParams.model_construct(sheets=[option]), choices)
     shown = _head(layout.grid) if transpose else head
-    return SheetView(choice, shown, layout.header, table, is_hidden=choice.name not in file.workbook.visible)
+    return SheetView(choice, shown, layout.header, table, questions, is_hidden=choice.name not in file.workbook.visible)
 
 
 def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
-    """Also settles the separator and the encoding."""
+    """Also settles the separator. The encoding stays open, since a proposed one would pass for a person's word."""
+    answered = (answer.value for answer in choices.answers if answer.option == "encoding")
+    choices = choices.but(encoding=choices.encoding or next(answered, None))
     whole = file.csv.head(choices.encoding, None)
     choice = (choices.sheets or [SheetChoice(name="")])[0]
     below = file.csv.head(choices.encoding, choice.header_row - 1) if choice.header_row else whole
     separator = below.best_layout(choices.separator, []).dialect.separator
     head = [HeadRow(record.line, record.fields) for record in whole.records(separator)]
     row = choice.header_row or head[propose_header(head)].number
-    choices = choices.but(
-        separator=None if separator == NO_SEPARATOR else separator,
-        encoding=choices.encoding or ("cp1252" if file.csv.text(None).unasked else None),
-    )
+    choices = choices.but(separator=None if separator == NO_SEPARATOR else separator)
     params = CsvParams.model_construct(separator=choices.separator, encoding=choices.encoding, skip_rows=row - 1)
     header = file.csv.head(choices.encoding, row - 1).best_layout(choices.separator, []).header
     choice = choice.but(name="", use="main", header_row=row, header_rows=1, transpose=False)
-    return SheetView(choice, head, header.fields, _read(file, params)), choices
+    return SheetView(choice, head, header.fields, *_read(file, params, choices)), choices
 
 
-def header_is_found(file: OpenFile, choices: Choices, choice: SheetChoice, wanted: Sequence[Spellings]) -> bool:
+def header_is_found(file: OpenFile, choices: Choices, choice: SheetChoice, columns: list[Any]) -> bool:
     """Whether the reader finds this header by its names. Then a longer or shorter title does no harm next time."""
+    option = parse(Sheet, {"name": choice.name or "-", "columns": columns, "header_rows": choice.header_rows or 1})
     try:
         if file.type == "csv":
-            found = file.csv.head(choices.encoding, None).best_layout(choices.separator, wanted)
-            return found.header.line == choice.header_row
-        option = Sheet.model_construct(name=choice.name, columns=[None], header_rows=choice.header_rows or 1)
-        layout = lay_out(file.workbook.grid(choice.name), option, wanted, Context(file.limits))
+            head = file.csv.head(choices.encoding, None)
+            rows = [Row(record.fields) for record in head.records(choices.separator or head.detect())]
+            wanted = wanted_of(as_in_file(option, rows, [])[0])
+            return head.best_layout(choices.separator, wanted).header.line == choice.header_row
+        params = ExcelParams.model_construct(sheets=[option])
+        layout = file.excel.finder.sheet(choice.name, option, params, Context(file.limits)).layout
     except Misfit:
         return False
-    return not choice.transpose and layout.first_row - option.header_rows + 1 == choice.header_row
+    return bool(layout and not choice.transpose and layout.first_row - option.header_rows + 1 == choice.header_row)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from transformations.messages.message import Message
 from transformations.messages.report import Notice
 from transformations.result import Result
 from transformations.suggest.formats.header import looks_like_data
@@ -80,9 +81,10 @@ def tree(record: Record) -> Json:
 
 
 def _in_brief(notice: Notice, with_places: bool) -> str:
-    count = [f"{notice.count:,} in all"] if notice.count > 1 else []
-    details = ", first ".join(count + (notice.places[:1] if with_places else []))
-    return f"{notice.message} ({details})" if details else notice.message
+    if with_places and notice.places:
+        key = "in_brief.both" if notice.count > 1 else "in_brief.place"
+        return Message(key, notice=notice.message, count=notice.count, place=notice.places[0])
+    return Message("in_brief.count", notice=notice.message, count=notice.count) if notice.count > 1 else notice.message
 
 
 def preview(result: Result, *, with_places: bool) -> Json:

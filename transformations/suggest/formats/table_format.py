@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
-from transformations.messages.errors import Refusal
-from transformations.names import fold, listing, quote
+from transformations.dates_in_names import is_dated
+from transformations.messages.message import Message
+from transformations.names import fold
 from transformations.options.formats import Column
 from transformations.options.parsing import parse
 from transformations.readers.columns import wanted_columns
+from transformations.readers.excel.sheet_finder import same_header
 from transformations.readers.match import OpenFile
 from transformations.suggest.formats.choices import Choices, SheetChoice
-from transformations.suggest.formats.pairs import columns_of, numbered_patterns
+from transformations.suggest.formats.listing import column_entries
+from transformations.suggest.formats.pairs import numbered_patterns
 from transformations.suggest.formats.sheets import SheetView, header_is_found, layout_options
-from transformations.suggest.formats.words import is_dated
 
-# Enough names to tell one supplier from another, and few enough that a later delivery still has them all.
-IDENTIFYING_COLUMNS = 12
-UNNAMED = re.compile(r"Column [A-Z]+")
 Json = dict[str, Any]
 
 
@@ -27,14 +26,17 @@ def table_params(file: OpenFile, choices: Choices, views: Sequence[SheetView], m
     joined = [view for view in views if view.choice.use == "join" and view.choice.join_on]
     needed = {str(view.choice.join_to) for view in joined}
     needed |= {name for name in main.columns if _new_name(main.choice, name) in (choices.key or ())}
-    first = _sheet(file, choices, main, main.choice, needed)
+    # Beside a pivot, only a column that is listed can be told from a feature that no item has.
+    has_pivot = any(view.choice.pairs for view in (main, *joined))
+    sheet_options = partial(_sheet, file, choices, has_pivot)
+    first = sheet_options(main, main.choice, needed)
     if file.type == "csv":
         dialect = {"separator": choices.separator, "encoding": choices.encoding}
         return {**{option: value for option, value in dialect.items() if value}, **first}
     sheets = [{"name": main.choice.name, **first}]
     for view in views:
         if view.choice.use == "append":
-            options = _sheet(file, choices, view, _following(main.choice, view), set())
+            options = sheet_options(view, _following(main.choice, view), set())
             sheets.append({"name": view.choice.name, **options, "required": False})
     for view in joined:
         choice, own = view.choice, str(view.choice.join_on)
@@ -43,13 +45,19 @@ def table_params(file: OpenFile, choices: Choices, views: Sequence[SheetView], m
             # A key that the sheets share stays one column, whatever it is renamed to.
             choice = choice.but(renamed={own: left, **choice.renamed})
         right = _new_name(choice, own)
-        keys = {"on": [left]} if left == right else {"left_on": [left], "right_on": [right]}
-        options = _sheet(file, choices, view, choice, {own})
+        keys: Json = {"on": [left]} if left == right else {"left_on": [left], "right_on": [right]}
+        options = sheet_options(view, choice, {own})
+        if view.columns[own].distinct.isdisjoint(main.columns[str(choice.join_to)].distinct):
+            keys |= {"must_match": False}  # the samples of two long sheets need not meet
         sheets.append({"name": choice.name, **options, "join": {**keys, "how": choice.how}})
     for sheet in sheets:
         if is_dated(sheet["name"]) and sheet.get("required", True) and len(_required(sheet)) > 1:
             sheet["any_name"] = True
-    return {"sheets": sheets}
+    has_categories = any(view.choice.use == "append" for view in views)
+    for view in views:
+        if view.choice.use == "skip" and same_header(view.columns, main.columns):
+            sheets.append({"name": view.choice.name, "columns": [None], "required": False, "load": False})
+    return {"sheets": sheets, "similar_sheets": "append_new" if has_categories else "ask"}
 
 
 def _new_name(choice: SheetChoice, name: str) -> str:
@@ -67,45 +75,15 @@ def _following(main: SheetChoice, view: SheetView) -> SheetChoice:
     )
 
 
-def _sheet(file: OpenFile, choices: Choices, view: SheetView, choice: SheetChoice, needed: Collection[str]) -> Json:
-    columns = _columns(list(view.columns), choice, needed)
+def _sheet(
+    file: OpenFile, choices: Choices, lists_all: bool, view: SheetView, choice: SheetChoice, needed: Collection[str]
+) -> Json:
+    columns = column_entries(view.own_names, choice, needed, all_of_them=lists_all)
     options = layout_options(choice)
-    wanted = wanted_columns([parse(Column, entry) for entry in columns if entry], [], [])
-    if header_is_found(file, choices, choice, wanted):
+    if header_is_found(file, choices, choice, columns):
         del options["skip_rows"]
     filled = [_new_name(choice, name) for name in choice.fill_down if name not in (choice.left_out or ())]
-    return {"columns": columns, **options, **({"ffill_columns": filled} if filled else {})}
-
-
-def _columns(names: Sequence[str], choice: SheetChoice, needed: Collection[str]) -> list[Json | None]:
-    """Lists the first columns, by which files are recognized, and leaves the rest to the wildcard where it can."""
-    pairs, left_out = choice.pairs or [], set(choice.left_out or ())
-    paired = columns_of(pairs, names)
-    kept = [name for name in names if name not in left_out and name not in paired]
-    if not kept:
-        raise Refusal(f"Tick at least one column{f' of sheet {quote(choice.name)}' if choice.name else ''}.")
-    takes_rest = not left_out - paired
-    listed = set(kept)
-    if takes_rest:
-        wanted = {*needed, *choice.renamed}
-        stable = [name for name in kept if name in wanted or not (is_dated(name) or UNNAMED.fullmatch(name))]
-        # Listing all columns before a wanted one keeps the file's order.
-        last = max((position for position, name in enumerate(stable, 1) if name in wanted), default=0)
-        listed = set(stable[: max(last, IDENTIFYING_COLUMNS)])
-
-    entries: list[Json | None] = []
-    taken = set[str]()
-    for name in kept:
-        if (new := _new_name(choice, name)) in taken:
-            raise Refusal(f"Two columns would be called {quote(new)}. Rename one of them.")
-        taken.add(new)
-        if name in listed:
-            entries.append({"name": new} if new == name else {"name": new, "value_from": name})
-        elif None not in entries:
-            entries.append(None)
-    if takes_rest and None not in entries:
-        entries.append(None)
-    return entries + [pair.model_dump() for pair in pairs]
+    return {"columns": columns, "may_lose_columns": True, **options, **({"ffill_columns": filled} if filled else {})}
 
 
 def _required(sheet: Json) -> list[str]:
@@ -113,17 +91,21 @@ def _required(sheet: Json) -> list[str]:
     return [spellings[0] for spellings in wanted_columns(entries, [], [])]
 
 
-def describe_recognition(params: Json) -> list[str]:
+def describe_recognition(params: Json) -> list[Message]:
     """What a later file must have for this format to read it."""
     lines = []
-    for sheet in params.get("sheets", [params]):
+    has_categories = params.get("similar_sheets") in ("append", "append_new")
+    for position, sheet in enumerate(params.get("sheets", [params])):
         if not sheet.get("required", True):
             continue
-        place = f"A sheet {quote(sheet['name'])}" if "name" in sheet else "A CSV file"
-        place = "A sheet of any name" if sheet.get("any_name") else place
+        place = Message("known_by.sheet", name=sheet["name"]) if "name" in sheet else Message("known_by.csv")
+        if sheet.get("any_name") or (has_categories and not position):
+            place = Message("known_by.any_sheet")
         names = _required(sheet)
-        line = f"{place} with the columns {listing(names)}." if names else f"{place} with any columns."
-        lines.append(line if None in sheet["columns"] else f"{line} Other columns, new ones too, are left out.")
+        line = Message("known_by.columns" if names else "known_by.any_columns", place=place, names=names)
+        lines.append(line if None in sheet["columns"] else Message("known_by.only_these", line=line))
+    if has_categories:
+        lines.append(Message("known_by.further_sheets"))
     if sum(len(_required(sheet)) for sheet in params.get("sheets", [params])) < 4:
-        lines.append("That is little to go by: another supplier's file with these names would be read the same way.")
+        lines.append(Message("known_by.little"))
     return lines

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 
+from transformations.dates_in_names import is_dated as is_dated
 from transformations.suggest.meanings import pattern, words_of
 
 RECORD, FEATURE, NAME, VALUE = map(pattern, ("RECORD", "FEATURE", "NAME", "VALUE"))
 SENDER, SENDER_NAME, KIND = map(pattern, ("SENDER", "SENDER_NAME", "KIND"))
 OWN_CODE, BARCODE, ANY_CODE = map(pattern, ("OWN_CODE", "ANY_BARCODE", "ANY_CODE"))
-# A year or a month in a name will be another in the next delivery.
-DATED = re.compile(
-    rf"(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d|\b(?:q[1-4]|(?:kw|cw|week) ?\d+|{pattern('MONTH').pattern})\b"
-)
+# What one delivery has for every item, and the next for none.
+OPTIONAL = re.compile("(?i)ean|gtin|upc|barcode|image|bild|pic|url|link|note|remark|sale|promo|aktion|discount|rabatt")
 
 
 def words(name: str) -> list[str]:
@@ -27,10 +26,6 @@ def ends_in(kind: re.Pattern[str], name: str) -> bool:
 
 def mentions(kind: re.Pattern[str], name: str) -> bool:
     return any(map(kind.fullmatch, words(name)))
-
-
-def is_dated(name: str) -> bool:
-    return bool(DATED.search(name) or DATED.search(" ".join(words(name))))
 
 
 def key_rank(name: str) -> int:

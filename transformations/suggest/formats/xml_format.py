@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from transformations.messages.errors import Refusal
-from transformations.names import distinct, listing, quote
+from transformations.messages.message import Message
+from transformations.names import distinct
 from transformations.suggest.formats.choices import XmlChoice
 from transformations.suggest.formats.words import (
     FEATURE,
     KIND,
     NAME,
+    OPTIONAL,
     SENDER,
     SENDER_NAME,
     VALUE,
@@ -22,7 +24,7 @@ from transformations.suggest.formats.words import (
 )
 from transformations.suggest.formats.xml_tree import Node, propose_record, same_kind
 
-IDENTIFYING_ELEMENTS = 6
+IDENTIFYING_ELEMENTS = 3
 Json = dict[str, Any]
 
 
@@ -119,14 +121,14 @@ class Record:
         left_out, renamed = set(self.choice.left_out or ()), self.choice.renamed
         kept = [path for path in self.values if path not in left_out]
         if not kept and not self.choice.pairs:
-            raise Refusal("Tick at least one value.")
+            raise Refusal(Message("tick_a_column.in_xml"))
         identifying, taken = self._identifying(kept), set[str]()
         columns: list[Json | None] = []
         # Every known value is listed, so that a delivery without it still has its column.
         for path in kept:
             new = renamed.get(path, "").strip()
             if new in taken:
-                raise Refusal(f"Two columns would be called {quote(new)}. Rename one of them.")
+                raise Refusal(Message("column_named_twice", name=new))
             taken.add(name := new or distinct(self.default_name(path), taken))
             mark = {"identifies": True} if path in identifying else {"required": False}
             columns.append({"path": _tags(path), "name": name, **mark})
@@ -148,20 +150,22 @@ class Record:
         always = [
             path
             for path in kept
-            if path in self.inner and self.inner[path].count >= self.node.count and self.inner[path].value
+            if path in self.inner
+            and self.inner[path].count >= self.node.count
+            and self.inner[path].value
+            and not OPTIONAL.search(path)
         ]
         always.sort(key=lambda path: (key_rank(path) < 3, path.count("/")))
-        # One record does not show which of its values are optional.
-        return always[: IDENTIFYING_ELEMENTS if self.node.count > 1 else IDENTIFYING_ELEMENTS // 2]
+        # A sample does not show which of its values are optional, so the later half is never counted on.
+        return always[: min(IDENTIFYING_ELEMENTS, (len(always) + 1) // 2)]
 
 
 def _tags(path: str) -> list[str]:
     return [tag or "/" for tag in path.split("/")]
 
 
-def describe_recognition(params: Json) -> list[str]:
+def describe_recognition(params: Json) -> list[Message]:
     source = params["sources"][0]
-    places = listing(["/".join(path).lstrip("/") for path in source["root_paths"]])
-    marks = [column for column in source["columns"] if column and column.get("identifies")]
-    having = f" that have {listing(['/'.join(column['path']) for column in marks])}" if marks else ""
-    return [f"An XML file with records at {places}{having}."]
+    paths = ["/".join(path).lstrip("/") for path in source["root_paths"]]
+    marks = ["/".join(column["path"]) for column in source["columns"] if column and column.get("identifies")]
+    return [Message("known_by.marked_records" if marks else "known_by.records", paths=paths, marks=marks)]

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.readers.file import InputFile
 from transformations.readers.xml.paths import text_of
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, local_name, new_parser
@@ -71,7 +72,7 @@ def outline(file: InputFile, limits: Limits) -> Node:
         nonlocal paths
         if tag not in node.children:
             if (paths := paths + 1) > MOST_PATHS:
-                raise Refusal(f"The XML has over {MOST_PATHS:,} different elements, too many to show as a tree.")
+                raise Refusal(Message("too_many_elements", limit=MOST_PATHS))
             node.children[tag] = Node((*node.path, tag), node)
         return node.children[tag]
 
