@@ -23,7 +23,7 @@ from imports.jobs.models import UNFINISHED, Job, Publication, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.transitions import transition
 from imports.masterdata import publishing
-from imports.masterdata.models import ListVersion, MasterDataList, Mode, Rules
+from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from transformations import InputFile, Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import Notice
@@ -91,7 +91,7 @@ class ListImport(ListRequest):
     def must_wait(self, job: Job) -> bool:
         """An upsert waits for earlier imports. If it overtook one, that one's rows would never reach the list."""
         earlier = self._imports().filter(pk__lt=job.pk, status__in=UNFINISHED)
-        return self.frozen_rules["mode"] == Mode.UPSERT and earlier.exists()
+        return self.frozen_rules["mode"] == "upsert" and earlier.exists()
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         """Comparing is slow, so it happens outside the lock, and again if another version went live meanwhile."""

@@ -31,19 +31,28 @@ def request_of(job):
     return {key: value for key, value in job.draft.items() if key != "may_remember"}
 
 
+def with_assumed_point(report):
+    """Such a job read 1.299 as a decimal, and so must its replays. An answer would also settle its rejected 1,299."""
+    if not any(notice["code"] == "decimal_point_assumed" for notice in report.get("notices", [])):
+        return report
+    steps = {key.partition(":")[0] for key in report["conventions"]}
+    return report | {"conventions": report["conventions"] | {f"{step}:file:plain_mark": ["."] for step in steps}}
+
+
 def fill(apps, schema_editor):
     jobs = apps.get_model("jobs", "Job").objects
     jobs.exclude(status="queued").update(due_at=None)
     jobs.filter(error__contains="which the table lacks").update(error_code="missing_column")
     ids = list(jobs.values_list("pk", flat=True))
     for start in range(0, len(ids), BATCH):
-        for job in list(jobs.filter(pk__in=ids[start : start + BATCH]).defer("report")):
+        for job in list(jobs.filter(pk__in=ids[start : start + BATCH])):
             changes = {"request_json": request_of(job)}
             if job.kind == "wizard":
                 changes["plan"] = {} if job.subject_id else job.plan
                 changes["report"] = {"proposal" if key == "look" else key: found for key, found in job.report.items()}
             elif job.plan and job.results_folder:
                 changes["plan"] = job.plan | {"answers": EARLIER_READING}
+                changes["report"] = with_assumed_point(job.report)
             jobs.filter(pk=job.pk).update(**changes)
 
 
