@@ -64,6 +64,9 @@ ORDINARY = {
     "dashes": [HEADER, "A0;-;-;-", BOLT, NUT],
     "blank rows": [HEADER, BOLT, "", "A2;Price label;PCE;on request", "", ROPE, CHAIN, "A5;Hook;PCE;1"],
     "capitals": ["name;unit;price", "BOLT;PCE;2", "SPECIAL BOLT;;", "NUT;PCE;3"],
+    "total with a letter code": ["code;name;qty;price", "BLT;Bolt;1;2", "NUT;Nut;2;4", "TOT;Total Care Oil;;6"],
+    "rising sizes": ["DN;15;20;25", "Kugelhahn;10;12;15", "Ventil;20;22;30"],
+    "cross-sections": ["Typ;0,5;0,75;1,5", "H07V;10,20;12,50;15,00", "NYM;20,10;22,00;30,00"],
     "letter codes": ["code;name;price", "BLT;Bolt;2", "NUT;;", "RPE;Rope;4"],
 }
 
@@ -154,6 +157,8 @@ HEADERLESS = [
     ["1001;;;", "1002;Nut;PCE;3,50", "1003;Rope;MTR;4,00"],
     ["4006381333931", "4006381333948"],
     ["1001;Nut;0,10"],
+    ["1001;Price label;Pack;5,20", "1002;Nut;PCE;3,10"],
+    ["Bolt;2000", "Nut;3000"],
 ]
 
 
@@ -185,6 +190,10 @@ def test_a_csv_format_without_header_is_judged_by_the_first_row(tmp_path):
         check([BOLT, NUT], ("Column E",))
     with pytest.raises(Misfit, match="without a header"):
         check(GOODS)
+
+
+def test_skip_rows_says_where_the_header_is():
+    assert rows(convert("1;2\n3;4\n", {"skip_rows": 0})) == [["1", "2"], ["3", "4"]]
 
 
 def test_a_block_of_remarks_is_no_header(read):

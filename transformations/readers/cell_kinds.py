@@ -12,6 +12,7 @@ from itertools import zip_longest
 CURRENCY = "[€$£]|EUR|USD|GBP|CHF"
 FIGURE = re.compile(rf"(?:(?:{CURRENCY})\s?)?[-+]?[0-9](?:[0-9.,'\s]*[0-9]|[.,]-)?(?:\s?(?:{CURRENCY}|%))?")
 DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?|[0-9]{1,2}[./][0-9]{1,2}[./](?:[0-9]{2}){1,2}")
+LETTER_CODE = re.compile("[A-Z0-9][-A-Z0-9_./]*")
 WORD = re.compile(r"[^\W\d_]+")
 # Words that headers are made of, in English, German and French.
 NAME_WORD = re.compile(
@@ -55,7 +56,7 @@ def is_figure(cell: str) -> bool:
 def column_kind(cells: Iterable[str]) -> Kind:
     """What most of the filled cells are. Article numbers may mix plain figures with codes."""
     counts = Counter(map(kind_of, cells))
-    most = 0.7 * (counts.total() - counts[Kind.EMPTY])
+    most = 0.6 * (counts.total() - counts[Kind.EMPTY])
     if not most:
         return Kind.EMPTY
     usual = next((kind for kind in VALUE_KINDS if counts[kind] >= most), Kind.TEXT)

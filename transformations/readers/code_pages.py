@@ -16,16 +16,14 @@ UTF8_PAIR = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]")
 ALPHABETS = ("àâæçéèêëîïôœùûü", "äöüßé", "áéíñóúüç", "áàâãçéêíóôõú", "àèéìòù", "åæøäöé")
 SMALL, CAPITAL = "a-zß-öø-ÿœšž", "A-ZÀ-ÖØ-ÞŒŠŽŸ"
 LETTER = f"[{SMALL}{CAPITAL}]"
-NOT_WESTERN = re.compile(
-    "|".join(
-        (
-            "[\x80-\x9fƒˆ˜¤¦¨¯¸¬¶─-▓]",
-            f"{LETTER}[‚„†‡‰‹›¡¢£¥§©«±¹¿÷”“]+[{SMALL}]",
-            f"[{SMALL}][³¾¼][{SMALL}]{{2}}|^[†‡‰£¥³¹¾][{SMALL}]{{3}}|{LETTER}{{2}}[‚‡‰§¹]$|[{SMALL}]{{3}}[³¿]$",
-            f"[{SMALL}][À-ÖÙ-ÞŒŠŽŸ](?![{SMALL}])|{LETTER}[ŠŽŸ]",
-            "[ðþýÐÞÝšž]|Ÿ[a-z]|Ž[b-df-hj-np-tv-z]|[œŒ](?![uUiIdDnNlL])|õ(?!e)|ãe?[b-df-hj-np-rtv-z]",
-            "[À-ÖØ-öø-ÿ]{4}|^[À-ÖØ-öø-ÿ]{3}$|(?:[aou]|ei|ie)á|^è(?!re)[a-z]{2}|[aeoy]è|è[aeiou]|[a-z]ø[íeia]$",
-        )
+NOT_WESTERN = "|".join(
+    (
+        "[\x80-\x9fƒˆ˜¤¦¨¯¸¬¶─-▓]",
+        f"{LETTER}[‚„†‡‰‹›¡¢£¥§©«±¹¿÷”“]+[{SMALL}]",
+        f"[{SMALL}][³¾¼][{SMALL}]{{2}}|^[†‡‰£¥³¹¾][{SMALL}]{{3}}|{LETTER}{{2}}[‚‡‰§¹]$|[{SMALL}]{{3}}[³¿]$",
+        f"[{SMALL}][À-ÖÙ-ÞŒŠŽŸ](?![{SMALL}])|{LETTER}[ŠŽŸ]",
+        "[ðþýÐÞÝšž]|Ÿ[a-z]|Ž[b-df-hj-np-tv-z]|[œŒ](?![uUiIdDnNlL])|õ(?!e)|ãe?[b-df-hj-np-rtv-z]",
+        "[À-ÖØ-öø-ÿ]{4}|^[À-ÖØ-öø-ÿ]{3}$|(?:[aou]|ei|ie)á|^è(?!re)[a-z]{2}|[aeoy]è|è[aeiou]|[a-z]ø[íeia]$",
     )
 )
 
@@ -65,7 +63,7 @@ def _known(encoding: str) -> str:
 
 def _is_odd(word: str) -> bool:
     accents = set(re.findall("[ß-öø-ÿœ]", word.lower().lstrip("ø")))
-    return bool(NOT_WESTERN.search(word)) or not any(accents <= set(alphabet) for alphabet in ALPHABETS)
+    return bool(re.search(NOT_WESTERN, word)) or not any(accents <= set(alphabet) for alphabet in ALPHABETS)
 
 
 def _fewer_odd(words: list[bytes], encoding: str, most: int) -> bool:

@@ -29,7 +29,8 @@ from transformations.table.table import Table, place
 
 UNNAMED = re.compile(r"(?i)column [a-z]{1,3}")
 PERIOD = re.compile(r"(?:19[89]|20[0-4])[0-9]")
-TIER = re.compile(r"[1-9][0-9]{0,4}")
+TIER = re.compile(r"[1-9][0-9]{0,4}|[0-9]{1,3}[.,][0-9]?[1-9]")
+PRICE = re.compile("[0-9][.,][0-9]{2}")
 Rows = Sequence[Sequence[str]]
 
 
@@ -61,6 +62,11 @@ def check_headless(head: Sequence[HeadRow], wanted: Sequence[Spellings], subject
     find_header([letters], wanted, pass_titles=False, subject=subject)
 
 
+def trust_header(label: str, context: Context) -> None:
+    """A format that names columns, or says where or how the header stands, leaves no doubt that there is one."""
+    context.readings[label] = context.reading(label).model_copy(update={"has_header": True})
+
+
 def settle_start(
     head: Sequence[HeadRow], header: int, wanted: Sequence[Spellings], label: str, context: Context
 ) -> Start:
@@ -68,8 +74,7 @@ def settle_start(
     reading = context.reading(label)
     cells, below = head[header].cells, [row.cells for row in head[header + 1 :]]
     if _names_columns(wanted):
-        # The format's names prove the header, so it is not in doubt later.
-        context.readings[label] = reading.model_copy(update={"has_header": True})
+        trust_header(label, context)
     elif reading.has_header is False:
         kinds = column_kinds([cells, *below])
         return Start(None, next((n for n in range(header) if _suits(head[n], kinds, sparse=True)), header))
@@ -125,15 +130,22 @@ def header_cells(table: Table) -> list[str]:
 
 def looks_like_data(cells: Sequence[str], below: Rows) -> bool:
     """Whether a row is more like the rows below it than like their names."""
-    names = sum(map(is_column_name, cells))
-    if not cells or is_column_name(cells[0]) or names > 1:
+    # Behind an article number, a word such as Pack is a value.
+    names = (
+        0
+        if cells and kind_of(cells[0]) is Kind.FIGURE and any(map(PRICE.search, cells))
+        else sum(map(is_column_name, cells))
+    )
+    if not cells or is_column_name(cells[0]):
+        return False
+    if names > 1:
         return False
     if not below:
         return not names and any(
             kind_of(cell) is Kind.FIGURE for n, cell in enumerate(cells) if n not in _series(cells, [])
         )
     kinds, series = column_kinds(below, len(cells)), _series(cells, below)
-    if stands_over_values(cells[:1], kinds) and not any(re.search("[0-9][.,][0-9]{2}", cell) for cell in cells):
+    if stands_over_values(cells[:1], kinds) and not any(map(PRICE.search, cells)):
         return False
     alike = sum(
         _is_like(cell, kind, [row[position] for row in below if position < len(row)])
@@ -160,12 +172,18 @@ def _series(cells: Sequence[str], below: Rows) -> set[int]:
 
     def rises(row: Sequence[str]) -> bool:
         values = [row[n].strip() for n in tiers if n < len(row)]
-        return all(map(TIER.fullmatch, values)) and all(int(a) < int(b) for a, b in pairwise(values))
+        return all(map(TIER.fullmatch, values)) and all(
+            a < b for a, b in pairwise(float(value.replace(",", ".")) for value in values)
+        )
 
-    years = {n for n, cell in enumerate(cells) if n and PERIOD.fullmatch(cell.strip())}
+    years = {n for n, cell in enumerate(cells) if PERIOD.fullmatch(cell.strip())}
+    if len(years) == 1:
+        years = {n for n in years if n and cells[n].strip() > "2015"}
     tiers = [n for n, cell in enumerate(cells) if n and TIER.fullmatch(cell.strip())]
-    is_series = len(tiers) > 1 and rises(cells) and 2 * sum(map(rises, below)) <= len(below)
-    return years | set(tiers if is_series else ())
+    is_whole = all(cells[n].strip().isdigit() for n in tiers)
+    is_pair = len(tiers) == 2 and is_whole and 2 * sum(map(rises, below)) <= len(below)
+    is_long = len(tiers) > 2 and not all(PRICE.search(cells[n]) for n in tiers)
+    return years | set(tiers if (is_pair or is_long) and rises(cells) else ())
 
 
 def _is_plainly_header(cells: Sequence[str], below: Rows) -> bool:
@@ -186,5 +204,5 @@ def _suits(row: HeadRow, kinds: Sequence[Kind], *, sparse: bool) -> bool:
     fitting = [own is kind or {own, kind} == {Kind.FIGURE, Kind.CODE} for own, kind in pairs if kind in VALUE_KINDS]
     starts_with_code = kinds[0] in (Kind.FIGURE, Kind.CODE) and kind_of(row.cells[0]) in (Kind.FIGURE, Kind.CODE)
     if starts_with_code and not PERIOD.fullmatch(row.values[0]):
-        return sparse or row.filled > 1
+        return sparse or (row.filled > 1 and 2 * row.filled >= len(kinds))
     return bool(fitting) and all(fitting) and row.filled > (1 if sparse else 2)

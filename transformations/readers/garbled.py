@@ -17,11 +17,11 @@ from transformations.table.table import Table
 
 FOLLOWER = f"[\x80-\x9f{as_western(bytes(range(0x80, 0xC0)))}]"
 # UTF-8 read as Western text. Letters that often stand before a sign, as in Ø½ or CAFÉ®, only count in runs.
-MISREAD = re.compile(
+MISREAD = (
     f"[Â-ÅÈËÎ-Ñ]{FOLLOWER}|(?:[âï]{FOLLOWER}|á[º»]|ðŸ{FOLLOWER}){FOLLOWER}"
     f"|(?:[×-Û]{FOLLOWER}){{2,}}|(?:[àã-í]{FOLLOWER}{{2}}){{2,}}"
 )
-SUSPECT = f"{MISREAD.pattern}|[\x80-\x9f]|[√├][^\\x00-\x7f]"
+SUSPECT = f"{MISREAD}|[\x80-\x9f]|[√├][^\\x00-\x7f]"
 
 
 def settle_garbled_text(table: Table, label: str, context: Context, stray_line: int | None = None) -> Table:
@@ -65,7 +65,7 @@ def repaired(text: str) -> str:
     from ftfy import fix_encoding
 
     # ftfy leaves alone what could be meant, such as Ä… for ą, even beside text that cannot.
-    while (mended := MISREAD.sub(_as_utf8, text)) != text:
+    while (mended := re.sub(MISREAD, _as_utf8, text)) != text:
         text = mended
     return fix_encoding(text) if re.search(SUSPECT, text) else text
 

@@ -19,7 +19,7 @@ from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
 from transformations.readers.file import InputFile, unsupported
-from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start
+from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start, trust_header
 from transformations.readers.garbled import is_garbled, repaired, settle_garbled_text
 from transformations.readers.header import Spellings, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
@@ -75,7 +75,9 @@ class CsvFile:
         if reading.garbled_text == "repair":
             head = _with_repaired_top(head)
         layout = self._layout(head, separator, wanted, reading)
-        if not wanted and reading.has_header is None:
+        if reading.has_header is None and not head.pass_titles:
+            trust_header(self.sheet, context)
+        elif reading.has_header is None and not wanted:
             ask_if_one_column(layout, context)
         start = settle_start(layout.head, len(layout.titles), wanted, self.sheet, context)
         layout = _from_start(head, layout, start)

@@ -11,7 +11,7 @@ from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.options.formats import Sheet
 from transformations.readers.excel.workbook import Grid
-from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start
+from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start, trust_header
 from transformations.readers.header import (
     HEAD_ROWS,
     HeadRow,
@@ -53,6 +53,8 @@ def lay_out(grid: Grid, option: Sheet, wanted: Sequence[Spellings], context: Con
         return SheetLayout(grid, [], [], grid.height)
     if is_headless:
         check_headless(head[position:], wanted, subject)
+    if label and not is_headless and not pass_titles:
+        trust_header(label, context)
     is_plain = bool(label) and option.header_rows == 1
     found = settle_start(head, position, wanted, label, context) if is_plain else Start(position)
     header = [] if found.header is None else head[found.header].cells

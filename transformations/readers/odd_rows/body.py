@@ -11,7 +11,7 @@ import numpy as np
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
-from transformations.readers.cell_kinds import Kind, column_kinds, in_a_line
+from transformations.readers.cell_kinds import LETTER_CODE, Kind, column_kinds, in_a_line, kind_of
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.table import Table
@@ -60,7 +60,20 @@ class Body:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        return column_kinds(self.sample)
+        kinds = column_kinds(self.sample)
+        return [Kind.CODE, *kinds[1:]] if self.has_letter_codes else kinds
+
+    @cached_property
+    def has_letter_codes(self) -> bool:
+        """Whether the first column holds article numbers such as BLT-A, which have no digit to tell them by."""
+        keys = [row[0].strip() for row in self.sample if row[0].strip()]
+        codes = {key for key in keys if LETTER_CODE.fullmatch(key) and kind_of(key) is Kind.TEXT}
+        in_capitals = all(cell == cell.upper() for row in self.sample for cell in row)
+        return len(codes) > 0.6 * len(keys) and (not in_capitals or max(map(len, codes)) < 4)
+
+    def kind_at(self, column: int, cell: str) -> Kind:
+        is_code = column == 0 and self.has_letter_codes and LETTER_CODE.fullmatch(cell.strip())
+        return Kind.CODE if is_code else kind_of(cell)
 
     @cached_property
     def usually_filled(self) -> list[int]:

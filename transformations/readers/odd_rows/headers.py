@@ -14,6 +14,7 @@ from transformations.messages.questions import Answer, Question
 from transformations.names import Names, fold
 from transformations.options.reading import Reading
 from transformations.readers.cell_kinds import (
+    LETTER_CODE,
     VALUE_KINDS,
     Kind,
     column_kinds,
@@ -67,6 +68,8 @@ def settle_further_headers(body: Body, reading: Reading, context: Context) -> Ta
     headers = _further_headers(body, header)
     repeats = body.mask(position for position, cells in headers.items() if _repeats(cells, header))
     own = body.mask(headers) & ~repeats
+    # Two equal rows on top may as well be data, unless their words are names.
+    repeats[0] &= any(map(is_column_name, header)) or stands_over_values(header, body.kinds) > 0
     others: dict[tuple[str, ...], Mask] = defaultdict(lambda: body.mask(()))
     for start, end in zip(headers, [*list(headers)[1:], len(table)], strict=False):
         if own[start]:
@@ -142,6 +145,10 @@ def _may_be_header(cells: Cells, header: Cells) -> bool:
         or (kind_of(values[0]) in VALUE_KINDS and values[0] not in header)
     ):
         return False
+    if LETTER_CODE.fullmatch(values[0]) and not (
+        is_column_name(values[0]) or values[0] in header or values[1].isupper()
+    ):
+        return False
     is_wording = all(kind_of(value) is Kind.TEXT and len(value) < 30 for value in values)
     return not values[0].endswith(":") and (
         is_wording or any(value in header or is_column_name(value) for value in values)
@@ -149,7 +156,7 @@ def _may_be_header(cells: Cells, header: Cells) -> bool:
 
 
 def _is_header(cells: Cells, header: Cells, below: list[Cells], *, follows_gap: bool) -> bool:
-    if not below or not _may_be_header(cells, header):
+    if not _may_be_header(cells, header):
         return False
     values, known = [cell for cell in cells if cell.strip()], Names(header)
     own = sum(known.find(value) is not None for value in values)

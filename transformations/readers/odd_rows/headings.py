@@ -12,7 +12,7 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.names import distinct
 from transformations.options.reading import Reading
-from transformations.readers.cell_kinds import VALUE_KINDS, Kind, in_a_line, kind_of
+from transformations.readers.cell_kinds import VALUE_KINDS, Kind, in_a_line, is_figure, kind_of
 from transformations.readers.odd_rows.body import Body, Cells
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
@@ -77,14 +77,14 @@ def _notes(body: Body, lone: Index) -> Mask:
     """The rows from the first note on, where nothing but remarks follows."""
     last = range(max(len(body.table) - LAST_ROWS, 1), len(body.table))
     first = len(body.table)
+    if all(map(is_figure, body.table.columns)):  # a grid of figures has no articles to tell a note from
+        return body.mask(())
     for position, cells in reversed(list(zip(last, body.cells(last), strict=True))):
         column, text = next(((n, cell.strip()) for n, cell in enumerate(cells) if cell.strip()), (0, ""))
         is_misplaced = _is_out_of_place(body, column, text)
-        if (lone[position] >= 0 and kind_of(text) is not body.kinds[column]) or (
-            lone[position] >= 0 and body.kinds[column] is Kind.TEXT
-        ):
+        if lone[position] >= 0 and body.kind_at(column, text) is Kind.TEXT:
             is_set_off = body.follows_gap[position] and len(body.usually_filled) > 2 and len(text.split()) > 3
-            if is_misplaced or is_set_off or (NOTE.fullmatch(text) and (column == 0 or body.follows_gap[position])):
+            if is_misplaced or is_set_off or (NOTE.fullmatch(text) and len(text.split()) > 1):
                 first = position
         elif is_misplaced and _is_remark(body, cells):
             first = position
@@ -97,14 +97,13 @@ def _is_remark(body: Body, cells: Cells) -> bool:
     """A label and its value, or a sentence that its commas split."""
     values = [cell.strip() for cell in cells if cell.strip()]
     has_figures = any(kind_of(cell) is kind is Kind.FIGURE for cell, kind in zip(cells, body.kinds, strict=True))
-    return (values[0].endswith(":") and len(values) == 2) or (
-        not has_figures and bool(NOTE.fullmatch(in_a_line(values)))
-    )
+    is_sentence = bool(NOTE.fullmatch(in_a_line(values))) or len(values[0].split()) > 3
+    return (values[0].endswith(":") and len(values) == 2) or (is_sentence and not has_figures)
 
 
 def _is_out_of_place(body: Body, column: int, text: str) -> bool:
     """Words where the other rows have codes or figures. A code without digits, such as MISC-A, is still a code."""
-    is_code = body.kinds[column] is Kind.CODE and re.fullmatch("[A-Z]+(?:[-_./][A-Z]+)+", text)
+    is_code = body.kind_at(column, text) is Kind.CODE or re.fullmatch("[A-Z]+(?:[-_./][A-Z]+)+", text)
     is_key = column <= min(body.usually_filled, default=0)
     return is_key and body.kinds[column] in VALUE_KINDS and _is_wording(text) and not is_code
 
@@ -149,7 +148,8 @@ def _headings(body: Body, lone: Index, column: int) -> Mask:
     )
     if opens_table and is_own_column:
         return rows
-    if opens_table and 1 < rows.sum() <= len(has_records) and _all_others_are_full(body):
+    fewest = 1 if len(body.usually_filled) > 2 else 2
+    if opens_table and fewest <= rows.sum() <= len(has_records) and _all_others_are_full(body):
         return rows
     marked = rows & body.follows_gap
     if any(map(stands_out, judged)) and (column == 0 or opens_table):

@@ -26,10 +26,12 @@ WORD = (
     r"(?:(?:grand |sub[- ]?|sous[- ]|montant )?total[es]?|totaux|totaal|(?:gesamt|end|zwischen|netto|brutto)?summe"
     r"|somme|(?:ins)?gesamt(?:ergebnis|betrag|wert|preis)?|(?:teil)?ergebnis|sum|übertrag)"
 )
-TOTAL = re.compile(rf"\W*{WORD}(?: (?:g[ée]n[ée]ral|ht|ttc|net|netto|brutto|gross|gesamt|eur|€))?\W*(?:[:(].*)?")
+QUALIFIER = "g[ée]n[ée]ral|ht|ttc|net|netto|brutto|gross|gesamt|eur|€|amount|value|wert|betrag"
+TOTAL = re.compile(rf"\W*{WORD}(?: (?:{QUALIFIER}))?\W*(?:[:(].*)?")
 GROUP_TOTAL = re.compile(rf"\W*{WORD}\W.*|.*\W{WORD}\W*")
 COUNT = re.compile(r"[0-9]+ (?:items?|articles?|artikel|positionen|products?|produkte|produits?|lines|rows|lignes)")
 TAX = re.compile(r"\b(?:vat|tax|mwst|ust|mehrwertsteuer|tva)\b")
+CODES = (Kind.CODE, Kind.FIGURE)
 LAST_ROWS = 6
 OUTER_GROUPS = 200  # how many subtotals a total may span, short of the whole table
 
@@ -49,15 +51,15 @@ def settle_totals(body: Body, reading: Reading, context: Context) -> Table:
         is_bare = len(_words(cells)) == 1
         # A name such as Total Care Oil is no label where the article numbers are not missing.
         lacks_code = any(
-            body.kinds[n] in (Kind.CODE, Kind.FIGURE) and kind_of(cells[n]) is not body.kinds[n]
-            for n in body.usually_filled[:1]
+            body.kinds[n] in CODES and body.kind_at(n, cells[n]) not in CODES for n in body.usually_filled[:1]
         )
         added = sums.rows_added_up(position, cells)
-        if added and ((is_plain and is_bare) or ((lacks_code or (is_sparse and added > 1)) and (is_bare or added > 1))):
-            proven[position] = True
-        elif added > 1 or (is_bare and (is_plain or (lacks_code and any(map(is_figure, cells))))):
-            doubtful[position] = True
-        else:
+        if is_bare and (is_plain or lacks_code):
+            proven[position] = added > 0
+            doubtful[position] = not added and (is_plain or any(map(is_figure, cells)))
+        elif added > 1 and (is_bare or is_plain or lacks_code):
+            (proven if is_sparse else doubtful)[position] = True
+        if not proven[position] and not doubtful[position]:
             sums.is_article(position)
     if (proven | doubtful).any():
         doubtful |= _taxes(body, int((proven | doubtful).argmax())) & ~proven
@@ -95,9 +97,13 @@ def _has_label(body: Body, cells: Cells) -> bool:
     )
     if (label := next(labels, None)) is None:
         return False
-    kinds = [Kind.TEXT if COUNT.fullmatch(fold(cell)) else kind_of(cell) for cell in cells]
+    kinds = [Kind.TEXT if COUNT.fullmatch(fold(cell)) else body.kind_at(n, cell) for n, cell in enumerate(cells)]
     own_codes = [n for n, kind in enumerate(kinds) if kind is Kind.CODE and body.kinds[n] is Kind.CODE and n != label]
-    is_code_itself = kinds[label] is Kind.CODE and body.kinds[label] is Kind.CODE and " " not in cells[label]
+    is_code_itself = (
+        kinds[label] is body.kinds[label] is Kind.CODE
+        and not TOTAL.fullmatch(fold(cells[label]))
+        and " " not in cells[label]
+    )
     return not own_codes and not is_code_itself and Kind.FIGURE not in kinds[:label] and len(_words(cells)) <= 2
 
 
