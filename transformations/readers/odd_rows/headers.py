@@ -162,7 +162,7 @@ def _is_header(cells: Cells, header: Cells, below: list[Cells], *, follows_gap: 
     own = sum(known.find(value) is not None for value in values)
     names = sum(known.find(value) is not None or is_column_name(value) for value in values)
     over_values = stands_over_values(cells, column_kinds(below))
-    if own > 1 and 2 * own >= len(values):
+    if own > 1 and 2 * own >= len(values) and (below or own == len(header)):
         return True
     if follows_gap:
         return names > 2 or (over_values > 0 and names > 1) or over_values > 1
