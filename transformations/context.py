@@ -17,6 +17,7 @@ from transformations.options.answers import GivenAnswer
 from transformations.options.corrections import Corrections
 from transformations.options.parsing import Model, Options
 from transformations.options.reading import Reading
+from transformations.options.stage import Stage
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
@@ -49,6 +50,7 @@ class Context:
     unreadable: int = 0  # with `passed_over`, the rows that count as read but never enter the table
     passed_over: int = 0
     as_read: Table | None = None
+    stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 
     def __post_init__(self) -> None:
         self.report.conventions = dict(self.corrections.conventions)

@@ -104,7 +104,8 @@ def test_the_currency_as_a_column(book):
 
 def test_appended_sheets_with_a_currency_each(book):
     both = {"sheets": [{"name": name, "columns": [None]} for name in ("Germany", "Britain")]}
-    assert rows(convert(book, both))[1:] == [["A", "1.5 EUR"], ["B", "2.5 GBP"]]
+    assert rows(convert(book, both))[1:] == [["A", "1.5", "EUR"], ["B", "2.5", "GBP"]]
+    assert convert(book, both | {"similar_sheets": "skip"}, steps=NUMBERS).report.rows.rejected == 2
     assert rows(read(book, "Britain"))[1:] == [["B", "2.5"]]
 
 
@@ -136,7 +137,7 @@ def test_one_currency_in_the_styles(write):
     content = write({"S": sheet(["price"], [Cell(1.5, EUROS)]), "T": sheet(["price"], [Cell(1.5, EUROS)], ["2 USD"])})
     assert rows(read(content, "S"))[1:] == [["1.5"]]
     assert rows(read(content, "S", "price", CURRENCY))[1:] == [["1.5", "EUR"]]
-    assert rows(read(content, "T"))[1:] == [["1.5 EUR"], ["2 USD"]]
+    assert rows(read(content, "T", "price"))[1:] == [["1.5 EUR"], ["2 USD"]]
 
 
 @pytest.mark.parametrize("write", [xlsx, xlsb])
@@ -168,7 +169,7 @@ def test_a_currency_format_that_the_file_does_not_spell_out():
     def edit(book):
         book["S"]["A2"].number_format, book["S"]["A3"].number_format = '"$"#,##0.00_);("$"#,##0.00)', EUROS
 
-    assert rows(convert(workbook(edit, S=[["price"], [1], [2]])))[1:] == [["1 USD"], ["2 EUR"]]
+    assert rows(convert(workbook(edit, S=[["price"], [1], [2]])))[1:] == [["1", "USD"], ["2", "EUR"]]
 
 
 def test_parts_of_csv_cells():
@@ -202,14 +203,14 @@ def test_marks_in_a_transposed_sheet():
         ["price", Cell(1, EUROS), 2, "3 $"],
     )
     result = read(xlsx({"S": sheet(*lines)}), "S", options={"transpose": True, "skip_rows": 1}, struck_out="skip")
-    assert (rows(result)[1:], notices(result)["hidden_rows"].count) == ([["A", "1 EUR"], ["C", "3 $"]], 1)
+    assert (rows(result)[1:], notices(result)["hidden_rows"].count) == ([["A", "1", "EUR"], ["C", "3", "USD"]], 1)
 
 
 def test_marks_move_with_the_cells_of_an_appended_table():
     upper = ["sku", "pack", "price"], ["A", 10, Cell(2, EUROS)], ["B", 5, Cell(3, EUROS)]
     lower = ["sku", "price", "pack"], ["C", Cell(4, POUNDS), 4], ["D", Cell(7, POUNDS), Cell(1, struck=True)]
     result = read(xlsx({"S": sheet(*upper, [], *lower)}), "S", second_table="append", struck_out="skip")
-    assert rows(result)[2:] == [["B", "5", "3 EUR"], ["C", "4", "4 GBP"], ["D", "", "7 GBP"]]
+    assert rows(result)[2:] == [["B", "5", "3", "EUR"], ["C", "4", "4", "GBP"], ["D", "", "7", "GBP"]]
 
 
 def test_a_total_may_count_a_struck_row():
@@ -231,6 +232,22 @@ def test_unsaved_formulas_in_a_named_column():
     assert ([each.option for each in result.report.questions], list(rejected(result))) == (["unsaved_formulas"], [2])
     assert rows(read(content, "S", "sku", "price", unsaved_formulas="empty"))[1:] == [["A", ""], ["B", "3"]]
     assert rows(read(content, "S", "sku"))[1:] == [["A"], ["B"]]
+
+
+def mapping(*names):
+    return [{"type": "mapping", "fields": [{"name": name} for name in names]}]
+
+
+def test_the_steps_say_which_columns_matter():
+    content = workbook(S=[["sku", "price", "serial"], ["A", "=1+1", 1], ["B", 3, 2.0**60]])
+    assert list(rejected(convert(content, steps=mapping("sku")))) == []
+    assert list(rejected(convert(content, steps=mapping("sku", "price")))) == [2]
+    assert list(rejected(convert(content, steps=mapping("sku", "serial")))) == [3]
+
+
+def test_a_step_can_take_the_column_of_currencies():
+    result = read(xlsx(SHEETS), "Mixed", steps=[*mapping("price", "price (currency)"), *NUMBERS])
+    assert rows(result)[1:3] == [["1.299", "EUR"], ["10", "GBP"]]
 
 
 def test_inline_strings_stored_as_values():

@@ -42,14 +42,17 @@ def with_parts(table: Table, entries: Entries, links: Mapping[str, Text], curren
         addresses = pc.coalesce(links[name], written) if name in links else written
         table = table.with_column(part_name(name, "link"), Column(addresses, cells=(name,)))
     for name in sources_of(table, entries, "currency"):
-        column = table.columns[name]
-        codes = currencies_in(column.text)
-        amounts = arrays.patched(column.text, arrays.filled(codes), _without_currency)
-        if name in currencies:
-            codes = pc.if_else(arrays.filled(codes), codes, currencies[name])
-        table = table.with_column(name, column.with_text(amounts))
-        table = table.with_column(part_name(name, "currency"), Column(codes, cells=(name,)))
+        table = with_currency_apart(table, name, currencies.get(name, ""))
     return table
+
+
+def with_currency_apart(table: Table, name: str, formatted: Text | str) -> Table:
+    """`formatted` is the currency of the cells whose text has none."""
+    column = table.columns[name]
+    written = currencies_in(column.text)
+    amounts = arrays.patched(column.text, arrays.filled(written), _without_currency)
+    codes = Column(pc.if_else(arrays.filled(written), written, formatted), cells=(name,))
+    return table.with_column(name, column.with_text(amounts)).with_column(part_name(name, "currency"), codes)
 
 
 def currency_code(sign: str) -> str:

@@ -12,6 +12,7 @@ from transformations.readers.excel.grid import with_texts
 from transformations.readers.excel.layout import SheetLayout
 from transformations.readers.excel.placing import Placing
 from transformations.readers.excel.struck_out import settle_struck_out
+from transformations.readers.excel.usage import Usage
 from transformations.readers.excel.workbook import Workbook
 from transformations.readers.header import name_columns, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
@@ -33,7 +34,8 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
     # First, since a total may count the struck-out rows, and rows that are set aside would leave gaps.
     table = settle_odd_rows(table, label, context)
 
-    named, used = _columns_in_use(table, option)
+    usage = Usage.of(table, option, context)
+    named, used = usage.named, usage.used
     table = settle_struck_out(table, placing, book.source.styles, used, reading.struck_out, context)
     table = odd_cells.settle_long_numbers(table, placing, used, reading.long_numbers, context)
     table = odd_cells.settle_unsaved_formulas(table, placing, named, reading.unsaved_formulas, context)
@@ -46,12 +48,5 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
     others = [name for name in book.grids if name != grid.name and prefix + name in context.readings]
     untaken = {name: codes for name, codes in currencies.items() if name not in taken}
     links = sheet_parts.links_of(table, placing, used, context)
-    table = sheet_parts.with_mixed_currencies_spelt(table, untaken, book, others)
+    table = sheet_parts.with_mixed_currencies_shown(table, untaken, book, others, usage.with_currency)
     return with_parts(table, option.columns, links, currencies)
-
-
-def _columns_in_use(table: Table, option: Sheet) -> tuple[set[str], set[str]]:
-    """Those whose values the format names, and those that it takes in any way."""
-    named = set(sources_of(table, option.columns, "value"))
-    takes_others = any(entry is None or entry.name_from for entry in option.columns)
-    return named, set(table.columns) if takes_others else named

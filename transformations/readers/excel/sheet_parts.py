@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.names import fold
-from transformations.readers.cell_parts import currencies_in, sources_of
+from transformations.readers.cell_parts import currencies_in, sources_of, with_currency_apart
 from transformations.readers.excel.grid import Grid
 from transformations.readers.excel.marks import Cell
 from transformations.readers.excel.placing import Placing
@@ -79,8 +79,8 @@ def currencies_of(table: Table, placing: Placing, book: Workbook, *, all_of_them
     return found
 
 
-def with_mixed_currencies_spelt(
-    table: Table, currencies: dict[str, Text], book: Workbook, others: Collection[str]
+def with_mixed_currencies_shown(
+    table: Table, currencies: dict[str, Text], book: Workbook, others: Collection[str], apart: Collection[str]
 ) -> Table:
     """`others` are the other sheets that are read, whose columns may be appended to those of the same names."""
     elsewhere = [(book.grid(sheet), _priced(book, book.grid(sheet))) for sheet in others if len(book.currencies) > 1]
@@ -89,7 +89,9 @@ def with_mixed_currencies_spelt(
         present = set(pc.unique(codes).to_pylist()) - {""} | _written(column)
         for grid, priced in elsewhere:
             present |= {code for code, cells in priced.items() if any(_is_headed(grid, n, name) for n, _ in cells)}
-        if len(present) > 1:
+        if len(present) > 1 and name in apart:
+            table = with_currency_apart(table, name, codes)
+        elif len(present) > 1:
             text = pc.if_else(arrays.filled(codes), arrays.joined(column.text, codes, separator=" "), column.text)
             table = table.with_column(name, column.with_text(text))
     return table
