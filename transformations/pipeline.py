@@ -24,6 +24,7 @@ from transformations.steps.duplicates import apply_deduplicate
 from transformations.steps.kinds import apply_stage
 from transformations.table.reference import References
 from transformations.table.table import Table
+from transformations.writers.untyped_decimals import untyped_decimals
 
 READING_SHARE = 0.5  # of the progress bar; steps take up to 0.9, and writing is left to the caller
 FORMAT = "format"  # among the conventions
@@ -49,8 +50,7 @@ def run(
         context.label, context.span = Message("stage.reading"), (0, READING_SHARE)
         table = _timed(context, None, lambda: _read(files, plan.delivery, context), observe)
         table = run_stages(table, plan, context, observe)
-        if context.report.questions and not len(table):
-            raise Refusal(Message("all_rows_in_doubt", questions=[each.message for each in context.report.questions]))
+        _refuse_if_all_in_doubt(table, plan, context)
         if not table.columns:
             raise Refusal(Message("no_columns"))
     except Refusal as refusal:
@@ -61,6 +61,14 @@ def run(
             raise
         raise Refusal(Message("column_too_large")) from None
     return Result.of(table, plan, context)
+
+
+def _refuse_if_all_in_doubt(table: Table, plan: Plan, context: Context) -> None:
+    report = context.report
+    about_outputs = list(untyped_decimals(table, plan.outputs))
+    report.questions += about_outputs
+    if about_outputs or (report.questions and not len(table)):
+        raise Refusal(Message("all_rows_in_doubt", questions=[each.message for each in report.questions]))
 
 
 def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | None) -> Table:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
@@ -19,12 +20,13 @@ from transformations.options.checked_answers import checked_answer
 from transformations.options.corrections import Corrections
 from transformations.options.delivery import Merge, ReaderParameters
 from transformations.options.formats import FORMAT_PARAMS, FormatParams, file_type_of
+from transformations.options.keeping import with_field_answer
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
 from transformations.options.parsing import Options, no_repeats, parse
 from transformations.options.row_steps import LookupStep
 from transformations.options.scalars import Name
 from transformations.options.stage import Stage
-from transformations.options.steps import MappingStep, Step
+from transformations.options.steps import MappingStep, NormalizationStep, Step
 
 
 def _by_file_type(models: Mapping[str, type[Options]], params: object, info: ValidationInfo) -> Any:
@@ -123,6 +125,9 @@ class Plan(Options):
     def stages(self) -> list[Stage]:
         stages = self.stages_before_steps
         stages += [Stage(Message("stage.step", number=n, type=step.type), step) for n, step in enumerate(self.steps, 1)]
+        if answered := [answer for answer in self.answers if answer.scope == "field"]:
+            (step,) = reduce(with_field_answer, answered, [])
+            stages.append(Stage(Message("stage.answers"), NormalizationStep.model_validate(step)))
         if given := self.list_import:
             is_mapped = any(isinstance(stage.step, MappingStep) and stage.step.fields for stage in stages)
             target = replace(SCHEMAS[given.list_type].target(given.key, given.mode), is_mapped=is_mapped)

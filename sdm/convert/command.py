@@ -4,32 +4,33 @@ from __future__ import annotations
 
 import json
 import os
+import re
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from sdm.convert.configuration import WrongCall, load_plan, load_references
 from sdm.limits import changed_limits
 from transformations import InputFile, Limits, Plan, Refusal, Result, run
-from transformations.names import counted, quote
+from transformations.messages.questions import Question
+from transformations.names import CONTROL_CHARACTER, quote
 
 DONE, REFUSED, WRONG_CALL, REJECTED_ROWS = range(4)
 INTERRUPTED = 130
-SHOWN_REJECTS = 10
+SHOWN_REJECTS, SHOWN_PLACES = 10, 3
 
 
 def convert(arguments: Namespace) -> int:
     try:
         result = _convert(arguments, load_plan(arguments))
     except Refusal as refusal:
-        # A step often misses a column only because the format that names it did not fit.
-        for misfit in refusal.misfits if refusal.format is None else ():
-            if misfit["reason"].rstrip(".") not in str(refusal):
-                _tell(f"Notice: Format {quote(misfit['format'])} does not fit: {misfit['reason'].rstrip('.')}.")
-        return _fail(f"Refused: {refusal}", REFUSED)
+        _tell(f"Refused: {refusal}")
+        _ask(refusal.questions)
+        return REFUSED
     except MemoryError:
         return _fail("Refused: The file needs more memory than there is. Split the file.", REFUSED)
     except WrongCall as error:
@@ -52,18 +53,28 @@ def _convert(arguments: Namespace, plan: Plan) -> Result:
         raise WrongCall(error) from None
     files = [InputFile(path) for path in arguments.files]
     references = load_references(arguments, plan, limits)
-    result = run(
-        files, plan, references=references, limits=limits, progress=_show_progress if sys.stderr.isatty() else None
-    )
+    progress = _show_progress if sys.stderr.isatty() else None
+    try:
+        result = run(files, plan, references=references, limits=limits, progress=progress)
+    except Refusal as refusal:
+        if refusal.questions:
+            _write_report(
+                arguments.report, {"refused": refusal.message, "questions": [q.as_json() for q in refusal.questions]}
+            )
+        raise
     if arguments.rejects:
         with _replacing(arguments.rejects) as target:
             result.write_rejected(target, as_workbook=arguments.rejects.suffix.lower() == ".xlsx")
     with _replacing(arguments.output) as target:
         result.write(plan.outputs[0], target)
-    if arguments.report:
-        with _replacing(arguments.report) as target:
-            target.write(json.dumps(result.report.as_json(), indent=2, ensure_ascii=False).encode(errors="replace"))
+    _write_report(arguments.report, result.report.as_json())
     return result
+
+
+def _write_report(path: Path | None, report: dict[str, Any]) -> None:
+    if path:
+        with _replacing(path) as target:
+            target.write(json.dumps(report, indent=2, ensure_ascii=False).encode(errors="replace"))
 
 
 @contextmanager
@@ -97,11 +108,23 @@ def _summarize(result: Result, *, has_rejects_file: bool) -> None:
         _tell(f"Rejected {rejection}")
     if rows.rejected > SHOWN_REJECTS and not has_rejects_file:
         _tell("Add --rejects FILE to get all the rejected rows.")
+    _ask(report.questions)
     matched = f'Format "{report.format}". ' if report.format else ""
     _tell(
-        f"{matched}{counted(rows.read, 'row')} read: "
+        f"{matched}{rows.read:,} row{'s' * (rows.read != 1)} read: "
         f"{rows.output:,} output, {rows.rejected:,} rejected, {rows.filtered:,} filtered."
     )
+
+
+def _ask(questions: list[Question]) -> None:
+    for question in questions:
+        places = f" [{'; '.join(question.places[:SHOWN_PLACES])}]" if question.places else ""
+        _tell(f"Question {question.code}: {question.message}{places}")
+        for answer in question.answers:
+            value = answer.value if isinstance(answer.value, str) else json.dumps(answer.value)
+            shown = f": {'; '.join(map(quote, answer.shows))}" if answer.shows else ""
+            option = shlex.quote(re.sub(CONTROL_CHARACTER, " ", f"{question.id}={value}"))
+            _tell(f"  --answer {option}  {answer.label}{shown}")
 
 
 def _show_progress(label: str, fraction: float) -> None:

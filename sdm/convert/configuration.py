@@ -16,8 +16,6 @@ from transformations.options.formats import file_type_of
 from transformations.options.parsing import parse_json
 from transformations.table.reference import References
 
-OUTPUT = "output"
-
 
 class WrongCall(Exception):
     pass
@@ -51,7 +49,7 @@ def load_plan(arguments: Namespace) -> Plan:
     plan["answers"] = [_answer(*pair) for pair in arguments.answer]
     file_type = arguments.output.suffix.lower().lstrip(".") if arguments.output else "csv"
     params = load(arguments.output_params, "outputs", 0, "params") if arguments.output_params else {}
-    plan["outputs"] = [{"name": OUTPUT, "file_type": file_type, "params": params}]
+    plan["outputs"] = [{"name": "output", "file_type": file_type, "params": params}]
     try:
         return Plan.parse(plan)
     except ConfigError as error:
@@ -66,11 +64,15 @@ def load_references(arguments: Namespace, plan: Plan, limits: Limits) -> Referen
 
 
 def _answer(question: str, text: str) -> dict[str, Any]:
-    """`question` is a question's id: its option, and after a colon its sheet, file or output."""
+    """`question` is a question's id: its option, and after a colon its sheet, file or field."""
     option, _, part = question.partition(":")
     value = parse_json(text) if re.fullmatch("true|false|0|[1-9][0-9]{0,9}", text) else text
-    is_for_output = part == OUTPUT and option in DECLARED["output"]
-    return {"option": option, "value": value, "part": part, "scope": "output" if is_for_output else "format"}
+    return {
+        "option": option,
+        "value": value,
+        "part": part,
+        "scope": "format" if option in DECLARED["format"] or not part else "field",
+    }
 
 
 def _in_its_file(problem: Problem, files: dict[JsonPath, Path]) -> str:

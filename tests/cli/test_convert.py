@@ -106,3 +106,23 @@ def test_a_custom_list_with_steps_a_reference_and_an_answer(command, tmp_path):
     call += ["--reference", "our names=n.csv", "--answer"]
     assert command(*call, "decimal_separator=;").returncode == 2
     assert command(*call, "decimal_separator=,").stdout == "sku,price,name\nA,1299,Bolt\n"
+
+
+def test_a_question_is_printed_with_the_option_that_answers_it(command, tmp_path):
+    (tmp_path / "in.csv").write_text("sku;price\nA;1.299\n")
+    refused = command("in.csv", "--steps", "steps.json", "--report", "r.json")
+    (question,) = json.loads((tmp_path / "r.json").read_bytes())["questions"]
+    assert (refused.returncode, question["code"], question["option"]) == (1, "decimal_mark", "decimal_separator")
+    assert "Question decimal_mark" in refused.stderr
+    assert "--answer decimal_separator=,  Commas" in refused.stderr
+    assert command("in.csv", "--steps", "steps.json", "--answer", "decimal_separator=,").stdout == "sku,price\nA,1299\n"
+
+
+def test_an_output_with_decimal_commas_asks_about_untyped_decimals(command, tmp_path):
+    (tmp_path / "in.csv").write_text("name,price,version\nM2.5,12.5,1.10\nBolt,3,2.0\n")
+    (tmp_path / "output.json").write_text('{"separator": ";", "decimal_separator": ","}')
+    refused = command("in.csv", "--output-params", "output.json")
+    assert (refused.returncode, refused.stdout, refused.stderr.count("Question untyped_decimals")) == (1, "", 2)
+    answers = ["--answer", "type:price=number", "--answer", "type:version=string"]
+    done = command("in.csv", "--output-params", "output.json", *answers)
+    assert done.stdout == "name;price;version\nM2.5;12,5;1.10\nBolt;3;2.0\n"

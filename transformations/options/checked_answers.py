@@ -13,12 +13,12 @@ from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
 from transformations.options.delivery import Merge, ReaderParameters
 from transformations.options.formats import FORMAT_PARAMS, Sheet
-from transformations.options.outputs import OUTPUT_PARAMS
 from transformations.options.parsing import Options, parse
+from transformations.options.steps import NormalizedField
 
 MODELS: dict[str, tuple[type[Options], ...]] = {
     "format": (Merge, Sheet, *FORMAT_PARAMS.values(), ReaderParameters),
-    "output": (*OUTPUT_PARAMS.values(),),
+    "field": (NormalizedField,),
 }
 DECLARED = {
     scope: {name: field for model in models for name, field in model.model_fields.items()}

@@ -1,4 +1,4 @@
-"""Keeps an answer in a format, where it is an ordinary option."""
+"""Keeps an answer in a format or a field, where it is an ordinary option."""
 
 from __future__ import annotations
 
@@ -28,6 +28,18 @@ def with_answer(params: Json, answer: GivenAnswer) -> Json:
         for table in holder.get("sheets", [holder]):
             _name_by_letters(table)
     return params
+
+
+def with_field_answer(steps: list[Json], answer: GivenAnswer) -> list[Json]:
+    """A copy of the steps, with the option set on that field of a normalization step at their end."""
+    steps = deepcopy(steps)
+    if not steps or steps[-1]["type"] != "normalization":
+        steps.append({"type": "normalization"})
+    fields = steps[-1].setdefault("fields", [])
+    if (name := Names(field["name"] for field in fields).find(answer.part)) is None:
+        fields.append({"name": (name := answer.part)})
+    next(field for field in fields if field["name"] == name)[answer.option] = answer.value
+    return steps
 
 
 def _sheet_entry(params: Json, label: str) -> Json | None:

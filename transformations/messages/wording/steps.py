@@ -5,6 +5,7 @@ from transformations.messages.wording.marking import _
 WORDING: dict[str, str] = {
     # The run and its plan
     "stage.reading": _("Reading"),
+    "stage.answers": _("Answers"),
     "stage.step": _("Step {number}: {type}"),
     "the_table": _("The table"),
     "no_rows": _("The file has a header, but no rows."),
