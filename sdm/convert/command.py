@@ -21,7 +21,7 @@ from transformations.names import CONTROL_CHARACTER, quote
 
 DONE, REFUSED, WRONG_CALL, REJECTED_ROWS = range(4)
 INTERRUPTED = 130
-SHOWN_REJECTS, SHOWN_PLACES = 10, 3
+SHOWN_REJECTS, SHOWN_PLACES, SHOWN_MISFITS = 10, 3, 3
 
 
 def convert(arguments: Namespace) -> int:
@@ -29,6 +29,9 @@ def convert(arguments: Namespace) -> int:
         result = _convert(arguments, load_plan(arguments))
     except Refusal as refusal:
         _tell(f"Refused: {refusal}")
+        if refusal.format is None and refusal.cause.code == "missing_column":  # a format may have named that column
+            for misfit in refusal.misfits[:SHOWN_MISFITS]:
+                _tell(f"Notice: Format {quote(misfit['format'])} does not fit: {misfit['reason']}.")
         _ask(refusal.questions)
         return REFUSED
     except MemoryError:
