@@ -29,7 +29,7 @@ NOT_WESTERN = "|".join(
 
 
 def as_western(data: bytes) -> str:
-    return codecs.charmap_decode(data, "strict", WESTERN_CHARACTERS)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", WESTERN_CHARACTERS)[0]
 
 
 def western_bytes(text: str) -> bytes:
@@ -38,7 +38,7 @@ def western_bytes(text: str) -> bytes:
 
 def judge_code_page(sample: bytes) -> tuple[str, dict[str, list[str]], bytes]:
     """The encoding to read with. If it is in doubt, also how each likely one reads some words, and the first word."""
-    from chardetng_py import detect
+    from chardetng_py import detect  # type: ignore[import-untyped]
 
     detected = _known(detect(sample))
     words = [word for word in dict.fromkeys(WORD.findall(UTF8_PAIR.sub(b"", sample))) if not word.isascii()]

@@ -79,7 +79,8 @@ def _recoded(data: bytes, encoding: str) -> bytes:
 
 def _foreign_lines(data: bytes) -> bytes:
     """Lines that are not plain ASCII, from all over the file."""
-    lines, position, stride = [], 0, len(data) // SAMPLE_LINES if len(data) > 500 * SAMPLE_LINES else 0
+    lines: list[bytes] = []
+    position, stride = 0, len(data) // SAMPLE_LINES if len(data) > 500 * SAMPLE_LINES else 0
     while len(lines) < 10 * SAMPLE_LINES and (found := FOREIGN_BYTE.search(data, position)):
         start = max(data.rfind(b"\n", position, found.start()) + 1, found.start() - 200, position)
         end = data.find(b"\n", found.start(), found.start() + 2_000) + 1 or found.start() + 2_000
