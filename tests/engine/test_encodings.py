@@ -86,7 +86,7 @@ def test_text_that_was_encoded_twice(text, misread_as):
 
 def test_one_stray_byte_in_utf8_names_its_line():
     content = "sku;Größe\n1;Câble\n".encode() + b"2;caf\xe9\n"
-    result = convert(content, {"garbled_text": "repair"})
+    result = convert(content, {"columns": [{"name": "sku"}, {"name": "Größe"}], "garbled_text": "repair"})
     assert rows(result) == [["sku", "Größe"], ["1", "Câble"], ["2", "café"]]
     assert "Line 3" in convert(content.replace("sku;Größe".encode(), b"sku;name")).report.questions[0].message
 

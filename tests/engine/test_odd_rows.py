@@ -3,10 +3,7 @@
 import pytest
 
 from tests.engine.helpers import convert, notices, records, rejected, rows, workbook
-from transformations import InputFile, Refusal
-from transformations.messages.errors import Misfit
-from transformations.options.formats import CsvParams
-from transformations.readers.csv.reader import CsvFile
+from transformations import Refusal
 
 HEADER = "sku;name;unit;price"
 BOLT, NUT, ROPE, CHAIN = "A1;Bolt;PCE;2,50", "A2;Nut;PCE;3,50", "A3;Rope;MTR;4,00", "A4;Chain;MTR;1.200,25"
@@ -112,6 +109,7 @@ DOUBTFUL = {
     "one heading": ("headings", [HEADER, BOLT, NUT, "ROPES;;;", ROPE]),
     "headings among the names": ("headings", [HEADER, ";Fasteners;;", BOLT, NUT, ";Ropes;;", ROPE]),
     "notes": ("headings", [*GOODS, "", "All prices are net.;;;", "Stand:;01.01.2027;;"]),
+    "a rule below": ("headings", [*GOODS, "-----;;;"]),
     "second table": ("second_table", [*GOODS, "", "price;sku;name;unit", "9,00;B1;Saw;PCE"]),
     "another kind of table": ("second_table", [*GOODS, "", "Discount group;Percent;;", "Tools;15;;", "Ropes;20;;"]),
     "table above": ("second_table", ["Z1;Saw;PCE;9,00", "Z2;File;PCE;8,00", *GOODS]),
@@ -176,20 +174,14 @@ def test_a_format_without_header_does_not_fit_a_file_with_one(read, lines):
     assert (result.report.format, rows(result)) == (None, split(lines))
 
 
-def test_a_title_stands_above_rows_without_a_header(read):
-    assert rows(read(["Price list 2027", BOLT, NUT], has_header=False))[1:] == split([BOLT, NUT])
+def test_a_format_without_header_takes_columns_by_letter(read):
+    result = read(["Price list 2027", BOLT, NUT], [{"name": "price", "value_from": "Column D"}], has_header=False)
+    assert rows(result) == [["price"], ["2,50"], ["3,50"]]
 
 
-def test_a_csv_format_without_header_is_judged_by_the_first_row(tmp_path):
-    def check(lines, *wanted):
-        (path := tmp_path / "list.csv").write_text("\n".join(lines))
-        CsvFile(InputFile(path)).check_fit(CsvParams(has_header=False), wanted)
-
-    check([BOLT, NUT], ("Column D",))
-    with pytest.raises(Misfit, match="Column E"):
-        check([BOLT, NUT], ("Column E",))
-    with pytest.raises(Misfit, match="without a header"):
-        check(GOODS)
+def test_a_format_without_header_that_takes_all_columns_leaves_other_files_alone(read):
+    result = read(GOODS, has_header=False)
+    assert (result.report.format, rows(result)) == (None, split(GOODS))
 
 
 def test_skip_rows_says_where_the_header_is():

@@ -33,11 +33,6 @@ class Decoded:
     rivals: dict[str, list[str]] = field(default_factory=dict)  # if in doubt: some words, in each likely encoding
     doubtful_line: int = 0
 
-    @property
-    def unasked(self) -> bool:
-        """Read as Windows-1252 beyond doubt, without the configuration saying so."""
-        return self.is_detected and self.encoding == WESTERN and not self.rivals
-
 
 def decode(data: bytes, configured: str | None) -> Decoded:
     for mark, encoding in MARKS.items():

@@ -109,7 +109,7 @@ def _is_out_of_place(body: Body, column: int, text: str) -> bool:
 
 
 def _is_wording(text: str) -> bool:
-    return kind_of(text) is Kind.TEXT and bool(re.search(r"[^\W\d_]{2}", text))
+    return kind_of(text) is Kind.TEXT and bool(re.search(r"[^\W\d_]{2}|^\W{3,}$", text))
 
 
 def _headings(body: Body, lone: Index, column: int) -> Mask:
