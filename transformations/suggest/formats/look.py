@@ -35,7 +35,7 @@ class Look:
     file_type: str
     choices: Choices
     sheets: list[Json] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)  # why some sheets are not among them
+    unreadable: list[Message] = field(default_factory=list)  # why some sheets are not among them
     tree: Json | None = None
     ready_made: Json | None = None  # the one that fits, whether or not it is chosen
     params: Json | None = None

@@ -10,6 +10,7 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.messages.errors import Misfit, Refusal
+from transformations.messages.message import Message
 from transformations.messages.questions import Question
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
@@ -87,7 +88,7 @@ def _head(grid: Grid) -> list[HeadRow]:
     return head_rows(grid, np.flatnonzero(filled)[:HEAD_ROWS].tolist(), 1)
 
 
-def workbook_views(file: OpenFile, choices: Choices) -> tuple[list[SheetView], list[str]]:
+def workbook_views(file: OpenFile, choices: Choices) -> tuple[list[SheetView], list[Message]]:
     """The sheets that hold something, and why others cannot be read. One bad sheet need not stop the rest."""
     given, heads, unreadable = {choice.name: choice for choice in choices.sheets}, {}, []
     for name in file.workbook.names:
