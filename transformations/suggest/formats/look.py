@@ -113,7 +113,8 @@ def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
     standard = [Message("known_by.standard", name=ready["name"])] if uses_ready else []
     look.recognized_by = standard or xml_format.describe_recognition(params)
     if uses_ready and look.choices.key is None:
-        look.choices = look.choices.but(key=params.get("unique_columns"))
+        # GDSN repeats an item at each packaging level and in each hierarchy, whatever one sample shows.
+        look.choices = look.choices.but(key=params.get("unique_columns", [] if slug == "gs1-gdsn" else None))
     if record.sender and record.choice.only_this_sender:
         look.recognized_by.append(Message("known_by.sender", name=record.sender.value))
     params = record.for_this_sender(params)
