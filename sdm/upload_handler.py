@@ -18,7 +18,9 @@ class UploadToDisk(TemporaryFileUploadHandler):
     lacks_room = has_part = False
     to_come = 0
 
-    def handle_raw_input(self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any) -> None:
+    def handle_raw_input(
+        self, input_data: Any, META: Any, content_length: int, boundary: Any, encoding: Any = None
+    ) -> None:
         self.to_come = content_length
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
