@@ -30,7 +30,8 @@ def _earlier_files(job: Job) -> list[Layout]:
     """The kinds of file that the project has taken, which a change for this one must leave alone."""
     if job.project_id is None:
         return []
-    done = Job.objects.filter(kind=ProjectRun.kind, status=Status.DONE, project_id=job.project_id)
+    finished = [Status.DONE, Status.REVIEW]
+    done = Job.objects.filter(kind=ProjectRun.kind, status__in=finished, project_id=job.project_id)
     layouts: list[Layout] = []
     for earlier in done.exclude(results_folder="").only("report", "results_folder").order_by("-pk")[:EARLIER_JOBS]:
         # Retention may delete a result at any moment.

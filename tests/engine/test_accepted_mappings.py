@@ -138,6 +138,14 @@ def test_none_does_not_loosen_the_earlier_suppliers(second):
     assert '"EAN"' in project.refuses("sku;Preis;Regal\nA;1;R\n")
 
 
+def test_a_new_format_that_also_reads_an_earlier_suppliers_file_does_not_change_it():
+    project, first = Project(), "sku;Preis;Netto;Regal\nA;1,5;1;R\n"
+    project.confirm(first)
+    project.formats = [{"name": "B", "file_type": "csv", "params": {"columns": [{"name": "Netto"}, None]}}]
+    assert rows(project.confirm("sku;Preis;Netto\nB;9;7\n", price={"source": "Netto"}))[1] == ["B", "7"]
+    assert rows(project.run(first))[1] == ["A", "1.5"]
+
+
 def test_a_column_that_is_new_to_a_mapping_is_not_asked_of_earlier_suppliers():
     project = Project()
     project.confirm("sku;Preis\nA;1\n")

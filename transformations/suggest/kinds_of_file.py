@@ -28,7 +28,9 @@ def recognition(
     absent: list[str] = []
     for other in earlier:
         theirs = Names(other["columns"])
-        if (file["format"] and file["format"] != other["format"]) or _lasting(other).keys() == lasting.keys():
+        # A file from before this format was made will be read by it from now on, if it has the same columns and more.
+        would_fit = other["format"] is None and lasting.keys() <= _lasting(other).keys()
+        if not (would_fit or file["format"] in (None, other["format"])) or _lasting(other).keys() == lasting.keys():
             continue
         if not all(map(theirs.find, present)) or any(map(theirs.find, absent)):
             continue
