@@ -99,6 +99,10 @@ def test_does_not_propose(target, column, values):
     assert suggest(target, {"x": WORDS, column: values}).source is None
 
 
+def test_a_column_with_one_value_among_many_rows_is_not_empty():
+    assert suggest("ean", {"x": ["a"] * 1000, "GTIN": ["", GTINS[0], *[""] * 998]}).source == "GTIN"
+
+
 def test_between_two_likely_columns_a_person_chooses():
     found = suggest("price", {"Nettopreis": PRICES, "Listenpreis": PRICES})
     assert (found.source, found.candidates) == (None, ["Nettopreis", "Listenpreis"])

@@ -43,9 +43,13 @@ class Traits:
 
 
 def traits_of(table: Table) -> dict[str, Traits]:
-    """From rows spread over the whole table, since a file's first rows are often all of one sort."""
-    rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(np.int64)
-    return {name: _traits(arrays.taken(column.text, rows)) for name, column in table.columns.items()}
+    return {name: _traits(_spread(column.text)) for name, column in table.columns.items()}
+
+
+def _spread(text: arrays.Text) -> arrays.Text:
+    """Filled cells from all over the column, since a file's first rows are often all of one sort."""
+    rows = np.flatnonzero(arrays.filled(text))
+    return arrays.taken(text, rows[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE_ROWS)).astype(np.int64)])
 
 
 def _traits(text: arrays.Text) -> Traits:

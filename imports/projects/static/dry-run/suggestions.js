@@ -89,7 +89,8 @@ export function showSuggestions(container, confirm) {
   const { targets, columns } = JSON.parse(part("#suggestions-data").textContent);
   const { table, lines: proposed } = proposalTable(targets, columns);
   const used = new Set(targets.map(({ source }) => source));
-  const others = columns.filter(({ name }) => !used.has(name)).map(columnLine);
+  const filledFirst = (a, b) => !a.samples.length - !b.samples.length;
+  const others = columns.filter(({ name }) => !used.has(name)).sort(filledFirst).map(columnLine);
   const readers = [...proposed, ...others].map(withType);
   table.tHead.rows[0].append(element("th", { scope: "col" }, "Type"));
 
