@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from transformations.messages.errors import Invalid
+from transformations.messages.message import Message
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.scalars import CsvMark, Encoding, Name
 
@@ -40,7 +41,7 @@ class CsvOutput(OutputParams):
     @model_validator(mode="after")
     def _writable(self) -> Self:
         if self.separator == '"' or self.separator.encode(self.encoding, "ignore") == "".encode(self.encoding):
-            raise Invalid("The separator must be in the encoding, and cannot be the quote character.", "separator")
+            raise Invalid(Message("unwritable_separator"), "separator")
         return self
 
 
@@ -53,7 +54,7 @@ class XlsxOutput(OutputParams):
     def _valid_sheet_name(self) -> Self:
         name = self.sheet_name
         if not 0 < len(name) <= 31 or set(name) & set("[]:*?/\\") or name != name.strip("'") or not name.isprintable():
-            raise Invalid("Excel allows 1 to 31 characters, without [ ] : * ? / \\ or a ' at either end.", "sheet_name")
+            raise Invalid(Message("invalid_sheet_name"), "sheet_name")
         return self
 
 

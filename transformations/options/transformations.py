@@ -11,7 +11,8 @@ from pydantic import Field, model_validator
 
 from transformations.expressions.pattern import compiled
 from transformations.messages.errors import Invalid
-from transformations.names import fold, quote
+from transformations.messages.message import Message
+from transformations.names import fold
 from transformations.options.parsing import Options
 from transformations.options.scalars import CellValue, Character, Decimals, Number, Pattern
 
@@ -51,7 +52,7 @@ class Regex(Options):
             pattern.sub(self.substitution, "")
         except (re.error, IndexError, ValueError) as error:
             raise Invalid(
-                f"{quote(self.substitution)} does not work with this pattern: {error}.", "substitution"
+                Message("invalid_substitution", substitution=self.substitution, reason=str(error)), "substitution"
             ) from None
         return self
 
@@ -109,7 +110,7 @@ class MapValues(Options):
         seen: dict[str, str] = {}
         for key, replacement in self.values.items():
             if seen.setdefault(key.strip() if self.match_case else fold(key), replacement) != replacement:
-                raise Invalid(f"{quote(key)} is listed twice, as case and spaces are ignored.", "values", key)
+                raise Invalid(Message("listed_twice.loosely", name=key), "values", key)
         return self
 
 

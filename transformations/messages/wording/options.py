@@ -41,4 +41,8 @@ WORDING: dict[str, str] = {
     "table_too_large.wide": _("{what} has {columns:,} columns; the limit is {limit:,} columns. {advice}"),
     "table_too_large.advice": _("Split the file."),
     "size_in_bytes": _("{size} bytes"),
+    "unwritable_separator": _("The separator must be in the encoding, and cannot be the quote character."),
+    "invalid_sheet_name": _("Excel allows 1 to 31 characters, without [ ] : * ? / \\ or a ' at either end."),
+    "invalid_substitution": _("{substitution:q} does not work with this pattern: {reason}."),
+    "listed_twice.loosely": _("{name:q} is listed twice, as case and spaces are ignored."),
 }

@@ -1,7 +1,7 @@
 // The table in which a person checks, changes and confirms a suggested mapping.
 
-import { fetched } from "../jobs/follow.js";
 import { element } from "../sdm/element.js";
+import { fetched } from "../sdm/server.js";
 
 const TYPES = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };
 const OTHER_TYPES = { string: "Text", select: "One of a list" };
