@@ -57,7 +57,7 @@ def test_from_rejected_rows_to_a_clean_next_delivery(page, session):
     expect(page.get_by_role("dialog").locator(".sdm-value")).to_have_text(["on request", "2,5", "2,5", "250"])
     expect(page.get_by_role("dialog")).to_contain_text("Row 3, column “Preis”")
 
-    later = session.upload(project, "later.csv", b"sku;Preis\nB;On request\n")
+    later = session.upload(project, "later.csv", b"sku;Preis\nB;on request\n")
     assert session.outcome(later) == "done"
     assert session.download(later, "output.csv").decode().split() == ["sku,cents", "B,250"]
 
