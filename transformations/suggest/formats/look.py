@@ -14,9 +14,11 @@ from transformations.messages.errors import ConfigError, Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
 from transformations.options.keeping import with_answer
+from transformations.options.reading import Reading
 from transformations.pipeline import run
 from transformations.plan import InputFormat, Plan
 from transformations.readers.file import InputFile
+from transformations.readers.first_row import settle_first_row
 from transformations.readers.match import OpenFile, fitting
 from transformations.ready_made import ready_made_formats
 from transformations.suggest.formats import shown, table_format, xml_format
@@ -88,9 +90,13 @@ def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
     look.choices = look.choices.but(sheets=[view.choice for view in views])
     look.sheets = shown.grids(views)
     # The names that a format lists prove its header, so a doubt about that must be settled before they are listed.
-    used = [view for view in views if view.choice.use != "skip"]
-    if doubt := next((asked for view in used for asked in view.questions if asked.option == "has_header"), None):
-        look.questions, look.problem = [doubt.as_json()], doubt.message
+    context = Context(file.limits, answers=look.choices.answers)
+    for view in views:
+        if view.choice.use != "skip" and view.choice.header_rows == 1 and not view.choice.transpose:
+            context.read_as(view.choice.name, context.answered(Reading.model_construct()))
+            settle_first_row(view.table, view.choice.name, context)
+    if doubts := context.report.questions:
+        look.questions, look.problem = [doubt.as_json() for doubt in doubts], doubts[0].message
         return
     # A key that repeats in a joined sheet is still the key, and its repeats are then rejected.
     unjoined = [view for view in views if view.choice.use != "join" or look.choices.key is not None]

@@ -11,7 +11,6 @@ import numpy as np
 from transformations.context import Context
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
-from transformations.messages.questions import Question
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
 from transformations.plan import InputFormat
@@ -36,7 +35,6 @@ class SheetView:
     head: list[HeadRow]
     header: list[str]
     table: Table
-    questions: list[Question]
     is_hidden: bool = False
     reason: str = ""  # why it is used as it is
 
@@ -74,10 +72,10 @@ def layout_options(choice: SheetChoice) -> dict[str, Any]:
     return {"skip_rows": (choice.header_row or 1) - 1, **stacked, **({"transpose": True} if choice.transpose else {})}
 
 
-def _read(file: OpenFile, params: CsvParams | ExcelParams, choices: Choices) -> tuple[Table, list[Question]]:
+def _read(file: OpenFile, params: CsvParams | ExcelParams, choices: Choices) -> Table:
     context = Context(file.limits, answers=[a for a in choices.answers if a.option != "similar_sheets"])
     try:
-        return file.read_fitting(params, context), context.report.questions
+        return file.read_fitting(params, context)
     except Refusal as refusal:
         refusal.complete(context.report)
         raise
@@ -117,9 +115,9 @@ def _sheet_view(file: OpenFile, choices: Choices, choice: SheetChoice, head: lis
     choice = choice.but(header_row=row, header_rows=choice.header_rows or height, transpose=transpose)
     option = Sheet.model_construct(name=choice.name, columns=[None], **layout_options(choice))
     layout = lay_out(grid, option, [], Context(file.limits))
-    table, questions = _read(file, ExcelParams.model_construct(sheets=[option]), choices)
+    table = _read(file, ExcelParams.model_construct(sheets=[option]), choices)
     shown = _head(layout.grid) if transpose else head
-    return SheetView(choice, shown, layout.header, table, questions, is_hidden=choice.name not in file.workbook.visible)
+    return SheetView(choice, shown, layout.header, table, is_hidden=choice.name not in file.workbook.visible)
 
 
 def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
@@ -136,7 +134,7 @@ def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
     params = CsvParams.model_construct(separator=choices.separator, encoding=choices.encoding, skip_rows=row - 1)
     header = file.csv.head(choices.encoding, row - 1).best_layout(choices.separator, []).header
     choice = choice.but(name="", use="main", header_row=row, header_rows=1, transpose=False)
-    return SheetView(choice, head, header.fields, *_read(file, params, choices)), choices
+    return SheetView(choice, head, header.fields, _read(file, params, choices)), choices
 
 
 def header_is_found(file: OpenFile, choices: Choices, choice: SheetChoice, columns: list[Any]) -> bool:
