@@ -75,6 +75,25 @@ def test_untyped_fields_get_their_types_where_the_project_normalizes_them():
     ]
 
 
+def test_later_steps_of_every_kind_get_their_columns_typed():
+    project = Project(
+        {"type": "compute", "fields": [{"name": "total", "expression": "price * quantity"}]},
+        {"type": "filter", "keep": "total > 4000"},
+        {"type": "deduplicate", "columns": ["sku"]},
+    )
+    content = "Art.-Nr.;Preis;Menge\n007;1.234,50;4\n008;4,95;2\n"
+    assert rows(project.confirm(content)) == [["price", "quantity", "sku", "total"], ["1234.5", "4", "007", "4938"]]
+
+
+def test_a_column_that_is_computed_into_another_unit_is_left_to_a_person():
+    project = Project(
+        {"type": "mapping", "fields": [{"name": "weight", "from": "Weight kg"}]},
+        {"type": "compute", "fields": [{"name": "grams", "expression": "weight * 1000"}]},
+    )
+    line = lines(project.suggest("sku;Gewicht (g)\nA;5\n"))["weight"]
+    assert (line["source"], line["candidates"]) == (None, ["Gewicht (g)"])
+
+
 def test_codes_stay_text():
     found = Project().suggest("Feld;Pos;Preisgruppe;Stand;Zuschlag\n100.1180;1.10;010;20270102;1,50\n")
     assert [column["type"] for column in found["columns"]] == [None, None, None, None, "number"]

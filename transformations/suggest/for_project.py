@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import takewhile
 from typing import Any
 
 from transformations.messages.message import Message
-from transformations.names import Names, fold
-from transformations.options.steps import ExtractionStep, FieldType, MappedField, MappingStep, NormalizationStep
+from transformations.names import Names
+from transformations.options.steps import MappedField, MappingStep
 from transformations.plan import Plan
 from transformations.steps.mapping import for_file, source_of
 from transformations.suggest.field_types import Typing, is_padding, propose_type
 from transformations.suggest.kinds_of_file import Layout
+from transformations.suggest.later_steps import is_scaled, needed_after, normalized
 from transformations.suggest.mappings import Pair, Suggester, Suggestion
 from transformations.suggest.meanings import read_name
 from transformations.table import arrays
@@ -47,7 +47,7 @@ def suggest_for_project(
     suggester = Suggester(table, earlier, {field.name: field.source or field.name for field in mapping.fields})
     settled = {name: found for name, (field, _) in fields.items() if (found := _settled(field, table))}
     roles = dict.fromkeys(fields, "field")
-    for name in _needed_after(plan, start):
+    for name in needed_after(plan, start):
         if not Names(roles).find(name) and not (mapping.keep_unmapped and table.names.find(name)):
             roles[name] = "needed"
     suggestions = _suggestions(suggester, plan, roles, settled, offers_more=not fields)
@@ -62,7 +62,7 @@ def suggest_for_project(
     for line in answer["targets"]:
         name = line["target"]
         field, first = fields.get(name, (MappedField(name=name), []))
-        fixed, later = _normalized(plan, start, name)
+        fixed, later = normalized(plan, start, name)
         changes = [entry.model_dump() for entry in (*first, *mapping.transformations, *field.transformations, *later)]
         meaning = suggester.wanted(name).meaning
         if any(entry["name"] not in KEEPS_TYPE and not is_padding(entry) for entry in changes):
@@ -97,7 +97,7 @@ def _suggestions(
     by_target = dict(settled)
     for found in suggester.suggest(open_targets, taken):
         so_far = suggester.so_far.get(found.target)
-        if found.source and _is_scaled(found.target, plan) and not _same_scale(found, so_far):
+        if found.source and is_scaled(found.target, plan) and not _same_scale(found, so_far):
             found = Suggestion(found.target, candidates=[found.source])
         if found.source or found.target not in settled:
             by_target[found.target] = found
@@ -122,46 +122,8 @@ def _settled(field: MappedField, table: Table) -> Suggestion | None:
     return Suggestion(field.name, first_filled, Message("proposed.mapped"))
 
 
-def _normalized(plan: Plan, start: int, name: str) -> tuple[FieldType | None, list[Any]]:
-    """The type that the steps after the mapping give a column, and their transformations of it."""
-    later = takewhile(lambda step: not isinstance(step, MappingStep), plan.steps[start:])
-    steps = [step for step in later if isinstance(step, NormalizationStep)]
-    fields = [field for step in steps for field in step.fields if fold(field.name) == fold(name)]
-    changes = [entry for step in steps for entry in step.transformations]
-    changes += [entry for field in fields for entry in field.transformations]
-    return next((field.type for field in fields if field.type), None), changes
-
-
-def _is_scaled(target: str, plan: Plan) -> bool:
-    """Whether a step multiplies it. The factor was chosen for one supplier's unit, and may be wrong for another's."""
-    return any(
-        entry.name == "multiply"
-        for step in plan.steps
-        if not isinstance(step, ExtractionStep)
-        for owner in (step, *(field for field in step.fields if fold(field.name) == fold(target)))
-        for entry in owner.transformations
-    )
-
-
 def _same_scale(found: Suggestion, so_far: str | None) -> bool:
     reading = read_name(found.source or "")
     if so_far is None:
         return not reading.qualifier
     return reading.meaning is not None and reading == read_name(so_far)
-
-
-def _needed_after(plan: Plan, start: int) -> Iterator[str]:
-    """The columns that the later steps and the outputs ask for, and that no step in between makes."""
-    made: set[str] = set()
-    for step in plan.steps[start:]:
-        if isinstance(step, MappingStep):
-            return
-        for field in step.fields:
-            needed = getattr(field, "source", field.name)
-            if fold(needed) not in made:
-                yield needed
-            if isinstance(step, ExtractionStep):
-                made.add(fold(field.name))
-    for output in plan.outputs:
-        needed_names = (column.source or column.name for column in output.params.columns)
-        yield from (name for name in needed_names if fold(name) not in made)
