@@ -47,6 +47,7 @@ def test_each_role_changes_what_it_may_and_no_more(tenant):
     assert list(by_role["viewer"]) == ["jobs_job_explain"]  # a question, which a worker answers
     # So the forms that other organizations try in vain are good ones.
     unused = [ending for ending in tenant.forms() if not any(route.endswith(ending) for route in by_role["admin"])]
+    unused.remove("job_dry_run_accept")  # it only fills the page's editors
     assert unused == ["organization_add", "user_add", "user_change", "user_password_change"]
 
 
