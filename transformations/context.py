@@ -45,7 +45,7 @@ class Context:
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
     references: References = field(default_factory=dict)  # the lists that steps read, by name
     step: int = READING
-    label: str = ""
+    label: Message = Message("stage.reading")
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for
     unreadable: int = 0  # with `passed_over`, the rows that count as read but never enter the table
     passed_over: int = 0
@@ -106,19 +106,12 @@ class Context:
 
     def drop(self, table: Table, unwanted: Mask, message: Message) -> Table:
         """For steps: filters rows."""
-        return self.filter(table, unwanted, message.code, message)
-
-    def notice(self, code: str, message: str, table: Table, rows: Mask, values: Text | None = None) -> None:
-        """A notice about some rows, with the places of the first few."""
-        self.report.notice(code, message, int(rows.sum()), table.places(rows, values))
-
-    def filter(self, table: Table, unwanted: Mask, code: str, message: str) -> Table:
-        self.notice(code, message, table, unwanted)
+        self.tell(message, table, unwanted)
         self.report.rows.filtered += int(unwanted.sum())
         return table.keep(~unwanted)
 
     def reject(self, table: Table, faults: Sequence[Fault]) -> Table:
-        faults = [fault for fault in faults if fault.rows.any()]
+        faults = [fault.with_sources(table) for fault in faults if fault.rows.any()]
         if not faults:
             return table
         faulty = np.logical_or.reduce([fault.rows for fault in faults])

@@ -18,8 +18,8 @@ class Limits:
     xml_depth: int = 256
     unpacked_bytes: int = 8_000_000_000
 
-    def check_table(self, what: str, rows: int, columns: int, advice: str = SPLIT_THE_FILE) -> None:
-        """`what` is the subject of the sentence, and `advice` follows it. Both are messages."""
+    def check_table(self, what: Message, rows: int, columns: int, advice: Message = SPLIT_THE_FILE) -> None:
+        """`what` is the subject of the sentence, and `advice` follows it."""
         if columns > self.columns:
             raise Refusal(
                 Message("table_too_large.wide", what=what, columns=columns, limit=self.columns, advice=advice)

@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Collection, Container, Iterable
 
 QUOTED_LENGTH = 80
-LISTED_NAMES = 12
 CONTROL_CHARACTER = r"[\x00-\x1f\x7f-\x9f]"
 
 
@@ -57,17 +56,8 @@ def quote(text: object) -> str:
     return f'"{shown.encode(errors="replace").decode()}"'
 
 
-def listing(names: Collection[str]) -> str:
-    shown = ", ".join(quote(name) for name, _ in zip(names, range(LISTED_NAMES), strict=False))
-    return f"{shown} and {len(names) - LISTED_NAMES:,} more" if len(names) > LISTED_NAMES else shown
-
-
 def nearest(name: str, names: Collection[str]) -> str | None:
     from rapidfuzz import fuzz, process
 
     match = process.extractOne(name, list(names), scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
     return match[0] if match else None
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")

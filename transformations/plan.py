@@ -124,9 +124,12 @@ class Plan(Options):
     @property
     def stages(self) -> list[Stage]:
         stages = self.stages_before_steps
-        stages += [Stage(Message("stage.step", number=n, type=step.type), step) for n, step in enumerate(self.steps, 1)]
+        stages += [
+            Stage(Message("stage.step", number=n, type=Message(f"step_type.{step.type}")), step)
+            for n, step in enumerate(self.steps, 1)
+        ]
         if answered := [answer for answer in self.answers if answer.scope == "field"]:
-            (step,) = reduce(with_field_answer, answered, [])
+            (step,) = reduce(with_field_answer, answered, list[dict[str, Any]]())
             stages.append(Stage(Message("stage.answers"), NormalizationStep.model_validate(step)))
         if given := self.list_import:
             is_mapped = any(isinstance(stage.step, MappingStep) and stage.step.fields for stage in stages)

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, notices, refusal, row_numbers, rows, workbook
 from transformations import InputFile, Limits
-from transformations.messages.message import Message
 from transformations.review.explain import explain_row
-from transformations.table.rejects import Fault, fault_table, stored_reason
+from transformations.table.rejects import stored_reason
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 keys = st.lists(st.sampled_from(["a", "b", " b", "c", ""]), max_size=5)
@@ -138,8 +137,15 @@ def test_a_pivoted_value_is_explained_by_its_own_cell(tmp_path):
 def test_a_fault_in_a_pivoted_value_names_its_own_cell():
     features = [["k", "n", "v"], [1, "Size", 3], [2, "Size", 4], [2, "Load", "heavy"]]
     content = workbook(A=[["k", "x"], [1, "a"], [2, "b"]], B=features)
-    table = convert(content, two_sheets(**PIVOT, join={"on": ["k"]})).table
-    fault = Fault.of(table.ids >= 0, Message("dropped_in_review"), "Load", table.columns["Load"]).with_sources(table)
-    expected = [fault.cause, f'{fault.cause} The value is in sheet "B", row 4, column "v".']
-    assert fault.reasons.to_pylist() == expected
-    assert [stored_reason(row) for row in fault_table(fault, table.ids, None).to_pylist()] == expected
+    steps = [{"type": "normalization", "fields": [{"name": "Load", "type": "number"}]}]
+    result = convert(content, two_sheets(**PIVOT, join={"on": ["k"]}), steps=steps)
+    expected = ['Column "Load": "heavy" is not a number. The value is in sheet "B", row 4, column "v".']
+    assert result.rejected["_reason"].to_pylist() == expected
+    assert [stored_reason(row) for row in result.faults.to_pylist()] == expected
+
+
+def test_the_row_that_a_reason_names_is_translated_too():
+    steps = [{"type": "deduplicate", "columns": ["k"]}]
+    (fault,) = convert("k,v\n1,a\n1,b\n", steps=steps).faults.to_pylist()
+    assert stored_reason(fault) == fault["reason"] == 'Column "k": "1" repeats row 2, with other values.'
+    assert "repeats Zeile 2," in stored_reason(fault, lambda words: words.replace("row {", "Zeile {"))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from transformations.messages.message import Message, verbatim
+from transformations.messages.message import Message
 from transformations.messages.questions import Question
 from transformations.messages.report import Report
 
@@ -20,7 +20,7 @@ class SdmError(Exception):
 @dataclass(frozen=True)
 class Problem:
     path: JsonPath
-    message: str
+    message: Message
 
     @property
     def location(self) -> str:
@@ -43,17 +43,17 @@ class ConfigError(SdmError):
 class Invalid(ValueError):
     """Raised while validating an option; `path` leads from that option to the faulty part."""
 
-    def __init__(self, message: str, *path: str | int) -> None:
+    def __init__(self, message: Message, *path: str | int) -> None:
         super().__init__(message)
-        self.message, self.path = verbatim(message), path
+        self.message, self.path = message, path
 
 
 class Refusal(SdmError):
     """Stops the file. `format` is the one being applied, and `misfits` says why those before it did not fit."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: Message) -> None:
         super().__init__(message)
-        self.message = verbatim(message)
+        self.message = message
         self.format: str | None = None
         self.misfits: list[dict[str, str]] = []
         self.questions: list[Question] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -23,7 +24,7 @@ class Question:
     option: str
     answers: list[Answer]
     count: int = 0  # the rows concerned
-    places: list[str] = field(default_factory=list)
+    places: Sequence[str] = field(default_factory=list)
     scope: Literal["format", "field"] = "format"  # whose option it is
     part: str = ""  # the sheet or the field that has the option; empty for the whole format
 

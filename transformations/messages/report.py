@@ -16,7 +16,7 @@ SAMPLE_PLACES = 10
 @dataclass
 class Notice:
     code: str
-    message: str
+    message: Message
     count: int
     places: list[str]
 
@@ -37,7 +37,7 @@ class Rows:
 
 @dataclass
 class StageCounts:
-    name: str
+    name: Message
     rows_in: int
     rows_out: int
     rejected: int
@@ -64,11 +64,8 @@ class Report:
 
     def tell(self, message: Message, count: int = 1, places: Iterable[str] = ()) -> None:
         """A notice states a fact. Where there is a doubt, ask."""
-        self.notice(message.code, message, count, places)
-
-    def notice(self, code: str, message: str, count: int = 1, places: Iterable[str] = ()) -> None:
         if count:
-            self.notices.append(Notice(code, message, count, list(islice(places, SAMPLE_PLACES))))
+            self.notices.append(Notice(message.code, message, count, list(islice(places, SAMPLE_PLACES))))
 
     def ask(self, question: Question) -> None:
         """One answer settles the same doubt in every column and sheet, so it is asked once."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from transformations.messages.message import Message
 from transformations.options.steps import Step
 
 
@@ -21,5 +22,5 @@ class Target:
 
 @dataclass(frozen=True)
 class Stage:
-    name: str
+    name: Message
     step: Step | Target

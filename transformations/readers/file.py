@@ -13,7 +13,6 @@ from transformations.messages.message import Message
 from transformations.readers.encoding import decode_sample
 
 FileType = Literal["excel", "csv", "xml"]
-FILE_TYPE_NAMES = {"excel": "a workbook", "csv": "CSV text", "xml": "XML"}
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 UNSUPPORTED = {
     b"%PDF-": Message("file_is.pdf"),
@@ -46,7 +45,7 @@ class InputFile:
         return self.name or self.path.name
 
 
-def unsupported(what: str) -> Refusal:
+def unsupported(what: Message) -> Refusal:
     return Refusal(Message("unsupported_file", what=what))
 
 

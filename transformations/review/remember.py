@@ -61,7 +61,7 @@ def remember(row: Table, plan: Plan, steps: Steps, supplied: str, references: Re
     fixed = attempt(steps, fix)
     if fixed.values_from(cell) != shown.values_from(cell) or fixed.reasons_at(cell):
         raise Refusal(STEPS_CHANGED)
-    spellings, stages = _spellings(fix.value), fixed.stages[len(plan.stages_before_steps) :]
+    spellings, stages = _spellings(fix.value), fixed.tables[len(plan.stages_before_steps) :]
     for found in (each for value in spellings for each in _candidates(steps, stages, cell, supplied, value)):
         mapped = attempt([*steps[: found.position], found.step, *steps[found.position + 1 :]], as_supplied)
         if (mapped.values, mapped.reasons) == (fixed.values, fixed.reasons):

@@ -12,7 +12,7 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.messages.errors import Refusal
-from transformations.messages.message import Message, verbatim
+from transformations.messages.message import Message
 from transformations.messages.report import Notice
 from transformations.pipeline import FORMAT, run_stages
 from transformations.plan import Plan
@@ -28,7 +28,7 @@ from transformations.table.table import Table
 class Trial(Context):
     reached: Table | None = None  # the row as it was last seen, even if that stage rejected it
     reasons_by_cell: list[tuple[Anchor | None, str]] = field(default_factory=list)
-    stages: list[Table] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)  # after each stage
     compares_rows: bool = False  # a stage needs the other rows, so only the whole run can tell what becomes of this one
 
     @property
@@ -48,9 +48,9 @@ class Trial(Context):
         return [reason for anchor, reason in self.reasons_by_cell if anchor == cell]
 
     def notices_about(self, cell: Anchor) -> list[Notice]:
-        names = {name for table in self.stages for name, column in table.columns.items() if column.anchor == cell}
+        names = {name for table in self.tables for name, column in table.columns.items() if column.anchor == cell}
         notices = (each for each in self.report.notices if each.code != "corrected")
-        return [each for each in notices if verbatim(each.message).params.get("name") in names]
+        return [each for each in notices if each.message.params.get("name") in names]
 
     def reject(self, table: Table, faults: Sequence[Fault]) -> Table:
         self.reached = table if len(table) else self.reached
@@ -65,7 +65,7 @@ class Trial(Context):
         self.report.format = next(iter(plan.corrections.conventions.get(FORMAT, ())), None)
         is_unique = any(each.params.unique_columns for each in plan.delivery.formats)
         self.compares_rows = is_unique or any(needs(stage) == Needs.KEY for stage in plan.stages)
-        result = run_stages(self.begin(row), plan, self, lambda stage, table: self.stages.append(table))
+        result = run_stages(self.begin(row), plan, self, lambda stage, table: self.tables.append(table))
         self.reached = result if len(result) else self.reached
         return self
 

@@ -10,13 +10,12 @@ from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.options import rules
 from transformations.options.steps import NormalizedField
-from transformations.steps.duplicates import row_names
 from transformations.steps.evaluate import Evaluator
 from transformations.steps.field import NUMERIC, Field
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.keys import find_repeats
-from transformations.table.rejects import Fault
+from transformations.table.rejects import Fault, other_rows
 from transformations.values import decimals
 
 
@@ -55,8 +54,8 @@ def _failing(field: Field, rule: rules.Rule, checked: Mask) -> tuple[Mask, Messa
         case rules.Unique():
             repeats, first, _ = find_repeats([text])
             failing = repeats & checked
-            complaint = Message("not_unique", **about, first=Message("not_unique.earlier"))
-            return failing, complaint, {"first": row_names(field.table, first[failing])}
+            complaint = Message("not_unique", **about, other=Message("not_unique.earlier"))
+            return failing, complaint, other_rows(field.table, first[failing])
         case rules.Matches(pattern=pattern):
             passing = field.context.matcher(pattern).search(text, whole_value=True)
             complaint = Message("pattern_mismatch", **about, pattern=pattern)

@@ -8,17 +8,10 @@ from transformations.context import Context
 from transformations.messages.message import Message, pieces
 from transformations.options.row_steps import DeduplicateStep
 from transformations.table import arrays
-from transformations.table.arrays import Index, Mask, Text
+from transformations.table.arrays import Index, Mask
 from transformations.table.keys import differing_rows, find_repeats
-from transformations.table.rejects import Fault, quoted
+from transformations.table.rejects import Fault, other_rows, quoted
 from transformations.table.table import Table
-
-
-def row_names(table: Table, rows: Index) -> Text:
-    """ "row 3", with its sheet where there are several."""
-    sheets, numbers = table.locate(rows)
-    names = arrays.joined("row ", arrays.as_text(numbers))
-    return arrays.joined(names, " of sheet ", quoted(sheets)) if table.has_several_sheets else names
 
 
 def key_fault(
@@ -26,13 +19,12 @@ def key_fault(
 ) -> Fault:
     """A fault that names the rows' key as `value`, and their rows in `others` as `other`."""
     keys = (quoted(arrays.kept(table.columns[name].text, rows)) for name in names)
-    details = {"value": arrays.joined(*keys, separator=", ")}
-    if others is not None:
-        details["other"] = row_names(table, others[rows])
+    details = {} if others is None else other_rows(table, others[rows])
+    if any(name == "value" for _, name, _ in pieces(key)):
+        details["value"] = arrays.joined(*keys, separator=", ")
     general = {"value": Message("repeated_key.value"), "other": Message("repeated_key.other")}
     message = Message(key, count=len(names), names=names, **general, **params)
-    named = {name: details[name] for _, name, _ in pieces(key) if name in details}
-    return Fault.of(rows, message, names[0], table.columns[names[0]], **named)
+    return Fault.of(rows, message, names[0], table.columns[names[0]], **details)
 
 
 def apply_deduplicate(table: Table, step: DeduplicateStep, context: Context) -> Table:

@@ -27,7 +27,7 @@ ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greate
 class Evaluator:
     """`rows` are those whose result is wanted, so that a branch not taken rejects nothing."""
 
-    def __init__(self, table: Table, context: Context, expression: str, purpose: str) -> None:
+    def __init__(self, table: Table, context: Context, expression: str, purpose: Message) -> None:
         self.table, self.context, self.expression, self.purpose = table, context, expression, purpose
         self.tree = parse_expression(expression)
         self.faults: list[Fault] = []

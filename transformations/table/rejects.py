@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,7 @@ from transformations.table.table import Table
 ROW_ID = "_id"
 LEADING_COLUMNS = (ROW_ID, "_sheet", "_row", "_reason")
 SOURCE = ("source_sheet", "source_row", "source_column")
+OTHER_ROW = ("other_sheet", "other_row")
 FAULTS = pa.schema(
     {
         ROW_ID: pa.int64(),  # negative for a row that the reader could not split into cells
@@ -42,7 +43,7 @@ class Fault:
     """One thing that is wrong, in some of a table's rows."""
 
     rows: Mask
-    cause: str  # the same for all of these rows
+    cause: Message  # the same for all of these rows
     reasons: Text  # one for each of them
     field: str = ""
     column: Column | None = None
@@ -56,26 +57,11 @@ class Fault:
 
         They stand there as they are, so pass a user's text through `quoted`.
         """
-        count, parts = int(rows.sum()), []
-        for literal, key, spec in pieces(message.key):
-            parts.append(literal)
-            if key in details:
-                parts.append(details[key])
-            elif key is not None:
-                parts.append(spelt(message.params[key], spec))
-        reasons = arrays.joined(*parts) if details else arrays.repeated(str(message), count)
+        if details:
+            reasons = arrays.joined(*_parts(_with_other_row(message, details), details))
+        else:
+            reasons = arrays.repeated(str(message), int(rows.sum()))
         return cls(rows, message, reasons, name, column, details)
-
-    @classmethod
-    def of_values(cls, name: str, column: Column, rows: Mask, complaint: str, detail: Text | str = "") -> Fault:
-        """`complaint` completes a sentence about the value: "is not a number."."""
-        values = quoted(arrays.kept(column.text, rows)) if rows.any() else arrays.texts([])
-        reasons = arrays.joined(f"Column {quote(name)}: ", values, f" {complaint}", detail)
-        return cls(rows, f"Column {quote(name)}: the value {complaint}", reasons, name, column)
-
-    @classmethod
-    def of_rows(cls, rows: Mask, reason: str, name: str = "", column: Column | None = None) -> Fault:
-        return cls(rows, reason, arrays.repeated(reason, int(rows.sum())), name, column)
 
     def with_sources(self, table: Table) -> Fault:
         """A pivoted value is not in the row that is rejected, so each reason goes on to say where it is."""
@@ -100,6 +86,32 @@ class Fault:
         return dataclasses.replace(self, reasons=reasons, details={**self.details, **details})
 
 
+def other_rows(table: Table, rows: Index) -> dict[str, Text]:
+    """Details that put a row's place into a message's parameter `other`, with its sheet where there are several."""
+    sheets, numbers = table.locate(rows)
+    details = {"other_row": arrays.as_text(numbers)}
+    return details | {"other_sheet": quoted(sheets)} if table.has_several_sheets else details
+
+
+def _with_other_row(message: Message, details: Mapping[str, Any]) -> Message:
+    if "other_row" not in details:
+        return message
+    key = "other_row.in_sheet" if "other_sheet" in details else "other_row"
+    place = {name: value if isinstance(value, str) else "" for name, value in details.items() if name in OTHER_ROW}
+    return Message(message.key, **(message.params | {"other": Message(key, **place)}))
+
+
+def _parts(message: Message, details: Mapping[str, Text]) -> Iterator[Text | str]:
+    for literal, name, spec in pieces(message.key):
+        yield literal
+        if name in details:
+            yield details[name]
+        elif name == "other" and "other_row" in details:
+            yield from _parts(message.params[name], details)
+        elif name is not None:
+            yield spelt(message.params[name], spec)
+
+
 def quoted(values: Text) -> Text:
     """`names.quote`, for a whole column."""
     long = arrays.as_mask(pc.greater(pc.utf8_length(values), QUOTED_LENGTH))
@@ -113,7 +125,7 @@ def quoted(values: Text) -> Text:
 def fault_table(fault: Fault, ids: Index, values: Text | None) -> pa.Table:
     anchor = fault.column.anchor if fault.column is not None else None
     constants = {
-        "cause": json.dumps([dump(verbatim(fault.cause)), list(fault.details)]),
+        "cause": json.dumps([dump(fault.cause), list(fault.details)]),
         "field": fault.field,
         "step": anchor.step if anchor else READING,
         "column": anchor.column if anchor else None,
@@ -144,7 +156,7 @@ def stored_reason(fault: Mapping[str, Any], translate: Translate = str) -> Messa
         return verbatim(fault["reason"])
     details = dict(zip(json.loads(fault["cause"])[1], fault["details"], strict=True))
     source = {name: details.pop(name) for name in SOURCE if name in details}
-    reason = Message(cause.key, **(cause.params | details))
+    reason = _with_other_row(Message(cause.key, **(cause.params | details)), details)
     if source.get("source_row"):
         key = "pivoted_value" if source["source_sheet"] == quote("") else "pivoted_value.in_sheet"
         reason = Message(key, reason=reason, **source)

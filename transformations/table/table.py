@@ -90,7 +90,7 @@ class Table:
     def names(self) -> Names:
         return Names(self.columns)
 
-    def name_of(self, name: str, needed_by: str) -> str:
+    def name_of(self, name: str, needed_by: Message) -> str:
         """The table's spelling of a column that must exist."""
         if (found := self.names.find(name)) is None:
             hint = instead(name, self.columns)
@@ -116,7 +116,7 @@ class Table:
         (origin,) = self.origins
         return Table(self.columns, self.ids, (replace(origin, **changes),))
 
-    def column(self, name: str, needed_by: str) -> Column:
+    def column(self, name: str, needed_by: Message) -> Column:
         return self.columns[self.name_of(name, needed_by)]
 
     def with_columns(self, columns: dict[str, Column]) -> Table:

@@ -11,6 +11,8 @@ WORDING: dict[str, str] = {
     "suggestion.choices": _("Choose from {names:list}."),
     "place": _("row {row}"),
     "place.in_sheet": _("sheet {sheet:q}, row {row}"),
+    "other_row": _("row {other_row}"),
+    "other_row.in_sheet": _("row {other_row} of sheet {other_sheet}"),
     "place.in_result": _("row {row} of the result"),
     "place.with_value": _("{place}: {value:q}"),
     "dropped_in_review": _("Rows were dropped in review."),

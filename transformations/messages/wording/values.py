@@ -69,7 +69,7 @@ WORDING: dict[str, str] = {
     "important_empty": _("Column {name:q} is important, but empty."),
     "warning": "{problem}",
     "not_accepted": _("Column {name:q}: {value} is not accepted: {reason}"),
-    "not_unique": _("Column {name:q}: {value} is not unique. It first appears in {first}."),
+    "not_unique": _("Column {name:q}: {value} is not unique. It first appears in {other}."),
     "not_unique.earlier": _("an earlier row"),
     "pattern_mismatch": _("Column {name:q}: {value} does not match the pattern {pattern:q}."),
     "too_short": _("Column {name:q}: {value} is shorter than {length} characters."),
