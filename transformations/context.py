@@ -27,6 +27,7 @@ from transformations.table.table import Table
 from transformations.values.patterns import Matcher
 
 Progress = Callable[[str, float], None]
+READING_STAGE = Message("stage.reading")
 DROPPED = Message("dropped_in_review")
 
 
@@ -45,7 +46,7 @@ class Context:
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
     references: References = field(default_factory=dict)  # the lists that steps read, by name
     step: int = READING
-    label: Message = Message("stage.reading")
+    label: Message = READING_STAGE
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for
     unreadable: int = 0  # with `passed_over`, the rows that count as read but never enter the table
     passed_over: int = 0

@@ -47,7 +47,7 @@ def run(
     if missing := [name for name in plan.needed_lists if name not in context.references]:
         raise ConfigError(Problem((), Message("missing_list", list=name)) for name in missing)
     try:
-        context.label, context.span = Message("stage.reading"), (0, READING_SHARE)
+        context.span = (0, READING_SHARE)
         table = _timed(context, None, lambda: _read(files, plan.delivery, context), observe)
         table = run_stages(table, plan, context, observe)
         _refuse_if_all_in_doubt(table, plan, context)

@@ -6,7 +6,7 @@ from transformations.expressions.column import parse_column_expression
 from transformations.expressions.tokens import spelt_name, spelt_text
 from transformations.masterdata.functions import CommonFunction, Computed, LengthFilter, PatternFilter
 from transformations.masterdata.options import TransformerConfig
-from transformations.messages.message import Message
+from transformations.messages.message import Message, verbatim
 from transformations.options.row_steps import ComputedField, ComputeStep, DeduplicateStep, FilterStep
 from transformations.options.scalars import NumberText
 from transformations.options.stage import Stage
@@ -29,7 +29,7 @@ def compile_transformer(config: TransformerConfig) -> list[Stage]:
     if defaults := [_default(name, _literal(value)) for name, value in config.replace_nan.items()]:
         stages.append(Stage(Message("stage.defaults"), _compute(*defaults)))
     switched_on = [function for function in config.apply_common_functions if getattr(function, function.name)]
-    return stages + [Stage(function.name, _as_step(function)) for function in switched_on]
+    return stages + [Stage(verbatim(function.name), _as_step(function)) for function in switched_on]
 
 
 def _as_step(function: CommonFunction) -> Step:

@@ -104,7 +104,7 @@ def _with_other_row(message: Message, details: Mapping[str, Any]) -> Message:
 def _parts(message: Message, details: Mapping[str, Text]) -> Iterator[Text | str]:
     for literal, name, spec in pieces(message.key):
         yield literal
-        if name in details:
+        if name is not None and name in details:
             yield details[name]
         elif name == "other" and "other_row" in details:
             yield from _parts(message.params[name], details)
