@@ -16,6 +16,7 @@ from imports.columns import storable
 from imports.configuration.configured import ProblemError
 from imports.files.uploads import TOO_LARGE
 from transformations.messages.errors import ConfigError, JsonPath, Problem
+from transformations.messages.message import Message, verbatim
 
 NOT_A_FIELD = (django_errors.NON_FIELD_ERRORS, "non_field_errors")
 
@@ -50,7 +51,7 @@ def as_conflict() -> Iterator[None]:
 
 
 def invalid(path: JsonPath, message: str) -> ConfigError:
-    return ConfigError([Problem(path, message)])
+    return ConfigError([Problem(path, verbatim(message))])
 
 
 def problems_of(error: django_errors.ValidationError) -> Iterator[Problem]:
@@ -61,7 +62,7 @@ def problems_of(error: django_errors.ValidationError) -> Iterator[Problem]:
             if isinstance(fault, ProblemError):
                 yield Problem((*path, *fault.problem.path), fault.problem.message)
             else:
-                yield Problem(path, " ".join(fault.messages))
+                yield Problem(path, verbatim(" ".join(fault.messages)))
 
 
 def _nested_problems(detail: Any, path: JsonPath = ()) -> Iterator[Problem]:
@@ -72,7 +73,7 @@ def _nested_problems(detail: Any, path: JsonPath = ()) -> Iterator[Problem]:
         for inner in detail:
             yield from _nested_problems(inner, path)
     else:
-        yield Problem(path, str(detail))
+        yield Problem(path, verbatim(str(detail)))
 
 
 def _bad_request(problems: list[Problem]) -> Response:
@@ -92,7 +93,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, django_errors.RequestDataTooBig):
         error = TooLarge("The form's text fields are too large. Send the rows as a file.")
     elif isinstance(error, django_errors.TooManyFieldsSent | django_errors.TooManyFilesSent):
-        return _bad_request([Problem((), "The request has too many fields or files.")])
+        return _bad_request([Problem((), Message("too_many_fields"))])
     elif isinstance(error, OSError | OperationalError):
         logger.error("%s could not be answered", context["request"].resolver_match.view_name, exc_info=error)
         error = Unavailable()

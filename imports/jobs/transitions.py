@@ -8,6 +8,7 @@ from django.db.models import Q
 from imports.jobs import events
 from imports.jobs.models import Blame, Job, Status
 from transformations import Refusal
+from transformations.messages.message import verbatim
 
 NEXT: dict[str, set[str]] = {
     Status.QUEUED: {Status.RUNNING, Status.CANCELLED},
@@ -36,7 +37,7 @@ def transition(job: Job, status: Status, only_if: Q | None = None, **changes: An
 
 def failure(blame: Blame, error: str) -> dict[str, Any]:
     """The changes that say why a job failed."""
-    cause = Refusal(error).cause
+    cause = Refusal(verbatim(error)).cause
     return {"fault": blame, "error": error, "error_code": "" if cause.key == "verbatim" else cause.code}
 
 

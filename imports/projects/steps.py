@@ -12,7 +12,7 @@ from imports.projects.models import Project, Step
 from transformations import ConfigError
 from transformations.messages.errors import Problem
 from transformations.messages.hints import suggestion
-from transformations.names import quote
+from transformations.messages.message import Message
 from transformations.options.parsing import parse
 from transformations.options.steps import STEP_TYPES
 from transformations.suggest.mapped import pairs_in_step
@@ -35,7 +35,7 @@ def parse_steps(steps: Sequence[Any]) -> list[Step]:
 def _problems(step: Step) -> list[Problem]:
     if step.type not in STEP_TYPES:
         hint = suggestion(step.type, list(STEP_TYPES))
-        return [Problem(("type",), _("{name} is not a type of step. {hint}").format(name=quote(step.type), hint=hint))]
+        return [Problem(("type",), Message("unknown_step_type", name=step.type, suggestion=hint))]
     try:
         parse(STEP_TYPES[step.type], step.params)
     except ConfigError as error:

@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from transformations.messages.errors import ConfigError, Problem
 from transformations.messages.hints import suggestion
+from transformations.messages.message import Message
 from transformations.names import quote
 from transformations.options.parsing import parse_json
 
@@ -21,10 +22,12 @@ class Strict(serializers.Serializer):
             known = list(self.fields)
             for key in data:
                 if key not in known:
-                    raise ConfigError([Problem((key,), f"Unknown key {quote(key)}. {suggestion(key, known)}")])
+                    raise ConfigError(
+                        [Problem((key,), Message("unknown_key", key=key, suggestion=suggestion(key, known)))]
+                    )
                 takes_several = isinstance(self.fields[key], serializers.ListField)
                 if hasattr(data, "getlist") and len(data.getlist(key)) > 1 and not takes_several:
-                    raise ConfigError([Problem((key,), "This is given more than once. Keep one.")])
+                    raise ConfigError([Problem((key,), Message("given_twice"))])
         for field in self.fields.values():
             if isinstance(field, serializers.ChoiceField):
                 choices = ", ".join(map(quote, field.choices))

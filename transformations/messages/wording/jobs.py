@@ -44,5 +44,8 @@ WORDING: dict[str, str] = {
         "The upload was resumed after the point up to which it had arrived. Send the whole file again."
     ),
     "upload_broken.not_stored": _("SDM could not store the file. Send it again."),
+    "too_many_fields": _("The request has too many fields or files."),
+    "given_twice": _("This is given more than once. Keep one."),
+    "unknown_step_type": _("{name:q} is not a type of step. {suggestion}"),
     "upload_broken.too_large": _("The file is larger than the limit of {limit}."),
 }
