@@ -57,7 +57,9 @@ class Attempt:
     def convert(self, files: Sequence[InputFile], observe: Observer | None = None, plan: Plan | None = None) -> Result:
         """With the job's own plan, unless another is given."""
         plan = plan or Plan.parse(self.job.plan)
-        return run(files, plan, limits=configured_limits(), progress=self.report_progress, observe=observe)
+        with self.job.request.references(self.job) as references:
+            limits, progress = configured_limits(), self.report_progress
+            return run(files, plan, references=references, limits=limits, progress=progress, observe=observe)
 
     def store(self, result: Result) -> dict[str, Any]:
         """Puts the result's files in storage, and returns its report."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.db import transaction
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from imports.jobs.attempt import Attempt
     from imports.jobs.models import Job
     from transformations import InputFile
+    from transformations.table.reference import References
 
 # JSON as a user sent it. `freeze()` has the engine check it, which names each fault's path.
 Unchecked = Any
@@ -60,6 +61,19 @@ class JobRequest(BaseModel):
     def must_wait(self, job: Job) -> bool:
         """Whether an earlier job has to end first, even though a worker is free."""
         return False
+
+    def references(self, job: Job) -> AbstractContextManager[References]:
+        """The lists that the job's steps read. A job about another reads the same."""
+        return job.subject.request.references(job.subject) if job.subject else nullcontext({})
+
+    def takes_corrections(self, job: Job) -> bool:
+        return self.is_correctable
+
+    def correcting(
+        self, job: Job, replay: Attempt, plan: dict[str, Any], report: dict[str, Any]
+    ) -> AbstractContextManager[Any]:
+        """The transaction in which the job gets the result that a replay has stored."""
+        return transaction.atomic()
 
     def publish_held(self, job: Job, user: Any) -> None:
         """For a kind that can hold its result: someone accepts it."""
