@@ -55,8 +55,9 @@ class ListDryRun(ListRequest):
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = attempt.job
         attempt.report_progress(Message("progress.sampling"), 0)
-        config = parse_transformer(**job.plan["list_import"])
-        suggest = partial(suggest_for_list, **job.plan["list_import"], earlier=earlier_mappings(job.organization_id))
+        given = {name: job.plan["list_import"][name] for name in ("list_type", "config")}
+        config = parse_transformer(**given)
+        suggest = partial(suggest_for_list, **given, earlier=earlier_mappings(job.organization_id))
         limits = configured_limits()
         with storage.workspace() as scratch:
             probes = [{"file": file.label, **probe(file, config, limits, scratch, suggest)} for file in files]

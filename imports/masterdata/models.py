@@ -134,7 +134,7 @@ class MasterDataList(OrganizationOwned):
         return f"lists/{self.pk}"
 
     def plan(self, answers: Sequence[GivenAnswer] = ()) -> dict[str, Any]:
-        list_import = {"list_type": self.list_type, "config": self.config}
+        list_import = {"list_type": self.list_type, "config": self.config, "key": self.key, "mode": self.mode}
         return {"list_import": list_import, "answers": [answer.model_dump() for answer in answers]}
 
     @property

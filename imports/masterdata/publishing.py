@@ -17,7 +17,7 @@ from imports.files import storage
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from transformations.messages.message import Message
 from transformations.table.parquet import Source
-from transformations.versions.merge import build_version
+from transformations.versions.merge import Changes, build_version
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
 
@@ -28,18 +28,22 @@ def compare(master_list: MasterDataList, delivery: Source, rules: Rules, rows: R
     with live.open("version") if live else nullcontext() as previous:
         changes = build_version(delivery, previous, rules["key"], rules["mode"], master_list.list_type, folder)
     version = ListVersion(master_list=master_list, previous=live, **asdict(changes))
-    version.held_because = _reason_to_hold(version, rules, rows)
+    version.held_because = _reason_to_hold(changes, rules, rows)
     return version
 
 
-def _reason_to_hold(version: ListVersion, rules: Rules, rows: Rows) -> str:
+def _reason_to_hold(changes: Changes, rules: Rules, rows: Rows) -> str:
     if not rows["output"]:
         return Message("held.no_records")
-    counts = {"removed": version.removed, "records": version.previous_records}
-    if version.removed * 100 > version.previous_records * rules["hold_percent"]:
+    counts = {"removed": changes.removed, "records": changes.previous_records}
+    if changes.removed * 100 > changes.previous_records * rules["hold_percent"]:
         return Message("held.removes_many", **counts, percent=rules["hold_percent"])
-    if version.removed and rows["rejected"]:
+    if changes.removed and rows["rejected"]:
         return Message("held.removes_rejected", **counts, rejected=rows["rejected"])
+    if changes.lost_columns:
+        return Message("held.loses_columns", names=changes.lost_columns)
+    if changes.unclear_rows:
+        return Message("held.unclear_rows", rows=changes.unclear_rows)
     return ""
 
 

@@ -65,7 +65,7 @@ class Column:
     @classmethod
     def made_from(cls, parts: Sequence[Column], text: Text) -> Column:
         """New text, put together or cut out of other columns. What is known of their numbers carries over."""
-        column = cls(text, is_absent=bool(parts) and all(part.is_absent for part in parts)).fed_by(parts)
+        column = cls(text, is_absent=any(part.is_absent for part in parts)).fed_by(parts)
         for part in parts:
             changed = part.with_text(text)
             for writer in (Writer.CORRECTION, Writer.KNOWN_NUMBER):

@@ -64,5 +64,10 @@ WORDING: dict[str, str] = {
     "empty_key.rejected": _("{count:Column/Columns} {names:list}: the key is empty, so the row names no record."),
     "shared_key": _("{count:Column/Columns} {names:list}: {value} is also the key of {other}, with other values."),
     "shared_key.kept": _("Rows that have the same {names:list} but other values were all kept."),
+    "held.loses_columns": _("The list has values in {names:list}, and this delivery would leave no record with one."),
+    "held.unclear_rows": _(
+        "Some records have several rows with different values, such as an article's units, and the delivery does not "
+        "say which it means. It would overwrite {rows:,} such {rows:row/rows}."
+    ),
     "row_not_rejected": _("This row is no longer among the rejected rows."),
 }
