@@ -45,6 +45,7 @@ class Context:
     readings: dict[str, Reading] = field(default_factory=dict)  # by the sheet's label in the table's origins
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
     references: References = field(default_factory=dict)  # the lists that steps read, by name
+    file_name: str = ""  # the first one's
     step: int = READING
     label: Message = READING_STAGE
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for

@@ -43,6 +43,7 @@ def run(
     """`progress` may raise to stop the run. `observe` sees the table after each stage."""
     context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections, plan.answers)
     context.references = references or {}
+    context.file_name = files[0].name if files else ""
     context.stages = None if plan.delivery.script else plan.stages
     if missing := [name for name in plan.needed_lists if name not in context.references]:
         raise ConfigError(Problem((), Message("missing_list", list=name)) for name in missing)

@@ -20,7 +20,7 @@ def suggest(attempt: Attempt, files: Sequence[InputFile], plan: Plan) -> None:
     job = attempt.job
     before = plan.model_copy(update={"steps": plan.steps[: mapping_position(plan.steps) or 0], "outputs": []})
     result = attempt.convert(files, plan=before)
-    file = Layout(format=result.report.format, columns=list(result.rejected_as_read.columns))
+    file = Layout(format=result.report.format, columns=list(result.rejected_as_read.columns), name=files[0].name)
     pairs = earlier_mappings(job.organization_id)
     suggestions = suggest_for_project(result.table, plan, pairs, file, _earlier_files(job))
     attempt.finish(Status.DONE, attempt.store(result) | {"suggestions": suggestions})
@@ -33,9 +33,11 @@ def _earlier_files(job: Job) -> list[Layout]:
     finished = [Status.DONE, Status.REVIEW]
     done = Job.objects.filter(kind=ProjectRun.kind, status__in=finished, project_id=job.project_id)
     layouts: list[Layout] = []
-    for earlier in done.exclude(results_folder="").only("report", "results_folder").order_by("-pk")[:EARLIER_JOBS]:
+    for earlier in (
+        done.exclude(results_folder="").only("name", "report", "results_folder").order_by("-pk")[:EARLIER_JOBS]
+    ):
         # Retention may delete a result at any moment.
         with suppress(FileNotFoundError), open_table(earlier, "as_read") as stored:
-            layout = Layout(format=earlier.report.get("format"), columns=StoredTable(stored).columns)
+            layout = Layout(format=earlier.report.get("format"), columns=StoredTable(stored).columns, name=earlier.name)
             layouts += [] if layout in layouts else [layout]
     return layouts

@@ -8,7 +8,7 @@ from transformations.masterdata.schemas import SCHEMAS
 from transformations.suggest.for_project import suggest_for_project
 from transformations.suggest.mapped import pairs_in_step, suggest_for_list
 from transformations.suggest.mappings import Suggester
-from transformations.suggest.meanings import spellings
+from transformations.values.meanings import spellings
 
 GTINS = ["4006381333931", "5901234123457", "4012345678901"]
 PRICES = ["1,50", "12,00", "7,25"]

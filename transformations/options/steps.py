@@ -35,6 +35,13 @@ class FieldException(Options):
     )
     required: bool = Field(True, description="When off, a missing column gives empty cells instead of an error.")
     transformations: list[Transformation] = Field([], description="Run in order on such files, before all others.")
+    named_like: Name | None = Field(
+        None, description="A file of this name, date and extension aside, is refused if it meets no exception."
+    )
+    others_named_like: list[Name] = Field([], description="A file of such a name is refused if it meets this one.")
+    others_have: list[Name] = Field(
+        [], description="A file that has this source and meets no exception is refused, unless it has one of these."
+    )
 
     @model_validator(mode="after")
     def _has_condition(self) -> Self:
@@ -61,6 +68,9 @@ class MappedField(Options):
     )
     aliases: list[Name] = Field([], description="Other names that the column may have, in order of preference.")
     required: bool = Field(True, description="When off, a missing column gives empty cells instead of an error.")
+    needs_values: bool = Field(
+        False, description="Refuses a file in which no item has this column, even if its input format lets it go."
+    )
     exceptions: list[FieldException] = Field(
         [], description="Other sources for certain files. The first that holds for a file is used."
     )

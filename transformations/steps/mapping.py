@@ -5,12 +5,14 @@ from __future__ import annotations
 import pyarrow.compute as pc
 
 from transformations.context import Context
-from transformations.expressions.column import ColumnSource, parse_column_expression
+from transformations.expressions.column import ColumnSource
+from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.names import Names, distinct
+from transformations.names import distinct
 from transformations.options.steps import MappedField, MappingStep
 from transformations.options.transformations import Transformation
 from transformations.steps.field import Field
+from transformations.steps.mapped_sources import doubt_about, for_file, may_lack, source_of
 from transformations.steps.transform import transform
 from transformations.table import arrays
 from transformations.table.column import Column
@@ -23,9 +25,11 @@ def apply_mapping(table: Table, step: MappingStep, context: Context) -> Table:
     changes: dict[str, list[Transformation]] = {}
     used: set[str] = set()
     for listed in step.fields:
+        if listed.exceptions and (doubt := doubt_about(listed, context.report.format, table.names, context.file_name)):
+            raise Refusal(doubt)
         option, first = for_file(listed, context.report.format, table.names)
         if (source := source_of(option, table.names)) is not None:
-            columns[option.name] = _column(table, option, source, used, context)
+            columns[option.name] = _column(table, step, option, source, used, context)
             changes[option.name] = [*first, *step.transformations, *option.transformations]
     if step.keep_unmapped or not step.fields:
         _keep_others(table, columns, used, context)
@@ -40,33 +44,20 @@ def apply_mapping(table: Table, step: MappingStep, context: Context) -> Table:
     return context.reject(table.with_columns(columns), faults)
 
 
-def for_file(field: MappedField, input_format: str | None, names: Names) -> tuple[MappedField, list[Transformation]]:
-    """The field as it holds for one file, and the transformations that only such files get."""
-    for exception in field.exceptions:
-        if exception.holds_for(input_format, names):
-            source = {} if exception.source is None else {"source": exception.source, "aliases": []}
-            return field.model_copy(update={"required": exception.required, **source}), exception.transformations
-    return field, []
-
-
-def source_of(option: MappedField, names: Names) -> ColumnSource | None:
-    """None leaves the field out. A single column comes with all of its names that the file has, the preferred first."""
-    source = ColumnSource("column", (option.name,)) if option.source is None else parse_column_expression(option.source)
-    if source.kind == "template" and option.source and names.find(option.source):
-        source = ColumnSource("column", (option.source,))  # a name may hold braces
-    if source.kind not in ("column", "pass"):
-        return None if source.kind == "nothing" else source
-    spellings = [*(source.columns or [option.name]), *option.aliases]
-    present = tuple(dict.fromkeys(filter(None, map(names.find, spellings))))
-    return ColumnSource("column", present or source.columns) if present or source.columns else None
-
-
-def _column(table: Table, option: MappedField, source: ColumnSource, used: set[str], context: Context) -> Column:
-    needed_by = Message("mapped_field", name=option.name)
-    names = [table.name_of(name, needed_by) if option.required else table.names.find(name) for name in source.columns]
+def _column(
+    table: Table, step: MappingStep, option: MappedField, source: ColumnSource, used: set[str], context: Context
+) -> Column:
+    names = [table.names.find(name) for name in source.columns]
     if missing := [name for name, found in zip(source.columns, names, strict=True) if found is None]:
+        for name in missing:
+            if option.required and not may_lack(table, step, option, name, context):
+                table.name_of(name, Message("mapped_field", name=option.name))  # refuses, with the nearest name
         context.report.tell(Message("optional_column_missing.field", field=option.name, name=missing[0]))
     if source.kind == "column" and not missing:
+        # A format gives its optional columns even if the file has none of them.
+        is_gone = len(table) and all(table.columns[name].is_absent for name in source.columns)
+        if is_gone and option.required and option.needs_values:
+            raise Refusal(Message("missing_column.values", field=option.name, name=source.columns[0]))
         return _among_aliases(table, option.name, source.columns, used, context)
     used.update(name for name in names if name)
     parts = [table.columns[name] if name else Column.absent(len(table)) for name in names]

@@ -16,8 +16,8 @@ from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.options.parsing import Options
 from transformations.options.steps import FieldType
-from transformations.suggest.kinds_of_file import in_words, recognition
-from transformations.suggest.meanings import read_name
+from transformations.suggest.kinds_of_file import in_words, recognition, safeguards
+from transformations.values.meanings import is_key_or_price
 
 Json = dict[str, Any]
 
@@ -56,10 +56,15 @@ def accept(steps: Sequence[Json], suggestions: Mapping[str, Any], choices: Seque
     if changed := [choice for choice in choices if choice.name in lines and _changes(choice, lines[choice.name])]:
         conditions = _conditions(suggestions, fields, changed, lines, columns)
         result.note = in_words(conditions)
+        files = suggestions["file"], suggestions["earlier_files"]
         for choice in changed:
             field = next(field for field in fields if field["name"] == choice.name)
             others = [other for other in field.get("exceptions", []) if _conditions_of(other) != conditions]
-            field["exceptions"] = [conditions | _exception(choice, lines[choice.name], columns), *others]
+            line = lines[choice.name]
+            exception = conditions | _exception(choice, line, columns)
+            if line.get("in_doubt") or (line["settled"] and choice.source != line["source"]):
+                exception |= safeguards(*files, conditions, choice.source, was_in_doubt=bool(line.get("in_doubt")))
+            field["exceptions"] = [exception, *others]
     for choice in choices:
         if choice.name not in lines:
             fields.append(_new_field(choice, columns, is_late=bool(lines)))
@@ -93,10 +98,14 @@ def _conditions(
 ) -> Json:
     shared = [name for field in fields for name in (field.get("from") or field["name"], *field.get("aliases", []))]
     taken = [choice for choice in changed if choice.source and _is_required(choice, columns)]
-    own = [choice.source for choice in taken if choice.source and not lines[choice.name]["settled"]]
+    own = [choice.source for choice in taken if choice.source and not _has_source(lines[choice.name])]
     own += [line["source"] for line in lines.values() if line["by_exception"] and line["source"]]
     chosen = [choice.source for choice in taken if choice.source]
     return recognition(suggestions["file"], suggestions["earlier_files"], own, chosen, shared)
+
+
+def _has_source(line: Json) -> bool:
+    return bool(line["settled"] or line.get("in_doubt"))
 
 
 def _conditions_of(exception: Json) -> Json:
@@ -110,6 +119,8 @@ def _new_field(choice: Choice, columns: Json, *, is_late: bool) -> Json:
     field = {"name": choice.name, **_source(choice, columns)}
     if twins := columns[str(choice.source)]["empty_twins"]:
         field["aliases"] = twins
+    if columns[str(choice.source)]["samples"] and _is_essential(choice) and not is_late:
+        field["needs_values"] = True
     return field | {"required": False} if is_late else field
 
 
@@ -133,8 +144,11 @@ def _source(choice: Choice, columns: Json) -> Json:
 
 def _is_required(choice: Choice, columns: Json) -> bool:
     """A feature or an XML element is only there if some item has it. A key or a price must be there all the same."""
-    meanings = [read_name(name, as_target=True).meaning for name in (choice.name, str(choice.source))]
-    return not columns[str(choice.source)]["may_be_missing"] or any(m and (m.is_key or m.is_price) for m in meanings)
+    return not columns[str(choice.source)]["may_be_missing"] or _is_essential(choice)
+
+
+def _is_essential(choice: Choice) -> bool:
+    return is_key_or_price(choice.name) or is_key_or_price(str(choice.source))
 
 
 def _set_types(result: Accepted, choices: Sequence[Choice]) -> None:

@@ -16,10 +16,10 @@ from transformations.options.steps import FieldType, NormalizationStep
 from transformations.steps.normalization import apply_normalization
 from transformations.suggest.formats.words import key_rank, mentions
 from transformations.suggest.mappings import Source
-from transformations.suggest.meanings import Meaning, pattern, words_of
 from transformations.table import arrays
 from transformations.table.table import Table
 from transformations.values.gtin import check_gtins
+from transformations.values.meanings import Meaning, pattern, words_of
 
 # The share of values that a proposed type may reject. A price left as text does more harm than a row in review.
 TOLERATED, TOLERATED_IN_PRICES = 0.2, 0.5

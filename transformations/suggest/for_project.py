@@ -10,14 +10,14 @@ from transformations.messages.message import Message
 from transformations.names import Names
 from transformations.options.steps import MappedField, MappingStep
 from transformations.plan import Plan
-from transformations.steps.mapping import for_file, source_of
+from transformations.steps.mapped_sources import doubt_about, for_file, source_of
 from transformations.suggest.field_types import Typing, is_padding, propose_type
 from transformations.suggest.kinds_of_file import Layout
 from transformations.suggest.later_steps import is_scaled, needed_after, normalized
 from transformations.suggest.mappings import Pair, Suggester, Suggestion
-from transformations.suggest.meanings import read_name
 from transformations.table import arrays
 from transformations.table.table import Table
+from transformations.values.meanings import read_name
 
 # After any other transformation, the file's values no longer say which type the field can have.
 KEEPS_TYPE = {"multiply", "round", "trim_whitespaces", "empty", "pad", "capitalize", "strip_html"}
@@ -46,6 +46,12 @@ def suggest_for_project(
     fields = {field.name: for_file(field, file["format"], table.names) for field in mapping.fields}
     suggester = Suggester(table, earlier, {field.name: field.source or field.name for field in mapping.fields})
     settled = {name: found for name, (field, _) in fields.items() if (found := _settled(field, table))}
+    in_doubt = [f.name for f in mapping.fields if doubt_about(f, file["format"], table.names, file.get("name", ""))]
+    for name in in_doubt:  # only a person can say whose file this is
+        theirs = (each.source for field in mapping.fields if field.name == name for each in field.exceptions)
+        sources_so_far = [fields[name][0].source or name, *filter(None, theirs)]
+        found_here = list(dict.fromkeys(filter(None, map(table.names.find, sources_so_far))))
+        settled[name] = Suggestion(name, candidates=found_here)
     roles = dict.fromkeys(fields, "field")
     for name in needed_after(plan, start):
         if not Names(roles).find(name) and not (mapping.keep_unmapped and table.names.find(name)):
@@ -53,11 +59,10 @@ def suggest_for_project(
     suggestions = _suggestions(suggester, plan, roles, settled, offers_more=not fields)
 
     sources = {source.name: source for source in suggester.sources}
-    is_open_ended = any(origin.open_ended for origin in table.origins)
     answer = suggester.as_json(suggestions)
     for column in answer["columns"]:
         column |= asdict(propose_type(table, sources[column["name"]], None))
-        column |= {"may_be_missing": is_open_ended, "empty_twins": suggester.empty_twins(column["name"])}
+        column |= {"may_be_missing": table.open_ended, "empty_twins": suggester.empty_twins(column["name"])}
     columns = {column["name"]: column for column in answer["columns"]}
     for line in answer["targets"]:
         name = line["target"]
@@ -75,7 +80,8 @@ def suggest_for_project(
         is_padded = any(entry["name"] == "pad" for entry in changes)
         line |= {
             "role": roles.get(name, "optional"),
-            "settled": settled.get(name) in suggestions,
+            "settled": settled.get(name) in suggestions and name not in in_doubt,
+            "in_doubt": name in in_doubt,
             "by_exception": field.required and field not in mapping.fields and name in fields,
             "is_output": field.source is None or field.source.strip() not in ("", "PASS"),
             "type": typing.type,

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from itertools import chain
+from typing import Any, NotRequired, TypedDict
 
+from transformations.dates_in_names import is_dated
 from transformations.messages.message import Message
 from transformations.names import Names, fold
-from transformations.suggest.formats.words import is_dated
+from transformations.options.steps import FieldException
+from transformations.steps.mapped_sources import lasting_name
 
 
 class Layout(TypedDict):
     format: str | None  # the name of the input format that read the file
     columns: list[str]
+    name: NotRequired[str]  # the file's
 
 
 def recognition(
@@ -43,6 +47,26 @@ def recognition(
         present = list(chosen[:1] or lasting.values() or file["columns"])
     conditions = {"format": file["format"], "with_columns": present, "without_columns": absent}
     return {option: value for option, value in conditions.items() if value}
+
+
+def safeguards(
+    file: Layout, earlier: Sequence[Layout], conditions: dict[str, Any], source: str | None, *, was_in_doubt: bool
+) -> dict[str, Any]:
+    """For a field whose usual source these files have too: what refuses one that has lost its telltale column."""
+    names, name = Names(file["columns"]), lasting_name(file.get("name", ""))
+    exception = FieldException.model_validate(conditions)
+    others = [other for other in earlier if not exception.holds_for(other["format"], Names(other["columns"]))]
+    their_names = list(dict.fromkeys(filter(None, (lasting_name(other.get("name", "")) for other in others))))
+    found: dict[str, Any] = {"named_like": name if name not in their_names else None}
+    if was_in_doubt:  # its columns may now be exactly another supplier's
+        their_names = list(dict.fromkeys(lasting_name(other.get("name", "")) for other in earlier))
+    if exception.without_columns or was_in_doubt:
+        found["others_named_like"] = [theirs for theirs in their_names if theirs not in ("", name)]
+    if source and not exception.format:
+        alike = [other for other in others if Names(other["columns"]).find(source)]
+        marks = [[column for column in _lasting(other).values() if not names.find(column)] for other in alike]
+        found["others_have"] = list(dict.fromkeys(chain.from_iterable(marks))) if all(marks) else []
+    return {option: value for option, value in found.items() if value}
 
 
 def in_words(conditions: dict[str, Any]) -> Message:

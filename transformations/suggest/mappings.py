@@ -10,9 +10,9 @@ from typing import Any
 
 from transformations.messages.message import Message
 from transformations.names import fold
-from transformations.suggest.meanings import CURRENCIES, LANGUAGES, Reading, read_edition, read_name, spelling, words_of
 from transformations.suggest.traits import Traits, traits_of
 from transformations.table.table import Table
+from transformations.values.meanings import CURRENCIES, LANGUAGES, Reading, read_edition, read_name, spelling, words_of
 
 Pair = tuple[str, str]  # a target, and the column that was once mapped to it
 

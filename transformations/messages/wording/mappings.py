@@ -6,6 +6,19 @@ WORDING: dict[str, str] = {
     "mapped_field": _("Field {name:q}"),
     "optional_column_missing.field": _("Field {field:q}: the file has no column {name:q}."),
     "column_renamed.by_field": _("Column {name:q} is kept as {kept_as:q}, since a field has its name."),
+    "missing_column.values": _("Field {field:q} takes column {name:q}, but no item of this file has it."),
+    "exception_in_doubt": _(
+        "Field {field:q} has another source in some suppliers' files, and this file lacks the columns that tell "
+        "them apart: {names:list}. Suggest a mapping from this file to say which source it takes."
+    ),
+    "exception_in_doubt.named_alike": _(
+        "This file is named like those in which field {field:q} has another source, but its columns are not theirs. "
+        "Suggest a mapping from this file to say which source it takes."
+    ),
+    "exception_in_doubt.named_like_others": _(
+        "This file has the columns of those in which field {field:q} has another source, but is named like another "
+        "supplier's. Suggest a mapping from this file to say which source it takes."
+    ),
     "alias_differs": _("Field {field:q} takes column {name:q}, which it lists first. Column {alias:q} differs."),
     "proposed.same_name": _("Same name"),
     "proposed.earlier": _("Your organization mapped it this way before"),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from transformations.dates_in_names import is_dated as is_dated
-from transformations.suggest.meanings import pattern, words_of
+from transformations.values.meanings import pattern, words_of
 
 RECORD, FEATURE, NAME, VALUE = map(pattern, ("RECORD", "FEATURE", "NAME", "VALUE"))
 SENDER, SENDER_NAME, KIND = map(pattern, ("SENDER", "SENDER_NAME", "KIND"))

@@ -85,6 +85,14 @@ def read_edition(name: str) -> Reading:
     return reading if reading.meaning and reading.meaning.is_price and "%" not in name else Reading(None)
 
 
+def is_key_or_price(name: str) -> bool:
+    """Generously: one word of the name that means a price is enough."""
+    meaning = read_name(name, as_target=True).meaning or read_name(name.rpartition("/")[2]).meaning
+    if meaning:
+        return meaning.is_key or meaning.is_price
+    return any(re.search(_data()["words"]["PRICE"], word) for word in words_of(name))
+
+
 @cache
 def pattern(name: str) -> re.Pattern[str]:
     """One of the vocabulary's [patterns]."""
