@@ -3,13 +3,16 @@
 import pytest
 
 from tests.engine.helpers import convert, rows
-from transformations.readers.code_pages import as_western
+from transformations import InputFile, Limits
+from transformations.masterdata.options import parse_transformer
+from transformations.readers.encoding import LENIENT
+from transformations.suggest.probe import probe
 
 POLISH = "Łącznik żółty|Śruba ocynkowana z łbem|Wąż ogrodowy"
 WESTERN = (
     "Câble|Crème|Pièce|Ø 5 m²|µF|£5|½ Zoll|ÖL|Größe|Maß|à 3 €|Cañón nº 5|Kærlighed på ø|Ação|Caffè più|œillet|Bœuf|90°C"
     "|„Lübeck“|« chromé »|«\xa0chromé\xa0»|NESCAFÉ® Café|l’écrou|M8×40"
-    "|m³/h|5mm²|Außenmaß|Rør|Sofá|está|Møre|ère|créées|Ø½ ü"
+    "|m³/h|5mm²|Außenmaß|Rør|Sofá|está|Møre|ère|créées|Rohr Ø½ für Öl"
     "|DüsenÖl|diámetro|Tuyau Ø12|Schraube – groß|Preis/m³|TÜV|n°5|±5µm|Citroën|São João|CÂBLE"
 )
 
@@ -63,19 +66,19 @@ def test_another_code_page_is_asked_and_offered(text, encoding):
     assert names(convert(content, {"encoding": encoding})) == f"Bolt|{text}"
 
 
-def test_many_words_prove_a_code_page():
+def test_another_alphabet_is_asked_with_the_detected_encoding_first():
     text = (
         "Болт оцинкованный|Гайка шестигранная|Шайба плоская|Винт самонарезающий|Кабель медный|Труба стальная"
         "|Ключ гаечный|Молоток слесарный|Сверло спиральное|Лента изоляционная|Краска белая|Замок навесной"
     )
-    result = convert(listed(text).encode("cp1251"))
-    assert (names(result), result.report.questions) == (text, [])
+    (question,) = convert(listed(f"Bolt|{text}").encode("cp1251")).report.questions
+    assert (question.answers[0].value, question.answers[0].shows[0]) == ("cp1251", "Болт")
 
 
 @pytest.mark.parametrize("text", ["Câble", "Größe 5 €", POLISH, "Болт", "l’écrou"])
-@pytest.mark.parametrize("misread_as", [lambda data: data.decode("latin-1"), as_western])
+@pytest.mark.parametrize("misread_as", ["latin-1", "cp1252"])
 def test_text_that_was_encoded_twice(text, misread_as):
-    garbled = misread_as(text.encode())
+    garbled = text.encode().decode(misread_as, LENIENT)
     content = listed(f"Bolt|{garbled}")
     result = convert(content)
     assert (names(result), [question.option for question in result.report.questions]) == ("Bolt", ["garbled_text"])
@@ -94,3 +97,10 @@ def test_one_stray_byte_in_utf8_names_its_line():
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "latin-1"])
 def test_a_configured_encoding_is_believed(encoding):
     assert names(convert(listed("é\x81|x").encode(encoding), {"encoding": encoding})) == "é\x81|x"
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("Größe", "cp850"), (POLISH, "cp1250"), ("Болт|Гайка", "cp1251")])
+def test_a_probe_proposes_no_encoding_that_is_in_doubt(text, encoding, tmp_path):
+    (tmp_path / "delivery").write_bytes(listed(f"Bolt|{text}").encode(encoding))
+    found = probe(InputFile(tmp_path / "delivery"), parse_transformer("articles", {}), Limits(), tmp_path)
+    assert found["reader"] == {"delimiter": ";"}

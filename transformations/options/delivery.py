@@ -19,7 +19,7 @@ class ReaderParameters(Reading):
     """How a file is read without an input format."""
 
     delimiter: CsvMark | None = Field(None, description="The column separator. Unset, it is detected.")
-    encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, that is Windows-1252.")
+    encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is detected.")
     quotechar: CsvMark | None = Field(None, description='The character around values. Unset, it is ".')
     escapechar: CsvMark | None = Field(None, description="The character before a quote inside a value, such as \\.")
 

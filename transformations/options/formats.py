@@ -166,7 +166,7 @@ class CsvParams(ValueReading, RowReading, TextReading):
     columns: Columns = [None]
     may_lose_columns: MayLoseColumns = False
     separator: CsvMark | None = Field(None, description="One character, or tab. Unset, it is detected.")
-    encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, that is Windows-1252.")
+    encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is detected.")
     skip_rows: SkipRows = None
     unique_columns: UniqueColumns = []
     ffill_columns: FillDown = []

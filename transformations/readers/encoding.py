@@ -1,27 +1,18 @@
-"""Turns a text file's bytes into UTF-8."""
+"""Turns a text file's bytes into UTF-8. Whether the result looks right is judged on the table, in `garbled`."""
 
 from __future__ import annotations
 
 import codecs
-import re
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass
 
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
-from transformations.readers.code_pages import WESTERN, as_western, judge_code_page
 
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32le",
-    codecs.BOM_UTF32_BE: "utf-32be",
-    codecs.BOM_UTF16_LE: "utf-16le",
-    codecs.BOM_UTF16_BE: "utf-16be",
-}
-# Files declared as Latin-1 hold Windows' € and curly quotes more often than control characters.
-MEANS_WESTERN = {WESTERN, "iso8859-1"}
-# Other programs write these as their default, whatever the file is.
-SAYS_NOTHING = {"utf-8", "utf-8-sig", "ascii"}
-SAMPLE_LINES = 2_000
-FOREIGN_BYTE = re.compile(rb"[\x80-\xff]")
+WESTERN = "cp1252"
+# Other programs write the first three whatever the file is, and their Latin-1 holds Windows' € and quotes.
+MEANT = {"utf-8": None, "utf-8-sig": None, "ascii": None, "iso8859-1": WESTERN}
+DETECTED_BYTES = 500_000  # the detector reads only a few megabytes a second
 
 
 @dataclass(frozen=True)
@@ -29,62 +20,53 @@ class Decoded:
     utf8: bytes
     encoding: str
     is_detected: bool = False
-    stray_line: int | None = None  # the first line that is not UTF-8, where most of the text is
-    rivals: dict[str, list[str]] = field(default_factory=dict)  # if in doubt: some words, in each likely encoding
-    doubtful_line: int = 0
+    foreign_line: int | None = None  # the first line that is not UTF-8
 
 
 def decode(data: bytes, configured: str | None) -> Decoded:
-    for mark, encoding in MARKS.items():
-        if data.startswith(mark):
-            return Decoded(_recoded(data[len(mark) :], encoding), encoding)
-    asked = codecs.lookup(configured or "utf-8").name
+    stated = codecs.lookup(configured or "utf-8").name
+    if (marked := json.detect_encoding(data)) in ("utf-16", "utf-32"):
+        return Decoded(_recoded(data, marked), marked)
     # UTF-16 of plain letters is valid UTF-8 too, but no text has zero bytes.
-    if asked.startswith(("utf-16", "utf-32")) and b"\0" in data:
-        return Decoded(_recoded(data, asked), asked)
+    if stated.startswith(("utf-16", "utf-32")) and b"\0" in data:
+        return Decoded(_recoded(data, stated), stated)
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
         if not data.isascii():
             data.decode()
     except UnicodeDecodeError as error:
-        return _decode_other(data, asked, error.start)
+        believed = MEANT.get(stated, stated)
+        encoding = believed or detected(data[max(error.start - 1_000, 0) : error.start + DETECTED_BYTES], b"de")
+        return Decoded(_recoded(data, encoding), encoding, not believed, line_at(data, error.start))
     return Decoded(data, "utf-8")
 
 
-def _decode_other(data: bytes, asked: str, stray: int) -> Decoded:
-    if asked not in SAYS_NOTHING | MEANS_WESTERN:
-        return Decoded(_recoded(data, asked), asked)
-    sample = _foreign_lines(data)
-    as_utf8 = sample.decode(errors="replace")
-    if 2 * as_utf8.count("\ufffd") <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
-        return Decoded(_recoded(data, WESTERN), WESTERN, stray_line=_line_of(data, stray))
-    if asked in MEANS_WESTERN:
-        return Decoded(_recoded(data, WESTERN), WESTERN)
-    encoding, rivals, word = judge_code_page(sample)
-    line = _line_of(data, max(data.find(word), 0)) if rivals else 0
-    return Decoded(_recoded(data, encoding), encoding, is_detected=True, rivals=rivals, doubtful_line=line)
+def detected(data: bytes, country: bytes | None = None) -> str:
+    """Told a Western country, the detector no longer takes a few accents for another alphabet."""
+    from chardetng_py import detect  # type: ignore[import-untyped]
+
+    return codecs.lookup(detect(data, tld=country).replace("windows-874", "cp874").replace("Shift_JIS", "cp932")).name
+
+
+def _as_latin_1(error: UnicodeError) -> tuple[str | bytes, int]:
+    """As in browsers, the five bytes that Windows-1252 leaves out stand for themselves."""
+    if isinstance(error, UnicodeEncodeError):
+        return error.object[error.start : error.end].encode("latin-1"), error.end
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("latin-1"), error.end
+
+
+codecs.register_error(LENIENT := "sdm.latin-1", _as_latin_1)
 
 
 def _recoded(data: bytes, encoding: str) -> bytes:
     try:
-        return (as_western(data) if encoding == WESTERN else data.decode(encoding)).encode()
+        return data.decode(encoding, LENIENT if encoding == WESTERN else "strict").encode()
     except UnicodeError:
         raise Misfit(Message("not_valid_text", encoding=encoding)) from None
 
 
-def _foreign_lines(data: bytes) -> bytes:
-    """Lines that are not plain ASCII, from all over the file."""
-    lines: list[bytes] = []
-    position, stride = 0, len(data) // SAMPLE_LINES if len(data) > 500 * SAMPLE_LINES else 0
-    while len(lines) < 10 * SAMPLE_LINES and (found := FOREIGN_BYTE.search(data, position)):
-        start = max(data.rfind(b"\n", position, found.start()) + 1, found.start() - 200, position)
-        end = data.find(b"\n", found.start(), found.start() + 2_000) + 1 or found.start() + 2_000
-        lines.append(data[start:end])
-        position = max(end, data.find(b"\n", start + stride, start + stride + 2_000) + 1)
-    return b"".join(lines)
-
-
-def _line_of(data: bytes, position: int) -> int:
+def line_at(data: bytes, position: int) -> int:
     return (data.count(b"\n", 0, position) or data.count(b"\r", 0, position)) + 1
 
 

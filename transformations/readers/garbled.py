@@ -1,21 +1,23 @@
-"""Text that was decoded wrongly, here or before it came: CÃ¢ble for Câble."""
+"""Text that looks wrongly decoded, here or before it came: £¹cznik for Łącznik, CÃ¢ble for Câble."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
+import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.names import distinct
-from transformations.readers.code_pages import as_western, western_bytes
+from transformations.readers.encoding import LENIENT, WESTERN, Decoded, detected, line_at
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.table import Table
 
-FOLLOWER = f"[\x80-\x9f{as_western(bytes(range(0x80, 0xC0)))}]"
+FOLLOWER = f"[\x80-\x9f{bytes(range(0x80, 0xC0)).decode(WESTERN, 'ignore')}]"
 # UTF-8 read as Western text. Letters that often stand before a sign, as in Ø½ or CAFÉ®, only count in runs.
 MISREAD = (
     f"[Â-ÅÈËÎ-Ñ]{FOLLOWER}|(?:[âï]{FOLLOWER}|á[º»]|ðŸ{FOLLOWER}){FOLLOWER}"
@@ -23,9 +25,68 @@ MISREAD = (
 )
 SUSPECT = f"{MISREAD}|[\x80-\x9f]|[√├][^\\x00-\x7f]"
 
+SMALL, CAPITAL = "a-zß-öø-ÿœšž", "A-ZÀ-ÖØ-ÞŒŠŽŸ"
+LETTER = f"[{SMALL}{CAPITAL}]"
+# What no Western word has: signs or capitals within it, rare letters, and accents of two languages.
+NOT_WESTERN = (
+    f"[\x80-\x9fƒˆ˜¤¦¨¯¸¬¶]|{LETTER}[‚„†‡‰‹›¡¢£¥§©«±¹¿÷”“]+[{SMALL}]"
+    f"|[{SMALL}][³¾¼][{SMALL}]{{2}}|^[†‡‰£¥³¹¾][{SMALL}]{{3}}|{LETTER}{{2}}[‚‡‰§¹]$|[{SMALL}]{{3}}[³¿]$"
+    f"|[{SMALL}][À-ÖÙ-ÞŒŠŽŸ](?![{SMALL}])|{LETTER}[ŠŽŸ]"
+    "|[ðþýÿÐÞÝšž]|Ê$|[a-z]Ê|Ÿ[a-z]|Ž[b-df-hj-np-tv-z]|[œŒ](?![uUiIdDnNlL])|õ(?!e)|ãe?[b-df-hj-np-rtv-z]"
+    "|[À-ÖØ-öø-ÿ]{4}|^[À-ÖØ-öø-ÿ]{3}$|(?:[aou]|ei|ie)á|^è(?!re)[a-z]{2}|[aeoy]è|è[aeiou]|[a-z]ø[íeia]$"
+    "|[øèìù].*[áí]|[áí].*[øèìù]"
+)
+WORD = re.compile("[A-Za-z\x80-\U0010ffff]+")
+OFFERED = ("cp850", "mac_roman", "cp1250", "cp1251", WESTERN)  # the detector knows neither DOS nor Mac
+
+
+def settle_text(table: Table, text: Decoded, label: str, context: Context) -> Table:
+    """For a table that was read from this text."""
+    if text.is_detected:
+        texts = [arrays.texts(list(table.columns)), *(column.text for column in table.columns.values())]
+        if context.reading(label).garbled_text != "keep" and (words := doubtful_words(texts, text.encoding)):
+            return _ask_for_encoding(table, text, words, context)
+        other = Message("encoding_assumed.detected", encoding=text.encoding)
+        context.report.tell(Message("encoding_assumed") if text.encoding == WESTERN else other)
+    if text.encoding == WESTERN or text.encoding.startswith("utf"):
+        return settle_garbled_text(table, label, context, text.foreign_line)
+    return table
+
+
+def doubtful_words(texts: Iterable[Text], encoding: str) -> list[str]:
+    """The words that cast doubt on a detected encoding. Only a Western one is trusted, and only if they read well."""
+    values = " ".join(value for text in texts for value in _values(text, _accented(text)))
+    words = [word for word in dict.fromkeys(WORD.findall(values)) if not word.isascii()]
+    if encoding != WESTERN:
+        return words
+    words = [word for word in words if not re.search(MISREAD, word)]
+    odd = [word for word in words if re.search(NOT_WESTERN, word)]
+    # A few foreign names in a long list are no sign of another encoding.
+    return odd + [word for word in words if word not in odd] if len(odd) * 10 > len(words) else []
+
+
+def _ask_for_encoding(table: Table, text: Decoded, words: list[str], context: Context) -> Table:
+    supplied = [word.encode(text.encoding, LENIENT) for word in words]
+    answers = [
+        Answer(name, Message("answer.encoding", encoding=name), [word.decode(name, LENIENT) for word in supplied[:3]])
+        for name in dict.fromkeys((detected(b" ".join(supplied)), text.encoding, *OFFERED))
+        if name == WESTERN or "\ufffd" not in b" ".join(supplied).decode(name, "replace")
+    ]
+    in_header = np.full(len(table), not "".join(table.columns).isascii())
+    rows = np.logical_or.reduce([in_header, *(_accented(column.text) for column in table.columns.values())])
+    message = Message("encoding_unclear", value=words[0], line=line_at(text.utf8, text.utf8.find(words[0].encode())))
+    question = Question(message, "encoding", answers)
+    if not len(table):
+        context.report.ask(question)
+    return context.set_aside(table, rows, question)
+
+
+def _accented(text: Text) -> Mask:
+    return ~arrays.as_mask(pc.string_is_ascii(text))
+
 
 def settle_garbled_text(table: Table, label: str, context: Context, stray_line: int | None = None) -> Table:
-    """`stray_line` is the first line that is not UTF-8, in a file whose other text is."""
+    """`stray_line` is the first line that is not UTF-8, in a file that was read as Western text."""
     choice = context.reading(label).garbled_text
     if choice == "keep":
         return table
@@ -72,7 +133,7 @@ def repaired(text: str) -> str:
 
 def _as_utf8(found: re.Match[str]) -> str:
     try:
-        return western_bytes(found[0]).decode()
+        return found[0].encode(WESTERN, LENIENT).decode()
     except UnicodeError:
         return found[0]
 

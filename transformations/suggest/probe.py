@@ -7,6 +7,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+import pyarrow.compute as pc
+
 from transformations.context import Context
 from transformations.limits import Limits
 from transformations.masterdata.options import TransformerConfig
@@ -15,7 +17,9 @@ from transformations.options.delivery import CSV_PARAMETERS, ReaderParameters
 from transformations.plan import Delivery
 from transformations.readers.csv.records import NO_SEPARATOR
 from transformations.readers.delivery import read_delivery
+from transformations.readers.encoding import Decoded
 from transformations.readers.file import InputFile
+from transformations.readers.garbled import doubtful_words
 from transformations.readers.match import OpenFile
 from transformations.table import arrays
 from transformations.table.table import Table
@@ -68,9 +72,17 @@ def sample_values(text: arrays.Text) -> list[str]:
     return list(dict.fromkeys(values))[:SAMPLE_VALUES]
 
 
+def _is_in_doubt(text: Decoded) -> bool:
+    """A proposed encoding passes for a person's word, so it would silence the question."""
+    if not text.is_detected:
+        return False
+    lines = pc.split_pattern(arrays.texts([text.utf8.decode()]), "\n").flatten()
+    return bool(doubtful_words([lines], text.encoding))
+
+
 def _suggest_reader(file: OpenFile, configured: ReaderParameters) -> dict[str, str]:
     decoded = file.csv.text(configured.encoding)
-    reader = {"encoding": decoded.encoding.removesuffix("le").removesuffix("be")}
+    reader = {} if _is_in_doubt(decoded) else {"encoding": decoded.encoding}
     head = file.csv.head(configured.encoding, None)
     separator = head.best_layout(configured.delimiter, []).dialect.separator
     if separator != NO_SEPARATOR:

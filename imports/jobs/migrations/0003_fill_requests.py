@@ -4,8 +4,15 @@ from django.db import migrations
 
 BATCH = 200
 # Corrections name rows by their number, so a replay must not leave out rows that the first run counted.
-KEPT = ("totals", "headings", "units_row", "second_table", "struck_out", "garbled_text")
-EARLIER_READING = [*({"option": option, "value": "keep"} for option in KEPT), {"option": "has_header", "value": True}]
+KEPT = (
+    *("totals", "headings", "units_row", "second_table", "incomplete_rows", "quoted_lines"),
+    *("struck_out", "long_numbers", "garbled_text"),
+)
+EARLIER_READING = [
+    *({"option": option, "value": "keep"} for option in KEPT),
+    {"option": "has_header", "value": True},
+    {"option": "unsaved_formulas", "value": "empty"},
+]
 GONE = 0  # the id of nothing
 
 
@@ -39,6 +46,12 @@ def with_assumed_point(report):
     return report | {"conventions": report["conventions"] | {f"{step}:file:plain_mark": ["."] for step in steps}}
 
 
+def earlier_reading(report):
+    """Where such a job assumed Windows-1252, its replays must not detect something else."""
+    assumed = any(notice["code"] == "encoding_assumed" for notice in report.get("notices", []))
+    return [*EARLIER_READING, {"option": "encoding", "value": "cp1252"}] if assumed else EARLIER_READING
+
+
 def fill(apps, schema_editor):
     jobs = apps.get_model("jobs", "Job").objects
     jobs.exclude(status="queued").update(due_at=None)
@@ -51,7 +64,7 @@ def fill(apps, schema_editor):
                 changes["plan"] = {} if job.subject_id else job.plan
                 changes["report"] = {"proposal" if key == "look" else key: found for key, found in job.report.items()}
             elif job.plan and job.results_folder:
-                changes["plan"] = job.plan | {"answers": EARLIER_READING}
+                changes["plan"] = job.plan | {"answers": earlier_reading(job.report)}
                 changes["report"] = with_assumed_point(job.report)
             jobs.filter(pk=job.pk).update(**changes)
 

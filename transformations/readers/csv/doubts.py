@@ -1,4 +1,4 @@
-"""What the lines of a CSV file leave in doubt: its encoding, lines that end too soon, and quotes around whole rows."""
+"""What the lines of a CSV file leave in doubt: a lone name on top, short lines, and quotes around whole rows."""
 
 from __future__ import annotations
 
@@ -12,28 +12,12 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.readers.cell_kinds import VALUE_KINDS, Kind, column_kinds, in_a_line, is_column_name, kind_of
 from transformations.readers.csv.layout import Layout
-from transformations.readers.encoding import Decoded
 from transformations.readers.odd_rows.body import Body, Cells
-from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.table import Table
 
 JUDGED_ROWS = 2_000  # more short rows than this, and leaving out empty cells is the file's habit
 DECIMALS = re.compile(r"-?[0-9]+[.,][0-9]+")
-
-
-def settle_encoding(table: Table, text: Decoded, label: str, context: Context) -> Table:
-    if not text.rivals or context.reading(label).garbled_text == "keep":
-        if text.is_detected:
-            detected = Message("encoding_assumed.detected", encoding=text.encoding)
-            context.report.tell(Message("encoding_assumed") if text.encoding == "cp1252" else detected)
-        return table
-    rows = np.full(len(table), not "".join(table.columns).isascii())
-    for column in table.columns.values():
-        rows |= arrays.found(column.text, r"[^\x00-\x7f]")
-    answers = [Answer(name, Message("answer.encoding", encoding=name), words) for name, words in text.rivals.items()]
-    message = Message("encoding_unclear", value=text.rivals[text.encoding][0], line=text.doubtful_line)
-    return context.set_aside(table, rows, Question(message, "encoding", answers))
 
 
 def ask_if_one_column(layout: Layout, context: Context) -> None:

@@ -12,15 +12,14 @@ from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
 from transformations.options.formats import CsvParams
 from transformations.options.reading import RowReading
-from transformations.readers.code_pages import WESTERN
 from transformations.readers.csv.body import read_body
-from transformations.readers.csv.doubts import ask_if_one_column, settle_encoding
+from transformations.readers.csv.doubts import ask_if_one_column
 from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
 from transformations.readers.file import InputFile, unsupported
 from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start, trust_header
-from transformations.readers.garbled import is_garbled, repaired, settle_garbled_text
+from transformations.readers.garbled import is_garbled, repaired, settle_text
 from transformations.readers.header import Spellings, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
 from transformations.table.table import Table
@@ -89,11 +88,7 @@ class CsvFile:
         table = read_body(head.data, replace(layout, dialect=dialect), self.sheet, context)
         if layout.dialect.separator == ",":
             context.comma_separated.add(self.sheet)
-        table = settle_odd_rows(table, self.sheet, context)
-        table = settle_encoding(table, text, self.sheet, context)
-        if text.encoding != WESTERN and not text.encoding.startswith("utf"):
-            return table
-        return settle_garbled_text(table, self.sheet, context, text.stray_line)
+        return settle_text(settle_odd_rows(table, self.sheet, context), text, self.sheet, context)
 
 
 def _with_repaired_top(head: Head) -> Head:

@@ -1,0 +1,28 @@
+"""A stored job's replay reads the rows that its first run read."""
+
+from importlib import import_module
+
+import pytest
+
+from tests.engine.helpers import convert, rows
+from transformations.options.reading import Reading, ValueReading
+
+migration = import_module("imports.jobs.migrations.0003_fill_requests")
+
+
+def test_every_question_about_rows_and_cells_is_answered():
+    answered = {answer["option"]: answer["value"] for answer in migration.EARLIER_READING}
+    assert set(answered) == set(Reading.model_fields) - set(ValueReading.model_fields)
+    assert Reading.model_validate(answered).model_dump(exclude_none=True) == answered
+
+
+@pytest.mark.parametrize("last", ["A3;3,50", "Total;;3,00", "Seile;;", "sku;name;price"])
+def test_no_row_is_left_out(last):
+    result = convert(f"sku;name;price\nA1;Bolt;1,00\nA2;Nut;2,00\n{last}\n", answers=migration.EARLIER_READING)
+    assert (len(rows(result)), result.report.questions) == (4, [])
+
+
+def test_an_assumed_encoding_stays():
+    content = "sku;name\n1;Болт оцинкованный и гайка шестигранная\n".encode("cp1251")
+    answers = migration.earlier_reading({"notices": [{"code": "encoding_assumed"}]})
+    assert rows(convert(content, answers=answers))[1] == content.decode("cp1252").splitlines()[1].split(";")
