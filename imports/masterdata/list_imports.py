@@ -1,6 +1,6 @@
 """A list's imports: how their plan is made, and how they publish, hold or give way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Self
@@ -31,6 +31,8 @@ from transformations.options.answers import GivenAnswer
 
 LIST_DELETED = Message("list_deleted")
 SUPERSEDED = Message("superseded")
+# Channels add theirs. Each says why a person should see these files before they are published, or gives "".
+DOUBTS_ABOUT_FILES: list[Callable[[Job, MasterDataList, Sequence[InputFile]], str]] = []
 
 
 class ListRequest(JobRequest):
@@ -105,12 +107,14 @@ class ListImport(ListRequest):
                 report["notices"].append(vars(Notice(SUPERSEDED.code, SUPERSEDED, 1, [])))
                 attempt.finish(Status.DONE, report, publication=Publication.SUPERSEDED)
                 return
+            doubt = next(filter(None, (find(job, master_list, files) for find in DOUBTS_ABOUT_FILES)), "")
             with (
                 default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
                 publishing.drafted(master_list, delivery, self.frozen_rules, report["rows"], attempt.id) as version,
                 self.locked() as current,
             ):
                 if current and current.live_id == version.previous_id and current.newest_submission < job.pk:
+                    version.held_because = doubt or version.held_because
                     self._end(attempt, report, current, version)
                     return
 
