@@ -18,9 +18,9 @@ from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
 
 from imports.accounts.access import scoped
-from imports.accounts.scoped_admin import ScopedAdmin
+from imports.configuration.history.conflicts import ConflictAdmin
 from imports.configuration.history.differences import differences
-from imports.configuration.history.documents import Document, Documents
+from imports.configuration.history.documents import Document
 from imports.configuration.history.forms import CopyForm
 from imports.configuration.history.recording import changes_by
 from imports.configuration.models import Revision
@@ -28,9 +28,7 @@ from imports.configuration.models import Revision
 REVISIONS_A_PAGE = 20
 
 
-class HistoryAdmin(ScopedAdmin):
-    documents: Documents
-
+class HistoryAdmin(ConflictAdmin):
     def get_urls(self) -> list[URLPattern]:
         routes: dict[str, tuple[str, Any]] = {
             "all_history": ("history/", self.all_history_view),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from imports.columns import storable
+from imports.configuration.history.documents import exact
 
 VISIBLE = str.maketrans("\t\n\r", "⇥↵␍")
 USERS_KEYS = ("values", "columns", "replace_nan")  # the keys under these are data, not names of options
@@ -26,7 +27,7 @@ class Difference:
 
 
 def differences(before: Any, after: Any, labels: tuple[str, ...] = (), key: str = "") -> Iterator[Difference]:
-    if _exact(before) == _exact(after):
+    if exact(before) == exact(after):
         return
     if isinstance(before, dict) and isinstance(after, dict):
         for name in {**before, **after}:
@@ -51,7 +52,7 @@ def differences(before: Any, after: Any, labels: tuple[str, ...] = (), key: str 
 def _list_differences(before: list[Any], after: list[Any], labels: tuple[str, ...], key: str) -> Iterator[Difference]:
     """An entry is paired with an equal one, or else with the next of the same name or type."""
     partners: dict[int, int] = {}
-    for identity in (_exact, _name):
+    for identity in (exact, _name):
         paired = set(partners.values())
         free: dict[str, list[int]] = {}
         for old, entry in enumerate(before):
@@ -116,7 +117,3 @@ def _name(entry: Any) -> str:
 
 def _label(key: str) -> str:
     return key.replace("_", " ").capitalize()
-
-
-def _exact(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)

@@ -1,5 +1,6 @@
 """A format, project or list as one JSON document. History, restore, duplicate, export and import all use it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,13 @@ class Documents:
     def of(self, row: Any) -> Document:
         return {key: getattr(row, key) for key in self.keys}
 
+    def locked(self, pk: int) -> Any:
+        """The row or None. Until the transaction ends, nobody else can change its document."""
+        row = self.model.objects.select_for_update().filter(pk=pk).order_by("pk").first()
+        if row and "steps" in self.keys:
+            list(row.steps.select_for_update().values_list("pk"))
+        return row
+
     def save(self, row: Any, document: Document) -> list[str]:
         """Validates, then saves all of it or nothing. Returns remarks for the user; raises ValidationError."""
         for key, value in document.items():
@@ -47,6 +55,11 @@ class Documents:
             setattr(row, key, value)
         save_checked(row)
         return []
+
+
+def exact(value: Any) -> str:
+    """For comparing, because to Python 2 equals 2.0."""
+    return json.dumps(value, sort_keys=True)
 
 
 def save_checked(row: Any) -> None:

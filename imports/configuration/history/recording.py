@@ -1,6 +1,5 @@
 """Writes a Revision whenever a configuration is saved or deleted, by whatever way, in the same transaction."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,7 +10,7 @@ from uuid import uuid4
 from django.db.models.signals import post_save, pre_delete
 from django.http import HttpRequest, HttpResponse
 
-from imports.configuration.history.documents import Documents
+from imports.configuration.history.documents import Documents, exact
 from imports.configuration.models import Revision
 
 # A word in the name of the view that made the change, and what the history then says.
@@ -78,7 +77,7 @@ def record(documents: Documents, pk: int, *, deleted: bool = False, even_if_same
     earlier = list(Revision.objects.filter(kind=documents.kind, object_id=pk)[:2])
     if earlier and earlier[0].change_id == change.id:
         earlier.pop(0).delete()
-    if earlier and not even_if_same and _state(earlier[0].deleted, earlier[0].content) == _state(deleted, content):
+    if earlier and not even_if_same and exact([earlier[0].deleted, earlier[0].content]) == exact([deleted, content]):
         return
     user, way = change.who_and_how()
     Revision.objects.create(
@@ -91,8 +90,3 @@ def record(documents: Documents, pk: int, *, deleted: bool = False, even_if_same
         way=way,
         change_id=change.id,
     )
-
-
-def _state(deleted: bool, content: Any) -> str:
-    """As text, because to Python 2 equals 2.0."""
-    return json.dumps([deleted, content], sort_keys=True)

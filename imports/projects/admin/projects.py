@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedInline
 from imports.configuration.history.admin import HistoryAdmin
+from imports.configuration.step_rows import StepRows
 from imports.files.models import Upload
 from imports.jobs.intake import submit
 from imports.projects.forms import ProjectForm, StepForm
@@ -25,6 +26,7 @@ from imports.projects.runs import ProjectRun
 class StepInline(ScopedInline):
     model = Step
     form = StepForm
+    formset = StepRows
     classes = ["sdm-steps"]
 
     class Media:
