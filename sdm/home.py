@@ -70,7 +70,9 @@ def overview(user: Visitor) -> dict[str, Any]:
 
 
 def _group(jobs: QuerySet[Job]) -> Group:
-    return Group(list(jobs.select_related("organization")[:SHOWN_JOBS]), jobs.count())
+    return Group(
+        list(jobs.select_related("organization").defer(None).defer("request_json", "plan")[:SHOWN_JOBS]), jobs.count()
+    )
 
 
 def _chart(jobs: QuerySet[Job], days: list[date]) -> dict[str, Any]:

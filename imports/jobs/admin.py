@@ -132,7 +132,7 @@ class JobAdmin(ScopedAdmin):
     def download_view(self, request: HttpRequest, pk: int, name: str) -> HttpResponseBase:
         job = self.get_or_404(request, pk)
         try:
-            return results.download(job, name)
+            return results.download(job, name, for_spreadsheets=True)
         except Refusal as refusal:
             self.message_user(request, str(refusal), messages.ERROR)
             return redirect(job)

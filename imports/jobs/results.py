@@ -38,7 +38,7 @@ def custom_outputs(job: Job) -> list[str]:
     return [f"{output['name']}.{output['file_type']}" for output in job.plan.get("outputs", [])]
 
 
-def download(job: Job, name: str) -> StreamingHttpResponse:
+def download(job: Job, name: str, *, for_spreadsheets: bool = False) -> StreamingHttpResponse:
     """`output` or `rejected` as .csv or .xlsx, or a custom output. Raises Refusal if a sheet cannot hold the table."""
     if not has_output(job):
         raise Http404("This job has no output.")
@@ -52,13 +52,13 @@ def download(job: Job, name: str) -> StreamingHttpResponse:
         write, sources = WORKBOOKS[table]
         tables = [f"{job.results_folder}/{source}.parquet" for source in sources]
         return downloads.workbook_attachment(f"{job.results_folder}/{name}", write, tables, saved_as)
-    return downloads.csv_attachment(_csv_chunks(job, table), saved_as)
+    return downloads.csv_attachment(_csv_chunks(job, table, for_spreadsheets), saved_as)
 
 
 def download_upload(upload: Upload) -> StreamingHttpResponse:
     return downloads.attachment(upload.file.name, upload.name)
 
 
-def _csv_chunks(job: Job, table: str) -> Iterator[bytes]:
+def _csv_chunks(job: Job, table: str, for_spreadsheets: bool) -> Iterator[bytes]:
     with open_table(job, table) as file:
-        yield from written.csv_chunks(file)
+        yield from written.csv_chunks(file, for_spreadsheets=for_spreadsheets)

@@ -40,4 +40,4 @@ def export(version: ListVersion, extension: str) -> StreamingHttpResponse:
 
 def _csv_chunks(version: ListVersion) -> Iterator[bytes]:
     with version.open("version") as file:
-        yield from written.csv_chunks(file)
+        yield from written.csv_chunks(file, for_spreadsheets=True)

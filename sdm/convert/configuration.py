@@ -11,7 +11,7 @@ from typing import Any
 from transformations import ConfigError, InputFile, Limits, Plan, read_reference
 from transformations.messages.errors import JsonPath, Problem
 from transformations.messages.message import Message
-from transformations.options.checked_answers import DECLARED
+from transformations.options.checked_answers import answer_to
 from transformations.options.formats import file_type_of
 from transformations.options.parsing import parse_json
 from transformations.table.reference import References
@@ -64,15 +64,7 @@ def load_references(arguments: Namespace, plan: Plan, limits: Limits) -> Referen
 
 
 def _answer(question: str, text: str) -> dict[str, Any]:
-    """`question` is a question's id: its option, and after a colon its sheet, file or field."""
-    option, _, part = question.partition(":")
-    value = parse_json(text) if re.fullmatch("true|false|0|[1-9][0-9]{0,9}", text) else text
-    return {
-        "option": option,
-        "value": value,
-        "part": part,
-        "scope": "format" if option in DECLARED["format"] or not part else "field",
-    }
+    return answer_to(question, parse_json(text) if re.fullmatch("true|false|0|[1-9][0-9]{0,9}", text) else text)
 
 
 def _in_its_file(problem: Problem, files: dict[JsonPath, Path]) -> str:

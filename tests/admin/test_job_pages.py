@@ -50,7 +50,7 @@ def cells(workbook):
 def test_the_format_is_automatic_chosen_or_none(member, make_project, formats, choice, header, says):
     response = upload(member, make_project(), input_format=formats.get(choice, choice))
     job = run_here(Job.objects.get())
-    assert download(member, job, "output.csv").decode().splitlines()[0] == header
+    assert download(member, job, "output.csv").decode("utf-8-sig").splitlines()[0] == header
     assert says in member.get(response.url).text
 
 
@@ -82,9 +82,9 @@ def test_downloads(client_as, organization, make_project, make_job):
     job = make_job(project, ONE_BAD_ROW)
 
     assert (job.status, job.rows_read, job.rows_output, job.rows_rejected) == ("review", 2, 1, 1)
-    assert download(viewer, job, "output.csv").decode().splitlines() == ["sku,price", "007,1.5"]
+    assert download(viewer, job, "output.csv").decode("utf-8-sig").splitlines() == ["sku,price", "007,1.5"]
     assert download(viewer, job, "Für ERP.csv").decode().splitlines() == ["sku;price", "007;1,5"]
-    assert download(viewer, job, "rejected.csv").decode().splitlines()[1].endswith("008,ask us")
+    assert download(viewer, job, "rejected.csv").decode("utf-8-sig").splitlines()[1].endswith("008,ask us")
     assert cells(download(viewer, job, "output.xlsx"))[1][0] == "007"
     assert download(viewer, job, "output.xlsx") == download(viewer, job, "output.xlsx")
     assert "ask us" in cells(download(viewer, job, "rejected.xlsx"))[1]

@@ -88,7 +88,7 @@ def test_records_are_searched_filtered_paged_and_exported(client_as, master_list
     assert shown(partition="K2", q="k") == (40, "2")
     assert shown(partition="K2") == (81, "0")
     assert "=&lt;b&gt;1" in client.get(page_of(master_list, "records"), {"q": "<b>"}).text
-    export = client.get(page_of(master_list, "export", version.pk, "csv")).getvalue().decode()
+    export = client.get(page_of(master_list, "export", version.pk, "csv")).getvalue().decode("utf-8-sig")
     assert len(export.splitlines()) == 122
     assert client.get(page_of(master_list, "export", version.pk, "xlsx")).getvalue().startswith(b"PK")
 

@@ -35,7 +35,9 @@ def finish(client, job, action, proposal=None, **fields):
 
 
 def output(client, job):
-    return b"".join(client.get(f"{JOBS}{job.pk}/download/output.csv/").streaming_content).decode().splitlines()
+    return (
+        b"".join(client.get(f"{JOBS}{job.pk}/download/output.csv/").streaming_content).decode("utf-8-sig").splitlines()
+    )
 
 
 def test_a_member_runs_the_previewed_choices_once_and_cannot_save(client_as, make_project):

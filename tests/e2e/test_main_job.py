@@ -45,7 +45,12 @@ def test_the_printed_login_leads_to_finished_examples(anonymous_page, service):
         page.goto(f"/admin/jobs/job/{job}/change/")
         expect(page.locator("#format")).to_contain_text("Read with")
         first_cell = page.locator("#output td").first.inner_text()
-        assert download(page, "#output", "Download CSV").read_text().splitlines()[1].startswith(f"{first_cell},")
+        assert (
+            download(page, "#output", "Download CSV")
+            .read_text("utf-8-sig")
+            .splitlines()[1]
+            .startswith(f"{first_cell},")
+        )
 
 
 def test_from_a_new_format_to_the_download(page, tmp_path):
@@ -84,8 +89,11 @@ def test_from_a_new_format_to_the_download(page, tmp_path):
     page.get_by_role("button", name="Upload and run").click()
     expect(page.locator("h1 .sdm-status")).to_have_text("Needs review")
     expect(page.locator("#format")).to_contain_text("Read with Goods and costs")
-    assert download(page, "#output", "Download CSV").read_text().splitlines() == ["sku,Label,cents", "007,Säge,1999"]
-    assert "on request" in download(page, "#rejected", "Download CSV").read_text()
+    assert download(page, "#output", "Download CSV").read_text("utf-8-sig").splitlines() == [
+        "sku,Label,cents",
+        "007,Säge,1999",
+    ]
+    assert "on request" in download(page, "#rejected", "Download CSV").read_text("utf-8-sig")
 
     page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Accept").click()

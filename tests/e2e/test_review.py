@@ -48,7 +48,7 @@ def test_from_rejected_rows_to_a_clean_next_delivery(page, session):
         expect(page.get_by_role("button", name=f"Drop row {number}")).to_be_hidden()
     page.get_by_role("button", name="Apply corrections").click()
     page.get_by_role("link", name="Go to the output").click()
-    assert session.download(job, "output.csv").decode().split() == ["sku,cents", "A,1999", "B,250", "C,300"]
+    assert session.download(job, "output.csv").decode("utf-8-sig").split() == ["sku,cents", "A,1999", "B,250", "C,300"]
 
     page.wait_for_load_state()
     page.locator("#output td").first.focus()
@@ -59,7 +59,7 @@ def test_from_rejected_rows_to_a_clean_next_delivery(page, session):
 
     later = session.upload(project, "later.csv", b"sku;Preis\nB;on request\n")
     assert session.outcome(later) == "done"
-    assert session.download(later, "output.csv").decode().split() == ["sku,cents", "B,250"]
+    assert session.download(later, "output.csv").decode("utf-8-sig").split() == ["sku,cents", "B,250"]
 
 
 def test_of_several_fixes_of_one_cell_at_once_one_is_saved_and_the_others_are_told(session):

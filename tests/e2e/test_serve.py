@@ -21,7 +21,7 @@ def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
         project = session.add_project("Prices", AS_NUMBER)
         job = session.upload(project, "prices.csv", PRICES)
         assert session.outcome(job) == "done"
-        assert session.download(job, "output.csv").decode().splitlines() == ["sku,price", "007,1.5"]
+        assert session.download(job, "output.csv").decode("utf-8-sig").splitlines() == ["sku,price", "007,1.5"]
         assert not (service.data_folder / "broker.sqlite3").exists()
 
         wait_for(lambda: b"1 worker is running" in session.get("/admin/"), "the worker's sign of life")

@@ -39,3 +39,10 @@ def checked_answer(answer: GivenAnswer) -> GivenAnswer:
         given = answer.value if isinstance(answer.value, str) else json.dumps(answer.value, default=str)
         message = Message("wrong_answer", value=given, option=answer.option, problem=error.problems[0].message)
         raise Invalid(message, "value") from None
+
+
+def answer_to(question_id: str, value: Any) -> dict[str, Any]:
+    """An answer as a plan has it. A question's id is its option, and after a colon its sheet, file or field."""
+    option, _, part = question_id.partition(":")
+    scope = "format" if option in DECLARED["format"] or not part else "field"
+    return {"option": option, "value": value, "part": part, "scope": scope}
