@@ -10,6 +10,7 @@ from django.db.models import Model
 
 from imports.accounts.models import Organization
 from imports.configuration.history.recording import changes_by
+from imports.configuration.steps import parse_steps, replace_steps
 from imports.deliveries.receiving import receive
 from imports.files.models import InputFormat
 from imports.jobs.models import Channel, Job
@@ -18,7 +19,6 @@ from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
-from imports.projects.steps import parse_steps, replace_steps
 
 
 @transaction.atomic

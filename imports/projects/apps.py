@@ -12,7 +12,7 @@ class ProjectsConfig(AppConfig):
         from imports.files.models import InputFormat
         from imports.projects.format_names import follow_new_name
         from imports.projects.history import track_projects
-        from imports.projects.steps import mappings_in
+        from imports.projects.models import mappings_in
 
         track_projects()
         KEEPERS.append(mappings_in)

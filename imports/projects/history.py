@@ -6,9 +6,9 @@ from django.db.models.signals import m2m_changed, post_delete, post_save, pre_de
 
 from imports.configuration.history.documents import Document, Documents, save_checked
 from imports.configuration.history.recording import record, track
+from imports.configuration.steps import numbering_steps, parse_steps, replace_steps
 from imports.files.models import OutputFormat
 from imports.projects.models import Project, Step
-from imports.projects.steps import numbering_steps, parse_steps, replace_steps
 from transformations.names import quote
 
 

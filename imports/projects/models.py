@@ -1,14 +1,13 @@
 """Projects and their steps. They keep the label `jobs`, which is in their tables' names and the admin's addresses."""
 
-from typing import Any
-
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
-from imports.configuration.configured import Configured
+from imports.configuration.steps import OrderedStep
 from imports.files.models import OutputFormat
-from transformations.options.steps import STEP_TYPES
+from transformations.suggest.mapped import pairs_in_step
+from transformations.suggest.mappings import Pair
 
 
 class Project(OrganizationOwned):
@@ -28,33 +27,16 @@ class Project(OrganizationOwned):
         return self.name
 
 
-def step_types() -> dict[str, str]:
-    """A function, so that a new type needs no migration."""
-    return {name: name.capitalize() for name in STEP_TYPES}
-
-
-class Step(Configured):
+class Step(OrderedStep):
     project = models.ForeignKey(Project, on_delete=models.CASCADE, related_name="steps")
-    position = models.PositiveIntegerField(default=0)
-    type = models.CharField(
-        max_length=20,
-        choices=step_types,
-        help_text=_(
-            "Mapping chooses and renames columns. Normalization cleans and checks values. "
-            "Extraction takes new columns out of free text."
-        ),
-    )
 
+    owner_field = "project"
     organization_path = "project__organization"
-    option_models = STEP_TYPES
-    type_field = "type"
 
-    class Meta:
+    class Meta(OrderedStep.Meta):
         app_label = "jobs"
-        ordering = ["position", "pk"]
 
-    def __str__(self) -> str:
-        return self.get_type_display()
 
-    def as_json(self) -> dict[str, Any]:
-        return {"type": self.type, **self.params}
+def mappings_in(organization_id: int) -> list[Pair]:
+    steps = Step.objects.filter(project__organization_id=organization_id, type="mapping").order_by("-pk")
+    return [pair for step in steps for pair in pairs_in_step(step.params)]

@@ -9,10 +9,10 @@ from rest_framework import serializers
 
 from imports.api.errors import invalid
 from imports.api.serializers.strict import Id, Options, Strict
+from imports.configuration.steps import parse_steps, replace_steps
 from imports.files.models import InputFormat, OutputFormat
 from imports.masterdata.models import MasterDataList
-from imports.projects.models import Project, Step
-from imports.projects.steps import parse_steps, replace_steps
+from imports.projects.models import Project
 from transformations.options.steps import STEP_TYPES
 
 MAX_STEPS = 1000  # as many as the admin's form takes
@@ -70,7 +70,7 @@ class Steps(serializers.ListField):
     def to_representation(self, data: Any) -> list[dict[str, Any]]:
         return [step.as_json() for step in data.all()]
 
-    def run_validation(self, data: Any = serializers.empty) -> list[Step]:
+    def run_validation(self, data: Any = serializers.empty) -> list[dict[str, Any]]:
         return parse_steps(super().run_validation(data))
 
 

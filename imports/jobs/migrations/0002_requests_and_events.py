@@ -5,9 +5,9 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import imports.columns
+import imports.configuration.steps
 import imports.jobs.models
 import imports.jobs.requests
-import imports.projects.models
 
 
 class Migration(migrations.Migration):
@@ -136,7 +136,7 @@ class Migration(migrations.Migration):
             model_name="step",
             name="type",
             field=models.CharField(
-                choices=imports.projects.models.step_types,
+                choices=imports.configuration.steps.step_types,
                 help_text="Mapping chooses and renames columns. Normalization cleans and checks values. Extraction takes new columns out of free text.",
                 max_length=20,
             ),

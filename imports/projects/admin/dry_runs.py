@@ -18,6 +18,7 @@ from imports.accounts.access import Ability, scoped
 from imports.accounts.models import Organization
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.editor.fields import JsonTextField
+from imports.configuration.steps import in_step, numbering_steps, parse_steps
 from imports.files.models import InputFormat, Upload
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
@@ -25,7 +26,6 @@ from imports.jobs.previews import previews
 from imports.projects.admin.suggestions import accepted_steps
 from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.models import Project
-from imports.projects.steps import in_step, numbering_steps, parse_steps
 
 RECENT_UPLOADS = 15
 

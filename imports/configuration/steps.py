@@ -1,0 +1,126 @@
+"""The ordered steps of a project or list: their rows, checking them as JSON, and replacing the saved ones."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from imports.configuration.configured import Configured, ProblemError
+from transformations import ConfigError
+from transformations.messages.errors import Problem
+from transformations.messages.hints import suggestion
+from transformations.messages.message import Message
+from transformations.options.parsing import parse
+from transformations.options.steps import STEP_TYPES
+
+StepJson = dict[str, Any]
+# Higher apps add what a step may name in its organization, such as a list. Each takes that id and the step.
+CHECKS_ON_SAVING: list[Callable[[int, StepJson], list[Problem]]] = []
+
+
+def step_types() -> dict[str, str]:
+    """A function, so that a new type needs no migration."""
+    return {name: name.capitalize() for name in STEP_TYPES}
+
+
+class OrderedStep(Configured):
+    """A subclass adds the foreign key to its owner, with the related name `steps`."""
+
+    position = models.PositiveIntegerField(default=0)
+    type = models.CharField(
+        max_length=20,
+        choices=step_types,
+        help_text=gettext_lazy(
+            "Mapping chooses and renames columns. Normalization cleans and checks values. "
+            "Extraction takes new columns out of free text."
+        ),
+    )
+
+    option_models = STEP_TYPES
+    type_field = "type"
+    owner_field: ClassVar[str]
+
+    class Meta:
+        abstract = True
+        ordering = ["position", "pk"]
+
+    def __str__(self) -> str:
+        return self.get_type_display()
+
+    def clean(self) -> None:
+        organization_id = getattr(self.owner, "organization_id", None)
+        if organization_id and (problems := _problems_on_saving(organization_id, self.as_json())):
+            raise ValidationError({"params": [ProblemError(problem) for problem in problems]})
+
+    @property
+    def owner(self) -> Any:
+        return getattr(self, self.owner_field, None)
+
+    def as_json(self) -> StepJson:
+        return {"type": self.type, **self.params}
+
+
+def steps_of(owner: Any) -> list[StepJson]:
+    return [step.as_json() for step in owner.steps.all()] if owner and owner.pk else []
+
+
+def parse_steps(steps: Sequence[Any]) -> list[StepJson]:
+    """Raises ConfigError, with paths that begin at `steps`."""
+    parsed = [{**step, "type": str(step.get("type", ""))} if isinstance(step, dict) else {"type": ""} for step in steps]
+    _check_each(parsed, _problems)
+    return parsed
+
+
+def replace_steps(owner: Any, steps: Sequence[StepJson]) -> None:
+    """Call it in a transaction, with parsed steps. Raises ConfigError if one names what does not exist."""
+    _check_each(steps, lambda step: _problems_on_saving(owner.organization_id, step))
+    owner.steps.all().delete()
+    for position, step in enumerate(steps):
+        owner.steps.create(position=position, type=step["type"], params=_params(step))
+
+
+def _check_each(steps: Sequence[StepJson], check: Callable[[StepJson], list[Problem]]) -> None:
+    found = [(position, problem) for position, step in enumerate(steps) for problem in check(step)]
+    if found:
+        raise ConfigError([Problem(("steps", position, *each.path), each.message) for position, each in found])
+
+
+def _params(step: StepJson) -> dict[str, Any]:
+    return {key: value for key, value in step.items() if key != "type"}
+
+
+def _problems_on_saving(organization_id: int, step: StepJson) -> list[Problem]:
+    return [problem for check in CHECKS_ON_SAVING for problem in check(organization_id, step)]
+
+
+def _problems(step: StepJson) -> list[Problem]:
+    if step["type"] not in STEP_TYPES:
+        hint = suggestion(step["type"], list(STEP_TYPES))
+        return [Problem(("type",), Message("unknown_step_type", name=step["type"], suggestion=hint))]
+    try:
+        parse(STEP_TYPES[step["type"]], _params(step))
+    except ConfigError as error:
+        return error.problems
+    return []
+
+
+@contextmanager
+def numbering_steps() -> Iterator[None]:
+    """Says what `parse_steps()` refuses as a page does, which counts steps from 1."""
+    try:
+        yield
+    except ConfigError as error:
+        raise ValidationError(
+            [
+                in_step(int(problem.path[1]) + 1, ProblemError(Problem(problem.path[2:], problem.message)))
+                for problem in error.problems
+            ]
+        ) from None
+
+
+def in_step(number: int, error: ValidationError) -> str:
+    return _("Step {number}: {problem}").format(number=number, problem=" ".join(error.messages))
