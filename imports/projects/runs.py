@@ -9,8 +9,10 @@ from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Status
+from imports.projects.own_formats import is_shared, own_format
 from imports.projects.plans import ProjectRequest
 from transformations import InputFile, Refusal
+from transformations.messages.report import Report
 from transformations.readers.file import detect_type
 from transformations.suggest.formats.choices import Choices
 
@@ -29,9 +31,19 @@ class ProjectRun(ProjectRequest):
             if refusal.format is None:
                 with suppress(Refusal):  # the first refusal is the one to report
                     _find_way_to_read(attempt, files[0])
+            _find_own_format(attempt, files[0], Report(format=refusal.format, questions=refusal.questions))
             raise
+        _find_own_format(attempt, files[0], result.report)
         report = attempt.store(result)
         attempt.finish(Status.REVIEW if report["rows"]["rejected"] else Status.DONE, report)
+
+
+def _find_own_format(attempt: Attempt, file: InputFile, report: Report) -> None:
+    """Where the answers can be kept, if the format that read the file is not this supplier's alone."""
+    used = next((each for each in attempt.job.plan["formats"] if each["name"] == report.format), None)
+    if report.questions and used and is_shared(used):
+        with suppress(Refusal):
+            attempt.findings["plain_format"] = own_format(file, used, report)
 
 
 def _find_way_to_read(attempt: Attempt, file: InputFile) -> None:

@@ -140,6 +140,7 @@ class Tenant:
         """The values for a route's parameters, each as one or more variants. An unknown parameter is a KeyError."""
         jobs = {
             "wizard": [self.wizard],
+            "wizard_for_list": [self.list],
             "wizard_try": [self.wizard],
             "wizard_proposal": [self.wizard],
             "jobs_job_dry_run_result": [self.dry_run, self.suggestions],
@@ -228,6 +229,7 @@ class Tenant:
             "job_undo": {"correction": self.correction.pk},
             "job_explain": {"row": 1, **result},
             "wizard_start": {**file, **organization},
+            "wizard_for_list": file,
             "wizard_try": {"choices": "{}"},
             "wizard": {"proposal": self.wizard.pk, "action": "save_and_run", "name": "New", "project": self.project.pk},
             "key_add": {**new, "public_key": PUBLIC_KEY},

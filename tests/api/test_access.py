@@ -8,6 +8,7 @@ from imports.accounts.models import Role
 from imports.api.urls import router
 
 MEMBERS_MAY = {"job-list", "job-cancel", "job-retry", "job-accept", "list-imports"}
+MEMBERS_MAY |= {"job-answers", "job-fix", "job-drop", "job-undo", "job-apply"}
 
 
 @pytest.fixture

@@ -80,8 +80,8 @@ def test_a_header_with_gaps_stays_the_header_above_rows_of_text(look):
 
 
 def test_a_header_of_figures_is_doubted_unless_they_are_years(look):
-    assert look(text(goods())).sheets[0]["header_is_doubtful"]
-    assert not look("Region;2025;2026\nNorth;1;2\n").sheets[0]["header_is_doubtful"]
+    assert [each["option"] for each in look(text(goods())).questions] == ["has_header"]
+    assert not look("Region;2025;2026\nNorth;1;2\n").questions
 
 
 def test_merged_group_names_make_a_stacked_header(look):

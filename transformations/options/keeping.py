@@ -6,6 +6,8 @@ from copy import deepcopy
 from typing import Any
 
 from transformations.dates_in_names import same_but_for_date
+from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
 from transformations.names import Names, column_letters
 from transformations.options.answers import GivenAnswer
 from transformations.options.formats import Join, Sheet
@@ -14,7 +16,10 @@ Json = dict[str, Any]
 
 
 def with_answer(params: Json, answer: GivenAnswer) -> Json:
-    """A copy of a format's params with the option set: in the sheet that `part` names, in its joins, or at the top."""
+    """A copy of a format's params with the option set: in the sheet that `part` names, in its joins, or at the top.
+
+    Raises Refusal if the answer is about one part, and could only be kept for all.
+    """
     params = deepcopy(params)
     if answer.option in Join.model_fields:
         for part in (*params.get("sheets", ()), *params.get("sources", ()), params.get("merge") or {}):
@@ -22,7 +27,9 @@ def with_answer(params: Json, answer: GivenAnswer) -> Json:
                 part["join"][answer.option] = answer.value
         return params
     is_of_sheet = answer.part and "sheets" in params and answer.option in Sheet.model_fields
-    holder = (_sheet_entry(params, answer.part) if is_of_sheet else None) or params
+    holder = _sheet_entry(params, answer.part) if is_of_sheet else None if answer.part else params
+    if holder is None:
+        raise Refusal(Message("answer_has_no_place.part", part=answer.part))
     holder[answer.option] = answer.value
     if (answer.option, answer.value) == ("has_header", False):
         for table in holder.get("sheets", [holder]):

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from imports.api.serializers.questions import AnswersBeforehand, QuestionSerializer
 from imports.api.serializers.strict import Id, JsonText, Options, Strict
 from imports.jobs import results
 from imports.jobs.models import Blame, Job, Publication, Status
@@ -14,12 +15,13 @@ from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import ListVersion, Mode
 from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.runs import ProjectRun
+from imports.review.replays import Replay
 from transformations.masterdata.schemas import SCHEMAS
 
 STANDARD_DOWNLOADS = [f"{table}.{extension}" for table in results.TABLES for extension in ("csv", "xlsx")]
 # The other kinds of job serve the admin's own pages.
-KINDS = {each.kind: each.label for each in (ProjectRun, ListImport, ListDryRun, ProjectDryRun)}
-NOT_FINDINGS = ("format", "rows", "notices", "causes", "conventions")
+KINDS = {each.kind: each.label for each in (ProjectRun, ListImport, ListDryRun, ProjectDryRun, Replay)}
+NOT_FINDINGS = ("format", "rows", "notices", "causes", "conventions", "questions")
 
 
 class VersionSerializer(serializers.ModelSerializer):
@@ -63,6 +65,7 @@ class JobSerializer(serializers.ModelSerializer):
     rows = RowCountsSerializer(source="*", read_only=True, help_text="Null until there is an output.")
     notices = serializers.SerializerMethodField()
     causes = serializers.SerializerMethodField(help_text="Why rows were rejected.")
+    questions = serializers.SerializerMethodField(help_text="What the file leaves in doubt.")
     error = serializers.SerializerMethodField()
     code = serializers.SerializerMethodField(help_text="The cause of the error, as a name that does not change.")
     fault = serializers.SerializerMethodField(help_text="What was at fault, if the job failed.")
@@ -79,7 +82,7 @@ class JobSerializer(serializers.ModelSerializer):
         fields = read_only_fields = [
             *("id", "status", "progress", "format", "rows", "notices", "error", "code", "fault", "causes", "downloads"),
             *("kind", "file", "project", "list", "publication", "version", "retry_of"),
-            *("created_at", "finished_at", "details"),
+            *("created_at", "finished_at", "questions", "details"),
         ]
 
     def get_format(self, job: Job) -> str | None:
@@ -92,6 +95,10 @@ class JobSerializer(serializers.ModelSerializer):
     @extend_schema_field(CauseSerializer(many=True))
     def get_causes(self, job: Job) -> Any:
         return job.report.get("causes", [])
+
+    @extend_schema_field(QuestionSerializer(many=True))
+    def get_questions(self, job: Job) -> Any:
+        return job.report.get("questions", [])
 
     def get_error(self, job: Job) -> str | None:
         return job.error or None
@@ -157,6 +164,7 @@ class UploadSerializer(Strict):
     file = SuppliedFile()
     project = Id()
     input_format = InputFormatChoice("Left out, the first format that fits is used.")
+    answers = AnswersBeforehand()
 
 
 class DeliverySerializer(Strict):
@@ -176,11 +184,13 @@ class DryRunSerializer(DeliverySerializer):
     steps = JsonText(required=False, help_text="A project's steps, as a JSON list.")
     format = JsonText(required=False, help_text="An input format, as JSON with `file_type` and `params`.")
 
+    answers = AnswersBeforehand()
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs.get("input_format") == "":
             del attrs["input_format"]
         for_project = attrs.keys() & {"project", "input_format", "steps", "format"}
-        for_list = attrs.keys() - for_project - {"file"}
+        for_list = attrs.keys() - for_project - {"file", "answers"}
         if bool(for_project) == bool(for_list):
             raise serializers.ValidationError(_("Give either a list's configuration, or a format and steps."))
         if for_list and not for_list & {"list", "list_type"}:

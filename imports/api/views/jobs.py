@@ -22,8 +22,10 @@ from imports.api.serializers.jobs import (
     ReceiptSerializer,
     UploadSerializer,
 )
+from imports.api.serializers.questions import AcceptQuery
 from imports.api.submission import KEY_PARAMETER, accepted, receive_once
 from imports.api.views.base import ScopedViewSet
+from imports.api.views.review import ReviewCalls
 from imports.deliveries.receiving import Receipt
 from imports.files.models import InputFormat
 from imports.jobs import actions, results
@@ -35,6 +37,7 @@ from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.models import Project
 from imports.projects.plans import FormatChoice, format_choice
 from imports.projects.runs import ProjectRun
+from imports.review.questions.answering import accept_unanswered
 from transformations.messages.errors import Refusal
 
 DOWNLOAD_NAME = OpenApiParameter(
@@ -48,7 +51,7 @@ def _how_to_read(view: ScopedViewSet, text: str | None) -> FormatChoice:
 
 
 @extend_schema_view(list=extend_schema(parameters=[JobQuery], description="Newest first, without dry runs."))
-class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
+class JobViewSet(ReviewCalls, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """A job is one upload on its way through a project, a list or a dry run. Poll it while it is queued or running."""
 
     queryset = Job.objects.filter(kind__in=list(KINDS)).select_related("version__master_list")
@@ -67,7 +70,8 @@ class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin
         body = self.checked(UploadSerializer, request.data)
         reading = _how_to_read(self, body.get("input_format"))
         project = self.find(Project, body["project"])
-        return receive_once(request, ProjectRun(project=project.pk, input_format=reading), [body["file"]])
+        run = ProjectRun(project=project.pk, input_format=reading, answers=body.get("answers", []))
+        return receive_once(request, run, [body["file"]])
 
     @extend_schema(
         parameters=[DOWNLOAD_NAME],
@@ -87,11 +91,12 @@ class JobViewSet(ScopedViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin
         """Stops a queued or running job, or discards a held delivery."""
         return self._close(actions.cancel)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, parameters=[AcceptQuery])
     @action(detail=True, methods=["post"])
     def accept(self, request: Request, pk: str) -> Response:
         """Closes a review. A held version is published, which needs the role manager, it or admin."""
-        return self._close(actions.accept)
+        is_unanswered = self.checked(AcceptQuery, request.query_params)["unanswered"]
+        return self._close(accept_unanswered if is_unanswered else actions.accept)
 
     @extend_schema(request=None, responses={202: ReceiptSerializer})
     @action(detail=True, methods=["post"])

@@ -1,7 +1,5 @@
 """The wizard's first form, which takes the file, and its last, which runs it or saves the format."""
 
-import re
-from pathlib import PurePath
 from typing import Any
 
 from django import forms
@@ -16,20 +14,24 @@ from imports.files.forms import file_field
 from imports.files.models import InputFormat
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
+from imports.masterdata.models import MasterDataList
+from imports.projects.format_naming import name_from
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
-from imports.projects.wizard.proposals import Proposal
+from imports.projects.wizard.proposals import Proposal, previewed_format
 from transformations.names import distinct
 
 NEW_PROJECT = "new"
 
 
 class StartForm(forms.Form):
-    def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: Any, master_list: MasterDataList | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
-        self.user = user
+        self.user, self.list_id = user, master_list.pk if master_list else None
         self.organizations = scoped(Organization.objects.all(), user, Ability.WORK)
+        if master_list:
+            self.organizations = self.organizations.filter(pk=master_list.organization_id)
         self.fields["file"] = file_field()
         if self.organizations.count() != 1:
             self.fields["organization"] = forms.ModelChoiceField(self.organizations, empty_label="Choose one")
@@ -40,17 +42,10 @@ class StartForm(forms.Form):
             return None
         organization = self.cleaned_data.get("organization") or self.organizations.get()
         try:
-            return submit(Proposal(), [self.cleaned_data["file"]], organization, self.user)
+            return submit(Proposal(master_list=self.list_id), [self.cleaned_data["file"]], organization, self.user)
         except forms.ValidationError as error:
             self.add_error(None, error)
             return None
-
-
-def _name_from(file_name: str) -> str:
-    """A format outlives the date or number in its first file's name."""
-    words = [word for word in re.split(r"[\s_.-]+", PurePath(file_name).stem) if word and not word.isdigit()]
-    name = " ".join(words)[:190] or "Supplier file"
-    return name[0].upper() + name[1:]
 
 
 class FinishForm(forms.Form):
@@ -76,7 +71,7 @@ class FinishForm(forms.Form):
         if not choices and not self.may_save:
             self.fields["project"].help_text = "There is no project yet. Ask a manager in your organization to add one."
         tree = start.report.get("proposal", {}).get("tree") or {}
-        name = storable(" ".join((tree.get("sender") or _name_from(start.name)).split()))[:190]
+        name = storable(" ".join((tree.get("sender") or name_from(start.name)).split()))[:190]
         self.initial = {
             "name": distinct(name, set(self.formats.values_list("name", flat=True))),
             "project": start.request_as(Proposal).project,
@@ -91,21 +86,12 @@ class FinishForm(forms.Form):
             raise PermissionDenied
         try:
             with transaction.atomic():
-                chosen = self._chosen_format()
+                chosen = previewed_format(self.start, self.cleaned_data["proposal"])
                 saved = None if action == "run" else self._save(chosen)
                 return saved, None if action == "save" else self._run(chosen, saved)
         except forms.ValidationError as error:
             self.add_error(None, error.messages)
             return None, None
-
-    def _chosen_format(self) -> dict[str, Any]:
-        """What a worker previewed is what is used."""
-        proposals = Job.objects.filter(kind=Proposal.kind, organization_id=self.start.organization_id)
-        job = proposals.filter(pk=self.cleaned_data["proposal"]).first()
-        proposal = job.report.get("proposal") if job and self.start.pk in (job.pk, job.subject_id) else None
-        if not proposal or not proposal["params"]:
-            raise forms.ValidationError(_("These choices give no rows yet. Change them until the preview appears."))
-        return {"file_type": proposal["file_type"], "params": proposal["params"]}
 
     def _save(self, chosen: dict[str, Any]) -> InputFormat:
         name, earlier = self.cleaned_data["name"], self.already_fits
@@ -127,7 +113,7 @@ class FinishForm(forms.Form):
         return saved
 
     def _run(self, chosen: dict[str, Any], saved: InputFormat | None) -> Job:
-        project = self._project(saved.name if saved else _name_from(self.start.name))
+        project = self._project(saved.name if saved else name_from(self.start.name))
         if saved:
             run = ProjectRun(project=project.pk, input_format=saved.pk)
         else:

@@ -26,6 +26,7 @@ WORDING: dict[str, str] = {
     "transformer.star_and_date": _(
         "* and date placeholders cannot be combined. Use one of them, or re: and a regular expression."
     ),
+    "answer_has_no_place.part": _("The format has no place for an answer that is about {part:q} alone."),
     "answer_has_no_place": _("A Transformer Configuration has no place for the option {option:q}."),
     # Reading a delivery
     "one_file_only": _("A project reads one file at a time."),

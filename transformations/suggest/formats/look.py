@@ -147,11 +147,17 @@ def _ready_made(file: OpenFile) -> tuple[str, Json]:
     return "", {}
 
 
+def _answered(params: Json, choices: Choices) -> Json:
+    """An answer about a sheet that is not read any more has no say about the others."""
+    read = {"", *(sheet["name"] for sheet in params.get("sheets", ()) if sheet.get("load", True))}
+    return reduce(with_answer, [answer for answer in choices.answers if answer.part in read], params)
+
+
 def _settle_key(file: OpenFile, look: Look, params: Json) -> None:
     """A key whose column is gone is forgotten."""
     context, key = Context(file.limits), look.choices.key
     try:
-        columns = profile(file.read(as_format(file, reduce(with_answer, look.choices.answers, params)), context))
+        columns = profile(file.read(as_format(file, _answered(params, look.choices)), context))
     except Refusal as refusal:
         refusal.complete(context.report)
         raise
@@ -160,7 +166,7 @@ def _settle_key(file: OpenFile, look: Look, params: Json) -> None:
 
 
 def _preview(file: OpenFile, look: Look, params: Json, *, with_places: bool) -> None:
-    params = reduce(with_answer, look.choices.answers, params)
+    params = _answered(params, look.choices)
     look.params = {option: value for option, value in params.items() if option != "unique_columns"}
     if look.choices.key:
         look.params["unique_columns"] = look.choices.key

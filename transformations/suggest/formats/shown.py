@@ -9,7 +9,6 @@ from typing import Any
 from transformations.messages.message import Message
 from transformations.messages.report import Notice
 from transformations.result import Result
-from transformations.suggest.formats.header import looks_like_data
 from transformations.suggest.formats.pairs import numbered_patterns, varying_with_pairs
 from transformations.suggest.formats.sheets import SheetView
 from transformations.suggest.formats.xml_format import Record
@@ -43,7 +42,6 @@ def _grid(view: SheetView) -> Json:
         "reason": view.reason,
         "row_count": len(view.table),
         "header_row": header,
-        "header_is_doubtful": looks_like_data(view.header),
         "columns": names[:width],
         "more_columns": sum(1 for name in names[width:] if name),
         "numbered": numbered_patterns(view.columns),

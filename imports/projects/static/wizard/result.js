@@ -6,18 +6,14 @@ const NAMES_LISTED = 8;
 
 export function resultPanel(wizard) {
   const { preview, problem } = wizard.proposal;
-  if (!preview) return element("p", { className: "errornote", role: "alert" }, problem);
+  if (!preview) return !wizard.proposal.questions.length && element("p", { className: "errornote", role: "alert" }, problem);
   const { counts, columns, rows } = preview;
   const size = `${counted(counts.output, "row")} and ${counted(columns.length, "column")}`;
   const width = rows[0]?.length ?? columns.length;
   return [
     line(
       element("b", { id: "wizard-size" }, wizard.view.isSample ? `${size} in the sample.` : `${size}.`),
-      "Each row is identified by",
-      picker("Column that identifies a row", columns, wizard.choices.key, (key) =>
-        wizard.change((choices) => (choices.key = key), { draw: false }),
-      ),
-      hint(wizard.choices.key.length ? "A row that repeats it is set aside." : "Optional. It catches repeated rows."),
+      !wizard.view.isForList && keyPicker(wizard, columns), // a list has its own key
     ),
     warnings(wizard),
     scrollBox(
@@ -35,14 +31,18 @@ export function resultPanel(wizard) {
   ];
 }
 
-function warnings({ proposal: { preview, sheets }, choices }) {
+const keyPicker = (wizard, columns) => [
+  "Each row is identified by",
+  picker("Column that identifies a row", columns, wizard.choices.key, (key) =>
+    wizard.change((choices) => (choices.key = key), { draw: false }),
+  ),
+  hint(wizard.choices.key.length ? "A row that repeats it is set aside." : "Optional. It catches repeated rows."),
+];
+
+function warnings({ proposal: { preview }, choices }) {
   const leftOut = choices.sheets.filter(({ use }) => use === "main" || use === "join").flatMap((sheet) => sheet.left_out);
   const more = leftOut.length > NAMES_LISTED ? ` and ${leftOut.length - NAMES_LISTED} more` : "";
   const items = [
-    ...sheets.map(({ name, header_is_doubtful }, position) => {
-      const text = "looks like data, and would not be imported as a row. If there is no header, ask the supplier for one.";
-      return header_is_doubtful && choices.sheets[position].use !== "skip" && `The header${name && ` of ${name}`} ${text}`;
-    }),
     preview.counts.rejected && `${counted(preview.counts.rejected, "row")} would be rejected. For example, ${preview.rejections[0]}`,
     leftOut.length && `Columns left out: ${leftOut.slice(0, NAMES_LISTED).join(", ")}${more}.`,
     ...preview.notices,

@@ -1,6 +1,7 @@
 // A workbook's sheets, or a CSV file, as a grid with the choices about it.
 import { element } from "../sdm/element.js";
 import { asOptions, chip, counted, hint, labelled, line, nameBox, picker, scrollBox, select, tick, toggled } from "./controls.js";
+import { setAnswer } from "./questions.js";
 
 const USES = { main: "Main sheet", append: "More rows", join: "More columns", skip: "Not used" };
 const SEPARATORS = { ";": "semicolons", ",": "commas", "\t": "tabs", "|": "bars" };
@@ -36,6 +37,8 @@ const namesOf = (sheet) => sheet.columns.filter(Boolean);
 function setHeader(wizard, choice, changes) {
   wizard.change((choices) => {
     Object.assign(choice, FRESH_COLUMNS, changes);
+    // Whoever picks a header has said that there is one.
+    if (changes.header_row) setAnswer(choices, { option: "has_header", part: choice.name }, true);
     if (choice.use === "main") choices.key = null;
   });
 }

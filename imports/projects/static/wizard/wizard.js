@@ -3,6 +3,7 @@ import { followJob } from "../jobs/follow.js";
 import { element } from "../sdm/element.js";
 import { fetchedJson } from "../sdm/server.js";
 import { redraw } from "./controls.js";
+import { questionsPanel } from "./questions.js";
 import { resultPanel } from "./result.js";
 import { sheetsPanel } from "./sheets.js";
 import { treePanel } from "./tree.js";
@@ -17,7 +18,7 @@ let drawnSource = "";
 const wizard = {
   proposal: null,
   choices: null,
-  view: { isSample: "sample" in root.dataset }, // what is open or shown; the worker never needs it
+  view: { isSample: "sample" in root.dataset, isForList: "list" in root.dataset }, // what is open or shown; the worker never needs it
 
   /** `edit` changes the choices in place. It sets to null what should be proposed anew. */
   change(edit, { draw = true } = {}) {
@@ -82,7 +83,7 @@ function show(job, proposal) {
   // A panel that stays holds on to the earlier objects.
   if (sourceState() === drawnSource) Object.assign(wizard.choices, { sheets: earlier.sheets, xml: earlier.xml });
   else wizard.drawSource();
-  redraw(result, resultPanel(wizard));
+  redraw(result, questionsPanel(wizard), resultPanel(wizard));
   recognition?.replaceChildren(...proposal.recognized_by.map((text) => element("li", {}, text)));
   form.elements.proposal.value = job.id;
   history.replaceState(null, "", `?proposal=${job.id}`);

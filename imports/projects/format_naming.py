@@ -1,0 +1,11 @@
+"""The name that a new format or project takes from its first file."""
+
+import re
+from pathlib import PurePath
+
+
+def name_from(file_name: str) -> str:
+    """A format outlives the date or number in its first file's name."""
+    words = [word for word in re.split(r"[\s_.-]+", PurePath(file_name).stem) if word and not word.isdigit()]
+    name = " ".join(words)[:190] or "Supplier file"
+    return name[0].upper() + name[1:]
