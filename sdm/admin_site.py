@@ -6,10 +6,14 @@ from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, JsonResponse
+from django.middleware.csrf import get_token
 from django.template.response import TemplateResponse
+from django.urls import path
+from django.views.decorators.cache import never_cache
 
 from imports.accounts.access import Ability, may
+from imports.accounts.sent_forms import once
 from sdm.home import overview
 
 
@@ -36,7 +40,15 @@ class SdmAdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[Any]:
         """Django's "view on site" address looks up any row of any organization."""
-        return [route for route in super().get_urls() if getattr(route, "name", None) != "view_on_site"]
+        routes = [route for route in super().get_urls() if getattr(route, "name", None) != "view_on_site"]
+        return [path("signed-in/", never_cache(self.signed_in), name="signed_in"), *routes]
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        return super().admin_view(once(view), cacheable)
+
+    def signed_in(self, request: HttpRequest) -> JsonResponse:
+        """A page asks this before it sends a form, which the sign-in page would throw away."""
+        return JsonResponse({"token": get_token(request) if self.has_permission(request) else None})
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         return super().index(request, overview(request.user))

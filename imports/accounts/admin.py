@@ -13,7 +13,10 @@ from imports.accounts.access import Ability, may_manage_account
 from imports.accounts.forms import AddMemberForm, ApiTokenForm, MemberWithPasswordForm
 from imports.accounts.models import ApiToken, Membership, Organization, User, revoke
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.accounts.tokens import issue
+from imports.accounts.sent_forms import fingerprint
+from imports.accounts.tokens import issue, issued_from
+
+TOKEN_SEED = "API token"
 
 admin.site.unregister(Group)  # roles take the place of groups and permissions
 
@@ -95,12 +98,23 @@ class ApiTokenAdmin(ScopedAdmin):
         context |= {"show_save_and_continue": False, "show_save_and_add_another": False}
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        """The secret follows from the sent form, so a repeat can show it again although it is stored nowhere."""
+        if (seed := fingerprint(request, TOKEN_SEED)) and self.has_add_permission(request):
+            token, secret = issued_from(seed)
+            if token:
+                return self._show(request, token, secret)
+        return super().add_view(request, form_url, extra_context)
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.secret = issue(obj)
+        obj.secret = issue(obj, fingerprint(request, TOKEN_SEED))
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
+        return self._show(request, obj, obj.secret)
+
+    def _show(self, request: HttpRequest, token: ApiToken, secret: str) -> HttpResponse:
         """A page, not a message after a redirect: that would put the secret in a cookie."""
-        context = self.page_context(request, f"New token: {obj}", token=obj, secret=obj.secret)
+        context = self.page_context(request, f"New token: {token}", token=token, secret=secret)
         return TemplateResponse(request, "admin/accounts/apitoken/issued.html", context)
 
     @admin.display(description="State", ordering="revoked_at")

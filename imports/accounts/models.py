@@ -114,6 +114,18 @@ class ApiToken(OrganizationOwned):
         return self.name
 
 
+class SentForm(models.Model):
+    """A form that is taking effect, or has; see sent_forms.py."""
+
+    key = models.CharField(max_length=64, unique=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    led_to = models.TextField(blank=True)
+    messages = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
 def revoke(tokens: models.QuerySet[ApiToken]) -> int:
     return tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
 

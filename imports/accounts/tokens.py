@@ -12,12 +12,16 @@ from imports.accounts.models import ApiToken
 NOTE_USE_EVERY = timedelta(minutes=5)  # so that polling a job does not write to the database
 
 
-def issue(token: ApiToken) -> str:
-    """Saves a new token and returns its secret, which cannot be had again."""
-    secret = f"sdm_{secrets.token_hex(24)}"
+def issue(token: ApiToken, seed: str | None = None) -> str:
+    """Saves a new token and returns its secret, which cannot be had again without the seed."""
+    secret = _secret(seed or secrets.token_hex(24))
     token.prefix, token.digest = secret[:10], _digest(secret)
     token.save()
     return secret
+
+
+def issued_from(seed: str) -> tuple[ApiToken | None, str]:
+    return ApiToken.objects.filter(digest=_digest(_secret(seed))).first(), _secret(seed)
 
 
 def redeem(secret: str) -> ApiToken | None:
@@ -29,6 +33,10 @@ def redeem(secret: str) -> ApiToken | None:
     if token.last_used_at is None or now - token.last_used_at > NOTE_USE_EVERY:
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
+
+
+def _secret(seed: str) -> str:
+    return f"sdm_{seed[:48]}"
 
 
 def _digest(secret: str) -> str:

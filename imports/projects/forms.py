@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.forms.widgets import Script
 from django.urls import reverse_lazy
 from django.utils.text import format_lazy
 
@@ -18,10 +19,15 @@ class ProjectForm(forms.ModelForm):
         widgets = {"output_formats": forms.CheckboxSelectMultiple}
         help_texts = {
             "output_formats": format_lazy(
-                'Jobs offer CSV and Excel. For other files, <a href="{}">add an output format</a> and tick it here.',
+                "Jobs offer CSV and Excel. For other files, "
+                '<a id="add-output-format" href="{}" target="_blank">add an output format</a> in a new tab '
+                "and tick it here.",
                 reverse_lazy("admin:files_outputformat_add"),
             )
         }
+
+    class Media:
+        js = [Script("projects/outputs.js", type="module")]
 
     def clean(self) -> dict[str, Any]:
         super().clean()
