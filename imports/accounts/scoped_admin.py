@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.options import BaseModelAdmin
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import CASCADE, Model, QuerySet
 from django.forms import BaseInlineFormSet, ModelChoiceField
 from django.http import Http404, HttpRequest
 from django.utils.safestring import SafeString
@@ -91,10 +91,17 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
         return form
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Names what was chosen and counts the rest. Django would list every row, its own link tables included."""
-        tree, counts, lacking, protected = super().get_deleted_objects(objs, request)
-        counts = {name: count for name, count in counts.items() if not str(name).endswith(" relationships")}
-        return [entry for entry in tree if not isinstance(entry, list)], counts, lacking, protected
+        """Names what was chosen, and has the database count what goes with it. Django would load every row."""
+        counts = {self.opts.verbose_name_plural: len(objs)}
+        relations: Any = self.opts.related_objects
+        for relation in relations:
+            rows = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": objs})
+            if relation.on_delete is CASCADE and (count := rows.count()):
+                counts[rows.model._meta.verbose_name_plural] = count
+        # What refuses the deletion is looked for once it is confirmed, which loads those rows anyway.
+        is_confirmed = bool(request.POST.get("post") if isinstance(objs, QuerySet) else request.POST)
+        lacking, protected = super().get_deleted_objects(objs, request)[2:] if is_confirmed else (set(), [])
+        return [str(row) for row in objs], counts, lacking, protected[:100]
 
     def get_or_404(self, request: HttpRequest, object_id: Any, ability: Ability | None = None) -> Any:
         """The row for a view of our own: 404 if it is out of the user's reach, 403 if their role falls short."""

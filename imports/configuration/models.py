@@ -16,6 +16,7 @@ class Revision(models.Model):
     object_id = models.PositiveBigIntegerField()
     content = JSONTextField()
     deleted = models.BooleanField(default=False)
+    links = JSONTextField(default=dict)  # of a deletion: the ids of the rows that referred to it, by relation
     author = models.CharField(max_length=150, blank=True)  # a name, which stays when its account goes
     way = models.CharField(max_length=200, blank=True)
     change_id = models.CharField(max_length=32)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
+from imports.configuration.history.renames import exceptions_in
 from imports.files.models import InputFormat
 from imports.projects.models import Step
 from transformations.names import fold
@@ -16,8 +17,7 @@ def follow_new_name(instance: InputFormat, raw: bool, **kwargs: Any) -> None:
         return
     steps = Step.objects.filter(project__organization_id=instance.organization_id, type="mapping")
     for step in steps.select_for_update(of=["self"]):
-        exceptions = [exception for field in step.params.get("fields", []) for exception in field.get("exceptions", [])]
-        if naming := [exception for exception in exceptions if fold(exception.get("format") or "") == fold(old)]:
+        if naming := [found for found in exceptions_in(step.params) if fold(found["format"]) == fold(old)]:
             for exception in naming:
                 exception["format"] = instance.name
             step.save(update_fields=["params"])

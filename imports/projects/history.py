@@ -7,6 +7,7 @@ from django.db.models.signals import m2m_changed, post_delete, post_save, pre_de
 from imports.configuration.history.documents import Document, Documents, save_checked
 from imports.configuration.history.recording import record, track
 from imports.configuration.steps import numbering_steps, parse_steps, replace_steps
+from imports.files.history import OUTPUT_FORMATS
 from imports.files.models import OutputFormat
 from imports.projects.models import Project, Step
 from transformations.names import quote
@@ -32,11 +33,12 @@ class ProjectDocuments(Documents):
         return [f"There is no output format {quote(name)}, so the project goes without it." for name in missing]
 
 
-PROJECTS = ProjectDocuments(Project, {"name": str, "steps": list, "output_formats": list})
+PROJECTS = ProjectDocuments(Project, {"name": str, "steps": list, "output_formats": list}, links=("jobs",))
 
 
 def track_projects() -> None:
     track(PROJECTS)
+    track(OUTPUT_FORMATS)  # first, so that its deletion is recorded while it still has its projects
     post_save.connect(_step_changed, Step)
     post_delete.connect(_step_changed, Step)
     m2m_changed.connect(_outputs_changed, Project.output_formats.through)
@@ -50,9 +52,10 @@ def _step_changed(instance: Step, raw: bool = False, origin: Any = None, **kwarg
         record(PROJECTS, instance.project_id)
 
 
-def _outputs_changed(instance: Any, action: str, **kwargs: Any) -> None:
-    if action.startswith("post_") and isinstance(instance, Project):
-        record(PROJECTS, instance.pk)
+def _outputs_changed(instance: Any, action: str, reverse: bool, pk_set: set[int] | None, **kwargs: Any) -> None:
+    if action.startswith("post_"):
+        for pk in (pk_set or ()) if reverse else [instance.pk]:
+            record(PROJECTS, pk)
 
 
 def _output_saved(instance: OutputFormat, raw: bool, **kwargs: Any) -> None:

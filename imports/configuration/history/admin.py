@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -23,6 +24,8 @@ from imports.configuration.history.differences import differences
 from imports.configuration.history.documents import Document
 from imports.configuration.history.forms import CopyForm
 from imports.configuration.history.recording import changes_by
+from imports.configuration.history.renames import with_current_names
+from imports.configuration.history.restoring import is_back, link_again, with_step_back
 from imports.configuration.models import Revision
 
 REVISIONS_A_PAGE = 20
@@ -60,16 +63,22 @@ class HistoryAdmin(ConflictAdmin):
         return scoped(Revision.objects.filter(kind=self.documents.kind), request.user, self.view_ability)
 
     def _history(self, request: HttpRequest, title: str, revisions: QuerySet[Any], row: Any) -> HttpResponse:
-        revisions = revisions.select_related("organization").annotate(
-            previous_id=Subquery(_of_same_object().filter(pk__lt=OuterRef("pk")).values("pk")[:1]),
-            is_past=Exists(_later()),
-            still_exists=Exists(self.model.objects.filter(pk=OuterRef("object_id"))),
+        revisions = (
+            revisions.defer("links")
+            .select_related("organization")
+            .annotate(
+                previous_id=Subquery(_of_same_object().filter(pk__lt=OuterRef("pk")).values("pk")[:1]),
+                is_past=Exists(_later()),
+                still_exists=Exists(self.model.objects.filter(pk=OuterRef("object_id"))),
+            )
         )
         page = Paginator(revisions, REVISIONS_A_PAGE).get_page(request.GET.get("page"))
-        earlier = Revision.objects.in_bulk([revision.previous_id for revision in page])
+        earlier = Revision.objects.defer("links").in_bulk([revision.previous_id for revision in page])
         for revision in page:
             revision.previous = previous = earlier.get(revision.previous_id)
             revision.differences = list(differences(previous.content, revision.content)) if previous else []
+            removed = [found.removed_step for found in revision.differences if found.removed_step is not None]
+            revision.steps_back = [position for position in removed if previous and is_back(previous, position)]
             revision.may_restore = self.allows(request, self.change_ability, revision)
         context = self.page_context(request, title, page=page, row=row, only_deleted="deleted" in request.GET)
         return TemplateResponse(request, "admin/history/history.html", context)
@@ -79,24 +88,31 @@ class HistoryAdmin(ConflictAdmin):
         revision = get_object_or_404(self._revisions(request), pk=revision_id)
         if not self.allows(request, self.change_ability, revision):
             raise PermissionDenied
-        existing = self.model.objects.filter(pk=revision.object_id).first()
-        row = existing or self.model(pk=revision.object_id, organization_id=revision.organization_id)
-        what = f"the version of {date_format(localtime(revision.created_at), 'DATETIME_FORMAT')}"
-        document = revision.content
-        if step := request.POST.get("step"):
-            positions = {str(position): position for position in range(len(document.get("steps", [])))}
-            if step not in positions or existing is None:
-                raise Http404
-            document = self.documents.of(row)
-            document["steps"].insert(positions[step], revision.content["steps"][positions[step]])
-            what = f"step {positions[step] + 1} of {what}"
+        step = request.POST.get("step")
+        if step and step not in map(str, range(len(revision.content.get("steps", [])))):
+            raise Http404
         try:
-            self._save(request, row, document, f"Restored {what}")
+            self._restore(request, revision, int(step) if step else None)
         except ValidationError as error:
             self.message_user(request, f"Nothing was restored. {' '.join(error.messages)}", messages.ERROR)
-            if existing is None:
+            if not self.model.objects.filter(pk=revision.object_id).exists():
                 return redirect(self._url("all_history"))
         return redirect(self._url("history", revision.object_id))
+
+    @transaction.atomic
+    def _restore(self, request: HttpRequest, revision: Revision, position: int | None) -> None:
+        existing = self.documents.locked(revision.object_id)
+        row = existing or self.model(pk=revision.object_id, organization_id=revision.organization_id)
+        what = f"the version of {date_format(localtime(revision.created_at), 'DATETIME_FORMAT')}"
+        if position is None:
+            self._save(request, row, with_current_names(revision), f"Restored {what}")
+        elif existing:
+            document = with_step_back(self.documents.of(row), revision, position)
+            self._save(request, row, document, f"Restored step {position + 1} of {what}")
+        else:
+            raise Http404
+        if not existing:
+            link_again(row, revision)
 
     def export_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         row = self.get_or_404(request, pk)

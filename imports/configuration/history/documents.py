@@ -22,6 +22,7 @@ class Documents:
 
     model: Any
     keys: Mapping[str, type]
+    links: tuple[str, ...] = ()  # the relations that a deletion cuts and bringing it back mends
 
     @property
     def kind(self) -> str:

@@ -66,8 +66,8 @@ def track(documents: Documents) -> None:
     def deleting(instance: Any, **kwargs: Any) -> None:
         record(documents, instance.pk, deleted=True)
 
-    post_save.connect(saved, documents.model, weak=False)
-    pre_delete.connect(deleting, documents.model, weak=False)
+    post_save.connect(saved, documents.model, weak=False, dispatch_uid="history")
+    pre_delete.connect(deleting, documents.model, weak=False, dispatch_uid="history")
 
 
 def record(documents: Documents, pk: int, *, deleted: bool = False, even_if_same: bool = False) -> None:
@@ -86,6 +86,7 @@ def record(documents: Documents, pk: int, *, deleted: bool = False, even_if_same
         object_id=pk,
         content=content,
         deleted=deleted,
+        links={name: list(getattr(row, name).values_list("pk", flat=True)) for name in documents.links if deleted},
         author=user.get_username() if user else "",
         way=way,
         change_id=change.id,
