@@ -23,7 +23,6 @@ function setUpBar(editor) {
   }
 
   const saved = "refused" in form.dataset ? null : contents();
-  let isLeaving = false;
 
   function update() {
     const now = contents();
@@ -34,11 +33,8 @@ function setUpBar(editor) {
   }
 
   for (const name of ["input", "json-change"]) form.addEventListener(name, update);
-  form.addEventListener("submit", () => (isLeaving = true));
-  discard.addEventListener("click", () => (isLeaving = true));
   // Enter in a mapping picks a suggested column; it must not save a half-made configuration.
   editor.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && event.preventDefault());
-  window.addEventListener("beforeunload", (event) => !isLeaving && contents() !== saved && event.preventDefault());
   update();
 }
 
