@@ -1,6 +1,5 @@
 """What comes back from the history has its links, and a deletion says beforehand what it cuts."""
 
-
 import pytest
 from django.db.models.signals import post_init
 
