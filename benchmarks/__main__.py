@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import shutil
+import subprocess
+import sys
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -16,8 +20,9 @@ from benchmarks.client import Client
 from benchmarks.growth import measure_growth, measure_refusals
 from benchmarks.wide import measure_widely
 from tests.e2e.service import Service, free_port
+from tests.postgres import SEARCH_PATH, Postgres
 
-PARTS = ("peers", "service", "wide", "growth")
+PARTS = ("peers", "service", "wide", "home", "growth")
 
 
 def row(*cells: object) -> None:
@@ -67,6 +72,19 @@ def service(folder: Path, scale: float) -> None:
             row(timing.name, f"{timing.seconds:.2f}", timing.note)
 
 
+def home(folder: Path, scale: float) -> None:
+    def poll(database: str, url: str) -> None:
+        variables = {"SDM_DATA_DIR": str(folder / database), "SDM_DATABASE_URL": url}
+        command = [sys.executable, "-m", "benchmarks.home_page", str(jobs)]
+        row(database, subprocess.check_output(command, env=os.environ | variables, text=True).strip())
+
+    heading(f"A poll of the home page, with {(jobs := int(50_000 * scale)):,} jobs", "Processor time, ms")
+    poll("SQLite", "")
+    if shutil.which("initdb", path=SEARCH_PATH):
+        with Postgres() as server:
+            poll("PostgreSQL", server.url)
+
+
 def growth(folder: Path, scale: float) -> None:
     heading("Input", "As given", "Ten times as many", "Time", "Memory")
     for name, small, large in measure_growth(folder, scale):
@@ -93,6 +111,8 @@ def main() -> None:
             heading("Other work", "Measured", "Cost of a cell, against the standard job")
             for cost in measure_widely(Path(name), arguments.scale, arguments.only):
                 row(cost.name, cost.measured, f"{cost.relative:.1f}×")
+        if "home" in parts:
+            home(Path(name), arguments.scale)
         if "growth" in parts:
             growth(Path(name), arguments.scale)
 

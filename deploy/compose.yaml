@@ -33,7 +33,8 @@ services:
   web:
     <<: *sdm
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/healthz')"]
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/readyz')"]
+      start_period: 30s # so `up --wait` returns once a file can be processed
   worker:
     <<: *sdm
     command: worker

@@ -4,6 +4,7 @@ A request needs a desk while Django works on it, and has none while it waits for
 """
 
 import socket
+import time
 from collections.abc import Iterable
 from io import BytesIO
 from queue import LifoQueue
@@ -13,6 +14,8 @@ from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http.multipartparser import MultiPartParserError
+
+from imports.jobs.workbook_downloads import PAUSE
 
 BROKEN_OFF = "The request broke off before its end."
 
@@ -28,6 +31,7 @@ class Desks:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         visit = environ["wsgi.input"] = Visit(self.free, environ)
+        environ[PAUSE] = visit.pause
         try:
             # A small body is taken first, so that no view waits for it in a transaction.
             if visit.unread <= (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0):
@@ -37,7 +41,7 @@ class Desks:
         had_to_wait = self.free.empty()
         visit.sit_down()
         try:
-            if had_to_wait and environ["REQUEST_METHOD"] == "GET" and _has_gone(environ["gunicorn.socket"]):
+            if had_to_wait and environ["REQUEST_METHOD"] == "GET" and _has_gone(visit.client):
                 return _turn_away(start_response)
             return self.application(environ, start_response)
         finally:
@@ -49,6 +53,7 @@ class Visit:
 
     def __init__(self, free: "LifoQueue[BaseDatabaseWrapper]", environ: WSGIEnvironment) -> None:
         self.free, self.body = free, environ["wsgi.input"]
+        self.client = environ["gunicorn.socket"]
         self.unread = int(environ.get("CONTENT_LENGTH") or 0)
         self.desk: BaseDatabaseWrapper | None = None
 
@@ -62,6 +67,13 @@ class Visit:
             del connections[DEFAULT_DB_ALIAS]
             self.free.put(self.desk)
             self.desk = None
+
+    def pause(self, seconds: float) -> bool:
+        """For a view that waits for a worker, outside any transaction. Returns whether its client is still there."""
+        self.stand_up()
+        time.sleep(seconds)
+        self.sit_down()
+        return not _has_gone(self.client)
 
     def receive(self, size: int) -> bytes:
         """Half a form must never pass for a whole one. Django answers this error with 400."""

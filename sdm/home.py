@@ -1,28 +1,24 @@
 """What the home page shows. It takes the same number of queries however many jobs and lists there are."""
 
-from collections import Counter
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
-from django.db.models.functions import TruncDate
-from django.utils import timezone
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from imports.accounts.access import Ability, Visitor, may, scoped
 from imports.accounts.models import Organization
-from imports.jobs.models import UNFINISHED, Job, Publication, Status
+from imports.jobs import failures, turns
+from imports.jobs.models import UNFINISHED, Job, Status
 from imports.jobs.requests import kinds_with
 from imports.jobs.waking import MAIN_QUEUE, QUICK_QUEUE
 from imports.jobs.worker.presence import living_queues
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
 from imports.projects.models import Project
+from sdm import home_chart
 
-DAYS = 30
 SHOWN_JOBS = 5
 SHOWN_LISTS = 50
-CHARTED = (Status.DONE, Status.REVIEW, Status.FAILED)
 
 
 @dataclass(frozen=True)
@@ -34,61 +30,37 @@ class Group:
     def more(self) -> int:
         return self.count - len(self.jobs)
 
-
-@dataclass(frozen=True)
-class Bar:
-    status: Status
-    count: int
-    percent: int = 0  # of the chart's height
+    @property
+    def labelled(self) -> list[tuple[Job, str]]:
+        labels = turns.labels(self.jobs)
+        return [(job, labels[job.pk]) for job in self.jobs]
 
 
 def overview(user: Visitor) -> dict[str, Any]:
     jobs = scoped(Job.objects.exclude(kind__in=kinds_with(is_short_lived=True)), user).defer(*Job.BULKY)
-    days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
-    recent = jobs.filter(created_at__gte=timezone.make_aware(datetime.combine(days[0], time())))
-    run_again = Exists(Job.objects.filter(retry_of=OuterRef("pk")))
-    delivered_since = Exists(
-        Job.objects.filter(
-            master_list=OuterRef("master_list"), pk__gt=OuterRef("pk"), publication=Publication.PUBLISHED
-        )
-    )
+    recent = jobs.filter(created_at__gte=home_chart.start_of(home_chart.days()[0]))
     queues = living_queues()
     return {
         "may_work": may(user, Ability.WORK),
         "may_configure": may(user, Ability.CONFIGURE),
+        "works_in": set(scoped(Organization.objects.all(), user, Ability.WORK).values_list("pk", flat=True)),
         "organization_count": scoped(Organization.objects.all(), user).count(),
         "has_projects": scoped(Project.objects.all(), user).exists(),
         "has_jobs": jobs.exists(),
         "workers": queues.count(MAIN_QUEUE),
         "quick_workers": queues.count(QUICK_QUEUE),
-        "in_review": _group(jobs.filter(status=Status.REVIEW)),
-        "unfinished": _group(jobs.filter(status__in=UNFINISHED).order_by("-status", "pk")),
-        "failed": _group(recent.filter(~run_again, ~delivered_since, status=Status.FAILED)),
-        "chart": _chart(recent, days),
+        "in_review": _group(jobs.filter(status=Status.REVIEW), "-created_at"),
+        "unfinished": _group(jobs.filter(status__in=UNFINISHED), "-status", "created_at"),
+        "failed": _group(failures.needing_attention(recent), "-created_at"),
+        "chart": home_chart.chart(jobs),
         **_lists(user, jobs),
     }
 
 
-def _group(jobs: QuerySet[Job]) -> Group:
-    return Group(
-        list(jobs.select_related("organization").defer(None).defer("request_json", "plan")[:SHOWN_JOBS]), jobs.count()
-    )
-
-
-def _chart(jobs: QuerySet[Job], days: list[date]) -> dict[str, Any]:
-    rows = jobs.filter(status__in=CHARTED).order_by().values_list(TruncDate("created_at"), "status")
-    counts = Counter({(day, status): count for day, status, count in rows.annotate(Count("pk"))})
-    highest = max(sum(counts[day, status] for status in CHARTED) for day in days)
-
-    def bars(day: date) -> list[Bar]:
-        return [Bar(status, n, max(n * 100 // highest, 1)) for status in CHARTED if (n := counts[day, status])]
-
-    return {
-        "highest": highest,
-        "first_day": days[0],
-        "days": [(day, bars(day)) for day in days],
-        "totals": [Bar(status, sum(counts[day, status] for day in days)) for status in CHARTED],
-    }
+def _group(jobs: QuerySet[Job], *order: str) -> Group:
+    """The ids are found in an index, so only the rows that are shown are read."""
+    first = Job.objects.filter(pk__in=jobs.order_by(*order).values("pk")[:SHOWN_JOBS]).order_by(*order)
+    return Group(list(first.defer(*Job.BULKY).select_related("organization")), jobs.count())
 
 
 def _lists(user: Visitor, jobs: QuerySet[Job]) -> dict[str, Any]:

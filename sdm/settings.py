@@ -31,7 +31,9 @@ SDM_MAX_JOB_MEMORY_BYTES = env.int("SDM_MAX_JOB_MEMORY_BYTES", 8_000_000_000)
 SDM_MAX_JSON_BYTES = env.int("SDM_MAX_JSON_BYTES", 50_000_000)
 SDM_RETENTION_DAYS = env.int("SDM_RETENTION_DAYS", 0)
 SDM_HEARTBEAT_SECONDS = 0.5
+SDM_RETRY_SECONDS = 2  # after a fault of the database or storage; four times as long after the second
 SDM_LOST_AFTER_SECONDS = env.float("SDM_LOST_AFTER_SECONDS", 45)
+SDM_METRICS_TOKEN = env.str("SDM_METRICS_TOKEN", "")
 SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
 SDM_SFTP_BIND = env.str("SDM_SFTP_BIND", "") or "127.0.0.1"
 SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
@@ -42,7 +44,7 @@ ALLOWED_HOSTS = env.list("SDM_ALLOWED_HOSTS", default=["localhost", "127.0.0.1",
 if env.bool("SDM_BEHIND_TLS_PROXY", False):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     AXES_CLIENT_IP_CALLABLE = "sdm.proxy.client_address"  # else one stranger could lock a user out everywhere

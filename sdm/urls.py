@@ -3,20 +3,14 @@
 import sys
 
 from django.contrib import admin
-from django.db import DatabaseError, OperationalError, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-
-def health(request: HttpRequest) -> JsonResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"status": "the database does not answer"}, status=503)
-    return JsonResponse({"status": "ok"})
+from sdm.health import health, readiness
+from sdm.metrics import metrics
 
 
 def handler500(request: HttpRequest) -> HttpResponse:
@@ -28,6 +22,8 @@ def handler500(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", health, name="health"),
+    path("readyz", readiness, name="readiness"),
+    path("metrics", metrics, name="metrics"),
     path("api/v1/", include("imports.api.urls")),
     path("admin/", admin.site.urls),
 ]

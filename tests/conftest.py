@@ -5,10 +5,11 @@ from django.core.files.base import ContentFile
 from django.test import Client
 
 from imports.accounts.models import Membership, Organization, User
+from imports.jobs import waking, workbook_downloads
 from imports.jobs.intake import submit
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
-from tests.worker import run_here
+from tests.worker import run_here, write_workbooks_here
 
 
 @pytest.fixture
@@ -49,6 +50,13 @@ def _own_storage(request, settings, tmp_path_factory):
     """Ids repeat from test to test, and so would the paths of stored files."""
     if {"db", "transactional_db"} & set(request.fixturenames):
         settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture(autouse=True)
+def _no_worker(monkeypatch):
+    """No worker empties the broker of the tests' own process, or writes a workbook while a download waits."""
+    monkeypatch.setattr(waking, "backlog", lambda queue: 0)
+    monkeypatch.setattr(workbook_downloads, "sleep", write_workbooks_here)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ os.environ["SDM_DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")  # set 
 from sdm.settings import *  # noqa: E402, F403
 
 del os.environ["SDM_DATABASE_URL"]  # the programs that tests start have databases of their own
+SDM_RETRY_SECONDS = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if not os.environ.get("TEST_DATABASE_URL"):
     # A file, as in production: an in-memory database does not let a second thread wait for a lock.

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from imports.jobs.events import react
-from imports.jobs.models import Reaction
+from imports.jobs.models import Job, Reaction
 from imports.jobs.worker.runner import run_job, work_on
 
 
@@ -11,6 +11,10 @@ def run_here(job):
     run_job(job.pk, uuid4().hex, work_on)
     job.refresh_from_db()
     return job
+
+
+def write_workbooks_here(seconds=0):
+    return [run_here(job) for job in Job.objects.filter(kind__endswith="workbook", status="queued")]
 
 
 def react_here():

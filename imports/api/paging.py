@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
+
+from transformations.limits import in_bytes
+from transformations.table.pages import WHOLE_BYTES, PageTooLarge
 
 Fetch = Callable[[int, int], tuple[list[Any], int]]  # (offset, limit) -> (rows, total)
 
@@ -24,7 +28,11 @@ class Pages(BasePagination):
         query.is_valid(raise_exception=True)
         self.number, self.size = query.validated_data["page"], query.validated_data["page_size"]
         self.url = request.build_absolute_uri()
-        rows, self.count = fetch((self.number - 1) * self.size, self.size)
+        try:
+            rows, self.count = fetch((self.number - 1) * self.size, self.size)
+        except PageTooLarge as error:
+            message = _("This page would have more than {limit}. Ask for fewer rows, or export them in the admin.")
+            raise serializers.ValidationError({"page_size": message.format(limit=in_bytes(WHOLE_BYTES))}) from error
         if not rows and self.number > 1:
             raise NotFound("This page is past the last one.")
         return rows

@@ -1,12 +1,10 @@
 """Answers a request with a file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
-
-from imports.files import workbooks
 
 
 def attachment(stored_name: str, saved_as: str) -> StreamingHttpResponse:
@@ -16,13 +14,6 @@ def attachment(stored_name: str, saved_as: str) -> StreamingHttpResponse:
 
 def csv_attachment(chunks: Iterator[bytes], saved_as: str) -> StreamingHttpResponse:
     return _named(StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8"), saved_as)
-
-
-def workbook_attachment(
-    stored_name: str, write: Callable[..., None], tables: Sequence[str], saved_as: str
-) -> StreamingHttpResponse:
-    workbooks.make_once(stored_name, write, tables)
-    return attachment(stored_name, saved_as)
 
 
 def _named(response: StreamingHttpResponse, saved_as: str) -> StreamingHttpResponse:

@@ -33,7 +33,7 @@ def _opened(file_or_folder: Path) -> Iterator[int]:
 
 
 @contextmanager
-def locked_folder(folder: Path, wait: bool = True) -> Iterator[None]:
+def _locked(folder: Path, wait: bool = True) -> Iterator[None]:
     """Among all threads and processes of this machine. The kernel lifts the lock when its holder dies."""
     with _opened(folder) as descriptor:
         fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
@@ -44,7 +44,7 @@ def locked_folder(folder: Path, wait: bool = True) -> Iterator[None]:
 def workspace() -> Iterator[Path]:
     """A scratch folder. It gets its suffix once it is locked, so one with the suffix and no lock is abandoned."""
     new = Path(mkdtemp(dir=settings.FILE_UPLOAD_TEMP_DIR))
-    with locked_folder(new):
+    with _locked(new):
         folder = new.rename(new.with_suffix(WORKSPACE_SUFFIX))
         try:
             yield folder
@@ -58,7 +58,7 @@ def delete_abandoned_temporary_files() -> None:
     for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
         with suppress(FileNotFoundError, BlockingIOError):
             if path.suffix == WORKSPACE_SUFFIX:
-                with locked_folder(path, wait=False):
+                with _locked(path, wait=False):
                     shutil.rmtree(path)
             elif path.stat().st_mtime < oldest_in_use:
                 (shutil.rmtree if path.is_dir() else os.remove)(path)

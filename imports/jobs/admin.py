@@ -20,7 +20,7 @@ from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.jobs import actions, results
+from imports.jobs import actions, failures, results, turns
 from imports.jobs.models import Job
 from imports.jobs.previews import previews
 from imports.jobs.requests import kinds_with
@@ -45,6 +45,7 @@ class JobAdmin(ScopedAdmin):
         "cancel": actions.cancel,
         "retry": actions.retry,
         "accept": actions.accept,
+        "dismiss": failures.dismiss,
     }
     routes: ClassVar[list[Callable[[ScopedAdmin], list[URLPattern]]]] = []
     page_parts: ClassVar[list[Callable[[Job], dict[str, Any]]]] = []
@@ -107,6 +108,7 @@ class JobAdmin(ScopedAdmin):
             request,
             str(job),
             job=job,
+            label=turns.labels([job])[job.pk],
             status_label=self.status_label(job),
             may_work=self.allows(request, Ability.WORK, job),
             may_configure=self.allows(request, Ability.CONFIGURE, job),
@@ -119,12 +121,13 @@ class JobAdmin(ScopedAdmin):
 
     def progress_view(self, request: HttpRequest, pk: int) -> JsonResponse:
         job = self.get_or_404(request, pk)
-        return JsonResponse({"status": job.status, "progress": job.progress, "label": job.progress_label})
+        return JsonResponse({"status": job.status, "progress": job.progress, "label": turns.labels([job])[job.pk]})
 
     def action_view(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
         job = self.get_or_404(request, pk, Ability.WORK)
         try:
-            return redirect(self.job_actions[action](job, request.user) or job)
+            following = self.job_actions[action](job, request.user)
+            return redirect("admin:index" if "from_home" in request.POST else following or job)
         except ValidationError as error:
             self.message_user(request, " ".join(error.messages), messages.ERROR)
             return redirect(job)
@@ -132,7 +135,7 @@ class JobAdmin(ScopedAdmin):
     def download_view(self, request: HttpRequest, pk: int, name: str) -> HttpResponseBase:
         job = self.get_or_404(request, pk)
         try:
-            return results.download(job, name, for_spreadsheets=True)
+            return results.download(request, job, name, for_spreadsheets=True)
         except Refusal as refusal:
             self.message_user(request, str(refusal), messages.ERROR)
             return redirect(job)

@@ -32,7 +32,7 @@ def submit(
 
     The caller has checked that the user may ask for this. A supplier's file comes here through `receive()`.
     """
-    if not files and subject is None:
+    if request.needs_files and not files and subject is None:
         raise ValidationError({"file": _("Choose a file.")})
     job = Job(kind=request.kind, request_json=request.model_dump(), organization=organization, created_by=user)
     job.channel, job.retry_of, job.subject = channel, retry_of, subject

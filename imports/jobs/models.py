@@ -29,6 +29,7 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
+UNSETTLED = models.Q(status=Status.FAILED, is_settled=False)
 
 
 class Blame(models.TextChoices):
@@ -105,12 +106,21 @@ class Job(OrganizationOwned, Due):
     rows_rejected = models.PositiveBigIntegerField(null=True, blank=True)
     rows_filtered = models.PositiveBigIntegerField(null=True, blank=True)
     publication = models.CharField(max_length=10, choices=Publication, blank=True)
+    has_questions = models.BooleanField(default=False)
+    is_settled = models.BooleanField(default=False)  # of a failure; see failures.py
 
     BULKY = ("request_json", "plan", "report")
     wake_up_needs = ("kind",)
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [
+            # It holds every column that the home page counts by, so counting reads no job's row.
+            models.Index(fields=["status", "created_at", "organization", "kind", "is_settled"], name="job_counts"),
+            models.Index(fields=["organization", "started_at"], name="job_turns"),
+            models.Index(fields=["organization", "status", "kind"], name="job_lines"),
+            models.Index(fields=["master_list", "kind", "id"], name="job_deliveries"),
+        ]
 
     def __str__(self) -> str:
         return f"Job {self.pk}: {self.name}"

@@ -41,7 +41,7 @@ def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
     headings = REJECTED_HEADINGS if table == "rejected" else {}
     return Preview(
         table=table,
-        columns=[str(headings.get(column, column)) for column in found.columns[:MAX_COLUMNS]],
+        columns=[shortened(headings.get(column, column)) for column in found.columns[:MAX_COLUMNS]],
         rows=[[shortened(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
         hidden_columns=max(len(found.columns) - MAX_COLUMNS, 0),
         ids=found.ids,

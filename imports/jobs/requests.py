@@ -35,6 +35,8 @@ class JobRequest(BaseModel):
     # It shows its result on the page that started it, stays out of the list of jobs, and is deleted after a day.
     is_short_lived: ClassVar[bool] = False
     has_page: ClassVar[bool] = True
+    needs_files: ClassVar[bool] = True  # its own, or those of its subject
+    is_large: ClassVar[bool] = False  # it queues as large files do, whatever its own files
     is_correctable: ClassVar[bool] = False
     replaces_subjects_result: ClassVar[bool] = False
 

@@ -1,23 +1,22 @@
 """Reads what a job left in storage: pages of rows, and downloads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO
 
 from django.core.files.storage import default_storage
-from django.http import Http404, StreamingHttpResponse
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 
 from imports.files import downloads
 from imports.files.models import Upload
+from imports.jobs import workbook_downloads
 from imports.jobs.models import Job
+from imports.jobs.workbooks import Workbook
 from transformations.table import pages
 from transformations.writers import downloads as written
 
 TABLES = ("output", "rejected")
-WORKBOOKS: dict[str, tuple[Callable[..., None], list[str]]] = {
-    "output": (written.write_output_xlsx, ["output"]),
-    "rejected": (written.write_rejected_xlsx, ["rejected", "faults"]),
-}
 
 
 def open_table(job: Job, table: str) -> IO[bytes]:
@@ -38,7 +37,7 @@ def custom_outputs(job: Job) -> list[str]:
     return [f"{output['name']}.{output['file_type']}" for output in job.plan.get("outputs", [])]
 
 
-def download(job: Job, name: str, *, for_spreadsheets: bool = False) -> StreamingHttpResponse:
+def download(request: HttpRequest, job: Job, name: str, *, for_spreadsheets: bool = False) -> HttpResponseBase:
     """`output` or `rejected` as .csv or .xlsx, or a custom output. Raises Refusal if a sheet cannot hold the table."""
     if not has_output(job):
         raise Http404("This job has no output.")
@@ -49,9 +48,8 @@ def download(job: Job, name: str, *, for_spreadsheets: bool = False) -> Streamin
         raise Http404("This job has no such download.")
     saved_as = f"{PurePath(job.name).stem}-{name}"
     if extension == "xlsx":
-        write, sources = WORKBOOKS[table]
-        tables = [f"{job.results_folder}/{source}.parquet" for source in sources]
-        return downloads.workbook_attachment(f"{job.results_folder}/{name}", write, tables, saved_as)
+        workbook = Workbook.model_validate({"folder": job.results_folder, "table": table})
+        return workbook_downloads.download(request, workbook, job.organization_id, saved_as, job.get_absolute_url())
     return downloads.csv_attachment(_csv_chunks(job, table, for_spreadsheets), saved_as)
 
 

@@ -30,17 +30,19 @@ class WatchedRequest(Request):
     def on_failure(self, exc_info: Any, *args: Any, **kwargs: Any) -> None:
         """Runs in the worker's parent, so it also hears of a killed child, long before the heartbeat is missed."""
         super().on_failure(exc_info, *args, **kwargs)
-        job = Q(pk=self.args[0])
         # Should the database be away, the sweeper does the same later.
         with closing(connection), suppress(DatabaseError):
             if exc_info.type is WorkerLostError:
-                Job.objects.filter(job, status=Status.QUEUED).update(due_at=timezone.now())  # it died before its claim
-            sweeper.take_back(job & Q(attempt_id__startswith=_attempt_prefix(self.id, self.worker_pid)))
+                # It may have died before its claim, which leaves the queue one message short.
+                Job.objects.filter(status=Status.QUEUED).exclude(due_at=None).update(due_at=timezone.now())
+            sweeper.take_back(Q(attempt_id__startswith=_attempt_prefix(self.id, self.worker_pid)))
 
 
 @shared_task(name=RUN_JOB, bind=True, Request=WatchedRequest)
 def run_job(task: Task, job_id: int) -> None:
-    runner.run_job(job_id, _attempt_prefix(task.request.id, os.getpid()) + uuid4().hex[:8], _guard.run)
+    """Each job sends one message, but the worker that gets it takes whichever job's turn it is by then."""
+    attempt_id = _attempt_prefix(task.request.id, os.getpid()) + uuid4().hex[:8]
+    runner.run_next(task.request.delivery_info["routing_key"], attempt_id, _guard.run)
 
 
 @shared_task(name=REACT)

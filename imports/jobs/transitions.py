@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from imports.jobs import events
+from imports.jobs import events, failures
 from imports.jobs.models import Blame, Job, Status
 from transformations import Refusal
 from transformations.messages.message import verbatim
@@ -28,10 +28,14 @@ def transition(job: Job, status: Status, only_if: Q | None = None, **changes: An
     previous = row.filter(only_if or Q()).select_for_update().values_list("status", flat=True).first()
     if previous is None or status not in NEXT[previous]:
         return False
+    if "report" in changes:
+        changes["has_questions"] = bool(changes["report"].get("questions"))
     row.update(status=status, due_at=None, progress_label="", **changes)
     events.record(job, previous, status, changes.get("publication", ""))
     if status == Status.QUEUED:
         job.wake()
+    elif status in (Status.DONE, Status.REVIEW, Status.FAILED):
+        failures.settle_earlier(job, changes.get("publication", ""))
     return True
 
 

@@ -1,6 +1,7 @@
 """The one way to have a worker do a row's work until it is done. The row is the truth; the broker only wakes."""
 
 import logging
+from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
@@ -56,16 +57,33 @@ def send(wake_up: WakeUp) -> bool:
     return True
 
 
+def backlog(queue: str) -> int | None:
+    """How many messages wait in the broker, or None if it does not answer."""
+    try:
+        with current_app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            return int(connection.default_channel.queue_declare(queue).message_count)
+    except Exception:  # noqa: BLE001 (each transport has errors of its own)
+        return None
+
+
 def resend_overdue() -> None:
-    """A lost message looks just like one that waits in its queue, so both are sent again."""
-    sent = set()
+    """Nobody can tell which message was lost, but a queue never needs more of them than it has overdue rows."""
+    overdue: dict[str, dict[WakeUp, list[Due]]] = defaultdict(lambda: defaultdict(list))
     for model in (model for model in apps.get_models() if issubclass(model, Due)):
-        overdue = model._default_manager.filter(due_at__lt=timezone.now())
-        for row in sorted(overdue.order_by().only("pk", *model.wake_up_needs), key=lambda row: row.pk):
-            if (wake_up := row.wake_up()) not in sent and not send(wake_up):
+        rows = model._default_manager.filter(due_at__lt=timezone.now()).order_by("due_at")
+        for row in rows.only("pk", *model.wake_up_needs):
+            wake_up = row.wake_up()
+            overdue[wake_up.queue][wake_up].append(row)
+    for queue, wake_ups in overdue.items():
+        if (waiting := backlog(queue)) is None:
+            logger.warning("overdue work will be sent later: the broker does not answer")
+            return
+        for wake_up in list(wake_ups)[: max(len(wake_ups) - waiting, 0)]:
+            if not send(wake_up):
                 return
-            sent.add(wake_up)
-            overdue.filter(pk=row.pk).update(due_at=_next_try())
+            for row in wake_ups[wake_up]:
+                type(row)._default_manager.filter(pk=row.pk, due_at__lt=timezone.now()).update(due_at=_next_try())
 
 
 def _next_try() -> datetime:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 
 from imports.files import downloads
+from imports.jobs import workbook_downloads
+from imports.jobs.workbooks import Workbook
 from imports.masterdata.models import ListVersion
 from transformations.table import pages
 from transformations.versions.records import find_records
@@ -19,23 +22,26 @@ def read_records(
     filters: Mapping[str, str] | None = None,
     offset: int,
     limit: int,
+    whole: bool = False,
 ) -> pages.Page:
     """`partition` gives that customer's records and those for all. A list with no version has no records."""
     if version is None:
         return pages.Page([], [], 0, [])
     with version.open("version") as records, version.open("search") as index:
         return find_records(
-            records, index, search=search, partition=partition, filters=filters, offset=offset, limit=limit
+            records, index, search=search, partition=partition, filters=filters, offset=offset, limit=limit, whole=whole
         )
 
 
-def export(version: ListVersion, extension: str) -> StreamingHttpResponse:
+def export(request: HttpRequest, version: ListVersion, extension: str) -> HttpResponseBase:
     """As "csv" or "xlsx". Raises Refusal if a sheet cannot hold the records."""
     saved_as = f"{version.master_list.name} ({str(version).lower()}).{extension}"
     if extension == "csv":
         return downloads.csv_attachment(_csv_chunks(version), saved_as)
-    tables = [f"{version.folder}/version.parquet"]
-    return downloads.workbook_attachment(f"{version.folder}/version.xlsx", written.write_output_xlsx, tables, saved_as)
+    workbook, master_list = Workbook(folder=version.folder, table="version"), version.master_list
+    return workbook_downloads.download(
+        request, workbook, master_list.organization_id, saved_as, master_list.get_absolute_url()
+    )
 
 
 def _csv_chunks(version: ListVersion) -> Iterator[bytes]:

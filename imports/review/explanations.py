@@ -14,6 +14,7 @@ from imports.review.plans import corrected_plan, subject_of
 from imports.review.rejected import corrections_by_row
 from transformations import InputFile
 from transformations.review.explain import explain_row
+from transformations.table.pages import shown_json
 
 
 class Explanation(JobRequest):
@@ -31,7 +32,9 @@ class Explanation(JobRequest):
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         plan = corrected_plan(subject_of(attempt.job), self.corrections)
         cells = explain_row(files, plan, self.row, limits=configured_limits(), progress=attempt.report_progress)
-        attempt.finish(Status.DONE, {"cells": [{"name": name, **cell} for name, cell in cells.items()]})
+        attempt.finish(
+            Status.DONE, {"cells": [{"name": name, **cell} for name, cell in shown_json(cells, len(cells)).items()]}
+        )
 
 
 def explained_cell(explanation: Job, position: int) -> dict[str, Any]:

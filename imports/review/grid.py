@@ -39,7 +39,7 @@ def grid(job: Job, query: QueryDict) -> dict[str, Any]:
     opened = next((row for row in found.rows if str(row.id) == query.get("open")), None)
     return {
         "opened": opened and opened.id,
-        "other_cells": other_cells(job, opened, by_row[opened.id])[:MAX_COLUMNS] if opened else [],
+        "other_cells": other_cells(job, opened, by_row[opened.id], for_page=True)[:MAX_COLUMNS] if opened else [],
         "seen": corrections[-1].pk if corrections else 0,
         "causes": causes,
         "cause": cause,

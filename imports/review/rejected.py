@@ -88,11 +88,11 @@ def cells_of(row: ReviewRow, corrections: list[Correction]) -> list[Cell]:
     return [Cell(row, listed, corrections) for listed in faults.values()]
 
 
-def other_cells(job: Job, row: ReviewRow, corrections: list[Correction]) -> list[Cell]:
+def other_cells(job: Job, row: ReviewRow, corrections: list[Correction], for_page: bool = False) -> list[Cell]:
     """The rest of the row as it was read. A rule such as `net <= gross` may blame the cell that is right."""
     try:
         with results.open_table(job, "as_read") as as_read:
-            columns = read_row(as_read, row.id).columns
+            columns = read_row(as_read, row.id, for_page).columns
     except Refusal:
         return []  # it could not be split into cells
     listed = {cell.key for cell in cells_of(row, corrections)}

@@ -8,7 +8,7 @@ from tests.admin.tenant import Tenant
 from tests.admin.walking import MODELS, Visitor, all_rows, calls_on
 
 MARK = "hushhush"
-OPEN_TO_ALL = {"health", "login", "signed_in", "schema", "docs"}
+OPEN_TO_ALL = {"health", "readiness", "login", "signed_in", "schema", "docs"}
 
 
 def rows_of(victim):

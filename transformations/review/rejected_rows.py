@@ -13,8 +13,8 @@ from transformations.messages.report import SAMPLE_PLACES
 from transformations.result import Result
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
-from transformations.table.pages import Page
-from transformations.table.parquet import Source, StoredTable, open_parquet, take_rows
+from transformations.table.pages import Page, shown_rows
+from transformations.table.parquet import Source, StoredTable, open_parquet, pieces_of
 from transformations.table.rejects import ROW_ID, stored_cause, stored_reason
 from transformations.table.row_set import RowSet
 from transformations.table.table import place
@@ -63,11 +63,12 @@ class Review:
         return self._page(positions[max(offset, 0) :][:limit], len(positions))
 
     def row(self, row_id: int) -> ReviewRow | None:
-        return next(iter(self._page(np.flatnonzero(self.rejected.ids() == row_id), 1).rows), None)
+        """Its faults have their whole values, which corrections need."""
+        return next(iter(self._page(np.flatnonzero(self.rejected.ids() == row_id), 1, is_whole=True).rows), None)
 
-    def _page(self, positions: Index, total: int) -> ReviewPage:
-        page = Page.of(self.rejected.take(positions), total)
-        faults = self._faults_of(np.array(page.ids, np.int64))
+    def _page(self, positions: Index, total: int, is_whole: bool = False) -> ReviewPage:
+        page = Page.of(self.rejected, positions, total)
+        faults = self._faults_of(np.array(page.ids, np.int64), is_whole)
         rows = [
             ReviewRow(row_id, sheet, int(number), supplied, faults.get(row_id, []))
             for row_id, (sheet, number, _, *supplied) in zip(page.ids, page.rows, strict=True)
@@ -100,8 +101,10 @@ class Review:
             [pc.index_in(c.dictionary, listed).take(c.indices) for c in self.index[name].chunks], pa.int32()
         )
 
-    def _faults_of(self, ids: Index) -> dict[int, list[CellFault]]:
-        shown = take_rows(self.faults, np.flatnonzero(np.isin(self.ids, ids))).to_pylist()
+    def _faults_of(self, ids: Index, is_whole: bool) -> dict[int, list[CellFault]]:
+        own = np.flatnonzero(np.isin(self.ids, ids))
+        pieces = pieces_of(self.faults, own) if is_whole else [shown_rows(self.faults, own, ["value", "reason"])]
+        shown = [fault for piece in pieces for fault in piece.to_pylist()]
         values = list({fault["value"] for fault in shown})
         which = arrays.as_index(self._look_up("value", values).fill_null(-1))
         alike = {}

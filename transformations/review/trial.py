@@ -18,6 +18,7 @@ from transformations.pipeline import FORMAT, run_stages
 from transformations.plan import Plan
 from transformations.steps.kinds import Needs, needs
 from transformations.table.column import Anchor
+from transformations.table.pages import shown_table
 from transformations.table.parquet import Source, StoredTable
 from transformations.table.reference import References
 from transformations.table.rejects import Fault
@@ -70,12 +71,12 @@ class Trial(Context):
         return self
 
 
-def read_row(as_read: Source, row_id: int) -> Table:
+def read_row(as_read: Source, row_id: int, for_page: bool = False) -> Table:
     stored = StoredTable(as_read)
     positions = np.flatnonzero(stored.ids() == row_id)
     if not len(positions):
         raise Refusal(Message("row_not_rejected"))
-    row = stored.take(positions)
+    row = shown_table(stored, positions) if for_page else stored.take(positions)
     return replace(Table.from_sheet("", row.columns, np.zeros(1, np.int64)), ids=row.ids)
 
 

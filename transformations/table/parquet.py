@@ -16,6 +16,7 @@ from transformations.table.table import Table
 
 GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
 GROUPS_IN_A_BATCH = 4
+PIECE_BYTES = 16_000_000
 NAMES_KEY, NOTES_KEY, ABSENT_KEY = b"sdm.columns", b"sdm.notes", b"sdm.absent"
 Source = Path | IO[bytes]
 
@@ -33,15 +34,23 @@ def open_parquet(source: Source, as_dictionary: Sequence[str] = ()) -> pa.parque
     return pq.ParquetFile(source, read_dictionary=list(as_dictionary))
 
 
-def take_rows(file: pa.parquet.ParquetFile, rows: arrays.Index) -> pa.Table:
-    """Rows by position, which must ascend."""
-    starts = np.cumsum([0, *(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))])
-    group_of = np.searchsorted(starts, rows, "right") - 1
-    groups, nth = np.unique(group_of, return_inverse=True)
-    offsets = np.cumsum([0, *np.diff(starts)[groups]])
-    wanted = np.zeros(offsets[-1], bool)
-    wanted[offsets[nth] + rows - starts[group_of]] = True
-    return file.read_row_groups(groups.tolist()).filter(pa.array(wanted))
+def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index) -> Iterator[pa.Table]:
+    """Rows by position, which must ascend, in one piece or more. Only about PIECE_BYTES are loaded at a time."""
+    if not len(rows):
+        yield file.read_row_groups([])
+    start = 0
+    for number in range(file.num_row_groups):
+        group = file.metadata.row_group(number)
+        own = rows[np.searchsorted(rows, start) : np.searchsorted(rows, start + group.num_rows)] - start
+        start += group.num_rows
+        if not len(own):
+            continue
+        batch_rows = max(group.num_rows * PIECE_BYTES // max(group.total_byte_size, PIECE_BYTES), 1)
+        for batch in file.iter_batches(batch_rows, row_groups=[number]):
+            if len(wanted := own[own < len(batch)]):
+                yield pa.Table.from_batches([batch.take(pa.array(wanted))])
+            if not len(own := own[len(wanted) :] - len(batch)):
+                break
 
 
 def write_table(table: Table, target: Source, notes: dict[str, int] | None = None) -> None:
@@ -78,6 +87,11 @@ class StoredTable:
     def __len__(self) -> int:
         return int(self.file.metadata.num_rows)
 
+    @property
+    def size(self) -> int:
+        """Bytes, once it is loaded."""
+        return sum(self.file.metadata.row_group(group).total_byte_size for group in range(self.file.num_row_groups))
+
     def ids(self) -> arrays.Index:
         return arrays.as_index(self.file.read([self.id_field])[self.id_field])
 
@@ -88,17 +102,17 @@ class StoredTable:
         return self._as_column(self.file.read([field for field in self.stored_as[name] if field in self.fields]), name)
 
     def read(self) -> Table:
-        return self._as_table(self.file.read())
+        return self.as_table(self.file.read())
 
     def batches(self) -> Iterator[Table]:
         groups = range(self.file.num_row_groups)
         for start in groups[::GROUPS_IN_A_BATCH]:
-            yield self._as_table(self.file.read_row_groups(groups[start : start + GROUPS_IN_A_BATCH]))
+            yield self.as_table(self.file.read_row_groups(groups[start : start + GROUPS_IN_A_BATCH]))
 
     def take(self, rows: arrays.Index) -> Table:
-        return self._as_table(take_rows(self.file, rows))
+        return self.as_table(pa.concat_tables(pieces_of(self.file, rows)))
 
-    def _as_table(self, data: pa.Table) -> Table:
+    def as_table(self, data: pa.Table) -> Table:
         return Table({name: self._as_column(data, name) for name in self.columns}, arrays.as_index(data[self.id_field]))
 
     def _as_column(self, data: pa.Table, name: str) -> Column:

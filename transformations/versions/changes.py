@@ -52,7 +52,7 @@ def read_changes(file: Source, kind: str | None, offset: int, limit: int) -> Cha
     bounds = np.cumsum([0, *(stored.notes[name] for name in KINDS)]).tolist()
     start, end = (0, len(stored)) if kind is None else bounds[KINDS.index(kind) : KINDS.index(kind) + 2]
     rows = np.array(range(start, end)[max(offset, 0) :][:limit], np.int64)
-    page = Page.of(stored.take(rows), end - start)
+    page = Page.of(stored, rows, end - start)
     changes = []
     for row, cells in zip(rows, page.rows, strict=True):
         own = KINDS[int(np.searchsorted(bounds, row, "right")) - 1]

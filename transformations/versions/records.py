@@ -44,11 +44,12 @@ def find_records(
     filters: Mapping[str, str] | None = None,
     offset: int = 0,
     limit: int = 100,
+    whole: bool = False,
 ) -> Page:
     """`search` needs each of its words in some cell; `partition` gives that customer's rows and those for all."""
     words = pc.utf8_lower(arrays.texts(search.split()[:SEARCH_WORDS])).to_pylist()
     if not (words or partition or filters):
-        return read_page(version, offset, limit)
+        return read_page(version, offset, limit, whole=whole)
     stored = StoredTable(version)
     matching = _search(search_index, words) if words and len(stored) else np.ones(len(stored), bool)
     if partition and PARTITION in stored.columns:
@@ -58,7 +59,7 @@ def find_records(
     for name, value in (filters or {}).items():
         matching &= arrays.as_mask(pc.equal(stored.text(name), value)) if name in stored.columns else not value
     rows = np.flatnonzero(matching)
-    return Page.of(stored.take(rows[max(offset, 0) :][:limit]), len(rows))
+    return Page.of(stored, rows[max(offset, 0) :][:limit], len(rows), whole=whole)
 
 
 def _search(search_index: Source, words: list[str]) -> Mask:

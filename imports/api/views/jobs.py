@@ -81,7 +81,7 @@ class JobViewSet(ReviewCalls, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     def download(self, request: Request, pk: str, name: str) -> HttpResponseBase:
         """The output or the rejected rows, once the job is `done` or in `review`."""
         try:
-            return results.download(self.get_object(), name)
+            return results.download(request, self.get_object(), name)
         except Refusal as refusal:
             raise Conflict(str(refusal)) from refusal
 

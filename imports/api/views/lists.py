@@ -70,7 +70,7 @@ class ListViewSet(ConfigurationViewSet):
         query, filters = self.checked(RecordQuery, request.query_params), _filters(request, master_list)
 
         def fetch(offset: int, limit: int) -> tuple[list[Any], int]:
-            page = read_records(master_list.live, **query, filters=filters, offset=offset, limit=limit)
+            page = read_records(master_list.live, **query, filters=filters, offset=offset, limit=limit, whole=True)
             return [dict(zip(page.columns, row, strict=True)) for row in page.rows], page.total
 
         return self.get_paginated_response(self.paginator.fetch_page(request, fetch))

@@ -4,6 +4,7 @@ import logging
 import time
 
 from django.conf import settings
+from django.db import close_old_connections
 
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Blame
@@ -61,6 +62,7 @@ class Guard:
             finally:  # before the heartbeat's thread is awaited: it may hang on the database
                 if not is_over or process.memory > KEPT_BYTES:
                     process.kill()
+                close_old_connections()  # the database may have been restarted meanwhile
 
     def _check_limits(self, process: JobProcess, deadline: float) -> None:
         self._peak = max(self._peak, process.memory)

@@ -1,10 +1,14 @@
 """Runs one job: claims it, does its kind's work, and tells a refused file from a fault of the system."""
 
+import errno
 import logging
 import os
+import time
 import traceback
 from collections.abc import Callable
 
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 
 from imports.files import storage
@@ -14,14 +18,32 @@ from imports.jobs.models import Blame
 from transformations import ConfigError, InputFile, Refusal
 from transformations.messages.message import Message
 
+Run = Callable[[Attempt], None]  # sees to it that `work_on()` is called, and returns when that has ended in any way
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # the same work would fill the same room again
+
 logger = logging.getLogger(__name__)
 
 
-def run_job(job_id: int, attempt_id: str, run: Callable[[Attempt], None]) -> None:
-    """`run` sees to it that `work_on()` is called, and returns when that has ended in any way."""
-    if not queueing.set_aside(job_id) and (attempt := Attempt.claim(job_id, attempt_id)):
+def run_next(queue: str, attempt_id: str, run: Run) -> None:
+    with queueing.choosing(queue):
+        attempt = next(filter(None, (_claim(job_id, attempt_id) for job_id in queueing.in_turn(queue))), None)
+    _see_through(attempt, run)
+
+
+def run_job(job_id: int, attempt_id: str, run: Run) -> None:
+    """This job, whether or not it is its turn."""
+    _see_through(_claim(job_id, attempt_id), run)
+
+
+def _claim(job_id: int, attempt_id: str) -> Attempt | None:
+    return None if queueing.set_aside(job_id) else Attempt.claim(job_id, attempt_id)
+
+
+def _see_through(attempt: Attempt | None, run: Run) -> None:
+    queueing.wake_waiting()  # what a job was just set aside for may have ended meanwhile
+    if attempt:
         run(attempt)
-        sweeper.take_back(Q(pk=job_id, attempt_id=attempt_id))
+        sweeper.take_back(Q(pk=attempt.job.pk, attempt_id=attempt.id))
         attempt.clear_up()
     storage.delete_abandoned_temporary_files()  # here too, since the scheduler may be on another machine
 
@@ -44,7 +66,16 @@ def work_on(attempt: Attempt) -> None:
         # An exception's own text may quote cells, which do not belong in a log.
         frames = "".join(traceback.format_tb(error.__traceback__))
         logger.error("job %s: %s\n%s", job_id, _describe(error), frames)
-        attempt.fail(Blame.SYSTEM, Message("system_fault", fault=_describe(error)))
+        if _may_pass(error) and attempt.job.attempts < sweeper.MAX_ATTEMPTS:
+            # The job stays running, so it is taken back like one whose process died.
+            time.sleep(settings.SDM_RETRY_SECONDS * attempt.job.attempts**2)
+        else:
+            attempt.fail(Blame.SYSTEM, Message("system_fault", fault=_describe(error)))
+
+
+def _may_pass(error: Exception) -> bool:
+    is_storage_fault = isinstance(error, OSError) and error.errno not in NO_ROOM
+    return is_storage_fault or isinstance(error, OperationalError | InterfaceError)
 
 
 def _convert(attempt: Attempt) -> None:

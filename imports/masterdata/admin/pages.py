@@ -60,7 +60,7 @@ def export(
     if extension not in ("csv", "xlsx"):
         raise Http404
     try:
-        return reading.export(get_object_or_404(master_list.versions, pk=version_id), extension)
+        return reading.export(request, get_object_or_404(master_list.versions, pk=version_id), extension)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(master_list)

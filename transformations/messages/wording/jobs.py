@@ -4,6 +4,8 @@ from transformations.messages.wording.marking import _
 
 WORDING: dict[str, str] = {
     "progress.starting": _("Starting"),
+    "progress.queued": _("Waiting for a worker, number {place:,} in the queue"),
+    "progress.writing_workbook": _("Writing the workbook"),
     "progress.sampling": _("Looking at the file"),
     "progress.proposing": _("Working out how to read the file"),
     "progress.comparing": _("Comparing with the live list"),
@@ -20,9 +22,7 @@ WORDING: dict[str, str] = {
         "SDM could not finish the job ({fault}). Run the job again. "
         "If it fails again, give its number to your administrator."
     ),
-    "workbook_not_written": _(
-        "The workbook could not be written, probably for lack of memory. Take it as CSV instead."
-    ),
+    "workbook_not_written": _("The workbook could not be written, so take it as CSV instead. {reason}"),
     "list_deleted": _("The list no longer exists."),
     "superseded": _(
         "A newer delivery was published first, so this one was not. Run it again to import it all the same."

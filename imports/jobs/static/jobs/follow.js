@@ -8,6 +8,6 @@ export async function followJob(progressUrl, onProgress) {
     await wait(pause);
     const { status, label, progress } = await fetchedJson(progressUrl);
     if (status !== "queued" && status !== "running") return status;
-    onProgress(status === "running" ? label || "Starting" : "Waiting for a worker", progress, status);
+    onProgress(label || "Starting", progress, status);
   }
 }

@@ -1,0 +1,16 @@
+// Follows the job that writes a workbook. This page's own address then answers with the file, or says why not.
+import { followJob } from "./follow.js";
+
+const box = document.getElementById("workbook");
+const label = box.querySelector("[role=status]");
+try {
+  const status = await followJob(box.dataset.url, (text) => (label.textContent = text));
+  if (status === "done") {
+    box.querySelector("progress").value = 1;
+    box.querySelector(".sdm-intro").remove();
+    label.textContent = "The workbook is ready, and your browser is downloading it.";
+  }
+  location.replace(location.pathname);
+} catch (error) {
+  label.textContent = error.message;
+}
