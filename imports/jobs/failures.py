@@ -19,8 +19,8 @@ def dismiss(job: Job, user: Any) -> None:
         raise ValidationError(_("This job has not failed."))
 
 
-def settle_earlier(job: Job, publication: str) -> None:
-    """Call it when a job has run. If it failed too, it stands for the earlier runs of its files."""
+def settle_earlier(job: Job, status: Status, publication: str) -> None:
+    """Call it when a job has run. If it failed too, it stands for the earlier runs of the same uploads."""
     if KINDS[job.kind].is_short_lived or job.subject_id:
         return
     earlier = Job.objects.filter(UNSETTLED, organization=job.organization_id, pk__lt=job.pk)
@@ -30,7 +30,7 @@ def settle_earlier(job: Job, publication: str) -> None:
         return
     uploads, target = job.uploads, {name: getattr(job, f"{name}_id") for name in Job.TARGETS}
     # The wizard may take a stored file to another project. A second upload counts only for the same target.
-    is_copy = Q(upload__sha256__in=[upload.sha256 for upload in uploads if upload.sha256])
+    is_copy = Q(upload__sha256__in=[upload.sha256 for upload in uploads if upload.sha256 and status != Status.FAILED])
     is_copy &= Q(**{f"job__{name}": value for name, value in target.items()})
     others = JobInput.objects.filter(job=OuterRef("pk")).exclude(Q(upload__in=uploads) | is_copy)
     earlier.filter(~Exists(others)).update(is_settled=True)

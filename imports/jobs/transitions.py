@@ -35,7 +35,7 @@ def transition(job: Job, status: Status, only_if: Q | None = None, **changes: An
     if status == Status.QUEUED:
         job.wake()
     elif status in (Status.DONE, Status.REVIEW, Status.FAILED):
-        failures.settle_earlier(job, changes.get("publication", ""))
+        failures.settle_earlier(job, status, changes.get("publication", ""))
     return True
 
 

@@ -1,5 +1,6 @@
 """The home page."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -9,8 +10,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from imports.jobs.actions import retry
+from imports.jobs.intake import submit
 from imports.jobs.models import Job, Worker
+from imports.projects.runs import ProjectRun
 from tests.admin.lists import add_list, articles, deliver
+from tests.worker import run_here
 
 STRICT = {"type": "normalization", "fields": [{"name": "sku", "type": "gtin"}]}
 
@@ -53,6 +57,41 @@ def test_its_queries_do_not_grow(client_as, organization, make_project, make_job
         return len(queries)
 
     assert queries_after_adding([0]) == queries_after_adding([1, 2, 3])
+
+
+def test_it_counts_jobs_in_an_index(client_as, organization, make_project, make_job):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL rightly reads a small table whole")
+    client, project = client_as("member"), make_project(STRICT)
+    make_job(project), make_job(project, b""), make_job(project, run=False), add_list(organization)
+    with CaptureQueriesContext(connection) as queries:
+        client.get("/admin/")
+    about_jobs = [query["sql"] for query in queries if "jobs_job" in query["sql"]]
+    with connection.cursor() as cursor:
+        for sql in about_jobs:
+            steps = [row[3] for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
+            assert not [step for step in steps if re.match(r"SCAN (jobs_job|[UV]\d)", step)], sql
+            if "COUNT(*)" in sql:
+                assert "COVERING INDEX" in next(step for step in steps if "jobs_job" in step), sql
+
+
+@pytest.mark.parametrize("how", ["the wizard", "a new upload", "dismissing"])
+def test_a_settled_failure_leaves(client_as, make_project, make_job, how):
+    member, project = client_as("member"), make_project({"type": "mapping", "fields": [{"name": "missing"}]})
+    failed = make_job(project)
+    make_job(project, b"other\n1\n", name="other.csv")
+    make_job(make_project(name="Unrelated"))
+    assert names(member.get("/admin/").context["failed"]) == ["other.csv", "prices.csv"]
+    if how == "the wizard":
+        run_here(submit(ProjectRun(project=make_project(name="New").pk), failed.uploads, project.organization))
+    elif how == "a new upload":
+        project.steps.all().delete()
+        make_job(project)
+    else:
+        dismiss = reverse("admin:jobs_job_dismiss", args=[failed.pk])
+        assert client_as("viewer").post(dismiss).status_code == 403
+        assert member.post(dismiss, {"from_home": ""}).url == "/admin/"
+    assert names(member.get("/admin/").context["failed"]) == ["other.csv"]
 
 
 def test_a_silent_worker_does_not_count(client_as):

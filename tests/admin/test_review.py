@@ -133,7 +133,7 @@ def test_a_new_result_has_new_workbooks_and_outlives_its_replay(anna, job):
         anna.fix(number, "1"), anna.apply()
     job.follow_ups.update(created_at=timezone.now() - timedelta(days=2))
     delete_expired_jobs()
-    assert (Job.objects.count(), len(default_storage.listdir(f"jobs/{job.pk}")[0])) == (1, 2)
+    assert (Job.objects.exclude(kind="workbook").count(), len(default_storage.listdir(f"jobs/{job.pk}")[0])) == (1, 2)
     anna.look().fix(7, "1")
     assert len(anna.apply().output()) == 5
 
