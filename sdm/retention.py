@@ -15,6 +15,7 @@ from imports.jobs.expiry import delete_job
 from imports.jobs.models import Channel, Job, Status
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion
+from imports.masterdata.references import is_still_read
 
 AT_ONCE = 50  # so that years of backlog do not hold up the scheduler's other chores
 
@@ -38,7 +39,7 @@ def _outdated_versions(cutoff: datetime) -> QuerySet[ListVersion]:
     replaced = siblings.filter(went_live__gt=OuterRef("went_live"), went_live__lt=cutoff)
     later_number = siblings.filter(number__gt=OuterRef("number"))  # the highest stays, or its number would be reused
     is_live = ListVersion.objects.filter(pk=OuterRef("pk"), master_list__live=OuterRef("pk"))
-    return published.filter(Exists(replaced), Exists(later_number), ~Exists(is_live))
+    return published.filter(Exists(replaced), Exists(later_number), ~Exists(is_live), ~is_still_read())
 
 
 def _delete_versions(cutoff: datetime) -> None:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from imports.configuration.earlier_mappings import earlier_mappings
+from imports.configuration.steps import numbering_steps, parse_steps, steps_of
 from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
@@ -39,6 +40,7 @@ class ListDryRun(ListRequest):
     master_list: int | None = None
     list_type: str | None = None
     config: Unchecked = None
+    steps: Unchecked = None
     mode: str | None = None
     key: Unchecked = None
     hold_percent: int | None = None
@@ -50,7 +52,11 @@ class ListDryRun(ListRequest):
         if saved.pk and unsaved.list_type != saved.list_type:
             raise ValidationError({"list_type": _("This is not the type of the list.")})
         unsaved.clean_fields(exclude=["organization", "name"])
-        self.freeze_settings(job, unsaved)
+        with numbering_steps():
+            if not isinstance(self.steps, list | None):
+                raise ValidationError({"steps": _("Give a list of steps.")})
+            steps = steps_of(saved) if self.steps is None else parse_steps(self.steps)
+        self.freeze_settings(job, unsaved, steps)
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = attempt.job

@@ -26,6 +26,16 @@ class TransformerWidget(JsonTabsWidget):
         return super().get_context(name, value, attrs) | {"schema": schema}
 
 
+class NamesField(forms.Field):
+    """Column names, one on each line."""
+
+    def to_python(self, value: Any) -> list[str]:
+        return [name.strip() for name in forms.CharField(required=False).clean(value).splitlines() if name.strip()]
+
+    def prepare_value(self, value: Any) -> str:
+        return "\n".join(value) if isinstance(value, list) else value
+
+
 class ConfigurationForm(ConfigFormMixin, forms.ModelForm):
     config = JsonTextField(widget=TransformerWidget({"aria-label": "Configuration as JSON"}), label="Configuration")
     key = forms.MultipleChoiceField(
@@ -44,6 +54,8 @@ class ConfigurationForm(ConfigFormMixin, forms.ModelForm):
         if "config" in fields:  # someone who may only read gets no fields
             fields["config"].widget.schema = schema = self.instance.schema
             fields["key"].choices = [(name, name) for name in schema.columns]
+            if not schema.columns:
+                fields["key"] = NamesField(required=False, widget=forms.Textarea({"rows": 2, "aria-label": "Key"}))
             self.initial["key"] = self.instance.rules["key"]
 
     def clean_name(self) -> str:

@@ -20,10 +20,10 @@ from imports.files.uploads import have_same_content
 from imports.jobs.actions import closed_by
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import UNFINISHED, Job, Publication, Status
-from imports.jobs.requests import JobRequest
 from imports.jobs.transitions import transition
-from imports.masterdata import publishing
+from imports.masterdata import corrections, publishing
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
+from imports.masterdata.references import ReadsLists, live_versions
 from transformations import InputFile, Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import Notice
@@ -35,17 +35,18 @@ SUPERSEDED = Message("superseded")
 DOUBTS_ABOUT_FILES: list[Callable[[Job, MasterDataList, Sequence[InputFile]], str]] = []
 
 
-class ListRequest(JobRequest):
+class ListRequest(ReadsLists):
     """What imports and dry runs of a list share."""
 
     answers: list[GivenAnswer] = []
     rules: Rules | None = None  # frozen on submission, beside the plan
 
     def again(self) -> Self:
-        return self.model_copy(update={"rules": None})
+        return super().again().model_copy(update={"rules": None})
 
-    def freeze_settings(self, job: Job, master_list: MasterDataList) -> None:
-        job.plan = master_list.plan(self.answers)
+    def freeze_settings(self, job: Job, master_list: MasterDataList, steps: list[Any] | None = None) -> None:
+        job.plan = master_list.plan(self.answers, steps)
+        self.freeze_lists(job)
         job.request_json["rules"] = master_list.rules
 
     @property
@@ -67,11 +68,18 @@ class ListImport(ListRequest):
 
     kind = "list_import"
     label = gettext_lazy("List import")
+    is_correctable = True
 
     master_list: int
 
     def freeze(self, job: Job) -> None:
-        self.freeze_settings(job, saved_list(self.master_list, job))
+        master_list = saved_list(self.master_list, job)
+        is_rollback = job.retry_of is not None and self._is_outdated(job.retry_of, master_list)
+        if is_rollback and not may(job.created_by, Ability.CONFIGURE, job.organization_id):
+            raise PermissionDenied(
+                _("The list has moved on since this delivery. Only a manager, IT or an admin may go back to it.")
+            )
+        self.freeze_settings(job, master_list)
 
     def locked(self) -> AbstractContextManager[MasterDataList | None]:
         """The lock makes a list's imports appear in the order of their ids, which is the order that they must keep."""
@@ -86,8 +94,13 @@ class ListImport(ListRequest):
         is_live = ListVersion.objects.filter(job=last, pk=master_list.live_id or 0).exists()
         if is_attended and not is_live:
             return None
-        has_same_plan = last.plan | {"answers": []} == master_list.plan() and self.answers in ([], asked.answers)
-        is_same = has_same_plan and asked.rules == master_list.rules and have_same_content(last.uploads, uploads)
+        plan = master_list.plan()
+        if asked.lists != live_versions(master_list.organization_id, plan["steps"]):
+            return None
+        has_same_plan = _settings_in(last.plan, asked.frozen_rules) == _settings_in(
+            plan, master_list.rules
+        ) and self.answers in ([], asked.answers)
+        is_same = has_same_plan and have_same_content(last.uploads, uploads)
         return last if is_same else None
 
     def must_wait(self, job: Job) -> bool:
@@ -113,10 +126,19 @@ class ListImport(ListRequest):
                 publishing.drafted(master_list, delivery, self.frozen_rules, report["rows"], attempt.id) as version,
                 self.locked() as current,
             ):
+                version.decimal_mark = publishing.stated_decimal_mark(job.plan)
                 if current and current.live_id == version.previous_id and current.newest_submission < job.pk:
                     version.held_because = doubt or version.held_because
                     self._end(attempt, report, current, version)
                     return
+
+    def takes_corrections(self, job: Job) -> bool:
+        return corrections.can_be_published(job)
+
+    def correcting(
+        self, job: Job, replay: Attempt, plan: dict[str, Any], report: dict[str, Any]
+    ) -> AbstractContextManager[Any]:
+        return corrections.publishing_corrected(job, self.frozen_rules, replay, plan, report["rows"])
 
     def publish_held(self, job: Job, user: Any) -> None:
         """If it was compared with a version that is no longer live, the job runs again."""
@@ -143,6 +165,14 @@ class ListImport(ListRequest):
     def _imports(self) -> QuerySet[Job]:
         return Job.objects.filter(kind=self.kind, master_list_id=self.master_list)
 
+    def _is_outdated(self, job: Job, master_list: MasterDataList) -> bool:
+        """Whether a later delivery, or someone's rollback, would be undone by importing this one's files again."""
+        later = self._imports().filter(pk__gt=job.pk).exclude(status__in=[Status.FAILED, Status.CANCELLED])
+        is_live = ListVersion.objects.filter(job=job, pk=master_list.live_id or 0).exists()
+        if job.publication == Publication.PUBLISHED and not is_live:
+            return True
+        return later.exists() or master_list.newest_submission > job.pk
+
     def _end(self, attempt: Attempt, report: dict[str, Any], master_list: MasterDataList, version: ListVersion) -> None:
         """One transaction with the job's last update, so that only the attempt that holds the job publishes."""
         version.job_id = version.submission = attempt.job.pk
@@ -162,3 +192,14 @@ class ListImport(ListRequest):
         for overtaken in list(held.defer(*Job.BULKY)):
             transition(overtaken, Status.CANCELLED, None, **why)
         publishing.discard(master_list.versions.filter(submission__lt=version.submission))
+
+
+def _settings_in(plan: dict[str, Any], rules: Rules) -> tuple[Any, ...]:
+    return plan["list_import"]["config"], plan.get("steps", []), rules
+
+
+def cancel_held_imports(instance: MasterDataList, origin: Any, **kwargs: Any) -> None:
+    """Their list is being deleted, so nobody could accept them. An organization takes its jobs along."""
+    if getattr(origin, "model", type(origin)) is MasterDataList:
+        for job in list(instance.jobs.filter(status=Status.REVIEW, publication=Publication.HELD).defer(*Job.BULKY)):
+            transition(job, Status.CANCELLED, publication="", error=LIST_DELETED, error_code=LIST_DELETED.code)

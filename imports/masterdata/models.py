@@ -17,15 +17,18 @@ from typing_extensions import TypedDict  # pydantic cannot use typing's before P
 from imports.accounts.models import OrganizationOwned
 from imports.columns import JSONTextField, MessageField
 from imports.configuration.configured import checking
+from imports.configuration.steps import OrderedStep, StepJson, steps_of
 from imports.files import storage
 from imports.jobs.models import Job
 from transformations.masterdata.options import parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
 from transformations.messages.hints import suggestion
+from transformations.messages.message import Message
 from transformations.names import quote
 from transformations.options.answers import GivenAnswer
 from transformations.suggest.mapped import pairs_in_columns
 from transformations.suggest.mappings import Pair
+from transformations.table.parquet import StoredTable
 
 
 class Mode(models.TextChoices):
@@ -113,7 +116,10 @@ class MasterDataList(OrganizationOwned):
     def _key_problems(self) -> list[str]:
         if not isinstance(self.key, list) or not all(isinstance(name, str) for name in self.key):
             return ["Give a list of column names."]
-        columns = self.schema.columns
+        if not (columns := self.schema.columns):
+            if not all(name.strip() for name in self.key):
+                return ["Give a list of column names."]
+            return [Message("transformer.needs_key")] if self.mode == Mode.UPSERT and not self.key else []
         return [
             f"{quote(name)} is not a column of this list. {suggestion(name, columns)}"
             for name in self.key
@@ -130,17 +136,35 @@ class MasterDataList(OrganizationOwned):
         return SCHEMAS[self.list_type]
 
     @property
+    def columns(self) -> Sequence[str]:
+        """Those of its type. A custom list has whatever its live version has."""
+        return self.schema.columns or (self.live.columns() if self.live else [])
+
+    @property
     def folder(self) -> str:
         return f"lists/{self.pk}"
 
-    def plan(self, answers: Sequence[GivenAnswer] = ()) -> dict[str, Any]:
+    def plan(self, answers: Sequence[GivenAnswer] = (), steps: list[StepJson] | None = None) -> dict[str, Any]:
         list_import = {"list_type": self.list_type, "config": self.config, "key": self.key, "mode": self.mode}
-        return {"list_import": list_import, "answers": [answer.model_dump() for answer in answers]}
+        steps = steps_of(self) if steps is None else steps
+        return {"list_import": list_import, "steps": steps, "answers": [answer.model_dump() for answer in answers]}
 
     @property
     def rules(self) -> Rules:
         key = list(dict.fromkeys(self.key or self.schema.key))
         return cast(Rules, {"key": key, "mode": self.mode, "hold_percent": self.hold_percent})
+
+
+class ListStep(OrderedStep):
+    """It runs after the list's Transformer Configuration."""
+
+    master_list = models.ForeignKey(MasterDataList, on_delete=models.CASCADE, related_name="steps")
+
+    owner_field = "master_list"
+    organization_path = "master_list__organization"
+
+    class Meta(OrderedStep.Meta):
+        verbose_name = "step"
 
 
 @receiver(post_delete, sender=MasterDataList)
@@ -165,6 +189,7 @@ class ListVersion(models.Model):
     removed = models.PositiveBigIntegerField()
     unchanged = models.PositiveBigIntegerField()
     partitions = JSONTextField(default=list)
+    decimal_mark = models.CharField(max_length=1, blank=True, default="")  # as its import's configuration stated it
     held_because = MessageField(blank=True)
 
     published_at = models.DateTimeField(null=True)
@@ -186,3 +211,19 @@ class ListVersion(models.Model):
 
     def open(self, table: Literal["version", "search", "changes"]) -> IO[bytes]:
         return default_storage.open(f"{self.folder}/{table}.parquet")
+
+    def columns(self) -> list[str]:
+        with self.open("version") as file:
+            return list(StoredTable(file).columns)
+
+
+class VersionUse(models.Model):
+    """A job's steps read this version, so retention keeps it while the job can be replayed or explained."""
+
+    job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="+")
+    version = models.ForeignKey(ListVersion, on_delete=models.CASCADE, related_name="uses")
+
+    organization_path = "job__organization"
+
+    def __str__(self) -> str:
+        return f"Job {self.job_id} reads version {self.version_id}"

@@ -47,6 +47,16 @@ def _reason_to_hold(changes: Changes, rules: Rules, rows: Rows) -> str:
     return ""
 
 
+def stated_decimal_mark(plan: dict[str, Any]) -> str:
+    """The one that the configuration or an answer gives for the delivery's numbers, if they agree on one."""
+    config = plan["list_import"]["config"]
+    reading = config.get("input_format") or config.get("file_reader_kwargs") or {}
+    answers = [each["value"] for each in plan.get("answers", []) if each["option"] == "decimal_separator"]
+    sheets = [sheet.get("decimal_separator") or reading.get("decimal_separator") for sheet in reading.get("sheets", [])]
+    marks = set(answers or sheets or [reading.get("decimal_separator")])
+    return (marks.pop() or "") if len(marks) == 1 else ""
+
+
 @contextmanager
 def drafted(
     master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, name: str

@@ -10,7 +10,7 @@ from imports.jobs import workbook_downloads
 from imports.jobs.workbooks import Workbook
 from imports.masterdata.models import ListVersion
 from transformations.table import pages
-from transformations.versions.records import find_records
+from transformations.versions.records import find_records, has_partition
 from transformations.writers import downloads as written
 
 
@@ -31,6 +31,11 @@ def read_records(
         return find_records(
             records, index, search=search, partition=partition, filters=filters, offset=offset, limit=limit, whole=whole
         )
+
+
+def knows_partition(version: ListVersion, partition: str) -> bool:
+    with version.open("version") as records:
+        return partition in version.partitions or has_partition(records, partition)
 
 
 def export(request: HttpRequest, version: ListVersion, extension: str) -> HttpResponseBase:

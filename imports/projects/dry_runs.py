@@ -40,6 +40,7 @@ class ProjectDryRun(ProjectRequest):
             plan = Plan.parse(job.plan)
         except ConfigError as error:
             raise ValidationError(_by_field(error)) from None
+        self.freeze_lists(job)
         job.target_name = job.target_name or (plan.formats[0].name if plan.must_fit else "")
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:

@@ -43,6 +43,10 @@ class StepForm(ConfigFormMixin, forms.ModelForm):
     class Meta:
         model = Step
         fields = ["type", "params", "position"]
+        help_texts = {
+            "type": "Mapping chooses and renames columns. Normalization cleans and checks values. Extraction takes "
+            "columns out of free text. Compute calculates. Filter and Deduplicate remove rows. Lookup reads a list."
+        }
 
     def clean_position(self) -> int:
         """The page's script fills it in. Without the script, steps keep the order of their forms."""

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.db.models.signals import m2m_changed, post_delete, post_save, pre_delete
+from django.db.models.signals import m2m_changed, post_save, pre_delete
 
 from imports.configuration.history.documents import Document, Documents, save_checked
 from imports.configuration.history.recording import record, track
-from imports.configuration.steps import numbering_steps, parse_steps, replace_steps
+from imports.configuration.history.steps import track_steps, write_steps
 from imports.files.history import OUTPUT_FORMATS
 from imports.files.models import OutputFormat
 from imports.projects.models import Project, Step
@@ -24,8 +24,7 @@ class ProjectDocuments(Documents):
     def write(self, row: Any, document: Document) -> list[str]:
         row.name = document.get("name", "")
         save_checked(row)
-        with numbering_steps():
-            replace_steps(row, parse_steps(document.get("steps", [])))
+        write_steps(row, document)
         names = document.get("output_formats", [])
         outputs = [found for found in OutputFormat.objects.filter(organization=row.organization) if found.name in names]
         row.output_formats.set(outputs)
@@ -39,17 +38,10 @@ PROJECTS = ProjectDocuments(Project, {"name": str, "steps": list, "output_format
 def track_projects() -> None:
     track(PROJECTS)
     track(OUTPUT_FORMATS)  # first, so that its deletion is recorded while it still has its projects
-    post_save.connect(_step_changed, Step)
-    post_delete.connect(_step_changed, Step)
+    track_steps(PROJECTS, Step)
     m2m_changed.connect(_outputs_changed, Project.output_formats.through)
     post_save.connect(_output_saved, OutputFormat)
     pre_delete.connect(_output_going, OutputFormat)
-
-
-def _step_changed(instance: Step, raw: bool = False, origin: Any = None, **kwargs: Any) -> None:
-    goes_with_project = isinstance(origin, Project) or getattr(origin, "model", None) is Project
-    if not raw and not goes_with_project:
-        record(PROJECTS, instance.project_id)
 
 
 def _outputs_changed(instance: Any, action: str, reverse: bool, pk_set: set[int] | None, **kwargs: Any) -> None:

@@ -6,9 +6,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from imports.configuration.ownership import check_same_organization
+from imports.configuration.steps import steps_of
 from imports.files.models import InputFormat
 from imports.jobs.models import Job
-from imports.jobs.requests import JobRequest, Unchecked
+from imports.jobs.requests import Unchecked
+from imports.masterdata.references import ReadsLists
 from imports.projects.models import Project
 from transformations.options.answers import GivenAnswer
 
@@ -21,7 +23,7 @@ def format_choice(text: str | None) -> FormatChoice:
     return int(text) if text and text.isdecimal() else "none" if text == "none" else "automatic"
 
 
-class ProjectRequest(JobRequest):
+class ProjectRequest(ReadsLists):
     """What runs, dry runs and the wizard share."""
 
     project: int | None = None
@@ -35,7 +37,7 @@ class ProjectRequest(JobRequest):
         job.plan = {
             "formats": self.formats(job.organization_id),
             "must_fit": self.format is not None or isinstance(self.input_format, int),
-            "steps": [step.as_json() for step in project.steps.all()] if project else [],
+            "steps": steps_of(project),
             "outputs": [output.as_json() for output in project.output_formats.all()] if project else [],
             "answers": [answer.model_dump() for answer in self.answers],
         }

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import Status
+from imports.jobs.models import Job, Status
 from imports.projects.own_formats import is_shared, own_format
 from imports.projects.plans import ProjectRequest
 from transformations import InputFile, Refusal
@@ -23,6 +23,10 @@ class ProjectRun(ProjectRequest):
     is_correctable = True
 
     project: int
+
+    def freeze(self, job: Job) -> None:
+        super().freeze(job)
+        self.freeze_lists(job)
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         try:

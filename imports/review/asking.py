@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may
+from imports.configuration.steps import steps_of
 from imports.jobs.intake import submit
 from imports.jobs.models import Job, Status
 from imports.review.correcting import locked
@@ -26,7 +27,8 @@ def preview_fix(job: Job, user: Any, *, row: int, cell: str, value: str) -> Job:
         found = find_cell(job, review, row, cell)
     fix = Fix(step=found.fault.step, column=found.fault.column or "", supplied=found.supplied, value=value)
     may_remember = found.is_faulty and may(user, Ability.CONFIGURE, job.organization_id)
-    steps = [step.as_json() for step in job.project.steps.all()] if job.project and may_remember else None
+    owner = job.project or job.master_list
+    steps = steps_of(owner) if owner and may_remember else None
     preview = FixPreview(row=row, fix=fix, is_faulty=found.is_faulty, steps=steps)
     return submit(preview, [], job.organization, user, subject=job)
 

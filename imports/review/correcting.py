@@ -39,7 +39,7 @@ class Conflict(Exception):
 
 def is_open(job: Job) -> bool:
     """A job that its corrections made clean stays open, so that they can be undone. Accepting closes it."""
-    return job.request.is_correctable and job.status in (Status.REVIEW, Status.DONE) and job.closed_at is None
+    return job.status in (Status.REVIEW, Status.DONE) and job.closed_at is None and job.request.takes_corrections(job)
 
 
 @contextmanager

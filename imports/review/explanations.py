@@ -10,9 +10,10 @@ from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.waking import QUICK_QUEUE
+from imports.masterdata.models import ListVersion
 from imports.review.plans import corrected_plan, subject_of
 from imports.review.rejected import corrections_by_row
-from transformations import InputFile
+from transformations import InputFile, Plan
 from transformations.review.explain import explain_row
 from transformations.table.pages import shown_json
 
@@ -30,8 +31,11 @@ class Explanation(JobRequest):
         job.target_name = subject_of(job).target_name
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
-        plan = corrected_plan(subject_of(attempt.job), self.corrections)
-        cells = explain_row(files, plan, self.row, limits=configured_limits(), progress=attempt.report_progress)
+        plan, limits = Plan.parse(corrected_plan(subject_of(attempt.job), self.corrections)), configured_limits()
+        with self.references(attempt.job) as lists:
+            cells = explain_row(
+                files, plan, self.row, references=lists, limits=limits, progress=attempt.report_progress
+            )
         attempt.finish(
             Status.DONE, {"cells": [{"name": name, **cell} for name, cell in shown_json(cells, len(cells)).items()]}
         )
@@ -50,4 +54,8 @@ def explained_cell(explanation: Job, position: int) -> dict[str, Any]:
         stage["fixes"] = [fixes[stage["step"], name] for name in stage["values"] if (stage["step"], name) in fixes]
         stage["pairs"] = list(stage["values"].items())  # a template would take a column named "items" for the method
         stage["is_changed"], before = list(stage["values"].values()) != before, list(stage["values"].values())
+    versions = subject_of(explanation).request_json.get("lists", {})
+    for lookup in cell.get("lookups", []):
+        lookup["key"] = list(lookup["key"].items())
+        lookup["stored"] = ListVersion.objects.filter(pk=versions[lookup["list"]]).first()
     return dict(cell)

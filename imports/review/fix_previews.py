@@ -1,4 +1,4 @@
-"""Previews of a fix: what the steps would make of the row, and whether the project could remember the fix."""
+"""Previews of a fix: what the steps would make of the row, and whether the project or list could remember the fix."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -18,6 +18,7 @@ from transformations import InputFile, Plan, Refusal
 from transformations.review.remember import remember
 from transformations.review.trial import read_row, try_row
 from transformations.table.column import Anchor
+from transformations.table.reference import References
 
 
 class Fix(BaseModel):
@@ -36,7 +37,7 @@ class FixPreview(JobRequest):
     row: int
     fix: Fix
     is_faulty: bool  # the cell
-    steps: list[dict[str, Any]] | None = None  # the project's as they are now, if the person may have it remember
+    steps: list[dict[str, Any]] | None = None  # as they are now, if the person may have them remember
 
     def freeze(self, job: Job) -> None:
         subject, row, fix = subject_of(job), self.row, self.fix
@@ -47,30 +48,27 @@ class FixPreview(JobRequest):
         job.plan = with_edits(subject, [*edits, edit([row], fix.step, fix.column, fix.value)], [])
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
-        plan = Plan.parse(attempt.job.plan)
-        with results.open_table(subject_of(attempt.job), "as_read") as as_read:
+        with self.references(attempt.job) as references:
+            attempt.finish(Status.DONE, self._report(attempt.job, references))
+
+    def _report(self, job: Job, references: References) -> dict[str, Any]:
+        plan = Plan.parse(job.plan)
+        with results.open_table(subject_of(job), "as_read") as as_read:
             row = read_row(as_read, self.row)
-        cell, trial = Anchor(self.fix.step, self.fix.column), try_row(row, plan)
-        unfixed = try_row(row, self._unfixed(attempt.job))
+        cell, trial = Anchor(self.fix.step, self.fix.column), try_row(row, plan, references)
         # A cell without a fault is changed to mend another, so all of the row's reasons are about that fix.
         reasons = trial.reasons_at(cell) if self.is_faulty else trial.reasons
         report: dict[str, Any] = {
             "values": trial.values_from(cell),
             "reasons": reasons,
             "other_reasons": [reason for reason in trial.reasons if reason not in reasons],
-            "compares_rows": not (unfixed.reasons_at(cell) if self.is_faulty else unfixed.reasons),
+            "compares_rows": trial.compares_rows,
             "is_filtered": bool(trial.report.rows.filtered),
             "notices": [notice.message for notice in trial.notices_about(cell)],
         }
         if self.steps is not None:
             try:
-                report["remembered"] = asdict(remember(row, plan, self.steps, self.fix.supplied))
+                report["remembered"] = asdict(remember(row, plan, self.steps, self.fix.supplied, references))
             except Refusal as refusal:
                 report["cannot_remember"] = refusal.message
-        attempt.finish(Status.DONE, report)
-
-    def _unfixed(self, preview: Job) -> Plan:
-        """If the row passes alone even with the supplier's value, it was rejected for repeating another."""
-        corrections = preview.plan["corrections"]
-        as_supplied = corrections["edits"][-1] | {"value": self.fix.supplied}
-        return Plan.parse(preview.plan | {"corrections": corrections | {"edits": [*corrections["edits"], as_supplied]}})
+        return report

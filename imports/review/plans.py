@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from imports.jobs.models import Job
-from transformations import Plan
 
 
 def subject_of(follow_up: Job) -> Job:
@@ -20,14 +19,14 @@ def edit(rows: list[int], step: int | None, column: str, value: str) -> dict[str
     return {"rows": rows, "step": step, "column": column, "value": value}
 
 
-def corrected_plan(job: Job, corrections: Iterable[int]) -> Plan:
+def corrected_plan(job: Job, corrections: Iterable[int]) -> dict[str, Any]:
     edits, dropped, chosen = [], [], set(corrections)
     for correction in (each for each in job.corrections.all() if each.pk in chosen):
         if correction.is_drop:
             dropped += correction.rows.as_list()
         else:
             edits.append(edit(correction.rows.as_list(), correction.step, correction.column, correction.value))
-    return Plan.parse(with_edits(job, edits, dropped))
+    return with_edits(job, edits, dropped)
 
 
 def with_edits(job: Job, edits: list[dict[str, Any]], dropped: list[int]) -> dict[str, Any]:

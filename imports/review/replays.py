@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -18,7 +17,7 @@ from imports.jobs.models import UNFINISHED, Job, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.transitions import showing, transition
 from imports.review.plans import corrected_plan, subject_of
-from transformations import InputFile
+from transformations import InputFile, Plan
 from transformations.review.rejected_rows import note_newly_rejected
 
 
@@ -40,13 +39,14 @@ class Replay(JobRequest):
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = subject_of(attempt.job)
-        result = attempt.convert(files, plan=corrected_plan(job, self.corrections))
+        plan = corrected_plan(job, self.corrections)
+        result = attempt.convert(files, plan=Plan.parse(plan))
         with results.open_table(job, "rejected") as rejected_before:
             note_newly_rejected(result, rejected_before)
         report = attempt.store(result)
         # The result that is being replaced stays until the next replay, for the pages and downloads under way.
         outdated = _folders(job) - {attempt.folder, job.results_folder}
-        with transaction.atomic():
+        with job.request.correcting(job, attempt, plan, report):
             Job.objects.select_for_update().only("pk").get(pk=job.pk)
             attempt.finish(Status.DONE, {})
             job.corrections.update(is_applied=False)
@@ -55,13 +55,16 @@ class Replay(JobRequest):
         for folder in outdated:
             storage.delete_folder(folder)
 
+    def clear_up(self, attempt: Attempt) -> None:
+        subject_of(attempt.job).request.clear_up(attempt)
+
 
 def status_for(job: Job, rejected: int | None) -> Status:
-    return Status.REVIEW if rejected or job.corrections.waiting().exists() else Status.DONE
+    return Status.REVIEW if rejected or job.is_held or job.corrections.waiting().exists() else Status.DONE
 
 
 def check_all_are_applied(job: Job) -> None:
-    if _is_replaying(job) or job.corrections.waiting().exists():
+    if _is_replaying(job) or (job.corrections.waiting().exists() and job.request.takes_corrections(job)):
         raise ValidationError(_("Some corrections are not in the output yet. Apply them, or undo them, first."))
 
 

@@ -121,7 +121,10 @@ def _done(correction: Correction) -> str:
     if correction.is_drop:
         return ngettext("Dropped {count:,} row.", "Dropped {count:,} rows.", count).format(count=count)
     fixed = ngettext("Fixed {count:,} row.", "Fixed {count:,} rows.", count).format(count=count)
-    return " ".join([fixed, _("The project remembers the fix.")]) if correction.is_remembered else fixed
+    remembers = (
+        _("The list remembers the fix.") if correction.job.master_list_id else _("The project remembers the fix.")
+    )
+    return " ".join([fixed, remembers]) if correction.is_remembered else fixed
 
 
 def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int, follow_up_id: int) -> JsonResponse:

@@ -18,7 +18,7 @@ from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.masterdata.dry_runs import ListDryRun
-from imports.masterdata.models import MasterDataList
+from imports.masterdata.models import MasterDataList, VersionUse
 from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
@@ -108,6 +108,8 @@ class Tenant:
         run_here(import_into(self.list, self._file(4), self.user))
         self.held = run_here(import_into(self.list, self._file(1), self.user))
         self.list.refresh_from_db()
+        self.list.steps.create(type="deduplicate")
+        VersionUse.objects.create(job=self.job, version=self.list.live)
         self.list_dry_run = run_here(submit(ListDryRun(master_list=self.list.pk), files, *by))
         self.dry_run = run_here(submit(ProjectDryRun(**project), files, *by))
         self.suggestions = run_here(submit(ProjectDryRun(**project, suggest=True, steps=[]), files, *by))
@@ -214,7 +216,7 @@ class Tenant:
             "project_import": {**new, "file": json.dumps({"output_formats": [self.slug]}).encode()},
             "project_revert": {"step": 0},
             "list_add": {**new, "list_type": "articles"},
-            "list_change": {"name": "New", **configuration},
+            "list_change": {"name": "New", **configuration, **step, "steps-INITIAL_FORMS": 0},
             "list_import": {**new, "file": b'{"list_type": "articles"}'},
             "list_upload": file,
             "list_dry_run": {**configuration, "sample": self.list_dry_run.pk},

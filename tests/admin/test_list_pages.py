@@ -18,7 +18,14 @@ from imports.masterdata.models import MasterDataList
 from tests.admin.lists import add_list, articles, deliver, live_rows, page_of
 from tests.worker import run_here
 
-SETTINGS = {"name": "Articles", "mode": "replace", "hold_percent": 20, "key": ["article_id1", "partition_id"]}
+SETTINGS = {
+    "steps-TOTAL_FORMS": 0,
+    "steps-INITIAL_FORMS": 0,
+    "name": "Articles",
+    "mode": "replace",
+    "hold_percent": 20,
+    "key": ["article_id1", "partition_id"],
+}
 
 
 @pytest.fixture

@@ -211,11 +211,10 @@ def test_the_page_takes_no_more_queries_with_more_corrections(anna):
     assert queries() == before
 
 
-def test_a_lists_rejected_rows_are_shown_and_its_cells_explained_but_nothing_is_corrected(client_as, organization):
+def test_a_lists_rejected_rows_are_shown_and_its_cells_explained(client_as, organization):
     job = deliver(add_list(organization), "article_id1,description\n1,bolt\n2,nut,M8\n")
     manager = Reviewer(client_as("manager"), job)
     assert [row.number for row in manager.page["rows"]] == [3]
-    assert "not open" in manager.drop(3)["error"]
     assert "Row 2, column “description”" in manager.ask("explain", "?column=1", row=0)["html"]
 
 

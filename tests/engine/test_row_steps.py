@@ -143,7 +143,8 @@ def test_a_lookup_names_what_is_missing_and_overwrites_nothing():
 @pytest.mark.parametrize(
     ("listed", "others", "expected"),
     [
-        (["1.125", "7"], {}, "1.125"),
+        (["1.125", "7"], {}, None),
+        (["1.125", "2.5"], {}, "1.125"),
         (["2,5", "7"], {}, "2.5"),
         (["1.125", "2,5"], {}, "1125"),
         (["1,125", "2,5"], {}, "1.125"),

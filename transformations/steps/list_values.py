@@ -24,14 +24,14 @@ def with_own_meaning(reference: Reference, name: str) -> Column:
     decimal, grouped = np.zeros(len(column), bool), np.zeros(len(column), bool)
 
     def marks(proofs: ByMark, doubtful: ByMark) -> ByMark:
-        proved = {mark for mark, rows in proofs.items() if rows.any()}
+        proved = {mark for mark, rows in proofs.items() if rows.any()} or set(reference.decimal_mark)
         others = (other for other in reference.names if other != name)
-        likely = proved or proved_by_columns({other: reference.column(other) for other in others}) or {"."}
-        if len(likely) > 1:
+        likely = proved or proved_by_columns({other: reference.column(other) for other in others})
+        if len(likely) != 1:
             return {}
         (mark,) = likely
         decimal[:] = doubtful[mark]
-        # That a mark groups thousands, only its own column can show.
+        # That a mark groups thousands, only its own column or the configuration can show.
         grouped[:] = doubtful["," if mark == "." else "."] & bool(proved)
         return {mark: decimal | grouped}
 

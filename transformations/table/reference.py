@@ -16,12 +16,13 @@ class Reference:
     names: Sequence[str]
     column: Callable[[str], Column]
     version: str = ""  # as explanations name it
+    decimal_mark: str = ""  # if the list's configuration states one
 
     @classmethod
-    def stored(cls, source: Source, version: str = "") -> Reference:
+    def stored(cls, source: Source, version: str = "", decimal_mark: str = "") -> Reference:
         """A list's version.parquet. Only the columns that a step asks for are read, so keep it open during the run."""
         records = StoredTable(source)
-        return cls(records.columns, cache(records.column), version)
+        return cls(records.columns, cache(records.column), version, decimal_mark)
 
     @classmethod
     def of(cls, records: Table, version: str = "") -> Reference:

@@ -62,6 +62,13 @@ def find_records(
     return Page.of(stored, rows[max(offset, 0) :][:limit], len(rows), whole=whole)
 
 
+def has_partition(version: Source, partition: str) -> bool:
+    stored = StoredTable(version)
+    if PARTITION not in stored.columns:
+        return partition == MAIN_PARTITION
+    return bool(arrays.as_mask(pc.equal(partitions_of(pc.unique(stored.text(PARTITION))), partition)).any())
+
+
 def _search(search_index: Source, words: list[str]) -> Mask:
     patterns = [
         "".join(rf"\x{{{ord(character):x}}}" for character in word) for word in sorted(words, key=len, reverse=True)

@@ -84,8 +84,18 @@ class OutputFormatIds(serializers.ListField):
         return [self.context["view"].find(OutputFormat, pk) for pk in dict.fromkeys(super().to_internal_value(data))]
 
 
-class ProjectSerializer(Owned):
+class WithSteps(Owned):
     steps = Steps(required=False, max_length=MAX_STEPS, help_text="Run in order. Sending them replaces them all.")
+
+    def update(self, instance: Any, validated_data: dict[str, Any]) -> Any:
+        steps = validated_data.pop("steps", None)
+        owner = super().update(instance, validated_data)
+        if steps is not None:
+            replace_steps(owner, steps)
+        return owner
+
+
+class ProjectSerializer(WithSteps):
     output_formats = OutputFormatIds(required=False, help_text="Downloads besides CSV and Excel.")
 
     class Meta:
@@ -93,23 +103,32 @@ class ProjectSerializer(Owned):
         fields = ["id", "name", "steps", "output_formats"]
 
     def update(self, instance: Any, validated_data: dict[str, Any]) -> Project:
-        steps, output_formats = validated_data.pop("steps", None), validated_data.pop("output_formats", None)
+        output_formats = validated_data.pop("output_formats", None)
         project = super().update(instance, validated_data)
-        if steps is not None:
-            replace_steps(project, steps)
         if output_formats is not None:
             project.output_formats.set(output_formats)
         return project
 
 
-class ListSerializer(Owned):
+class ListSerializer(WithSteps):
     config = Options(required=False, help_text="The Transformer Configuration: how deliveries become records.")
     key = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="The columns that identify a record."
     )
-    columns = serializers.ListField(source="schema.columns", child=serializers.CharField(), read_only=True)
+    columns = serializers.ListField(child=serializers.CharField(), read_only=True)
     live_version = serializers.IntegerField(source="live.number", read_only=True, allow_null=True)
 
     class Meta:
         model = MasterDataList
-        fields = ["id", "name", "list_type", "config", "mode", "key", "hold_percent", "columns", "live_version"]
+        fields = [
+            "id",
+            "name",
+            "list_type",
+            "config",
+            "steps",
+            "mode",
+            "key",
+            "hold_percent",
+            "columns",
+            "live_version",
+        ]

@@ -181,7 +181,7 @@ class DryRunSerializer(DeliverySerializer):
 
     project = Id(required=False, help_text="A project, whose steps are used unless `steps` is given.")
     input_format = InputFormatChoice("It is used unless `format` is given.")
-    steps = JsonText(required=False, help_text="A project's steps, as a JSON list.")
+    steps = JsonText(required=False, help_text="A project's or list's steps, as a JSON list.")
     format = JsonText(required=False, help_text="An input format, as JSON with `file_type` and `params`.")
 
     answers = AnswersBeforehand()
@@ -190,6 +190,8 @@ class DryRunSerializer(DeliverySerializer):
         if attrs.get("input_format") == "":
             del attrs["input_format"]
         for_project = attrs.keys() & {"project", "input_format", "steps", "format"}
+        if attrs.keys() & {"list", "list_type"}:
+            for_project.discard("steps")
         for_list = attrs.keys() - for_project - {"file", "answers"}
         if bool(for_project) == bool(for_list):
             raise serializers.ValidationError(_("Give either a list's configuration, or a format and steps."))

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from imports.accounts.access import Ability
-from imports.api.errors import invalid
+from imports.api.errors import Conflict, invalid
 from imports.api.paging import PageQuery, Pages
 from imports.api.parsers import RowsParser
 from imports.api.serializers.configuration import ListSerializer
@@ -21,6 +21,7 @@ from imports.api.submission import KEY_PARAMETER, receive_once
 from imports.api.views.configuration import ConfigurationViewSet, example
 from imports.masterdata import publishing
 from imports.masterdata.list_imports import ListImport
+from imports.masterdata.lookups import users_of
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
 from imports.masterdata.reading import read_records
 from transformations.messages.hints import suggestion
@@ -43,7 +44,7 @@ NOT_COLUMNS = {*RecordQuery().fields, *PageQuery().fields}
 class ListViewSet(ConfigurationViewSet):
     """A master data list. Each import makes a version, and one version is live."""
 
-    queryset = MasterDataList.objects.select_related("live")
+    queryset = MasterDataList.objects.select_related("live").prefetch_related("steps")
     serializer_class = ListSerializer
 
     @extend_schema(
@@ -93,6 +94,11 @@ class ListViewSet(ConfigurationViewSet):
         version.master_list.refresh_from_db()
         return Response(VersionSerializer(version).data)
 
+    def perform_destroy(self, instance: MasterDataList) -> None:
+        if users := users_of(instance):
+            raise Conflict(f"Steps look up values in this list. Change them first: {', '.join(users)}.")
+        super().perform_destroy(instance)
+
     def _published(self) -> QuerySet[ListVersion]:
         return self.get_object().versions.filter(number__isnull=False)
 
@@ -114,7 +120,7 @@ def _check_rows(file: File, master_list: MasterDataList) -> None:
 
 def _filters(request: Request, master_list: MasterDataList) -> dict[str, str]:
     """A misspelt filter is refused, since ignoring it would return records that were not asked for."""
-    columns = master_list.schema.columns
+    columns = [name for name in master_list.columns if name not in NOT_COLUMNS]
     for name, values in request.query_params.lists():
         if name not in NOT_COLUMNS and name not in columns:
             raise invalid((name,), f"{quote(name)} is not a column of this list. {suggestion(name, columns)}")

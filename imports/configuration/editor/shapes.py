@@ -26,6 +26,7 @@ class Shape:
     bounds: tuple[float | None, float | None] = (None, None)
     item: Shape | None = None  # of a list or map
     needs_item: bool = False
+    sides: tuple[str, ...] = ()  # the headings of a map's keys and values
     variants: tuple[Shape, ...] = ()
     # A record's:
     model: str = ""
@@ -96,7 +97,7 @@ def _record(schema: Schema, definitions: dict[str, Schema]) -> Shape:
             label=wording.label(model, key),
             noun=wording.noun(key),
             help=part.get("description", ""),
-            shape=_shape(part, definitions),
+            shape=replace(_shape(part, definitions), sides=wording.SIDES.get(f"{model}.{key}", ())),
             required=key in required,
             default=json.dumps(part["default"], ensure_ascii=False) if "default" in part else None,
             tucked_away=key not in required and wording.is_tucked_away(model, key, len(settable)),

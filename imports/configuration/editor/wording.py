@@ -42,15 +42,23 @@ LABELS = {
     "FieldException.format": "Files read by the input format",
     "FieldException.with_columns": "Files with these columns",
     "FieldException.without_columns": "Files without these columns",
+    "ComputeStep.drop": "Columns to remove",
+    "DeduplicateStep.differing": "A repeat that differs",
+    "FilterStep.keep": "Keep rows where",
+    "LookupStep.found": "If it is in the list",
+    "LookupStep.missing": "If it is not in the list",
+    "LookupStep.take": "Columns to take",
     "Sheet.name": "Sheet name",
 }
 NOUNS = {
     "aliases": "name",
+    "drop": "column",
     "exclude": "path",
     "left_on": "column",
     "on": "column",
     "options": "value",
     "right_on": "column",
+    "take": "column",
 }
 CHOICES = {
     "ascii": "ASCII only",
@@ -62,6 +70,7 @@ CHOICES = {
     "string": "Text",
     "boolean": "Yes or no",
 }
+SIDES = {"LookupStep.on": ("Column here", "Column in the list")}  # of a map's rows
 TITLES = {
     "Holds": "Expression is true",
     "IsIn": "One of a list",
@@ -75,7 +84,7 @@ EVERYDAY = {
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),
     *("requirement_level", "separator", "skip_rows", "substitution", "type", "unique_columns"),
     *("Column.value_from", "MappingStep.transformations", "NormalizationStep.transformations"),
-    *("ExtractedField.options", "CsvOutput.decimal_separator"),
+    *("ExtractedField.options", "CsvOutput.decimal_separator", "LookupStep.take", "LookupStep.missing"),
 }
 NEVER_NEEDED = {"remove_ns"}
 FEW_OPTIONS = 3  # So few are quicker to read than to unfold.

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability
+from imports.configuration.steps import in_step
 from imports.files.models import Upload
 from imports.jobs.intake import submit
 from imports.jobs.models import Job, JobInput
@@ -46,7 +47,9 @@ def start_dry_run(admin: MasterDataListAdmin, request: HttpRequest, master_list:
     """Takes the Configuration page's form, unsaved. Answers with its errors, or with the job to follow."""
     try:
         files = request.FILES.getlist("file") or _earlier_files(master_list, request.POST.get("sample", ""))
-        dry_run = ListDryRun(master_list=master_list.pk, **_unsaved(request, master_list))
+        dry_run = ListDryRun(
+            master_list=master_list.pk, steps=_steps(admin, request, master_list), **_unsaved(request, master_list)
+        )
         job = submit(dry_run, files, master_list.organization, request.user)
     except ValidationError as error:
         return JsonResponse({"errors": error.messages})
@@ -61,6 +64,19 @@ def _unsaved(request: HttpRequest, master_list: MasterDataList) -> dict[str, Any
     if not form.is_valid():
         raise forms.ValidationError(form.errors.as_data())
     return form.cleaned_data
+
+
+def _steps(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> list[Any] | None:
+    ((rows, _inline),) = admin.get_formsets_with_inlines(request, master_list)
+    formset = rows(request.POST, instance=master_list)
+    if not formset.management_form.is_valid():
+        return None
+    formset.is_valid()
+    kept = [form for form in formset if form.cleaned_data and not form.cleaned_data.get("DELETE")]
+    kept.sort(key=lambda form: form.cleaned_data.get("position", 0))
+    if errors := [in_step(n, ValidationError(form.errors.as_data())) for n, form in enumerate(kept, 1) if form.errors]:
+        raise ValidationError(errors)
+    return [form.instance.as_json() for form in kept]
 
 
 def _earlier_files(master_list: MasterDataList, dry_run_id: str) -> list[Upload]:

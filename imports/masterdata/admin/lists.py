@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 from django.contrib import admin
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -20,6 +20,7 @@ from imports.accounts.access import Ability
 from imports.configuration.history.admin import HistoryAdmin
 from imports.masterdata.forms import ConfigurationForm
 from imports.masterdata.history import LISTS
+from imports.masterdata.lookups import users_of
 from imports.masterdata.models import ListVersion, MasterDataList
 
 TEMPLATES = "admin/masterdata/masterdatalist"
@@ -54,6 +55,7 @@ class MasterDataListAdmin(HistoryAdmin):
                 path(f"<int:pk>/{route}", view, how, f"masterdata_masterdatalist_{name}")
                 for route, name, how in self.pages
             ),
+            path("columns/", self.admin_site.admin_view(self.columns_view), name="masterdata_masterdatalist_columns"),
             *super().get_urls(),
         ]
 
@@ -101,6 +103,21 @@ class MasterDataListAdmin(HistoryAdmin):
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         return super().get_form(request, obj, change, **kwargs, **({"form": ConfigurationForm} if obj else {}))
+
+    def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.inlines if obj else []
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        *deleted, protected = super().get_deleted_objects(objs, request)
+        users = [f"{user}, which looks up values in “{each}”" for each in objs for user in users_of(each)]
+        return *deleted, [*protected, *users]
+
+    def columns_view(self, request: HttpRequest) -> JsonResponse:
+        """What the editor of a lookup step offers."""
+        lists = self.get_queryset(request)
+        return JsonResponse(
+            {"lists": [{"name": it.name, "organization": it.organization_id, "columns": it.columns} for it in lists]}
+        )
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if edited := kwargs.get("obj"):

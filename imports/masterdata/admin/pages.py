@@ -1,5 +1,6 @@
 """A list's pages: its records, its versions and what each changed, export and rollback."""
 
+import re
 from functools import partial
 from operator import attrgetter, itemgetter
 
@@ -24,12 +25,28 @@ page = MasterDataListAdmin.page
 @page("records/", "records")
 def records(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
     search, partition = (request.GET.get(name, "").strip()[:200] for name in ("q", "partition"))
+    if "record" in request.GET:
+        return _one_record(admin, request, master_list)
 
     def read(offset: int, limit: int) -> pages.Page:
         return reading.read_records(master_list.live, search=search, partition=partition, offset=offset, limit=limit)
 
     found, position = paged(request, read, attrgetter("total"))
-    return admin.render(request, master_list, "records", found=found, page=position, search=search, partition=partition)
+    is_unknown = bool(partition and master_list.live and not reading.knows_partition(master_list.live, partition))
+    asked = {"search": search, "partition": partition, "is_unknown_partition": is_unknown}
+    return admin.render(request, master_list, "records", found=found, page=position, **asked)
+
+
+def _one_record(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
+    """As an explanation links to it, in the version that the job read."""
+    number, record = (request.GET.get(name, "") for name in ("version", "record"))
+    if not all(re.fullmatch("[1-9][0-9]{0,8}", text) for text in (number, record)):
+        raise Http404
+    version = get_object_or_404(master_list.versions, number=int(number))
+    found = reading.read_records(version, offset=int(record) - 1, limit=1)
+    if not found.rows:
+        raise Http404
+    return admin.render(request, master_list, "record", found=found, version=version, record=record)
 
 
 @page("versions/", "versions")

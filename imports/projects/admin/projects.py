@@ -6,9 +6,10 @@ from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import ModelChoiceField
+from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import reverse, reverse_lazy
 from django.utils.html import format_html
 
 from imports.accounts.access import Ability
@@ -22,6 +23,9 @@ from imports.projects.history import PROJECTS
 from imports.projects.models import Project, Step
 from imports.projects.runs import ProjectRun
 
+LISTS_URL = reverse_lazy("admin:masterdata_masterdatalist_columns")
+LOOKUP_PICKERS = Script("masterdata/lookup-pickers.js", type="module", **{"data-url": LISTS_URL})
+
 
 class StepInline(ScopedInline):
     model = Step
@@ -30,7 +34,7 @@ class StepInline(ScopedInline):
     classes = ["sdm-steps"]
 
     class Media:
-        js = ["projects/steps.js"]
+        js = ["projects/steps.js", LOOKUP_PICKERS]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return ["type", "params", *(["position"] if self.has_change_permission(request, obj) else [])]

@@ -70,5 +70,15 @@ WORDING: dict[str, str] = {
         "Some records have several rows with different values, such as an article's units, and the delivery does not "
         "say which it means. It would overwrite {rows:,} such {rows:row/rows}."
     ),
+    "held.corrected": _("It was held before its rows were corrected, so it still waits for a decision."),
+    "corrected_too_late": _(
+        "The list has moved on since this delivery, so its corrections cannot be published. "
+        "Correct the file, and import it again."
+    ),
+    "corrected_would_be_held": _("The corrected delivery was not published. {reason}"),
+    # Lists that steps read
+    "no_such_list": _("There is no list {list:q} to look up. {suggestion}"),
+    "empty_list": _("The list {list:q} has no records to look up. Import a file into it first."),
+    "looked_up_list_deleted": _("The list {list:q}, in which this job looks up values, has been deleted."),
     "row_not_rejected": _("This row is no longer among the rejected rows."),
 }

@@ -14,8 +14,9 @@ WORDING: dict[str, str] = {
         'Answer the question, or set "decimal_separator".'
     ),
     "decimal_mark.configured": _(
-        "Column {name:q}: {value} comes from the configuration, and could hold a decimal mark or a thousands mark. "
-        'Write it there as 1250 or as 1.2500, or set the field\'s "decimal_separator".'
+        "Column {name:q}: {value} comes from the configuration or a list, "
+        "and could hold a decimal mark or a thousands mark. Write it there as 1250 or as 1.2500, "
+        'or set the "decimal_separator" of the field or of that list.'
     ),
     "date_order": _("Column {name:q} has dates that could start with the day or with the month. Which is it?"),
     "date_order.day": _("The day comes first"),

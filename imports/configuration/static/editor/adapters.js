@@ -44,7 +44,8 @@ function list(shape) {
 /** Rows of key and value, since the library edits an object's keys in pop-ups and trims them. */
 function map(shape) {
   const [key, value] = [scalars.text(), adapterFor(shape.item)];
-  const properties = { key: { ...key.schema, title: "Value" }, value: { ...value.schema, title: "Becomes" } };
+  const [left, right] = shape.sides ?? ["Value", "Becomes"];
+  const properties = { key: { ...key.schema, title: left }, value: { ...value.schema, title: right } };
   const pair = { look: "row", parts: (row) => [[key, row.key], [value, row.value]] };
   return {
     look: "list",

@@ -5,6 +5,7 @@ let lastId = 0;
 export function dress(element, adapter, data, option) {
   const look = adapter.chosen?.(data).look ?? adapter.look;
   element.dataset.look = look;
+  element.dataset.key = option?.key ?? "";
   element.toggleAttribute("data-idle", Boolean(option?.idle));
   if (!adapter.parts) return dressInput(element, adapter.note?.(data), option);
 

@@ -25,7 +25,7 @@ export class MappingTable {
   #rows = [];
 
   constructor(section, schema, onChange) {
-    Object.assign(this, { section, schema, onChange });
+    Object.assign(this, { section, schema, onChange, takesAnyColumn: !schema.columns.length });
     this.addButton = section.querySelector(".sdm-add");
     this.addButton.onclick = () => {
       const row = this.#add({ target: "", expression: "" });
@@ -39,7 +39,7 @@ export class MappingTable {
     this.#rows.forEach((row) => this.#remove(row));
     for (const target of new Set([...this.schema.starred, PARTITION, ...given.keys()])) {
       const starred = this.schema.starred.includes(target);
-      const prefilled = target === PARTITION && !given.size;
+      const prefilled = target === PARTITION && !given.size && !this.takesAnyColumn;
       const expression = prefilled ? MAIN : (given.get(target) ?? "");
       if (starred || prefilled || given.has(target)) this.#add({ target, expression, starred, prefilled });
     }
@@ -82,7 +82,11 @@ export class MappingTable {
   }
 
   #needsNoMappings() {
-    return !this.entries().length && [...this.samples.keys()].every((name) => this.schema.columns.includes(fold(name)));
+    return !this.entries().length && [...this.samples.keys()].every((name) => this.#allows(fold(name)));
+  }
+
+  #allows(target) {
+    return this.takesAnyColumn || this.schema.columns.includes(target);
   }
 
   #usedColumns() {
@@ -109,7 +113,9 @@ export class MappingTable {
     if (row.starred) {
       name.append(row.target, element("span", { title: "Required column" }, " *"));
     } else {
-      row.select = element("select", { onchange: () => this.#retarget(row) });
+      row.select = this.takesAnyColumn
+        ? element("input", { type: "text", value: row.target, placeholder: "Not mapped", oninput: () => this.#retarget(row) })
+        : element("select", { onchange: () => this.#retarget(row) });
       row.select.onkeydown = () => (row.byKeyboard = true);
       row.select.onpointerdown = () => (row.byKeyboard = false);
       name.append(row.select, row.mark);
@@ -136,7 +142,7 @@ export class MappingTable {
   #retarget(row) {
     Object.assign(row, { target: row.select.value, prefilled: false, retargeted: true });
     this.#changed();
-    if (!row.byKeyboard) this.#merge(row); // arrow keys pass through every choice, so they wait until the row is left
+    if (!row.byKeyboard && !this.takesAnyColumn) this.#merge(row); // arrow keys pass through every choice, so they wait until the row is left
   }
 
   /** A row that was given the target of an empty row, such as a starred one, moves into it. */
@@ -167,19 +173,20 @@ export class MappingTable {
       row.input.ariaLabel = `Expression for ${row.target || "this row"}`;
       row.input.title = row.expression;
       row.values.textContent = sourcesOf(row).map((name) => values.get(fold(name))?.join(" · ")).find(Boolean) ?? "";
-      row.mark.hidden = !row.target || this.schema.columns.includes(row.target);
+      row.mark.hidden = !row.target || this.#allows(row.target);
       if (row.select) this.#updateChoices(row, taken);
     }
-    this.addButton.disabled = this.schema.columns.every((name) => this.#rows.some((row) => row.target === name));
+    this.addButton.disabled = !this.takesAnyColumn && this.schema.columns.every((name) => this.#rows.some((row) => row.target === name));
   }
 
   #updateChoices(row, taken) {
     const free = this.schema.columns.filter((name) => name === row.target || !taken.has(name));
     const names = [...new Set(["", ...free, row.target])];
-    if (names.join() !== Array.from(row.select.options, (option) => option.value).join() || !row.select.length) {
+    const { options } = row.select; // a custom list's names are typed
+    if (options && (names.join() !== Array.from(options, (option) => option.value).join() || !options.length)) {
       row.select.replaceChildren(...names.map((name) => new Option(name || "Not mapped", name)));
     }
-    row.select.value = row.target;
+    if (options) row.select.value = row.target;
     row.select.ariaLabel = `Column name for ${row.expression || "this row"}`;
     row.remove.ariaLabel = row.remove.title = `Remove ${row.target || row.expression || "this row"}`;
   }

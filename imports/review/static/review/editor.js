@@ -28,7 +28,7 @@ export function editCell(button, { url, seen }) {
     if (!mayRemember) return;
     const { remembered, cannot_remember: reason } = answer;
     part("remember-help").textContent = remembered
-      ? `Step ${remembered.position + 1} of the project will replace this value in ${remembered.fields.join(", ")}, in every later file.`
+      ? `Step ${remembered.position + 1} will replace this value in ${remembered.fields.join(", ")}, in every later file.`
       : reason ? `This fix cannot be remembered. ${reason}` : "";
   }
 

@@ -1,0 +1,41 @@
+"""Lookup steps name their list. They are checked on saving, follow a new name, and keep the list from being deleted."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.text import capfirst
+
+from imports.configuration.steps import OrderedStep, StepJson
+from imports.masterdata.models import MasterDataList
+from imports.masterdata.references import no_such_list
+from transformations.messages.errors import Problem
+
+
+def check_list_exists(organization_id: int, step: StepJson) -> list[Problem]:
+    name = step.get("list")
+    if step["type"] != "lookup" or not isinstance(name, str) or not name.strip():
+        return []
+    exists = MasterDataList.objects.filter(organization_id=organization_id, name=name).exists()
+    return [] if exists else [Problem(("list",), no_such_list(organization_id, name))]
+
+
+def steps_reading(organization_id: int, name: str) -> list[Any]:
+    models: list[Any] = OrderedStep.__subclasses__()
+    steps = (model.objects.filter(type="lookup", **{model.organization_path: organization_id}) for model in models)
+    return [step for found in steps for step in found if step.params.get("list") == name]
+
+
+def users_of(master_list: MasterDataList) -> list[str]:
+    owners = dict.fromkeys(step.owner for step in steps_reading(master_list.organization_id, master_list.name))
+    return [f"{capfirst(owner._meta.verbose_name)} “{owner}”" for owner in owners if owner != master_list]
+
+
+@transaction.atomic
+def follow_new_name(instance: MasterDataList, raw: bool, update_fields: Any, **kwargs: Any) -> None:
+    if raw or (update_fields is not None and "name" not in update_fields):
+        return
+    old = MasterDataList.objects.filter(pk=instance.pk).values_list("name", flat=True).first()
+    if old is not None and old != instance.name:
+        for step in steps_reading(instance.organization_id, old):
+            step.params["list"] = instance.name
+            step.save(update_fields=["params"])

@@ -1,0 +1,70 @@
+"""The lists that a job's steps read, each at the version that was live on submission."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, Self
+
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from imports.jobs.models import Job, Status
+from imports.jobs.requests import JobRequest
+from imports.masterdata.models import ListVersion, MasterDataList, VersionUse
+from transformations import Refusal
+from transformations.messages.hints import suggestion
+from transformations.messages.message import Message
+from transformations.table.reference import Reference, References
+
+
+class ReadsLists(JobRequest):
+    """A request whose plan has steps. Its `freeze()` calls `freeze_lists()` once the plan has them."""
+
+    lists: dict[str, int] = {}  # for each name in the steps, the version's id
+
+    def again(self) -> Self:
+        return self.model_copy(update={"lists": {}})
+
+    def freeze_lists(self, job: Job) -> None:
+        job.request_json["lists"] = live_versions(job.organization_id, job.plan["steps"])
+
+    @contextmanager
+    def references(self, job: Job) -> Iterator[References]:
+        versions, opened = ListVersion.objects.in_bulk(self.lists.values()), {}
+        with ExitStack() as files:
+            for name, version_id in self.lists.items():
+                if (version := versions.get(version_id)) is None:
+                    raise Refusal(Message("looked_up_list_deleted", list=name))
+                file = files.enter_context(version.open("version"))
+                opened[name] = Reference.stored(file, str(version.number), version.decimal_mark)
+            yield opened
+
+
+def live_versions(organization_id: int, steps: Sequence[dict[str, Any]]) -> dict[str, int]:
+    """Raises ValidationError if a list is missing or empty. One that only blocks rows may have no records."""
+    versions = {}
+    for step in (step for step in steps if step["type"] == "lookup"):
+        lists = MasterDataList.objects.filter(organization_id=organization_id, name=step["list"])
+        if (found := lists.select_related("live").first()) is None:
+            raise ValidationError(no_such_list(organization_id, step["list"]).translated(_))
+        if found.live is None or not (found.live.records or step.get("found") == "drop"):
+            raise ValidationError(Message("empty_list", list=found.name).translated(_))
+        versions[found.name] = found.live.pk
+    return versions
+
+
+def no_such_list(organization_id: int, name: str) -> Message:
+    names = MasterDataList.objects.filter(organization_id=organization_id).values_list("name", flat=True)
+    return Message("no_such_list", list=name, suggestion=suggestion(name, list(names)))
+
+
+def note_uses(instance: Job, created: bool, raw: bool, **kwargs: Any) -> None:
+    if created and not raw and (lists := instance.request_json.get("lists")):
+        versions = ListVersion.objects.filter(pk__in=lists.values()).only("pk")
+        VersionUse.objects.bulk_create(VersionUse(job=instance, version=version) for version in versions)
+
+
+def is_still_read() -> Exists:
+    """For a query of versions."""
+    uses = VersionUse.objects.filter(version=OuterRef("pk"))
+    return Exists(uses.exclude(job__status__in=[Status.FAILED, Status.CANCELLED]))
