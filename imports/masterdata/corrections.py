@@ -12,7 +12,7 @@ from imports.jobs.models import Job
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from transformations import Refusal
-from transformations.messages.message import Message
+from transformations.messages.message import Message, verbatim
 
 TOO_LATE = Message("corrected_too_late")
 
@@ -44,7 +44,7 @@ def publishing_corrected(
         version.decimal_mark = earlier.decimal_mark
         if job.is_held:
             publishing.discard(ListVersion.objects.filter(pk=earlier.pk))
-            version.held_because = version.held_because or Message("held.corrected")
+            version.held_because = _still_held(verbatim(earlier.held_because), version.held_because)
             version.save()
             # Accepting it runs the job again if another version has gone live by then.
             Job.objects.filter(pk=job.pk).update(plan=plan)
@@ -70,6 +70,12 @@ def _drafted(
         with publishing.drafted(master_list, local / "version.parquet", whole, rows, replay.id) as version:
             version.held_because = ""
             yield version
+
+
+def _still_held(before: Message, now: str) -> str:
+    """The first reason stays in sight, since it may be about the file itself, such as one that was cut off."""
+    first = verbatim(before.params["before"]) if before.key == "held.corrected" else before
+    return now if verbatim(now).key == first.key else Message("held.corrected", before=first, now=now)
 
 
 def _found_by(job: Job, master_list: MasterDataList) -> ListVersion | None:

@@ -53,7 +53,7 @@ def test_a_missing_or_empty_list_is_named(organization, other_organization, make
     deliver(custom_list(other_organization), "code,percent\nA,10\n")
     project = make_project(LOOKUP)
     for action in (lambda: make_job(project, PRICES), lambda: PROJECTS.save(project, PROJECTS.of(project))):
-        with pytest.raises(ValidationError, match="There is no list .Discounts"):
+        with pytest.raises(ValidationError, match=r"There is no list .Discounts"):
             action()
     custom_list(organization)
     with pytest.raises(ValidationError, match="has no records to look up"):

@@ -70,7 +70,7 @@ WORDING: dict[str, str] = {
         "Some records have several rows with different values, such as an article's units, and the delivery does not "
         "say which it means. It would overwrite {rows:,} such {rows:row/rows}."
     ),
-    "held.corrected": _("It was held before its rows were corrected, so it still waits for a decision."),
+    "held.corrected": _("{now} Before its rows were corrected, it was held for this reason: {before}"),
     "corrected_too_late": _(
         "The list has moved on since this delivery, so its corrections cannot be published. "
         "Correct the file, and import it again."
