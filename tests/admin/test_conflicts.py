@@ -63,6 +63,17 @@ def test_a_page_that_was_open_during_a_restore_can_be_saved(open_page, make_proj
     assert steps(project) == [WIDER, EXTRACTION]
 
 
+def test_what_was_typed_outlasts_a_deletion(open_page, make_project, client_as, other_organization):
+    project = make_project(MAPPING)
+    page, version = open_page(project).add_step(CLEANING), revisions(project).first()
+    project.delete()
+    assert client_as("manager", other_organization).post(page.address, page.fields).url == "/admin/"
+    page = page.refused()
+    page.client.post(url(Project, "revert", version.pk))
+    page.send()
+    assert steps(Project.objects.get()) == [MAPPING, CLEANING]
+
+
 def test_a_page_with_errors_stays_as_old_as_it_was(open_page, make_project):
     project = make_project(MAPPING)
     mine = open_page(project)

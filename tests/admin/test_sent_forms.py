@@ -9,15 +9,18 @@ from threading import Barrier
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
+from django.urls import reverse
 from django.utils import timezone
 
 from imports.accounts.models import ApiToken, SentForm
 from imports.accounts.tokens import redeem
+from imports.files.models import InputFormat
 from imports.jobs.models import Job
 from imports.projects.admin.projects import ProjectAdmin
 from imports.projects.models import Project
 from tests.admin.pages import OpenPage
 from tests.admin.test_history import CLEANING, EXTRACTION, MAPPING, steps, url
+from tests.admin.test_wizard import start as start_wizard
 
 
 def together(*sendings):
@@ -78,6 +81,15 @@ def test_an_upload_is_a_repeat_only_from_the_same_page_and_with_the_same_content
     assert upload(page, b"1") == upload(page, b"1") != upload(page, b"2")
     upload(OpenPage(page.client, page.address), b"1")
     assert [job.uploads[0].size for job in Job.objects.all()] == [13] * 3
+
+
+def test_the_wizard_saves_its_format_and_runs_the_file_once(client_as):
+    client = client_as("manager")
+    job = start_wizard(client)
+    page = OpenPage(client, reverse("admin:wizard", args=[job.pk]))
+    first, second = (page.send(proposal=job.pk, action="save_and_run", project="new") for _ in range(2))
+    assert first.url == second.url == Job.objects.get(kind="project").get_absolute_url()
+    assert InputFormat.objects.count() == 1
 
 
 def test_a_later_repeat_ends_on_the_same_page_and_says_so(client_as, make_project):

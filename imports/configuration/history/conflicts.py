@@ -11,7 +11,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 
+from imports.accounts.access import scoped
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.history.differences import Difference, differences
 from imports.configuration.history.documents import Document, Documents, exact
@@ -58,6 +60,8 @@ class ConflictAdmin(ScopedAdmin):
             return view(request, object_id, form_url, {**(extra_context or {}), **context})
 
         row = self.get_object(request, object_id) if object_id else None
+        if row is None and object_id and OPENED in request.POST and (page := self._deleted_page(request, object_id)):
+            return page
         if row is None or not self.has_change_permission(request, row):
             return respond()
         if not (opened := request.POST.get(OPENED)):
@@ -73,11 +77,19 @@ class ConflictAdmin(ScopedAdmin):
             return respond(opened=opened, conflict=conflict)
         return redirect(request.path) if KEEP in request.POST and response.status_code == 302 else response
 
+    def _deleted_page(self, request: HttpRequest, object_id: str) -> HttpResponse | None:
+        deletions = Revision.objects.filter(kind=self.documents.kind, object_id=_number(object_id), deleted=True)
+        if (deletion := scoped(deletions, request.user, self.change_ability).first()) is None:
+            return None
+        typed = [entry for entry in request.POST.lists() if entry[0] != "csrfmiddlewaretoken"]
+        context = self.page_context(request, deletion.content["name"], deletion=deletion, typed=typed)
+        return TemplateResponse(request, "admin/history/deleted_meanwhile.html", context)
+
     def _conflict(self, row: Any, opened: str) -> Conflict | None:
         number, _, digest = opened.partition(":")
         if row is None or _digest(theirs := self.documents.of(row)) == digest:
             return None
-        pk = int(number[:18]) if number.isdecimal() else 0
+        pk = _number(number)
         shown = self._versions(row).filter(pk=pk).first()
         later = self._versions(row).filter(pk__gt=pk).defer("content")[:5]
         return Conflict(shown.content if shown else None, theirs, list(later))
@@ -111,6 +123,10 @@ class ConflictAdmin(ScopedAdmin):
 
     def _versions(self, row: Any) -> QuerySet[Revision]:
         return Revision.objects.filter(kind=self.documents.kind, object_id=row.pk)
+
+
+def _number(text: str) -> int:
+    return int(text[:18]) if text.isdecimal() else 0
 
 
 def _digest(document: Document) -> str:
