@@ -174,3 +174,11 @@ def test_the_page_says_why_its_format_was_chosen(manager, organization, project,
 def test_the_admins_csv_is_marked_for_excel(manager, project, make_job):
     job = make_job(project, "sku,price\nSäge,1\n".encode())
     assert manager.get(f"{JOBS}{job.pk}/download/output.csv/").getvalue().startswith(b"\xef\xbb\xbfsku")
+
+
+def test_several_answers_go_into_one_new_format(manager, make_project, make_job):
+    project = make_project({"type": "normalization", "fields": [*PRICE["fields"], {"name": "valid", "type": "date"}]})
+    content = b"sku;price;valid\nA;1.299;04/03/2027\n"
+    answer(manager, make_job(project, content), ",", "day_first", keep="on")
+    assert output(manager, make_job(project, content))[1:] == ["A,1299,2027-03-04"]
+    assert InputFormat.objects.count() == 1

@@ -12,7 +12,7 @@ from transformations.options.checked_answers import answer_to, checked_answer
 
 class AnswerSerializer(serializers.Serializer):
     value = serializers.JSONField(help_text="For the question's option.")
-    label = serializers.CharField()  # type: ignore[assignment]
+    label = serializers.CharField()
     shows = serializers.ListField(child=serializers.CharField(), help_text="The file's own values, read this way.")
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from imports.accounts.access import Ability, may
+from imports.accounts.models import Organization
 from imports.configuration.history.recording import changes_by
 from imports.jobs import actions
 from imports.jobs.intake import submit
@@ -43,6 +44,8 @@ def answer(
     with _locked(job):
         if earlier := job.report.get("answered"):
             return _same_again(job, earlier, values, keep)
+        if keep:  # two jobs of one supplier must not each make a format
+            Organization.objects.select_for_update(no_key=True).get(pk=job.organization_id)
         chosen = _chosen(job, values)
         _check_nothing_is_lost(job, corrections_given_up)
         request: Any = job.request.again()

@@ -1,0 +1,94 @@
+"""Each question in the manual is asked as it says there, and an answer that is kept settles it."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from django.core.files.base import ContentFile
+from openpyxl.styles import Font
+
+from imports.files.models import InputFormat, OutputFormat
+from imports.review.questions.answering import answer
+from tests.admin.lists import add_list, import_into
+from tests.engine.helpers import workbook
+from tests.worker import run_here
+
+ROOT = Path(__file__).parents[2]
+DOCUMENTED = dict(re.findall(r"^\| `(\w+)` \| `(\w+)` \|", (ROOT / "docs/questions.md").read_text(), re.MULTILINE))
+HEADER, GOODS = "sku;name;price\n", "A1;Nut;1,50\nA2;Bolt;2,50\nA3;Saw;3,50\nA4;Axe;4,50\n"
+SHEET = [["sku", "name", "price"], ["A1", "Nut", 1.5], ["A2", "Bolt", 2.5]]
+FIELDS = {"decimal_mark": {"name": "price", "type": "number"}, "date_order": {"name": "valid", "type": "date"}}
+JOINED = [{"name": "A", "columns": [None]}, {"name": "B", "columns": [None], "join": {"on": ["sku"]}}]
+SHEETS = {"loose_keys": JOINED, "unsaved_formulas": [{"name": "A", "columns": [{"name": name} for name in SHEET[0]]}]}
+
+
+def strike(book):
+    book["A"]["C2"].font = Font(strike=True)
+
+
+FILES = {
+    "decimal_mark": f"{HEADER}A1;Nut;1.299\nA2;Bolt;15\n",
+    "date_order": "sku;valid\nA1;04/03/2027\nA2;05/03/2027\n",
+    "untyped_decimals": "sku,price\nA1,12.5\n",
+    "encoding_unclear": f"{HEADER}A1;Кабель медный;1,00\nA2;Гайка;2,00\n".encode("cp1251"),
+    "garbled_text": f"{HEADER}{GOODS}A5;CÃ¢ble;1,00\n",
+    "first_row": GOODS.replace("A", "1000"),
+    "one_column": "Colours\nred;blue\ngreen;black\n",
+    "rows_above_header": f"A8;Hook;8,50\nA9;Rope;9,50\n{HEADER}{GOODS}",
+    "second_table": f"{HEADER}{GOODS}\nsku;price;name\nB1;7,50;Hook\nB2;8,50;Rope\n",
+    "units_row": f"{HEADER};;EUR\n{GOODS}",
+    "headings": f"{HEADER}Screws;;\n{GOODS}Tools;;\n{GOODS.replace('A', 'B')}",
+    "total_row": f"{HEADER}{GOODS}Total;;99,00\n",
+    "incomplete_rows": f"{HEADER}{GOODS}A5;5,50\nA6;Rope;6,50\n",
+    "quoted_lines": 'a,b,c\n1,"x,2\n2,y,3\n3,z",4\n4,w,5\n',
+    "struck_out": workbook(strike, A=SHEET),
+    "long_numbers": workbook(A=[*SHEET, [1234567890123450000, "Saw", 3.5]]),
+    "unsaved_formulas": workbook(A=[*SHEET, ["A3", "Saw", "=C2*2"]]),
+    "similar_sheets": workbook(A=SHEET, B=[SHEET[0], ["B1", "Saw", 3.5]]),
+    "loose_keys": workbook(A=[["sku", "name"], ["007", "Nut"], ["8", "Saw"]], B=[["sku", "price"], ["7", 1], ["8", 2]]),
+}
+DELIVERIES = {"fewer_files": [HEADER + GOODS], "column_missing_in_file": [HEADER + GOODS, "sku;price\nB1;1,50\n"]}
+
+
+def check_keeping_settles(code, run, user):
+    job = run()
+    (question,) = job.report["questions"]
+    assert (question["code"], question["option"]) == (code, DOCUMENTED[code])
+    successor = run_here(answer(job, user, {question["id"]: question["answers"][0]["value"]}, keep=True))
+    assert list(job.report["answered"]["kept_in"]) == [question["id"]]
+    for later in (successor, run()):
+        assert (later.error, later.report["questions"], later.rows_output) == ("", [], successor.rows_output)
+
+
+@pytest.mark.parametrize("code", FILES)
+def test_a_projects_question(code, organization, make_user, make_project, make_job):
+    project = make_project(*([{"type": "normalization", "fields": [FIELDS[code]]}] if code in FIELDS else []))
+    if code == "untyped_decimals":
+        params = {"separator": ";", "decimal_separator": ","}
+        project.output_formats.add(OutputFormat.objects.create(organization=organization, name="ERP", params=params))
+    if code in SHEETS:
+        InputFormat.objects.create(organization=organization, name="Sheets", params={"sheets": SHEETS[code]})
+    content = FILES[code] if isinstance(FILES[code], bytes) else FILES[code].encode()
+    check_keeping_settles(code, lambda: make_job(project, content, "prices"), make_user("manager"))
+
+
+@pytest.mark.parametrize("code", DELIVERIES)
+def test_a_lists_question(code, organization, make_user):
+    config = {"file_name_patterns": ["0*", "1*"], "columns": {"article_id1": "sku", "description": "name"}}
+    master_list = add_list(organization, config=config)
+
+    def run():
+        files = [ContentFile(text.encode(), f"{number}.csv") for number, text in enumerate(DELIVERIES[code])]
+        return run_here(import_into(master_list, files))
+
+    check_keeping_settles(code, run, make_user("manager"))
+
+
+def test_the_manual_lists_every_question():
+    assert set(DOCUMENTED) == {*FILES, *DELIVERIES}
+    nodes = (node for path in ROOT.glob("transformations/**/*.py") for node in ast.walk(ast.parse(path.read_text())))
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    asking = [call for call in calls if ast.unparse(call.func).endswith(("Question", "skip_or_ask"))]
+    options = {call.args[1].value for call in asking if isinstance(call.args[1], ast.Constant)}
+    assert options and options <= set(DOCUMENTED.values())
