@@ -64,6 +64,10 @@ ORDINARY = {
     "total with a letter code": ["code;name;qty;price", "BLT;Bolt;1;2", "NUT;Nut;2;4", "TOT;Total Care Oil;;6"],
     "rising sizes": ["DN;15;20;25", "Kugelhahn;10;12;15", "Ventil;20;22;30"],
     "cross-sections": ["Typ;0,5;0,75;1,5", "H07V;10,20;12,50;15,00", "NYM;20,10;22,00;30,00"],
+    "numbered names": ["F1;F2;F3", "A1;Bolt;1,20", "A2;Nut;0,40"],
+    "a charge without a price": [*GOODS, "CARRIAGE;Carriage;;", "misc-1;Sundries;;", CHAIN],
+    "a quantity that is a sum": ["sku;from;price", "A1;50;2,50", ";50;2,40", ";100;2,10", "A2;1;3,50"],
+    "all words": ["Werkstoff;Oberfläche", "Stahl;verzinkt", "Stahl;blank", "Messing;blank"],
     "letter codes": ["code;name;price", "BLT;Bolt;2", "NUT;;", "RPE;Rope;4"],
 }
 
@@ -81,6 +85,8 @@ PROVEN = {
     "on top": [HEADER, "Gesamt;;;10,00", BOLT, NUT, ROPE],
     "subtotals": [HEADER, BOLT, NUT, "Zwischensumme;;;6,00", ROPE, "Sous-total;;;4,00", "Grand total;;;10,00"],
     "named groups": [HEADER, BOLT, NUT, "Total fasteners;;;6,00", ROPE, ";Ropes Ergebnis;;4,00"],
+    "order total": [*GOODS, ";Order total (GBP);;10,00"],
+    "net amount": [*GOODS, ";Nettobetrag;;10,00"],
     "repeat": [HEADER, BOLT, HEADER, NUT, "", HEADER.upper(), ROPE],
     "files end to end": [HEADER, BOLT, "\ufeff" + HEADER, NUT, ROPE],
 }
@@ -102,6 +108,15 @@ DOUBTFUL = {
     "wrong sum": ("totals", [*GOODS, "Total;;;11,00"]),
     "no sum": ("totals", [*GOODS, ";Summe:;;"]),
     "tax": ("totals", [*GOODS, "Summe netto;;;10,00", "MwSt. 19 %;;;1,90", "Summe brutto;;;11,90"]),
+    "a sum with no label": ("totals", [*GOODS, ";;;10,00"]),
+    "an average": ("totals", [*GOODS, "Total;;;10,00", "Average;;;3,33"]),
+    "merged headings": ("headings", [HEADER, "Bolts;Bolts;Bolts;Bolts", BOLT, NUT, "Ropes;Ropes;Ropes;Ropes", ROPE]),
+    "labelled headings": ("headings", [HEADER, "Famille;Visserie;;", BOLT, NUT, "Warengruppe:;Seile;;", ROPE]),
+    "headings with a remark": ("headings", [HEADER, "Bolts;;;Discount A", BOLT, NUT, "Ropes;;;0,00", ROPE]),
+    "a later heading among the names": ("headings", [HEADER, BOLT, NUT, ";Ropes and chains;;", ROPE]),
+    "a heading in the header's repeat": ("headings", [HEADER, BOLT, NUT, "Ropes;name;unit;price", ROPE]),
+    "ruled lines": ("headings", [HEADER, "---;----;--;---", BOLT, NUT, ROPE, "___;____;__;___"]),
+    "a count": ("headings", [*GOODS, "Anzahl Artikel;3;;"]),
     "units": ("units_row", [HEADER, ";;;EUR/Stk", BOLT, NUT, ROPE]),
     "units in brackets": ("units_row", [HEADER, "-;(Text);;[net]", BOLT, NUT, ROPE]),
     "second language": ("units_row", [HEADER, "Artikelnummer;Bezeichnung;Einheit;Preis", BOLT, NUT, ROPE]),
@@ -133,6 +148,36 @@ def test_headings_are_filled_down(read):
     lines = ["name;price", "Fasteners;", "Bolt;2", "Nut;3", "Ropes;", "Rope;4", "", "* Prices are net;"]
     expected = ["name;price;Heading", "Bolt;2;Fasteners", "Nut;3;Fasteners", "Rope;4;Ropes"]
     assert rows(read(lines, headings="fill_down")) == split(expected)
+
+
+@pytest.mark.parametrize("heading", ["{0};{0};{0}", "Warengruppe:;{0};", "1;{0};", "{0};;0,00", "{0};name;price"])
+def test_a_heading_of_several_cells_is_filled_down(read, heading):
+    bolts, ropes = ["1001;Bolt;2", "1002;Nut;3", "1003;Pin;1"], ["2001;Rope;4", "2002;Cord;5"]
+    lines = ["sku;name;price", heading.format("Bolts"), *bolts, heading.format("Ropes"), *ropes]
+    expected = [*(f"{line};Bolts" for line in bolts), *(f"{line};Ropes" for line in ropes)]
+    assert rows(read(lines, headings="fill_down"))[1:] == split(expected)
+
+
+@pytest.mark.parametrize("second", [";U/min;dB(A)", "Required;Optional;Optional", "varchar(20);int;decimal"])
+def test_any_words_above_figures_and_beside_no_article_are_asked(read, second):
+    lines = ["Typ;Drehzahl;Schall", second, "V1;1400;52", "V2;2800;61"]
+    assert [question.option for question in asked(read, lines)] == ["units_row"]
+    assert rows(read(lines, units_row="skip"))[1:] == split(lines[2:])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Hammer;Werkzeug", "Zange;Werkzeug", "Kabel;Elektro"],
+        ["X-12/B;Hammer", "88AB;Zange", "K.7;Kabel", "4711-z;Dose"],
+        ["BLT-A;Hex bolt", "BLT-B;Coach bolt", "NUT-A;Wing nut"],
+        ["Hex bolt M6 zinc;Fischer", "Hex bolt M8 zinc;Würth", "Wing nut M6;Spax"],
+        ["Bolt;10;100", "Nut;200;50", "Pin;50;25"],
+    ],
+)
+def test_a_first_row_of_words_or_odd_codes_is_asked(read, lines):
+    assert [question.option for question in asked(read, lines)] == ["has_header"]
+    assert rows(read(lines, has_header=False))[1:] == split(lines)
 
 
 def test_a_second_table_is_appended_by_its_names(read):

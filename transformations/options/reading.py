@@ -33,7 +33,7 @@ class RowReading(Options):
         description="What to do with headings and notes. Filled down, headings become the column Heading.",
     )
     totals: Literal["skip", "keep"] | None = Field(
-        None, description="What to do with rows labelled as totals. Unset, those whose sum is right are left out."
+        None, description="What to do with totals. Unset, labelled ones whose sum is right are left out."
     )
     second_table: Literal["append", "skip", "keep"] | None = Field(
         None, description="What to do with a further header and the rows below it. Unset, mere repeats are left out."

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -20,18 +19,13 @@ from transformations.readers.cell_kinds import (
     Kind,
     column_kinds,
     in_a_line,
-    is_column_name,
     kind_of,
-    stands_over_values,
 )
+from transformations.readers.data_or_names import PERIOD, is_plainly_header, looks_like_data
 from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, column_names, find_header
 from transformations.table.table import Table, place
 
 UNNAMED = re.compile(r"(?i)column [a-z]{1,3}")
-PERIOD = re.compile(r"(?:19[89]|20[0-4])[0-9]")
-TIER = re.compile(r"[1-9][0-9]{0,4}|[0-9]{1,3}[.,][0-9]?[1-9]")
-PRICE = re.compile("[0-9][.,][0-9]{2}")
-Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,7 @@ def expects_no_header(reading: RowReading, wanted: Sequence[Spellings]) -> bool:
 
 def check_headless(head: Sequence[HeadRow], wanted: Sequence[Spellings], subject: Message) -> None:
     """Raises Misfit if a format for files without a header does not fit these rows."""
-    if _is_plainly_header(head[0].cells, [row.cells for row in head[1:]]):
+    if is_plainly_header(head[0].cells, [row.cells for row in head[1:]]):
         raise Misfit(Message("header_lacks.unnamed", subject=subject, names=head[0].values))
     letters = HeadRow(0, column_names([""] * max(len(row.cells) for row in head)))
     find_header([letters], wanted, pass_titles=False, subject=subject)
@@ -126,74 +120,6 @@ def header_cells(table: Table) -> list[str]:
     """The header as the file has it, without the names that were made up for blank and repeated cells."""
     repeats = {name: re.sub(r" \([0-9]+\)$", "", name) for name in table.columns}
     return ["" if UNNAMED.fullmatch(name) else bare if bare in repeats else name for name, bare in repeats.items()]
-
-
-def looks_like_data(cells: Sequence[str], below: Rows) -> bool:
-    """Whether a row is more like the rows below it than like their names."""
-    # Behind an article number, a word such as Pack is a value.
-    names = (
-        0
-        if cells and kind_of(cells[0]) is Kind.FIGURE and any(map(PRICE.search, cells))
-        else sum(map(is_column_name, cells))
-    )
-    if not cells or is_column_name(cells[0]):
-        return False
-    if names > 1:
-        return False
-    if not below:
-        return not names and any(
-            kind_of(cell) is Kind.FIGURE for n, cell in enumerate(cells) if n not in _series(cells, [])
-        )
-    kinds, series = column_kinds(below, len(cells)), _series(cells, below)
-    if stands_over_values(cells[:1], kinds) and not any(map(PRICE.search, cells)):
-        return False
-    alike = sum(
-        _is_like(cell, kind, [row[position] for row in below if position < len(row)])
-        for position, (cell, kind) in enumerate(zip(cells, kinds, strict=False))
-        if position not in series
-    )
-    return alike > 0 and alike >= stands_over_values(cells, kinds) + 2 * names
-
-
-def _is_like(cell: str, kind: Kind, column: Sequence[str]) -> bool:
-    own = kind_of(cell)
-    if own is Kind.CODE:
-        return kind in (Kind.CODE, Kind.FIGURE) and _outline(cell) in map(_outline, column)
-    return own in VALUE_KINDS and (own is kind or kind is Kind.CODE)
-
-
-def _outline(code: str) -> str:
-    """Codes of one list are built alike; a name such as Price1 is not."""
-    return re.sub("[0-9]+", "9", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", code.strip())))
-
-
-def _series(cells: Sequence[str], below: Rows) -> set[int]:
-    """The positions of years, and of sizes or tiers that rise from left to right."""
-
-    def rises(row: Sequence[str]) -> bool:
-        values = [row[n].strip() for n in tiers if n < len(row)]
-        return all(map(TIER.fullmatch, values)) and all(
-            a < b for a, b in pairwise(float(value.replace(",", ".")) for value in values)
-        )
-
-    years = {n for n, cell in enumerate(cells) if PERIOD.fullmatch(cell.strip())}
-    if len(years) == 1:
-        years = {n for n in years if n and cells[n].strip() > "2015"}
-    tiers = [n for n, cell in enumerate(cells) if n and TIER.fullmatch(cell.strip())]
-    is_whole = all(cells[n].strip().isdigit() for n in tiers)
-    is_pair = len(tiers) == 2 and is_whole and 2 * sum(map(rises, below)) <= len(below)
-    is_long = len(tiers) > 2 and not all(PRICE.search(cells[n]) for n in tiers)
-    return years | set(tiers if (is_pair or is_long) and rises(cells) else ())
-
-
-def _is_plainly_header(cells: Sequence[str], below: Rows) -> bool:
-    if looks_like_data(cells, below):
-        return False
-    kinds = column_kinds(below)
-    evidence = sum(map(is_column_name, cells)) + stands_over_values(cells, kinds)
-    series = _series(cells, below)
-    has_values = any(kind_of(cell) in VALUE_KINDS for n, cell in enumerate(cells) if n not in series)
-    return evidence > has_values
 
 
 def _suits(row: HeadRow, kinds: Sequence[Kind], *, sparse: bool) -> bool:

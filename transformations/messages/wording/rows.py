@@ -113,9 +113,9 @@ WORDING: dict[str, str] = {
     "units_row": _("{value:q} in {place} looks like a row of units or further names. Should it be left out?"),
     "units_row.skipped": _("A row of units was left out."),
     "total_row": _("Totals were left out. Each is the sum of other rows."),
-    "total_row.skipped": _("Rows that are labelled as totals were left out."),
+    "total_row.skipped": _("Rows that look like totals were left out."),
     "total_row.unproven": _(
-        "{value:q} in {place} is labelled as a total, but the other rows do not prove it. Should it be left out?"
+        "{value:q} in {place} looks like a total, but the file does not prove it. Should it be left out?"
     ),
     "headings": _("{value:q} in {place} looks like a heading between the rows. What should become of such rows?"),
     "headings.notes": _("{value:q} in {place} looks like a note below the table. Should such rows be left out?"),

@@ -5,9 +5,10 @@ from __future__ import annotations
 from transformations.context import Context
 from transformations.readers.first_row import settle_first_row
 from transformations.readers.odd_rows.body import Body, rows_after_gaps
-from transformations.readers.odd_rows.headers import settle_further_headers, settle_units
+from transformations.readers.odd_rows.headers import settle_further_headers
 from transformations.readers.odd_rows.headings import settle_headings
 from transformations.readers.odd_rows.totals import settle_totals
+from transformations.readers.odd_rows.units import settle_units
 from transformations.table.table import Table
 
 

@@ -1,8 +1,7 @@
-"""Rows that belong to a header: its units, its repeats, and the header of a second table."""
+"""Repeats of the header, and the header of a second table."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -26,39 +25,14 @@ from transformations.readers.cell_kinds import (
 from transformations.readers.first_row import header_cells
 from transformations.readers.header import column_names
 from transformations.readers.odd_rows.body import SHOWN, Body, Cells
+from transformations.readers.odd_rows.captions import heads_a_group
 from transformations.table import arrays
 from transformations.table.arrays import Mask
 from transformations.table.column import Column
 from transformations.table.table import Table
 
-MEASURE = (
-    r"(?:[%€$£]|euro?|usd|gbp|chf|[mk]?g|t|[mckµ]?m[²³23]?|[mc]?l|k?wh?|k?v|m?ah?|k?n|nm|bar|lbs?|inch|zoll|h|min"
-    r"|pcs?|pce|pieces?|pièces?|stk?|stück|°c?|days|tage|jours)\.?"
-)
-UNIT = re.compile(
-    rf"[(\[][^0-9]{{1,20}}[)\]]|(?:in |en )?{MEASURE}(?: ?(?:/|per |pro |je )[0-9 ]*{MEASURE})?(?: (?:net|netto|ht))?"
-)
-NO_UNIT = re.compile(r"[-–]?|(?:units?|einheit(?:en)?|unités?):?|text|nr\.?|no\.?")
 BYTE_ORDER_MARK = "\ufeff"  # where files were put end to end
 MOST_TRIED = 300  # rows that are compared with those below them
-
-
-def settle_units(body: Body, reading: Reading, context: Context) -> Table:
-    if reading.units_row == "keep" or reading.has_header is False or len(body.texts) < 2:
-        return body.table
-    first, *below = body.cells(range(min(len(body.table), 20)))
-    kinds, header = column_kinds(below, len(first)), header_cells(body.table)
-    units = [(fold(cell), kind) for cell, kind in zip(first, kinds, strict=True) if not NO_UNIT.fullmatch(fold(cell))]
-    gives_units = all(UNIT.fullmatch(cell) for cell, _ in units) and any(
-        cell[0] in "([" or kind is Kind.FIGURE for cell, kind in units
-    )
-    if not gives_units and (_repeats(first, header) or not _is_header(first, header, below, follows_gap=False)):
-        return body.table
-    # They are repeated with the header on each page.
-    rows = np.ones(len(body.table), bool)
-    for text, cell in sorted(zip(body.texts, first, strict=True), key=lambda pair: not pair[1]):
-        rows[rows.copy()] = arrays.as_mask(pc.equal(arrays.kept(text, rows), cell))
-    return body.skip_or_ask(rows, "units_row", reading.units_row, ("units_row", "units_row.skipped"), context)
 
 
 def settle_further_headers(body: Body, reading: Reading, context: Context) -> Table:
@@ -66,7 +40,7 @@ def settle_further_headers(body: Body, reading: Reading, context: Context) -> Ta
     if reading.second_table == "keep" or (len(header) == 1 and body.kinds[0] is Kind.TEXT):
         return table
     headers = _further_headers(body, header)
-    repeats = body.mask(position for position, cells in headers.items() if _repeats(cells, header))
+    repeats = body.mask(position for position, cells in headers.items() if repeats_header(cells, header))
     own = body.mask(headers) & ~repeats
     # Two equal rows on top may as well be data, unless their words are names.
     repeats[0] &= any(map(is_column_name, header)) or stands_over_values(header, body.kinds) > 0
@@ -113,12 +87,12 @@ def _further_headers(body: Body, header: Cells) -> dict[int, Cells]:
     positions = np.flatnonzero(_within(named, 100_000) | _within(worded, 2_000) | _within(set_off, 2_000)).tolist()
     tried = 0
     for position, cells in zip(positions, body.cells(positions), strict=True):
-        if _repeats(cells, header):
+        if repeats_header(cells, header):
             found[position] = cells
         elif position and tried < MOST_TRIED and _may_be_header(cells, header):
             tried += 1
             below = body.cells(range(position + 1, min(position + 6, len(named))))
-            if _is_header(cells, header, below, follows_gap=bool(set_off[position])) or (
+            if is_header(cells, header, below, follows_gap=bool(set_off[position])) or (
                 set_off[position] and _lacks_code(cells, body.kinds, below)
             ):
                 found[position] = cells
@@ -130,7 +104,7 @@ def _within(rows: Mask, most: int) -> Mask:
     return rows if rows.sum() <= most else np.zeros(len(rows), bool)
 
 
-def _repeats(cells: Cells, header: Cells) -> bool:
+def repeats_header(cells: Cells, header: Cells) -> bool:
     pairs = zip(cells, header, strict=True)
     return any(header) and all(
         fold(cell.removeprefix(BYTE_ORDER_MARK)).strip('"') == fold(name).strip('"') for cell, name in pairs
@@ -141,6 +115,7 @@ def _may_be_header(cells: Cells, header: Cells) -> bool:
     values = [cell.strip() for cell in cells if cell.strip()]
     if (
         len(values) < 2
+        or heads_a_group(cells, header)
         or len(set(values)) < len(values)
         or (kind_of(values[0]) in VALUE_KINDS and values[0] not in header)
     ):
@@ -155,7 +130,7 @@ def _may_be_header(cells: Cells, header: Cells) -> bool:
     )
 
 
-def _is_header(cells: Cells, header: Cells, below: list[Cells], *, follows_gap: bool) -> bool:
+def is_header(cells: Cells, header: Cells, below: list[Cells], *, follows_gap: bool) -> bool:
     if not _may_be_header(cells, header):
         return False
     values, known = [cell for cell in cells if cell.strip()], Names(header)

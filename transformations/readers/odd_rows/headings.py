@@ -14,6 +14,7 @@ from transformations.names import distinct
 from transformations.options.reading import Reading
 from transformations.readers.cell_kinds import VALUE_KINDS, Kind, in_a_line, is_figure, kind_of
 from transformations.readers.odd_rows.body import Body, Cells
+from transformations.readers.odd_rows.captions import find_captions, is_wording
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.column import Column
@@ -43,7 +44,12 @@ def settle_headings(body: Body, reading: Reading, context: Context) -> Table:
     headings = np.logical_or.reduce(
         [body.mask(()), *(_headings(body, lone, int(n)) for n in np.unique(lone[lone >= 0]))]
     )
-    rows = headings | notes
+    captions, rules = find_captions(body)
+    captions[notes] = -1
+    above_records = np.arange(len(table)) < np.flatnonzero((lone < 0) & (captions < 0) & ~rules & ~notes).max(initial=0)
+    headings |= (captions >= 0) & above_records
+    notes |= rules | ((captions >= 0) & ~above_records)
+    lone, rows = np.maximum(lone, captions), headings | notes
     if not rows.any():
         return table
     if reading.headings is None:
@@ -105,11 +111,7 @@ def _is_out_of_place(body: Body, column: int, text: str) -> bool:
     """Words where the other rows have codes or figures. A code without digits, such as MISC-A, is still a code."""
     is_code = body.kind_at(column, text) is Kind.CODE or re.fullmatch("[A-Z]+(?:[-_./][A-Z]+)+", text)
     is_key = column <= min(body.usually_filled, default=0)
-    return is_key and body.kinds[column] in VALUE_KINDS and _is_wording(text) and not is_code
-
-
-def _is_wording(text: str) -> bool:
-    return kind_of(text) is Kind.TEXT and bool(re.search(r"[^\W\d_]{2}|^\W{3,}$", text))
+    return is_key and body.kinds[column] in VALUE_KINDS and is_wording(text) and not is_code
 
 
 def _headings(body: Body, lone: Index, column: int) -> Mask:
@@ -131,7 +133,7 @@ def _headings(body: Body, lone: Index, column: int) -> Mask:
             rows[rows.copy()] = arrays.as_mask(misplaced)
             return rows
         return body.mask(())
-    if not any(map(_is_wording, judged)):
+    if not any(map(is_wording, judged)):
         return body.mask(())
 
     # Among names, a lone one may be an article without a price, or go on from the row above. Headings stand out.
@@ -146,7 +148,8 @@ def _headings(body: Body, lone: Index, column: int) -> Mask:
     is_own_column = body.kinds[column] is Kind.EMPTY or (
         column > 0 and body.kinds[0] in VALUE_KINDS and len(body.usually_filled) > 2
     )
-    if opens_table and is_own_column:
+    are_titles = all(is_wording(value) and value[0].isupper() for value in judged) and not (rows[1:] & rows[:-1]).any()
+    if is_own_column and (opens_table or (are_titles and _all_others_have_codes(body))):
         return rows
     fewest = 1 if len(body.usually_filled) > 2 else 2
     if opens_table and fewest <= rows.sum() <= len(has_records) and _all_others_are_full(body):
@@ -155,6 +158,10 @@ def _headings(body: Body, lone: Index, column: int) -> Mask:
     if any(map(stands_out, judged)) and (column == 0 or opens_table):
         marked[rows] |= arrays.as_mask(arrays.each_distinct(values, stands_out, "bool"))
     return marked | (rows & (np.arange(len(rows)) < has_records[0]) & marked.any())
+
+
+def _all_others_have_codes(body: Body) -> bool:
+    return body.kinds[0] in VALUE_KINDS and all(row[0].strip() for row in body.sample)
 
 
 def _all_others_are_full(body: Body) -> bool:

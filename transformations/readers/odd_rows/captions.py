@@ -1,0 +1,94 @@
+"""Headings and ruled lines that fill more than one cell of their row."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from transformations.names import fold
+from transformations.readers.cell_kinds import LETTER_CODE, VALUE_KINDS, Kind, is_column_name, is_figure, kind_of
+from transformations.readers.data_or_names import PRICE
+from transformations.readers.first_row import header_cells
+from transformations.readers.odd_rows.body import Body, Cells
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask
+
+MOST_JUDGED = 20_000  # what more rows have in common is the table's habit
+RULE = re.compile(r"[-=_]{2,}")
+ZERO = re.compile(r"[0.,\s€$£-]*")
+CHAPTER = re.compile(r"[0-9]{1,2}\.?")
+GROUP_LABEL = re.compile(r"(?i).*:|category|group|kategorie|(?:waren)?gruppe|catégorie|famille")
+
+
+def find_captions(body: Body) -> tuple[Index, Mask]:
+    """For each row, the position of the cell that holds its heading, or -1; and the rows that are ruled lines."""
+    captions, rules = np.full(len(body.table), -1), body.mask(())
+    header, positions = header_cells(body.table), _suspects(body)
+    for position, cells in zip(positions, body.cells(positions), strict=True):
+        values = [cell.strip() for cell in cells if cell.strip()]
+        if len(values) < 2:
+            continue
+        if all(map(RULE.fullmatch, values)):
+            rules[position] = True
+        elif heads_a_group(cells, header) or _is_merged(body, cells, values):
+            captions[position] = 0
+        elif _has_no_article(body, cells):
+            is_label = CHAPTER.fullmatch(values[0]) or GROUP_LABEL.fullmatch(values[0])
+            captions[position] = [cell.strip() for cell in cells].index(values[1]) if is_label else 0
+    return captions, rules
+
+
+def heads_a_group(cells: Cells, header: Cells) -> bool:
+    """A repeat of the header whose first cell names the group below it."""
+    repeats = len(header) > 2 and all(
+        fold(cell) == fold(name) for cell, name in zip(cells[1:], header[1:], strict=True)
+    )
+    return (
+        repeats and all(header[1:3]) and is_wording(cells[0]) and not is_column_name(cells[0]) and cells[0] != header[0]
+    )
+
+
+def is_wording(text: str) -> bool:
+    return kind_of(text) is Kind.TEXT and bool(re.search(r"[^\W\d_]{2}|^\W{3,}$", text))
+
+
+def _suspects(body: Body) -> list[int]:
+    first, second = body.texts[:2]
+    signs = [
+        arrays.as_mask(pc.equal(first, second)),
+        arrays.as_mask(pc.equal(second, list(body.table.columns)[1])),
+        *(arrays.as_mask(pc.starts_with(first, start)) for start in ("--", "==", "__")),
+    ]
+    if body.kinds[0] in VALUE_KINDS:
+        sparse = np.logical_or.reduce(
+            [body.mask(()), *(~arrays.filled(body.texts[n]) for n in body.usually_filled[1:5])]
+        )
+        sparse[sparse.copy()] = arrays.found(arrays.kept(first, sparse), r"\pL{3}|^[0-9]{1,2}\.?$")
+        signs.append(sparse)
+    return sorted({int(row) for rows in signs if rows.sum() <= MOST_JUDGED for row in np.flatnonzero(rows)})
+
+
+def _is_merged(body: Body, cells: Cells, values: list[str]) -> bool:
+    """Some programs export a merged cell by writing its text into each of its columns."""
+    over_values = any(
+        cell.strip() and kind in VALUE_KINDS for cell, kind in zip(cells[1:], body.kinds[1:], strict=True)
+    )
+    return len(set(values)) == 1 and is_wording(cells[0]) and over_values and len(values) >= len(body.usually_filled)
+
+
+def _has_no_article(body: Body, cells: Cells) -> bool:
+    """Words or a chapter's number where the others have article numbers, and no amount."""
+    key, pairs = cells[0].strip(), list(zip(cells, body.kinds, strict=True))[1:]
+    amounts = [cell for cell, kind in pairs if kind is Kind.FIGURE]
+    if body.kinds[0] not in VALUE_KINDS or all(cells[n].strip() for n in body.usually_filled):
+        return False
+    if not amounts or any(is_figure(cell) and not ZERO.fullmatch(cell) for cell in amounts):
+        return False
+    if any(PRICE.search(cell) and kind_of(cell) is Kind.FIGURE and not ZERO.fullmatch(cell) for cell in cells):
+        return False
+    if CHAPTER.fullmatch(key):
+        priced = [row[0].strip() for row in body.sample if all(row[n].strip() for n in body.usually_filled)]
+        return min(map(len, priced), default=0) > 3 and sum(bool(cell.strip()) for cell in cells) == 2
+    return is_wording(key) and not LETTER_CODE.fullmatch(key) and not re.fullmatch(r"\w+(?:[-_/]\w+)+", key)
