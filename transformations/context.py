@@ -44,6 +44,7 @@ class Context:
     matchers: dict[tuple[str, int], Matcher] = field(default_factory=dict)
     readings: dict[str, Reading] = field(default_factory=dict)  # by the sheet's label in the table's origins
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
+    currencies: dict[tuple[str, str], str] = field(default_factory=dict)  # of number formats, by label and column
     references: References = field(default_factory=dict)  # the lists that steps read, by name
     file_name: str = ""  # the first one's
     step: int = READING

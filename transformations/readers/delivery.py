@@ -13,6 +13,7 @@ from transformations.options.answers import GivenAnswer
 from transformations.options.delivery import CSV_PARAMETERS
 from transformations.options.reading import Reading
 from transformations.plan import Delivery, InputFormat
+from transformations.readers.appended_currencies import with_differing_currencies_shown
 from transformations.readers.combine import Part, combine
 from transformations.readers.file import InputFile
 from transformations.readers.gaps import settle_gaps
@@ -50,6 +51,8 @@ def read_delivery(files: Sequence[InputFile], delivery: Delivery, context: Conte
         return run_script(delivery.script, parts, context), unique
     if delivery.merge and not join and (several or not is_json_rows(files[0])):
         settle_gaps(parts, delivery, context.answered(delivery.merge), context)
+    if several and not join:
+        return combine(with_differing_currencies_shown(parts, context), context), unique
     return combine(parts, context), unique
 
 

@@ -43,10 +43,12 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
     odd_cells.note_hidden(table, placing, context)
 
     taken = sources_of(table, option.columns, "currency")
-    currencies = sheet_parts.currencies_of(table, placing, book, all_of_them=bool(taken))
-    prefix = label.removesuffix(grid.name)
+    prefix = label.removesuffix(grid.name)  # names the file, if it is one of several
+    currencies = sheet_parts.currencies_of(table, placing, book, all_of_them=bool(taken or prefix))
     others = [name for name in book.grids if name != grid.name and prefix + name in context.readings]
     untaken = {name: codes for name, codes in currencies.items() if name not in taken}
+    for name, codes in untaken.items():
+        context.currencies[label, name] = max(codes.unique().to_pylist(), default="")
     links = sheet_parts.links_of(table, placing, used, context)
     table = sheet_parts.with_mixed_currencies_shown(table, untaken, book, others, usage.with_currency)
     return with_parts(table, option.columns, links, currencies)
