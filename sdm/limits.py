@@ -2,7 +2,17 @@
 
 import os
 
-LIMITS = ("file_bytes", "cells", "columns", "xml_depth", "unpacked_bytes")
+LIMITS = (
+    "file_bytes",
+    "cells",
+    "columns",
+    "xml_depth",
+    "unpacked_bytes",
+    "added_bytes",
+    "text_growth",
+    "xml_attributes",
+    "number_digits",
+)
 
 
 def changed_limits() -> dict[str, int]:

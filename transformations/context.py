@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
+from transformations.budget import Budget
 from transformations.expressions.pattern import compiled
 from transformations.limits import Limits
 from transformations.messages.message import Message
@@ -47,6 +48,7 @@ class Context:
     currencies: dict[tuple[str, str], str] = field(default_factory=dict)  # of number formats, by label and column
     references: References = field(default_factory=dict)  # the lists that steps read, by name
     file_name: str = ""  # the first one's
+    budget: Budget = field(init=False)
     step: int = READING
     label: Message = READING_STAGE
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for
@@ -56,6 +58,7 @@ class Context:
     stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 
     def __post_init__(self) -> None:
+        self.budget = Budget(self.limits)
         self.report.conventions = dict(self.corrections.conventions)
 
     def advance(self, fraction: float) -> None:
@@ -153,6 +156,7 @@ class Context:
     def introduce(self, table: Table, name: str, column: Column) -> Column:
         """Anchors a column that is new in this step, and applies the corrections made to it."""
         anchor = Anchor(self.step, name)
+        self.budget.hold(0 if self.step == READING else arrays.size_of(column.text))
         if edits := self.corrections.by_column.get((self.step, name)):
             rows = np.isin(table.ids, list(edits))
             self.tell(Message("corrected", name=name), table, rows, column.text)

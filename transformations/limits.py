@@ -17,6 +17,10 @@ class Limits:
     columns: int = 16_384
     xml_depth: int = 256
     unpacked_bytes: int = 8_000_000_000
+    added_bytes: int = 4_000_000_000
+    text_growth: int = 100
+    xml_attributes: int = 1_000
+    number_digits: int = 1_000
 
     def check_table(self, what: Message, rows: int, columns: int, advice: Message = SPLIT_THE_FILE) -> None:
         """`what` is the subject of the sentence, and `advice` follows it."""

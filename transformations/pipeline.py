@@ -5,11 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
 
+from transformations.budget import Budget, within
 from transformations.context import Context, Progress
 from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Problem, Refusal
@@ -22,7 +23,9 @@ from transformations.readers.file import InputFile
 from transformations.result import Result
 from transformations.steps.duplicates import apply_deduplicate
 from transformations.steps.kinds import apply_stage
-from transformations.table.reference import References
+from transformations.table.arrays import size_of
+from transformations.table.column import Column
+from transformations.table.reference import Reference, References
 from transformations.table.table import Table
 from transformations.writers.untyped_decimals import untyped_decimals
 
@@ -42,14 +45,16 @@ def run(
 ) -> Result:
     """`progress` may raise to stop the run. `observe` sees the table after each stage."""
     context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections, plan.answers)
-    context.references = references or {}
+    context.budget = Budget(context.limits, [file.path for file in files])
+    context.references = {name: _counted(each, context.budget) for name, each in (references or {}).items()}
     context.file_name = files[0].name if files else ""
     context.stages = None if plan.delivery.script else plan.stages
     if missing := [name for name in plan.needed_lists if name not in context.references]:
         raise ConfigError(Problem((), Message("missing_list", list=name)) for name in missing)
     try:
         context.span = (0, READING_SHARE)
-        table = _timed(context, None, lambda: _read(files, plan.delivery, context), observe)
+        with within(context.budget):
+            table = _timed(context, None, lambda: _read(files, plan.delivery, context), observe)
         table = run_stages(table, plan, context, observe)
         _refuse_if_all_in_doubt(table, plan, context)
         if not table.columns:
@@ -64,6 +69,18 @@ def run(
     return Result.of(table, plan, context)
 
 
+def _counted(reference: Reference, budget: Budget) -> Reference:
+    """What a step reads of a list is supplied text, like the file's."""
+
+    @cache
+    def column(name: str) -> Column:
+        found = reference.column(name)
+        budget.supplied += size_of(found.text)
+        return found
+
+    return replace(reference, column=column)
+
+
 def _refuse_if_all_in_doubt(table: Table, plan: Plan, context: Context) -> None:
     report = context.report
     about_outputs = list(untyped_decimals(table, plan.outputs))
@@ -73,13 +90,17 @@ def _refuse_if_all_in_doubt(table: Table, plan: Plan, context: Context) -> None:
 
 
 def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | None) -> Table:
-    stages = plan.stages
+    stages, as_read = plan.stages, table.text_bytes
+    budget = context.budget
+    budget.start_over(as_read, as_read)
     bounds = np.linspace(READING_SHARE, 0.9, len(stages) + 1).tolist()
     for position, stage in enumerate(stages):
         context.step, context.label, context.span = position, stage.name, (bounds[position], bounds[position + 1])
         table = table.with_columns({name: replace(column, inputs=(name,)) for name, column in table.columns.items()})
         try:
-            table = _timed(context, len(table), partial(apply_stage, table, stage, context), observe)
+            with within(budget):
+                table = _timed(context, len(table), partial(apply_stage, table, stage, context), observe)
+            budget.start_over(table.text_bytes, as_read)
             context.limits.check_table(Message("the_table"), len(table), len(table.columns))
         except Refusal as refusal:
             raise Refusal(Message("in_stage", stage=stage.name, refusal=refusal.message)) from None

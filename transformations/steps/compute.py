@@ -29,6 +29,8 @@ def apply_compute(table: Table, step: ComputeStep, context: Context) -> Table:
         # A step has one place to correct each column: its first new value.
         if column.anchor is None and name not in names:
             column, names[name] = context.introduce(table, name, column), None
+        elif name not in names:
+            context.budget.hold(arrays.size_of(column.text))
         table = table.with_column(name, column)
     table, dropped = context.reject(table, faults), {table.names.find(name) for name in step.drop}
     return table.with_columns({name: column for name, column in table.columns.items() if name not in dropped})

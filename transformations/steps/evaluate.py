@@ -181,20 +181,31 @@ class Evaluator:
     def _arithmetic(self, node: Node, rows: Mask) -> Column:
         """A product divides once, at its end, so that a / 3 * 3 is a."""
         column, result = self._operand(node.children[0], rows)
-        columns, divisor = [column], None
+        columns, divisor, name = [column], None, _name(node)
+        named = self.table.column(name, self.purpose) if node.column_names() else column
+        first = Field(self.context, self.table, name, named)
+        result = first.within_digits(result, rows)
         for operator, child in zip(node.value, node.children[1:], strict=True):
+            if first.faults and result.null_count == len(result):
+                break
             column, numbers = self._operand(child, rows)
+            numbers = first.within_digits(numbers, rows)
             if operator == "/":
                 by_zero = arrays.as_mask(pc.equal(decimals.shortest(numbers), "0")) & arrays.as_mask(result.is_valid())
                 field = Field(self.context, self.table, _name(child), column)
                 self._fault(
                     field, rows & by_zero, Message("division_by_zero", **field.about, expression=self.expression)
                 )
-                divisor = numbers if divisor is None else decimals.calculate(divisor, "*", numbers)
+                divisor = (
+                    numbers if divisor is None else first.within_digits(decimals.calculate(divisor, "*", numbers), rows)
+                )
             else:
-                result = decimals.calculate(result, operator, numbers)
+                result = first.within_digits(decimals.calculate(result, operator, numbers), rows)
             columns.append(column)
-        return _result(result if divisor is None else decimals.calculate(result, "/", divisor), columns)
+        if divisor is not None:
+            result = first.within_digits(decimals.calculate(result, "/", divisor), rows)
+        self.faults += first.faults
+        return _result(result, columns)
 
     def _operand(self, node: Node, rows: Mask) -> tuple[Column, Text]:
         field, numbers, unread = self._numbers(node, rows)

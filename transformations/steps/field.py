@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.messages.message import Message
@@ -19,6 +21,7 @@ from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column, Writer
 from transformations.table.rejects import Fault, quoted
 from transformations.table.table import Table
+from transformations.values import decimals
 from transformations.values.dates import Dates, read_dates
 from transformations.values.numbers import Numbers, read_numbers
 
@@ -56,6 +59,14 @@ class Field:
         if rows.any():
             values = quoted(arrays.kept(self.column.text, rows))
             self.faults.append(Fault.of(rows, message, self.name, self.column, value=values, **details))
+
+    def within_digits(self, numbers: Text, rows: Mask | bool = True) -> Text:
+        """Rejects the rows whose numbers have too many digits to calculate with, and gives null for those."""
+        limit = self.context.limits.number_digits
+        if not (long := decimals.longer_than(numbers, limit)).any():
+            return numbers
+        self.fault(self._newly(long & rows), Message("too_many_digits", **self.about, limit=limit))
+        return pc.if_else(pa.array(long), None, numbers)
 
     def read_numbers(self, purpose: str = "") -> Numbers:
         place = f"{self.name}:{self.stage}{purpose}"

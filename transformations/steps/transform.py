@@ -28,6 +28,8 @@ def transform(field: Field, transformations: Sequence[options.Transformation]) -
             # White space alone is empty here: padded with zeros, it would become a valid GTIN.
             field.column = field.column.where(arrays.blank(field.column.text), Column.of("", len(field.column)))
         _apply(field, option)
+    if transformations:
+        field.context.budget.hold(arrays.size_of(field.column.text))
 
 
 def _apply(field: Field, option: options.Transformation) -> None:
@@ -40,7 +42,7 @@ def _apply(field: Field, option: options.Transformation) -> None:
         case options.Pad(fill=fill, length=length, direction=direction):
             if not field.is_typed:
                 field.fault(shortened_by_excel(column.text), Message("shortened_by_excel", **field.about))
-            _change_text(field, _sliced(lambda part: text.pad(part, fill, length, direction)))
+            _change_text(field, lambda values: text.pad(values, fill, length, direction))
         case options.Regex():
             matcher = field.context.matcher(option.pattern, option.flag_bits)
             _change_text(field, lambda values: _substitute(values, matcher, option))
@@ -90,7 +92,7 @@ def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -
     field.tell_currency(numbers)
     skipped = filled & ~(numbers.valid | numbers.ambiguous | numbers.mixed)
     field.tell(Message("not_a_number.skipped", name=field.name, action=action), skipped)
-    field.column = field.column.with_numbers(change(numbers.values))
+    field.column = field.column.with_numbers(field.within_digits(change(field.within_digits(numbers.values))))
 
 
 def _multiply(numbers: Text, factor: float) -> Text:
@@ -98,5 +100,7 @@ def _multiply(numbers: Text, factor: float) -> Text:
         lost = (isinstance(factor, float) or decimals.has_point(given)) & ~decimals.has_point(product)
         return arrays.patched(product, lost, lambda whole: arrays.joined(whole, ".0"))
 
+    if numbers.null_count == len(numbers):
+        return numbers
     product = decimals.calculate(numbers, "*", decimals.constant(factor, len(numbers)))
     return arrays.in_slices(keep_one_decimal, numbers, product)

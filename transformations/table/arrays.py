@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from transformations.budget import current_budget, spend
 
 Text: TypeAlias = Any  # a pyarrow Array or ChunkedArray of strings
 Mask: TypeAlias = NDArray[np.bool_]
@@ -20,6 +23,7 @@ Outcome = TypeVar("Outcome")
 
 MOST_THREADS = 8
 USUAL_CELL_BYTES = 20
+SHORT_BYTES = 32
 SLICE_ROWS = 65_536  # small enough for the processor's cache, large enough to hide Python's overhead
 
 
@@ -36,7 +40,7 @@ def ahead(work: Callable[[Item], Outcome], items: Iterable[Item], lead: int = MO
     pool, pending = ThreadPoolExecutor(min(pa.cpu_count(), MOST_THREADS)), deque[Future[Outcome]]()
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(copy_context().run, work, item))
             if len(pending) >= lead:
                 yield pending.popleft().result()
         while pending:
@@ -54,8 +58,13 @@ def rows_in_a_batch(columns: Sequence[Text], cells: int) -> int:
 
 def slices(work: Callable[..., Outcome], *arrays: Text) -> list[Outcome]:
     """Calls `work` on aligned, contiguous slices of the arrays, in threads."""
-    starts = range(0, max(len(arrays[0]), 1), SLICE_ROWS)
-    return in_threads(lambda start: work(*(whole(array.slice(start, SLICE_ROWS)) for array in arrays)), starts)
+
+    def at(start: int) -> Outcome:
+        parts = {key: whole(array.slice(start, SLICE_ROWS)) for key, array in distinct.items()}
+        return work(*(parts[id(array)] for array in arrays))
+
+    distinct = {id(array): array for array in arrays}  # a template may name one column a thousand times
+    return in_threads(at, range(0, max(len(arrays[0]), 1), SLICE_ROWS))
 
 
 def in_slices(work: Callable[..., Text], *arrays: Text) -> Text:
@@ -86,7 +95,13 @@ def texts(values: Iterable[str | None]) -> Text:
 
 
 def repeated(value: str | None, length: int) -> Text:
+    spend(len((value or "").encode()) * length)
     return pa.repeat(pa.scalar(value, pa.string()), length)
+
+
+def size_of(text: Text) -> int:
+    """In bytes, without looking at the values."""
+    return sum(len(raw_view(chunk)) for chunk in chunks(text))
 
 
 def as_mask(flags: Any) -> Mask:
@@ -119,6 +134,10 @@ def found(text: Text, pattern: str) -> Mask:
 
 
 def joined(*parts: Text | str, separator: str = "") -> Text:
+    if current_budget() and (sizes := [size_of(part) for part in parts if not isinstance(part, str)]):
+        length = next(len(part) for part in parts if not isinstance(part, str))
+        fixed = "".join(part for part in parts if isinstance(part, str)) + separator * (len(parts) - 1)
+        spend(sum(sizes) - max(sizes) + len(fixed.encode()) * length)
     return pc.binary_join_element_wise(*parts, separator)
 
 
@@ -148,7 +167,18 @@ def kept(text: Text, mask: Mask) -> Text:
 def taken(text: Text, index: Index) -> Text:
     """The values at `index`; -1 gives an empty cell."""
     missing = index < 0
-    return text.take(pa.array(index, mask=missing)).fill_null("") if missing.any() else text.take(pa.array(index))
+    if missing.any():
+        return copied(text, pa.array(index, mask=missing)).fill_null("")
+    return copied(text, pa.array(index))
+
+
+def copied(values: Text, index: pa.Array, replacing: Text | None = None) -> Text:
+    """Arrow's `take`, after paying for what it adds. Short values cost nothing, as the limit on cells bounds them."""
+    if values.type == pa.string() and current_budget():
+        lengths = pc.binary_length(values)
+        if (pc.max(lengths).as_py() or 0) > SHORT_BYTES:
+            spend((pc.sum(lengths.take(index)).as_py() or 0) - size_of(values if replacing is None else replacing))
+    return values.take(index)
 
 
 def replaced(text: Text, mask: Mask, values: Text) -> Text:
@@ -171,7 +201,7 @@ def each_distinct(text: Text, function: Callable[[str], Any], kind: Any = None) 
 
 def on_distinct(text: Text, work: Callable[[Text], Text]) -> Text:
     encoded = whole(text).dictionary_encode()
-    return work(encoded.dictionary).take(encoded.indices)
+    return copied(work(encoded.dictionary), encoded.indices, text)
 
 
 def join_runs(text: Text, starts: Index, separator: str) -> Text:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.budget import spend, within
 from transformations.messages.message import Message, Translate, dump, load, pieces, spelt, verbatim
 from transformations.names import CONTROL_CHARACTER, QUOTED_LENGTH, distinct, quote
 from transformations.table import arrays
@@ -22,6 +23,7 @@ from transformations.table.table import Table
 ROW_ID = "_id"
 LEADING_COLUMNS = (ROW_ID, "_sheet", "_row", "_reason")
 SOURCE = ("source_sheet", "source_row", "source_column")
+FREE_REASON_LENGTH = 500  # every row may be rejected, but not with a page of text for each
 OTHER_ROW = ("other_sheet", "other_row")
 FAULTS = pa.schema(
     {
@@ -57,10 +59,11 @@ class Fault:
 
         They stand there as they are, so pass a user's text through `quoted`.
         """
-        if details:
-            reasons = arrays.joined(*_parts(_with_other_row(message, details), details))
-        else:
-            reasons = arrays.repeated(str(message), int(rows.sum()))
+        count = int(rows.sum())
+        spend((len(message) - FREE_REASON_LENGTH) * count)
+        with within(None):
+            parts = _parts(_with_other_row(message, details), details)
+            reasons = arrays.joined(*parts) if details else arrays.repeated(str(message), count)
         return cls(rows, message, reasons, name, column, details)
 
     def with_sources(self, table: Table) -> Fault:
@@ -131,6 +134,7 @@ def fault_table(fault: Fault, ids: Index, values: Text | None) -> pa.Table:
         "column": anchor.column if anchor else None,
         "cells": list(fault.column.cells) if fault.column is not None else [],
     }
+    spend((len(json.dumps(constants)) - 4 * FREE_REASON_LENGTH) * len(ids))
     columns = {
         name: pa.repeat(pa.scalar(value, FAULTS.field(name).type), len(ids)) for name, value in constants.items()
     }

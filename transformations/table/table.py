@@ -86,6 +86,10 @@ class Table:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def text_bytes(self) -> int:
+        return sum(arrays.size_of(column.text) for column in self.columns.values())
+
     @cached_property
     def names(self) -> Names:
         return Names(self.columns)

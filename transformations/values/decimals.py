@@ -31,6 +31,16 @@ def has_point(numbers: Text) -> Mask:
     return arrays.as_mask(pc.match_substring(numbers, "."))
 
 
+def longer_than(numbers: Text, digits: int) -> Mask:
+    long = arrays.as_mask(pc.greater(pc.binary_length(numbers), digits))
+    if long.any():
+        own = arrays.kept(numbers, long)
+        marks = has_point(own).astype(int) + arrays.as_mask(pc.starts_with(own, "-"))
+        long = long.copy()
+        long[long.copy()] = arrays.as_index(pc.binary_length(own)) - marks > digits
+    return long
+
+
 def shortest(numbers: Text) -> Text:
     """Without trailing zeros."""
 

@@ -6,6 +6,7 @@ import re
 import signal
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -16,10 +17,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.budget import current_budget, spend
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.table import arrays
-from transformations.table.arrays import Mask, Text
+from transformations.table.arrays import Index, Mask, Text
 from transformations.values.re2 import translate, translate_substitution
 
 # A pattern earns processor time for the text that it reads, many times what a sound one needs.
@@ -29,6 +31,8 @@ MOST_BYTES_COUNTED = 250_000  # of one value, so that a huge one buys a runaway 
 SPARE_SECONDS = 1.5  # how far it may fall behind
 SMALL_BATCH, LARGE_BATCH = 50_000, 1_000_000  # bytes
 LONGEST_FOR_RE2 = 50_000  # RE2 cannot be interrupted, and replacing in one long text can take quadratic time
+GROUP_REFERENCE = re.compile(r"\\(?:[0-7]{3}|([1-9][0-9]?)|g<(\w+)>|.)", re.DOTALL)
+LOOKS = re.compile(r"\(\?<?=")
 
 Kernel = Callable[[Text], Text]
 
@@ -41,11 +45,44 @@ class Matcher:
         self.behind = 0.0
 
     def substitute(self, text: Text, substitution: str) -> Text:
+        def kernel(part: Text, fast: str) -> Text:
+            changed = pc.replace_substring_regex(part, fast, rewrite)
+            spend(arrays.size_of(changed) - arrays.size_of(part))
+            return changed
+
+        self._check_growth(text, substitution)
         exact = partial(self._in_python, partial(self.pattern.sub, substitution), pa.string())
         rewrite = translate_substitution(substitution)
         if rewrite is None or (self.fast and self.fast.matches_nothing):
             return exact(text)
-        return self._either(text, lambda part, fast: pc.replace_substring_regex(part, fast, rewrite), exact)
+        return self._either(text, kernel, exact)
+
+    def _check_growth(self, text: Text, substitution: str) -> None:
+        """Counts the matches first, but only if one at every character would pass the budget."""
+        groups = [number or name for number, name in GROUP_REFERENCE.findall(substitution) if number or name]
+        fixed, size = len(substitution.encode()), arrays.size_of(text)
+        # A group that looks around can hold the whole value at each match.
+        reach = (pc.max(pc.binary_length(text)).as_py() or 0) if groups and LOOKS.search(self.pattern.pattern) else 1
+        budget = current_budget()
+        if budget is None or budget.covers((2 * size + len(text)) * (fixed + len(groups) * reach)):
+            return
+        uses = Counter(int(group) if group.isdigit() else group for group in groups).items()
+
+        def added(value: str) -> int:
+            return sum(
+                fixed + sum(count * (found.end(group) - found.start(group)) for group, count in uses)
+                for found in self.pattern.finditer(value)
+            )
+
+        def kernel(part: Text, fast: str) -> Text:
+            without, marked = (_lengths(pc.replace_substring_regex(part, fast, mark)) for mark in ("", "x"))
+            return pa.array((marked - without) * fixed + (_lengths(part) - without) * len(groups))
+
+        exact = partial(self._in_python, added, pa.int64())
+        total = 0
+        for part, _ in _batches(text, LARGE_BATCH):
+            each = exact(part) if self.fast and self.fast.matches_nothing else self._either(part, kernel, exact)
+            budget.check(total := total + (pc.sum(each).as_py() or 0) - arrays.size_of(part))
 
     def search(self, text: Text, *, whole_value: bool = False) -> Mask:
         find = self.pattern.fullmatch if whole_value else self.pattern.search
@@ -75,7 +112,7 @@ class Matcher:
 
         def timed(batch: tuple[Text, float]) -> tuple[Text, Mask, float]:
             (part, earned), started = batch, time.thread_time()
-            unfit = arrays.as_index(pc.binary_length(part)) > LONGEST_FOR_RE2
+            unfit = _lengths(part) > LONGEST_FOR_RE2
             if fast.differs_on:
                 unfit |= arrays.found(part, fast.differs_on)
             result = kernel(pc.if_else(pa.array(unfit), "", part) if unfit.any() else part, fast.pattern)
@@ -119,9 +156,13 @@ class Matcher:
         raise Refusal(Message("slow_pattern", pattern=self.pattern.pattern))
 
 
+def _lengths(text: Text) -> Index:
+    return arrays.as_index(pc.binary_length(text))
+
+
 def _batches(text: Text, size: int) -> Iterator[tuple[Text, float]]:
     """At least one part of the column, each with the seconds that it earns."""
-    costs = np.minimum(arrays.as_index(pc.binary_length(text)), MOST_BYTES_COUNTED) + BYTES_PER_VALUE
+    costs = np.minimum(_lengths(text), MOST_BYTES_COUNTED) + BYTES_PER_VALUE
     ends = np.append(0, np.cumsum(costs))
     cuts = np.searchsorted(ends, np.arange(size, ends[-1], size))
     for start, end in pairwise([0, *np.unique(np.append(cuts, len(text))).tolist()]):

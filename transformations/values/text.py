@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.budget import spend
 from transformations.table import arrays
 from transformations.table.arrays import Text
 
@@ -33,8 +34,13 @@ def trim(text: Text, *, multiple: bool) -> Text:
 
 
 def pad(text: Text, fill: str, length: int, direction: str) -> Text:
-    padded = (pc.utf8_lpad if direction == "left" else pc.utf8_rpad)(text, length, fill)
-    return pc.if_else(pc.equal(text, ""), "", padded)
+    def padded(part: Text) -> Text:
+        return pc.if_else(pc.equal(part, ""), "", kernel(part, length, fill))
+
+    kernel = pc.utf8_lpad if direction == "left" else pc.utf8_rpad
+    lengths = arrays.as_index(pc.utf8_length(text))
+    spend(int(np.maximum(length - lengths[lengths > 0], 0).sum()) * len(fill.encode()))
+    return arrays.in_slices(padded, text)
 
 
 def emptied(text: Text, values: list[str]) -> Text:

@@ -40,6 +40,13 @@ WORDING: dict[str, str] = {
     "table_too_large": _("{what} has {rows:,} rows of {columns:,} columns; the limit is {limit:,} cells. {advice}"),
     "table_too_large.wide": _("{what} has {columns:,} columns; the limit is {limit:,} columns. {advice}"),
     "table_too_large.advice": _("Split the file."),
+    "too_much_text": _(
+        "Repeated values would add more than the limit of {limit} of text. Shorten them, or split the file."
+    ),
+    "too_much_text.for_size": _(
+        "Repeated values would add more than the limit of {limit} of text, "
+        "which is {growth:,} times the file's size and at least {least}. Shorten them, or repeat them less often."
+    ),
     "size_in_bytes": _("{size} bytes"),
     "unwritable_separator": _("The separator must be in the encoding, and cannot be the quote character."),
     "invalid_sheet_name": _("Excel allows 1 to 31 characters, without [ ] : * ? / \\ or a ' at either end."),

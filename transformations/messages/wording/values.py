@@ -77,6 +77,7 @@ WORDING: dict[str, str] = {
     "too_long": _("Column {name:q}: {value} is longer than {length} characters."),
     "too_small": _("Column {name:q}: {value} is not a number of at least {bound}."),
     "too_large": _("Column {name:q}: {value} is not a number of at most {bound}."),
+    "too_many_digits": _("Column {name:q}: calculating with {value} passes the limit of {limit:,} digits."),
     "rule_failed": _("Column {name:q}: {value} does not satisfy {expression:q}."),
     "needed_by.rule": _("The rule of field {name:q}"),
     "needed_by.normalization": _("The normalization step"),

@@ -17,6 +17,11 @@ WORDING: dict[str, str] = {
     "xml_is_empty": _("The XML file is empty."),
     "xml_malformed": _("The XML is malformed at line {line}: {cause}. Ask for a corrected file."),
     "xml_too_deep": _("At line {line} the XML is nested deeper than the limit of {limit} levels."),
+    "xml_too_many_attributes": _("An element {name:q} has more than the limit of {limit:,} attributes."),
+    "xml_entities_too_large": _(
+        "At line {line} the XML's entities expand past the limit of five times its size. "
+        "Ask for a file without entities."
+    ),
     "xml_value_too_long": _(
         "At line {line} the XML holds a value of over 10 MB. Ask for a file without embedded documents."
     ),

@@ -12,6 +12,7 @@ import numpy as np
 import python_calamine as calamine
 from numpy.typing import NDArray
 
+from transformations.budget import spend
 from transformations.readers.excel.cells import EXACT_BELOW, Oddities, number_text, read_cells
 from transformations.readers.excel.marks import Cell, Marks, Style
 from transformations.readers.excel.number_formats import NumberFormat
@@ -100,6 +101,7 @@ def with_texts(columns: list[Column], texts: Mapping[Cell, str]) -> list[Column]
     for (row, position), text in sorted(texts.items()):
         if 0 <= position < len(columns) and 0 <= row < len(columns[position]):
             by_column[position][row] = text
+    spend(sum(map(len, texts.values())))
     changed = list(columns)
     for position, cells in by_column.items():
         rows = mask_of(list(cells), len(column := columns[position]))

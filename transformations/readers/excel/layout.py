@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from transformations.budget import spend
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.options.formats import Sheet
@@ -75,6 +76,7 @@ def head_rows(grid: Grid, rows: list[int], height: int) -> list[HeadRow]:
     for (top, left), (_, right) in grid.merges:
         if top in cells and left < len(grid.columns):
             span = range(left, min(right + 1, len(grid.columns)))
+            spend(len(cells[top][left]) * len(span))
             cells[top][span.start : span.stop] = [cells[top][left]] * len(span)
     stacks = (zip(*(cells[n] for n in range(row, row + height) if n in cells), strict=True) for row in rows)
     return [

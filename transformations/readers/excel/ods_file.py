@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from transformations.readers.excel.ods_marks import SIGNS, OdsMarks, repeats_of
-from transformations.readers.excel.ods_styles import SPACES, TABLE, TAGS, OdsStyles
+from transformations.readers.excel.ods_styles import OFFICE, SPACES, TABLE, TAGS, TEXT, OdsStyles
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import Scan, holds
 
@@ -23,6 +23,9 @@ TYPELESS = re.compile(rb"<table:table-cell(?![^>]*\soffice:value-type=)(?=([^>]*
 OTHER_ATTRIBUTE = r"""\s+(?:[^o\s>][^=>]*|o[^=>]*(?:[^e=]|[^p]e))=(?:"[^"]*"|'[^']*')"""
 MAY_BE_TYPELESS = rf"<table:table-cell(?:{OTHER_ATTRIBUTE})*\s*>\s*<text:p"
 TYPES = {b"value": b"float", b"date-value": b"date", b"time-value": b"time", b"boolean-value": b"boolean"}
+# A value in ten columns or more, or a hundred spaces or more.
+MANY = r"""columns-repeated=["']\d\d"""
+MULTIPLIES = rf"""{MANY}[^>]*value-type|value-type[^>]*{MANY}|text:c=["']\d\d\d"""
 BODY = re.compile(rb"<office:body|<table:table[\s>]")
 
 
@@ -69,6 +72,7 @@ class OdsFile:
     def _scan(self, styles: Collection[int], *, closely: bool) -> dict[str, Scan]:
         values, last = _counter("*[@office:value-type]"), _counter("*[@office:value-type][last()]")
         before_last = _counter("*[@office:value-type][last()]/preceding-sibling::*")
+        multiplies = holds(self.content, MULTIPLIES)
         scans, marks = {}, OdsMarks(scan := Scan(), self.catalogue, styles)
         tags = (f"{TABLE}table", f"{TABLE}table-column", f"{TABLE}table-row")
         for _, element in etree.iterparse(io.BytesIO(self.content), tag=tags, resolve_entities=False):
@@ -85,17 +89,26 @@ class OdsFile:
                 scan.rows = rows.stop
                 if filled := int(values(element)):
                     scan.add_rows((scan.rows - 1, int(before_last(element) + last(element)) - 1), filled, len(rows))
-                if len(rows) > 1 or filled > len(element):
+                if len(rows) > 1 or filled > len(element) or multiplies:
+                    scan.copied_bytes += _text_size(element) * len(rows) if filled else 0
                     # A few bytes can repeat a cell a billion times.
                     scan.check_size(
-                        next(element.iterancestors(tags[0]), element).get(f"{TABLE}name"), self.package.limits
+                        next(element.iterancestors(tags[0]), element).get(f"{TABLE}name"), self.package.budget
                     )
                 if closely:
                     marks.add_rows(element, rows)
                 element.clear()
         for name, scan in scans.items():
-            scan.check_size(name, self.package.limits)
+            scan.check_size(name, self.package.budget)
         return scans
+
+
+def _text_size(row: Any) -> int:
+    def size(cell: Any) -> int:
+        spaces = sum(int(each.get(f"{TEXT}c", 1)) for each in cell.iter(f"{TEXT}s"))
+        return sum(map(len, cell.itertext())) + len(cell.get(f"{OFFICE}string-value", "")) + spaces
+
+    return sum(size(cell) * repeats_of(cell, "columns") for cell in row if cell.get(f"{OFFICE}value-type"))
 
 
 def _named(content: bytes) -> bytes:

@@ -9,13 +9,16 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from transformations.limits import Limits
+from transformations.budget import Budget
 
 
 class Package:
-    def __init__(self, archive: ZipFile, limits: Limits) -> None:
-        self.archive, self.limits = archive, limits
+    def __init__(self, archive: ZipFile, budget: Budget) -> None:
+        self.archive, self.budget = archive, budget
         self.members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+
+    def size_of(self, part: str) -> int:
+        return self.archive.getinfo(self.members[part.lower()]).file_size if part.lower() in self.members else 0
 
     def read(self, part: str) -> bytes:
         return self.archive.read(self.members[part.lower()]) if part.lower() in self.members else b""

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.budget import spend
 from transformations.names import Names
 from transformations.options.formats import Sheet
 from transformations.readers.excel.grid import Grid, mask_of
@@ -65,6 +66,7 @@ class Placing:
         for cell, text in sorted(self.turned(cells).items()):
             if self.layout.grid.has(cell):
                 by_column[cell[1]][cell[0]] = text
+        spend(sum(len(text) for own in by_column.values() for text in own.values()))
         height = self.layout.grid.height
         nothing = arrays.repeated(None, height if by_column else 0)
         spread = {
@@ -94,7 +96,9 @@ class Placing:
         for name in table.columns:
             positions = self._positions(table, name)
             parts = [
-                values.take(pa.array(self._sources[n][rows] if n in self._sources else rows, mask=positions != n))
+                arrays.copied(
+                    values, pa.array(self._sources[n][rows] if n in self._sources else rows, mask=positions != n)
+                )
                 for n, values in by_position.items()
                 if (positions == n).any()
             ]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from transformations.budget import reading
 from transformations.context import Context
 from transformations.dates_in_names import is_dated
 from transformations.messages.errors import Misfit, Refusal
@@ -67,6 +68,10 @@ class ExcelReader:
         return [name for name in dict.fromkeys(names) if name and name != plain and self.book.holds_data(name)]
 
     def read(self, params: ExcelParams, context: Context) -> Table:
+        with reading(self.book.file.path, context.limits):
+            return self._read(params, context)
+
+    def _read(self, params: ExcelParams, context: Context) -> Table:
         entries = self.finder.listed(params, context)
         context.advance(0.7)
         sheets = [entry for entry in entries if isinstance(entry, FoundSheet)]

@@ -7,7 +7,7 @@ from functools import cache
 
 import pyarrow as pa
 
-from transformations.limits import Limits
+from transformations.budget import Budget
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.names import column_letters
@@ -47,6 +47,7 @@ class Scan:
     rightmost: Cell = (0, 0)
     table_width: int = 1  # up to the first wide gap between columns
     rows: int = 0  # row elements
+    copied_bytes: int = 0  # the text that the loader will make of shared strings and repeats
     filled_rows: int = 0  # no fewer than the rows that hold a value
 
     def widen(self, cell: Cell, values: int = 1) -> None:
@@ -62,9 +63,11 @@ class Scan:
         self.lowest = last
         self.filled_rows += count
 
-    def check_size(self, name: str, limits: Limits) -> None:
+    def check_size(self, name: str, budget: Budget) -> None:
         height, width = self.lowest[0] + 1, self.rightmost[1] + 1
         if height * width - min(height, self.filled_rows) * self.table_width > TOLERATED_EMPTY_CELLS:
             stray = self.rightmost if width > self.table_width else self.lowest
             raise Refusal(Message("stray_cell", cell=address_of(stray), sheet=name))
-        limits.check_table(Message("whole_sheet.so_far", cell=address_of(self.lowest), name=name), height - 1, width)
+        what = Message("whole_sheet.so_far", cell=address_of(self.lowest), name=name)
+        budget.limits.check_table(what, height - 1, width)
+        budget.check(self.copied_bytes)

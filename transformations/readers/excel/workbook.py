@@ -11,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 import python_calamine as calamine
 from lxml import etree
 
+from transformations.budget import Budget
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -62,8 +63,9 @@ class Workbook:
     source: Source
 
     def __init__(self, file: InputFile, limits: Limits) -> None:
-        self.file, self.limits = file, limits
+        self.file, self.limits, self.budget = file, limits, Budget(limits, [file.path])
         self.grids: dict[str, Grid] = {}
+        self.copied_bytes = 0  # in the grids
         self.archive: ZipFile | None = None
         self.package: XlsxPackage | None = None
         self.ods: OdsFile | None = None
@@ -72,12 +74,14 @@ class Workbook:
             with file.path.open("rb") as stream:
                 if stream.read(4) == ZIP:
                     self._inspect(ZipFile(file.path))
+            if self.archive is None:
+                from transformations.readers.excel import xls_file
+
+                self.budget.check(xls_file.copied_in_xls(records := xls_file.workbook_stream(file.path)))
             # Opening reads all the shared strings, so a second book for a second large sheet opens alongside.
             self.idle = arrays.in_threads(lambda _: self._open(), range(2 if self._large_sheets() > 1 else 1))
             if self.archive is None:
-                from transformations.readers.excel.xls_file import XlsFile
-
-                self.source = XlsFile(file.path)
+                self.source = xls_file.XlsFile(records)
         sheets = [sheet for sheet in self.idle[0].sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         self.names = [sheet.name for sheet in sheets]
         self.visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
@@ -90,15 +94,16 @@ class Workbook:
             raise Refusal(Message("workbook_too_large", size=size, limit=limit))
         if any(member.flag_bits & 1 for member in archive.infolist()):
             raise calamine.PasswordError
-        package = Package(archive, self.limits)
+        package = Package(archive, self.budget)
+        self.budget.check(sum(package.size_of(f"xl/sharedStrings.{kind}") for kind in ("xml", "bin")))
         if "xl/workbook.xml" in package.members:
-            self.source = self.package = XlsxPackage(archive, self.limits)
+            self.source = self.package = XlsxPackage(archive, self.budget)
         elif "content.xml" in package.members:
             self.source = self.ods = OdsFile(package)
             # The library loads all the sheets of such a file as it opens it, so their sizes are checked first.
-            self.ods.scan_all(self._telling_styles())
+            self.budget.check(sum(scan.copied_bytes for scan in self.ods.scan_all(self._telling_styles()).values()))
         elif "xl/workbook.bin" in package.members:
-            self.source = XlsbPackage(archive, self.limits)
+            self.source = XlsbPackage(archive, self.budget)
         else:
             raise unsupported(Message("other_archive"))
 
@@ -141,6 +146,8 @@ class Workbook:
             cells = sum((scan.lowest[0] + 1) * (scan.rightmost[1] + 1) for scan in scans)
             if len(scans) > 1 and cells > self.limits.cells:
                 raise Refusal(Message("workbook_too_large.cells", cells=cells, limit=self.limits.cells))
+            self.budget.check(self.copied_bytes + (copied := sum(scan.copied_bytes for scan in scans)))
+            self.copied_bytes += copied
             large = is_xlsx and cells > CELLS_WORTH_A_THREAD
             grids = arrays.in_threads(lambda pair: self._load(*pair), zip(wanted, scans, strict=True), worthwhile=large)
         self.grids.update(zip(wanted, grids, strict=True))

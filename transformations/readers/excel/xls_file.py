@@ -17,9 +17,11 @@ from transformations.readers.excel.links import BINARY_CALL, address_in_tokens
 from transformations.readers.excel.marks import Font, Marks, Style, cut_into_runs
 from transformations.readers.excel.number_formats import number_format
 from transformations.readers.excel.scan import Scan, holds
+from transformations.readers.excel.shared_strings import copied_bytes, uses_in_records
 
 # The numbers of the file format's record types.
 FORMULA, END, CONTINUED, STRINGS, SHARED_FORMULA = 0x06, 0x0A, 0x3C, 0xFC, 0x4BC
+PASSWORD, SHARED_TEXT = 0x2F, b"\xfd\x00\x0a\x00"  # the second with its length
 # The records of a hidden row, of hidden columns and of a link. Other bytes can look alike, which only costs time.
 SIGNS = (
     r"(?s)\x08\x02\x10\x00.{12}[\x20-\x3f\x60-\x7f\xa0-\xbf\xe0-\xff]"
@@ -37,15 +39,42 @@ def _damage_as_value_error() -> Iterator[None]:
         raise ValueError(error) from None
 
 
+def workbook_stream(path: Path) -> bytes:
+    """Empty if the file has none, as a locked or foreign one. The loader will say which it is."""
+    try:
+        document = xlrd.compdoc.CompDoc(path.read_bytes(), logfile=io.StringIO(), ignore_workbook_corruption=True)
+        return bytes(document.get_named_stream("Workbook") or document.get_named_stream("Book") or b"")
+    except (xlrd.compdoc.CompDocError, AssertionError):
+        return b""
+
+
+def copied_in_xls(data: bytes) -> int:
+    """For all sheets, since the loader reads them all as it opens the file."""
+
+    def sizes(count: int) -> Iterator[int]:
+        parts = [record[4:] for is_string, record in _head(data) if is_string]
+        if parts and not any(kind == PASSWORD for kind, _ in _records(data, 0)):
+            count = min(count, unpack_from("<i", parts[0], 4)[0])
+            yield from map(len, xlrd.book.unpack_SST_table(parts, count)[0])
+
+    with _damage_as_value_error():
+        return copied_bytes(uses_in_records(data, SHARED_TEXT, 10), sizes)
+
+
+def _head(data: bytes) -> Iterator[tuple[bool, bytes]]:
+    """The records before the sheets, each with whether it is part of the shared strings."""
+    is_string = False
+    for kind, record in _records(data, 0):
+        yield (is_string := kind == STRINGS or (is_string and kind == CONTINUED)), record
+
+
 class XlsFile:
     @_damage_as_value_error()
-    def __init__(self, path: Path) -> None:
-        document = xlrd.compdoc.CompDoc(path.read_bytes(), logfile=io.StringIO(), ignore_workbook_corruption=True)
-        self.data: bytes = document.get_named_stream("Workbook") or document.get_named_stream("Book") or b""
-        head, is_string = [], False
-        for kind, record in _records(self.data, 0):
-            if not (is_string := kind == STRINGS or (is_string and kind == CONTINUED)):
-                head.append(record)
+    def __init__(self, data: bytes) -> None:
+        if not data:
+            raise ValueError("no workbook stream")
+        self.data = data
+        head = [record for is_string, record in _head(data) if not is_string]
         book = _open(b"".join(head))  # without the strings, which take the time
         self.fonts = [
             Font(font.weight > 500, bool(font.italic), bool(font.underline_type), bool(font.struck_out))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from math import nan
 from struct import pack, unpack, unpack_from
 
@@ -13,6 +13,7 @@ from transformations.readers.excel.marks import Cell, Font, Marks, Run, Style, c
 from transformations.readers.excel.number_formats import BUILT_IN, number_format
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import TOLERATED_EMPTY_CELLS, Scan, holds
+from transformations.readers.excel.shared_strings import copied_bytes, uses_in_records
 
 # The numbers of the file format's record types.
 ROW, SHORT_NUMBER, NUMBER, SHARED_TEXT, TEXT_FORMULA, NUMBER_FORMULA, STRING = 0, 2, 5, 7, 8, 9, 19
@@ -54,10 +55,15 @@ class XlsbPackage(Package):
                 styles.append(Style(number_format(codes.get(code, "")), font in struck))
         return dict(enumerate(styles))
 
+    def _strings(self) -> Iterator[bytes]:
+        return (body for kind, body in _records(self.read("xl/sharedStrings.bin")) if kind == STRING)
+
+    def _string_sizes(self, count: int) -> Iterator[int]:
+        return (_number(body, 1) for body in islice(self._strings(), count))
+
     @cached_property
     def _shared_runs(self) -> dict[int, list[Run]]:
-        strings = (body for kind, body in _records(self.read("xl/sharedStrings.bin")) if kind == STRING)
-        return {number: self._runs(body) for number, body in enumerate(strings) if body[0] & 1}
+        return {number: self._runs(body) for number, body in enumerate(self._strings()) if body[0] & 1}
 
     def _runs(self, string: bytes) -> list[Run]:
         end = 5 + 2 * _number(string, 1)
@@ -71,6 +77,8 @@ class XlsbPackage(Package):
         data, scan, row, styled = self.archive.read(self.sheet_parts[name]), Scan(), 0, []
         all_runs = all_runs or any(font.struck for font in self._fonts)
         marks, is_small, targets = scan.marks, False, self.targets(self.sheet_parts[name])
+        scan.copied_bytes = copied_bytes(uses_in_records(data, bytes([SHARED_TEXT, 12]), 10), self._string_sizes)
+        self.budget.check(scan.copied_bytes)
         for kind, body in _records(data):
             if kind in VALUES:
                 cell, style = (row, _number(body)), _number(body, 4) & 0xFFFFFF
@@ -100,7 +108,7 @@ class XlsbPackage(Package):
                 is_small = (_number(body, 4) + 1) * (_number(body, 12) + 1) <= TOLERATED_EMPTY_CELLS
             elif kind == ROWS_START and is_small and not (styles or all_runs or holds(data, SIGNS)):
                 break
-        scan.check_size(name, self.limits)
+        scan.check_size(name, self.budget)
         marks.add_styled(styled)
         return scan
 

@@ -4,21 +4,34 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from lxml import etree
 
 from transformations.readers.excel.marks import Font, Run, Style
 from transformations.readers.excel.number_formats import BUILT_IN, number_format
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import Scan, holds
+from transformations.readers.excel.shared_strings import places_of, uses_in_xml
 from transformations.readers.excel.xlsx_chunks import CHUNK_BYTES, Chunk, chunks_of_rows
 from transformations.readers.excel.xlsx_marks import STRIKE, XlsxMarks
 from transformations.readers.excel.xlsx_scan import scan_chunk
+from transformations.table.arrays import Index
 
 ESCAPED = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
 STRINGS = "xl/sharedstrings.xml"
+STRINGS_PREFIX = re.compile(rb"<(\w+:)sst\b")
+SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
+LONGEST_TAG = 100
+
+
+@dataclass(frozen=True)
+class Strings:
+    sizes: Index  # with their markup, and a last 0 for the numbers that name none
+    are_struck: bool
 
 
 class XlsxPackage(Package):
@@ -53,26 +66,41 @@ class XlsxPackage(Package):
         if name not in self.sheet_parts:
             return scan
         marks = XlsxMarks(scan, styles, [number for number, style in self.styles.items() if style.format.is_date])
-        all_runs = all_runs or any(self.styles[number].struck for number in styles) or self._strings_are_struck
+        all_runs = all_runs or any(self.styles[number].struck for number in styles) or self._strings.are_struck
         with self.archive.open(self.sheet_parts[name]) as stream:
             for data, prefix in chunks_of_rows(stream):
                 chunk = Chunk(data, prefix, scan.rows)
                 scan_chunk(chunk, scan)
-                scan.check_size(name, self.limits)
+                scan.copied_bytes += self._copied_bytes(chunk)
+                scan.check_size(name, self.budget)
                 if marks.take_in(chunk) or all_runs:
                     marks.take_runs(chunk, self._shared_runs if all_runs else {}, _inline_runs)
         return scan
 
+    def _copied_bytes(self, chunk: Chunk) -> int:
+        if self._cannot_pass_budget:
+            return 0
+        shared = self._strings.sizes.take(uses_in_xml(chunk.data, chunk.prefix), mode="clip").sum()
+        # Text inside the sheet is no copy, but it can be packed a thousandfold.
+        return int(shared) + max(len(chunk.data) - LONGEST_TAG * chunk.data.count(b"<"), 0)
+
     @cached_property
-    def _strings_are_struck(self) -> bool:
-        if STRINGS not in self.members:
-            return False
-        with self.archive.open(self.members[STRINGS]) as stream:
-            data = b""
-            while more := stream.read(CHUNK_BYTES):
-                if holds(data := data[-50:] + more, STRIKE):
-                    return True
-        return False
+    def _cannot_pass_budget(self) -> bool:
+        size = sum(map(self.size_of, self.sheet_parts.values()))
+        return size * max(int(self._strings.sizes.max()) / SHORTEST_CELL, 1) <= self.budget.allowed
+
+    @cached_property
+    def _strings(self) -> Strings:
+        starts, are_struck, data, opening, end = [np.empty(0, np.int64)], False, b"", b"", 0
+        if STRINGS in self.members:
+            with self.archive.open(self.members[STRINGS]) as stream:
+                while more := stream.read(CHUNK_BYTES):
+                    data, end = data[-LONGEST_TAG:] + more, end + len(more)
+                    opening = opening or b"<%bsi" % (found[1] if (found := STRINGS_PREFIX.search(data)) else b"")
+                    places = places_of(opening, data) + end - len(data)
+                    starts.append(places[places + len(opening) > end - len(more)])
+                    are_struck = are_struck or holds(data, STRIKE)
+        return Strings(np.append(np.diff(np.concatenate([*starts, [end]])), 0), are_struck)
 
     @cached_property
     def _shared_runs(self) -> dict[int, list[Run]]:

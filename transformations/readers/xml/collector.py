@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import chain
+
+from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.formats import XmlColumn, XmlSource
 from transformations.readers.xml.paths import aligned_rows, ends_at, outside_values
 from transformations.readers.xml.stream import Element, Needs, Record
 from transformations.readers.xml.tree import Found, Node, Pivot
 from transformations.readers.xml.wildcard import Leaf, Rest
+
+BYTES_PER_VALUE = 32  # beside its text
+ROUND_SUM = 1_000_000
 
 
 class Collector:
@@ -25,6 +32,7 @@ class Collector:
         self.rest = Rest(self.leaves) if None in source.columns else None
         self.outside: dict[int, list[str]] = {}
         self.previous: Element = None
+        self.owed = 0
         self.is_tested = any(tag.test for path in self.root_paths for tag in path.tags)
         self.last_place: tuple[str, Element] | None = None
         self.last_was_record = False
@@ -79,7 +87,9 @@ class Collector:
             if self.outside:
                 self._take_outside(element, record)
             if self.repeating:
-                for row in aligned_rows(element, self.repeating, 0):
+                rows = aligned_rows(element, self.repeating, 0)
+                self._pay(chain.from_iterable(map(dict.values, rows)), len(rows) * len(self.repeating))
+                for row in rows:
                     for position, value in row.items():
                         self.found[position].add(len(self.row_records), value)
                     self.row_records.append(record)
@@ -96,9 +106,17 @@ class Collector:
             # Between neighbouring records nothing new has come, unless the path leads back into the record.
             if not follows or position in self.leading_back:
                 values[:] = outside_values(element, self.paths[position])
+            self._pay(values, len(values))
             for value in values:
                 self.found[position].add(record, value)
         self.previous = element
+
+    def _pay(self, copies: Iterable[str], count: int) -> None:
+        """In round sums, since this happens for every record."""
+        self.owed += sum(map(len, copies)) + count * BYTES_PER_VALUE
+        if self.owed > ROUND_SUM:
+            spend(self.owed)
+            self.owed = 0
 
     def flush(self) -> None:
         pairs = (found for pivot in self.pivots.values() for found in (pivot.names, pivot.values))

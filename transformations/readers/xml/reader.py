@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.budget import reading
 from transformations.context import Context
 from transformations.expressions.xml_path import shown_path
 from transformations.messages.message import Message
@@ -31,6 +32,11 @@ FLUSH_RECORDS = 10_000
 
 
 def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) -> Table:
+    with reading(file.path, context.limits):
+        return combine(_parts(file, params, prefix, context), context)
+
+
+def _parts(file: InputFile, params: XmlParams, prefix: str, context: Context) -> list[Part]:
     collectors = [Collector(source) for source in params.sources]
     _collect(file, collectors, context)
     if params.decimal_separator is None and has_decimal_point(file, context.limits):
@@ -45,7 +51,7 @@ def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) 
         table = settle_garbled_text(_table(collector, label, context), label, context)
         table = table.with_origin(open_ended=bool(collector.pivots or collector.rest))
         parts.append(Part(name, table, source.join, source.drop_duplicated_columns, named_columns(source.columns)))
-    return combine(parts, context)
+    return parts
 
 
 def _collect(file: InputFile, collectors: Sequence[Collector], context: Context) -> None:

@@ -14,6 +14,7 @@ from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.file import InputFile
+from transformations.readers.xml.attributes import AttributeLimit
 from transformations.readers.xml.lines import Lines, line_of
 
 Element: TypeAlias = Any
@@ -62,13 +63,14 @@ def fed(
     file: InputFile, parser: etree.XMLPullParser, limits: Limits, size: int, lines: Lines | None = None
 ) -> Iterator[float]:
     """Yields the share of the file that is read, and 1 only once all of it is known to be well-formed."""
-    total, rest = file.path.stat().st_size + 1, b""
+    total, rest, attributes = file.path.stat().st_size + 1, b"", AttributeLimit(limits.xml_attributes)
     try:
         with file.path.open("rb") as stream:
             while chunk := rest + (more := stream.read(size)):
                 # A chunk ends before a tag, so that each start tag lies whole in one of them.
                 end = chunk.rfind(b"<", -LONGEST_TAG) if more else -1
                 chunk, rest = (chunk[:end], chunk[end:]) if end >= 0 else (chunk, b"")
+                attributes.check(chunk)
                 parser.feed(chunk)
                 if lines:
                     lines.move_to(chunk)
@@ -85,6 +87,8 @@ def _unreadable(error: etree.XMLSyntaxError, limits: Limits) -> Refusal:
         return _too_deep(line, limits)
     if "XML_PARSE_HUGE" in error.msg:
         return Refusal(Message("xml_value_too_long", line=line))
+    if "amplification" in error.msg:
+        return Refusal(Message("xml_entities_too_large", line=line))
     cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
     return Refusal(Message("xml_malformed", line=line, cause=cause))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath
 from transformations.readers.xml.paths import attribute_of, finder, passes, text_of
 from transformations.readers.xml.stream import Element, local_name
@@ -78,6 +79,7 @@ class Pivot:
                 if seen[value]:
                     self.repeats[position] = seen[value]
                 seen[value] += 1
+            spend(len(names[0]) * len(values) if names else 0)
         self.count += len(values)
         for value in values:
             self.names.add(record, names[0] if names else "")
