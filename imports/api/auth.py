@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rest_framework.authentication import TokenAuthentication
+from rest_framework.authentication import TokenAuthentication, get_authorization_header
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
@@ -12,6 +12,17 @@ from imports.accounts.tokens import redeem
 
 
 class HashedTokenAuthentication(TokenAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
+        """The reference page sends a token just as it was pasted, and many clients know only "Bearer"."""
+        match get_authorization_header(request).decode("latin-1").split():
+            case []:
+                raise AuthenticationFailed("Send your API token in the header Authorization: Token sdm_…")
+            case [secret]:
+                return self.authenticate_credentials(secret)
+            case [scheme, secret] if scheme.lower() in ("token", "bearer"):
+                return self.authenticate_credentials(secret)
+        raise AuthenticationFailed("Write the header as Authorization: Token sdm_…")
+
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         if (token := redeem(key)) is None:
             raise AuthenticationFailed("This token is unknown or revoked, or its user is no longer a member.")

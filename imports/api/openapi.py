@@ -1,4 +1,4 @@
-"""Adds to each call's OpenAPI description the refusals that it can meet."""
+"""Adds to each call's OpenAPI description the refusals that it can meet, and makes its forms ready to try."""
 
 from typing import Any
 
@@ -22,6 +22,22 @@ WHEN_WRITING = {
 }
 # The web server refuses these itself, before Django sees them.
 IN_HTML = {414: "The address is longer than 4 kB.", 431: "A header is longer than 8 kB."}
+# The reference page fills every field of a form that has no example with a made-up value, and sends it.
+FORM_EXAMPLES: dict[str, dict[str, Any]] = {
+    "UploadRequest": {"project": 1},
+    "DryRunRequest": {"steps": '[{"type": "normalization", "transformations": [{"name": "trim_whitespaces"}]}]'},
+}
+
+
+def ready_to_try(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    components = result["components"]
+    for scheme in components["securitySchemes"].values():
+        scheme["description"] = "Paste your API token. A program sends it as `Authorization: Token sdm_…`."
+    for schema_name, schema in components["schemas"].items():
+        if schema_name.endswith("Request") and "file" in schema.get("properties", {}):
+            for name in schema["properties"].keys() - {"file"}:
+                schema["properties"][name]["example"] = FORM_EXAMPLES.get(schema_name, {}).get(name, "")
+    return result
 
 
 class FaultSerializer(serializers.Serializer):

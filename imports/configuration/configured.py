@@ -9,27 +9,29 @@ from django.db import models
 from pydantic import BaseModel
 
 from imports.columns import JSONTextField
-from transformations.messages.errors import ConfigError, JsonPath, Problem
+from imports.configuration.editor.outline import in_form_words
+from transformations.messages.errors import ConfigError, Problem
 from transformations.options.parsing import parse
 
 
 class ProblemError(ValidationError):
-    """A form shows its text; the API gives its path and message apart."""
+    """A form shows its text, which has the form's words if `model` is given. The API gives `problem`, with its path."""
 
-    def __init__(self, problem: Problem, shown_under: JsonPath = ()) -> None:
-        shown = Problem((*shown_under, *problem.path), problem.message)
-        # A message may quote half of a character, which no page can hold.
-        super().__init__(str(shown).encode(errors="backslashreplace").decode())
+    def __init__(self, problem: Problem, model: type[BaseModel] | None = None, data: Any = None) -> None:
         self.problem = problem
+        place, self.in_form = in_form_words(problem, model, data) if model else (problem.location, problem)
+        shown = f"{place}: {self.in_form.message}" if place else str(self.in_form.message)
+        # A message may quote half of a character, which no page can hold.
+        super().__init__(shown.encode(errors="backslashreplace").decode())
 
 
 @contextmanager
-def checking(field: str) -> Iterator[None]:
-    """Turns the engine's refusal of some options into that field's errors, each with its path."""
+def checking(field: str, model: type[BaseModel] | None = None, data: Any = None) -> Iterator[None]:
+    """Turns the engine's refusal of `data`, the options of that model, into the field's errors."""
     try:
         yield
     except ConfigError as error:
-        raise ValidationError({field: [ProblemError(problem) for problem in error.problems]}) from error
+        raise ValidationError({field: [ProblemError(problem, model, data) for problem in error.problems]}) from error
 
 
 class Configured(models.Model):
@@ -47,8 +49,9 @@ class Configured(models.Model):
         super().clean_fields(exclude)
         if {"params", self.type_field} & set(exclude or ()):
             return  # a form excludes the fields that it has already found wrong
-        with checking("params"):
-            parse(self.option_models[getattr(self, self.type_field)], self.params)
+        model = self.option_models[getattr(self, self.type_field)]
+        with checking("params", model, self.params):
+            parse(model, self.params)
 
     def as_json(self) -> dict[str, Any]:
         """This row's part of a plan."""

@@ -20,7 +20,7 @@ from imports.configuration.configured import checking
 from imports.configuration.steps import OrderedStep, StepJson, steps_of
 from imports.files import storage
 from imports.jobs.models import Job
-from transformations.masterdata.options import parse_transformer
+from transformations.masterdata.options import TransformerConfig, parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
@@ -107,7 +107,7 @@ class MasterDataList(OrganizationOwned):
 
     def _config_problems(self) -> list[Any]:
         try:
-            with checking("config"):
+            with checking("config", TransformerConfig, self.config):
                 parse_transformer(self.list_type, self.config)
         except ValidationError as error:
             return error.error_dict["config"]

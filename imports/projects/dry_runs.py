@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from imports.configuration.configured import ProblemError
+from imports.configuration.ownership import check_same_organization
 from imports.files.limits import configured_limits
-from imports.files.models import InputFormat
+from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Status
 from imports.jobs.requests import Unchecked
@@ -28,7 +29,12 @@ class ProjectDryRun(ProjectRequest):
     is_short_lived = True
 
     steps: Unchecked = None  # they stand in for the project's
+    output_formats: list[int] | None = None  # and so do these
     suggest: bool = False  # stop before the first mapping step, and propose its sources
+
+    @property
+    def is_about_steps(self) -> bool:
+        return self.format is None
 
     def freeze(self, job: Job) -> None:
         super().freeze(job)
@@ -36,6 +42,10 @@ class ProjectDryRun(ProjectRequest):
             job.plan["formats"] = [{**self.format, "name": self.format.get("name") or _("This format")}]
         if self.steps is not None:
             job.plan["steps"] = self.steps
+        if self.output_formats is not None:
+            outputs = OutputFormat.objects.filter(pk__in=self.output_formats)
+            check_same_organization(job.organization_id, "output_formats", *outputs)
+            job.plan["outputs"] = [output.as_json() for output in outputs]
         try:
             plan = Plan.parse(job.plan)
         except ConfigError as error:
@@ -66,7 +76,7 @@ def _by_field(error: ConfigError) -> dict[str, list[ValidationError]]:
         if path[:1] == ("formats",):
             errors.setdefault("format", []).append(ProblemError(Problem(path[2:], message)))
         else:
-            errors.setdefault("steps", []).append(ProblemError(Problem(path[1:], message), shown_under=path[:1]))
+            errors.setdefault("steps", []).append(ProblemError(Problem(path[1:], message)))
     return errors
 
 

@@ -48,7 +48,7 @@ def test_the_model_itself_checks_options(organization):
     wrong = InputFormat(organization=organization, name="a", file_type="excel", params={"sheets": [{"nmae": "A"}]})
     with pytest.raises(ValidationError) as caught:
         wrong.full_clean()
-    assert caught.value.message_dict["params"][0].startswith("sheets[0].nmae: Unknown key")
+    assert caught.value.message_dict["params"][0].startswith("Sheet 1: Unknown key")
 
 
 def test_stored_json_keeps_its_order_and_nul(organization):

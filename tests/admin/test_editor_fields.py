@@ -37,14 +37,14 @@ def test_cleans_to_the_json_as_given(text, saved):
     [
         ('{\n"fields": [,]}', "at line 2, column 12"),
         ('{"fields": [], "fields": []}', '"fields" is given twice'),
-        ('{"feilds": []}', 'feilds: Unknown key "feilds"'),
-        ('{"type": "extraction"}', 'type: "extraction" is not allowed here'),
-        ('{"fields": [{"name": "a"}, {"name": 5}]}', "fields[1].name: This must be text"),
+        ('{"feilds": []}', 'Unknown key "feilds"'),
+        ('{"type": "extraction"}', '"extraction" is not allowed here'),
+        ('{"fields": [{"name": "a"}, {"name": 5}]}', "Field 2 > Name: This must be text"),
         ("[]", "one object"),
         ("null", "one object"),
         (r'{"fields": [{"name": "a\u0000"}]}', "NUL"),
         (r'{"\ud800": 1}', "Unknown key"),
-        (json.dumps(multiply(float("nan"))), "transformations[0].factor"),
+        (json.dumps(multiply(float("nan"))), "Multiply > Multiply by"),
         pytest.param("[" * 100_000, "not valid JSON", id="deep"),
     ],
 )

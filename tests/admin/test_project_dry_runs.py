@@ -11,6 +11,7 @@ from imports.files.models import InputFormat, Upload
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.runs import ProjectRun
 from tests.worker import run_here
 
 START = "admin:jobs_job_dry_run"
@@ -66,7 +67,7 @@ def test_a_refusal_still_shows_the_stages_before_it(client_as, organization):
 @pytest.mark.parametrize(
     ("second", "message"),
     [
-        (("mapping", '{"feilds": []}'), "Step 2: feilds"),
+        (("mapping", '{"feilds": []}'), "Step 2: Unknown key"),
         (("mapping", "{"), "Step 2: This is not valid JSON"),
         (("", "{}"), "Step 2: Choose a type."),
     ],
@@ -143,7 +144,7 @@ def test_dry_runs_stay_within_organization_and_role(
     theirs = make_job(make_project(organization=other_organization))
     client, upload = client_as("manager"), theirs.uploads[0].pk
     asked = {"organization": other_organization.pk, "wanted": upload, "project": theirs.project_id}
-    assert client.get(reverse(f"{START}_samples"), asked).json() == {"samples": []}
+    assert client.get(reverse(f"{START}_samples"), asked).json()["samples"] == []
     assert start(client, other_organization).json()["errors"]
     assert start(client, organization, content=None, upload=upload).json()["errors"]
     assert start(client, organization, project=theirs.project_id).json()["errors"]
@@ -161,3 +162,17 @@ def test_a_job_offers_a_mapping_when_one_is_missing(client_as, make_project, mak
 
     assert offers(client_as("manager")) == [True, True, False]
     assert offers(client_as("member")) == [False, False, False]
+
+
+def test_a_sample_is_offered_as_its_job_read_it(client_as, organization, make_project):
+    client, project, chosen = client_as("manager"), make_project(), csv_format(organization, "Chosen", "Ref")
+    csv_format(organization, "Other", "Price").move(-1)
+    answers = [{"option": "decimal_separator", "value": ",", "scope": "format", "part": ""}]
+    run = ProjectRun(project=project.pk, input_format=chosen.pk, answers=answers)
+    job = submit(run, [ContentFile(FILE, "a.csv")], organization)
+    submit(ProjectRun(project=project.pk), job.uploads, organization)
+    query = {"organization": organization.pk, "project": project.pk, "job": job.pk}
+    (sample,) = client.get(reverse("admin:jobs_job_dry_run_samples"), query).json()["samples"]
+    assert (sample["input_format"], sample["answers"]) == (chosen.pk, answers)
+    tried, _ = finish(client, start(client, organization, read_with=chosen.pk, answers=json.dumps(answers)))
+    assert (tried.report["format"], tried.plan["answers"]) == ("Chosen", answers)

@@ -145,7 +145,7 @@ def test_an_error_shows_at_its_field_until_that_is_edited(page, editor):
     editor.choose("csv")
     editor.paste({"columns": [{"name": "A"}, {"name": " "}]})
     save(page, succeeds=False)
-    expect(page.locator(".errorlist")).to_have_text("columns[1].name: This must not be empty.")
+    expect(page.locator(".errorlist")).to_have_text("Column 2 > Name: This must not be empty.")
     expect(editor.element.locator("input[aria-invalid=true]")).to_have_value(" ")
     editor.field("Name").nth(1).fill("B")
     expect(editor.element.locator(".rjf-error-text")).to_have_count(0)

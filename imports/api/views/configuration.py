@@ -15,7 +15,8 @@ from imports.projects.models import Project
 
 
 def example(**body: Any) -> Any:
-    return extend_schema_view(create=extend_schema(examples=[OpenApiExample("Example", body, request_only=True)]))
+    shown = extend_schema(examples=[OpenApiExample("Example", body, request_only=True)])
+    return extend_schema_view(create=shown, update=shown, partial_update=shown)
 
 
 class ConfigurationViewSet(ScopedViewSet, viewsets.ModelViewSet):

@@ -71,6 +71,12 @@ class ConfigField(JsonTextField):
 class ConfigFormMixin(forms.BaseForm):
     """Put it before ModelForm. The model checks the options, and each editor shows the problems beside its controls."""
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            if isinstance(field, ConfigField):
+                field.widget.saved_type = getattr(getattr(self, "instance", None), field.type_field, None)
+
     def clean(self) -> dict[str, Any] | None:
         data = self.cleaned_data
         for name, field in self.fields.items():
@@ -82,4 +88,4 @@ class ConfigFormMixin(forms.BaseForm):
         super().full_clean()
         for name, errors in self.errors.as_data().items():
             if name in self.fields and isinstance(widget := self.fields[name].widget, JsonTabsWidget):
-                widget.problems = [error.problem for error in errors if isinstance(error, ProblemError)]
+                widget.problems = [error.in_form for error in errors if isinstance(error, ProblemError)]

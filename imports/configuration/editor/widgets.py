@@ -13,6 +13,7 @@ from django.forms.widgets import Script
 from django_jsonform.widgets import JSONFormWidget
 from pydantic import BaseModel
 
+from imports.configuration.editor.outline import outline
 from imports.configuration.editor.shapes import shape_of
 from transformations.messages.errors import Problem
 
@@ -42,6 +43,8 @@ class JsonTabsWidget(forms.Textarea):
 class ConfigWidget(JsonTabsWidget):
     template_name = "editor/config.html"
     element = "config-editor"
+    read_only = True  # has the admin call render() also for someone who may only read, with the saved value
+    saved_type: str | None = None
 
     class Media:
         css = {"all": ["editor/form.css"]}
@@ -51,6 +54,11 @@ class ConfigWidget(JsonTabsWidget):
         super().__init__()
         self.models = models
         self.type_field = type_field
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> Any:
+        if isinstance(value, dict):  # a form's own value is text
+            return outline(self.models[self.saved_type], value) if self.saved_type in self.models else ""
+        return super().render(name, value, attrs, renderer)
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         shapes = _shapes_json(tuple(self.models.items()))

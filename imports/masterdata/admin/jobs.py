@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability
+from imports.configuration.posted_answers import posted_answers
 from imports.configuration.steps import in_step
 from imports.files.models import Upload
 from imports.jobs.intake import submit
@@ -47,9 +48,9 @@ def start_dry_run(admin: MasterDataListAdmin, request: HttpRequest, master_list:
     """Takes the Configuration page's form, unsaved. Answers with its errors, or with the job to follow."""
     try:
         files = request.FILES.getlist("file") or _earlier_files(master_list, request.POST.get("sample", ""))
-        dry_run = ListDryRun(
-            master_list=master_list.pk, steps=_steps(admin, request, master_list), **_unsaved(request, master_list)
-        )
+        steps = _steps(admin, request, master_list)
+        answers = posted_answers(request.POST.get("answers"))
+        dry_run = ListDryRun(master_list=master_list.pk, steps=steps, answers=answers, **_unsaved(request, master_list))
         job = submit(dry_run, files, master_list.organization, request.user)
     except ValidationError as error:
         return JsonResponse({"errors": error.messages})

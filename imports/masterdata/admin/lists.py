@@ -1,6 +1,5 @@
 """The overview of lists, adding and configuring one, and the frame that all of a list's pages share."""
 
-import json
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -122,11 +121,9 @@ class MasterDataListAdmin(HistoryAdmin):
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if edited := kwargs.get("obj"):
             saved = self.get_or_404(request, edited.pk)  # a form with errors has already changed the other
-            config_text = json.dumps(saved.config, indent=2, ensure_ascii=False)
             context |= {
                 "title": str(saved),
                 "subtitle": None,
-                "config_text": config_text,
                 **self._frame(request, saved),
             }
         else:

@@ -5,12 +5,9 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Max, Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils.formats import date_format
-from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -18,16 +15,17 @@ from imports.accounts.access import Ability, scoped
 from imports.accounts.models import Organization
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.editor.fields import JsonTextField
-from imports.configuration.steps import in_step, numbering_steps, parse_steps
-from imports.files.models import InputFormat, Upload
+from imports.configuration.posted_answers import posted_answers
+from imports.configuration.steps import in_step
+from imports.files.models import InputFormat, OutputFormat, Upload
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.jobs.previews import previews
+from imports.projects.admin.samples import as_sample, samples
 from imports.projects.admin.suggestions import accepted_steps
 from imports.projects.dry_runs import ProjectDryRun
-from imports.projects.models import Project
-
-RECENT_UPLOADS = 15
+from imports.projects.models import Project, Step
+from imports.projects.plans import format_choice
 
 
 class DryRunForm(forms.Form):
@@ -35,6 +33,8 @@ class DryRunForm(forms.Form):
 
     subject = forms.ChoiceField(choices={"format": "format", "steps": "steps", "suggest": "suggest"})
     name = forms.CharField(required=False, max_length=200)
+    read_with = forms.CharField(required=False, max_length=18)
+    answers = forms.CharField(required=False)
     file = forms.FileField(required=False, allow_empty_file=True)
 
     def __init__(self, request: HttpRequest) -> None:
@@ -56,6 +56,11 @@ class DryRunForm(forms.Form):
                     "invalid_choice": f"That {model._meta.verbose_name} is no longer there. Reload the page.",
                 },
             )
+        self.fields["output_formats"] = forms.ModelMultipleChoiceField(
+            scoped(OutputFormat.objects.all(), self.user, Ability.CONFIGURE),
+            required=False,
+            error_messages={"invalid_choice": "A ticked output format is no longer there. Reload the page."},
+        )
 
     def submit(self) -> Job:
         if not self.is_valid():
@@ -65,9 +70,12 @@ class DryRunForm(forms.Form):
         if sample is None:
             raise ValidationError(_("Choose a file to try."))
         saved = {name: data[name].pk for name in ("project", "input_format") if data[name]}
+        saved["answers"] = posted_answers(data["answers"])
         if data["subject"] == "format":
             dry_run = ProjectDryRun(**saved, format=self._format())
         else:
+            saved["input_format"] = format_choice(data["read_with"])
+            saved["output_formats"] = [output.pk for output in data["output_formats"]]
             dry_run = ProjectDryRun(**saved, steps=self._steps(), suggest=data["subject"] == "suggest")
         return submit(dry_run, [sample], data["organization"], self.user)
 
@@ -80,16 +88,17 @@ class DryRunForm(forms.Form):
         return unsaved.as_json()
 
     def _steps(self) -> list[dict[str, Any]]:
-        steps = []
+        steps, errors = [], []
         for number, (step_type, text) in enumerate(self.editors, 1):
             try:
-                if not step_type:
+                if step_type not in Step.option_models:
                     raise ValidationError(_("Choose a type."))
                 steps.append(JsonTextField().clean(text) | {"type": step_type})
+                Step(type=step_type, params=steps[-1]).clean_fields(exclude=["project", "position"])
             except ValidationError as error:
-                raise ValidationError(in_step(number, error)) from None
-        with numbering_steps():
-            parse_steps(steps)
+                errors += [in_step(number, ValidationError(message)) for message in error.messages]
+        if errors:
+            raise ValidationError(errors)
         return steps
 
 
@@ -101,7 +110,7 @@ class DryRunViews:
         view = self.admin.admin_site.admin_view
         return [
             path("dry-run/", view(require_POST(self.start)), name="jobs_job_dry_run"),
-            path("dry-run/samples/", view(self.samples), name="jobs_job_dry_run_samples"),
+            path("dry-run/samples/", view(samples), name="jobs_job_dry_run_samples"),
             path("dry-run/<int:pk>/", view(self.result), name="jobs_job_dry_run_result"),
             path(
                 "dry-run/<int:pk>/accept/",
@@ -109,16 +118,6 @@ class DryRunViews:
                 name="jobs_job_dry_run_accept",
             ),
         ]
-
-    def samples(self, request: HttpRequest) -> JsonResponse:
-        """The organization's latest files: the `wanted` one first, then the project's own."""
-        organization, project, wanted = (_id(request, name) for name in ("organization", "project", "wanted"))
-        uploads = scoped(Upload.objects.filter(organization_id=organization), request.user, Ability.CONFIGURE)
-        own = uploads.filter(inputs__job__project_id=project).annotate(last=Max("inputs__job")).order_by("-last")
-        # Others are still being stored, or are the part of an SFTP upload that broke off.
-        whole = uploads.filter(Q(inputs__isnull=False) | Q(deliveries__state="finished")).distinct()
-        found = [*whole.filter(pk=wanted), *own[:5], *whole.order_by("-pk")[:RECENT_UPLOADS]]
-        return JsonResponse({"samples": [_sample(upload) for upload in dict.fromkeys(found)]})
 
     def start(self, request: HttpRequest) -> JsonResponse:
         if not self.admin.allows(request, Ability.CONFIGURE):
@@ -128,7 +127,7 @@ class DryRunViews:
         except ValidationError as error:
             return JsonResponse({"errors": error.messages})
         urls = {name: reverse(f"admin:jobs_job_{name}", args=[job.pk]) for name in ("progress", "dry_run_result")}
-        return JsonResponse({**urls, "sample": _sample(job.uploads[0])})
+        return JsonResponse({**urls, "sample": as_sample(job.uploads[0])})
 
     def result(self, request: HttpRequest, pk: int) -> HttpResponse:
         job = self.admin.get_or_404(request, pk, Ability.CONFIGURE)
@@ -141,15 +140,6 @@ class DryRunViews:
             stage |= counts
         context = {"job": job, "stages": stages, "previews": previews(job, request.GET)}
         return TemplateResponse(request, "admin/jobs/dry_run/result.html", context)
-
-
-def _id(request: HttpRequest, name: str) -> int:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 18 else 0
-
-
-def _sample(upload: Upload) -> dict[str, Any]:
-    return {"id": upload.pk, "label": f"{upload.name} ({date_format(localtime(upload.created_at), 'j M, H:i')})"}
 
 
 def _with_rows(stage: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.forms import ModelChoiceField
 from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,12 +15,11 @@ from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedInline
 from imports.configuration.history.admin import HistoryAdmin
 from imports.configuration.step_rows import StepRows
-from imports.files.models import Upload
 from imports.jobs.intake import submit
+from imports.projects.admin.samples import tried_run
 from imports.projects.forms import ProjectForm, StepForm
 from imports.projects.history import PROJECTS
 from imports.projects.models import Project, Step
-from imports.projects.runs import ProjectRun
 
 LISTS_URL = reverse_lazy("admin:masterdata_masterdatalist_columns")
 LOOKUP_PICKERS = Script("masterdata/lookup-pickers.js", type="module", **{"data-url": LISTS_URL})
@@ -71,11 +69,9 @@ class ProjectAdmin(HistoryAdmin):
         """The button "Save and run this file" names the upload that the steps were tried on."""
         if "_run" not in request.POST:
             return None
-        uploads = Upload.objects.filter(organization_id=project.organization_id)
-        gone = {"invalid_choice": "It is no longer there. Upload it again."}
         try:
-            upload: Any = ModelChoiceField(uploads, error_messages=gone).clean(request.POST["_run"])
-            job = submit(ProjectRun(project=project.pk), [upload], project.organization, request.user)
+            run, upload = tried_run(project, request.POST["_run"])
+            job = submit(run, [upload], project.organization, request.user)
         except ValidationError as error:
             self.message_user(request, f"The file was not run. {' '.join(error.messages)}", messages.WARNING)
             return None

@@ -42,6 +42,8 @@ WORDING: dict[str, str] = {
         "such as {value:q}."
     ),
     "gtin_padded": _("Leading zeros that a spreadsheet dropped are put back."),
+    "typed_number": _("{value:q} is not a number that fits here."),
+    "typed_number.in_doubt": _("Is {value:q} the number {large} or {small}? Type one of these."),
     "nothing_chosen": _("Tick at least one column."),
     "choice_without_name": _("Give each ticked column a name."),
     "choice_without_column": _("Choose a column for {name:q}, or untick it."),

@@ -40,31 +40,60 @@ export function text() {
   return input("text", { toForm: withSigns, toJson: withoutSigns, note: unseenCharacters });
 }
 
+// 1,190 may be 1190 or 1.19, and so may 1.190. A saved 1.125 has to stay as it is, so it only gets a note.
+const TWO_NUMBERS = /^([+-]?[1-9]\d{0,2})(,\d{3}|\.\d\d0)$/;
+const THOUSANDS = /^[+-]?[1-9]\d{0,2}([ .,'’\u00a0\u202f])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?$/;
+
+/** What a person typed, as JSON spells it. Undefined if it is no number, or could be two. */
+function typedNumber(shown) {
+  const typed = shown.trim();
+  if (TWO_NUMBERS.test(typed)) return undefined;
+  if (isNumber(typed)) return typed;
+  const digits = typed.replaceAll(THOUSANDS.exec(typed)?.[1] ?? "", "");
+  const spelt = digits.replace(",", ".").replace(/^\+/, "").replace(/^(-?)\./, (_, sign) => `${sign}0.`);
+  return isNumber(spelt) ? spelt : undefined;
+}
+
+function numberNote(shown, kind) {
+  const [typed, read] = [shown.trim(), typedNumber(shown)];
+  const [large, small] = [typed.replace(/[.,]/, ""), Number(typed.replace(",", "."))];
+  if (TWO_NUMBERS.test(typed)) return `Is this ${large} or ${small}? Type one of these.`;
+  if (/^-?[1-9]\d{0,2}\.\d{3}$/.test(typed)) return `Read with a decimal point, not as ${large}`;
+  if (read) return read === typed ? "" : `Read as ${read}`;
+  return typed ? `Write it like ${kind === "integer" ? 12 : 0.5}` : "";
+}
+
 export function number({ kind }) {
   return input("number", {
     toForm(value, path) {
       // Text that was typed here by mistake comes back here, beside its error.
-      if (typeof value === "string" && value.trim() && !isNumber(value.trim())) return withSigns(value, path);
+      if (typeof value === "string" && value.trim() && !typedNumber(value)) return withSigns(value, path);
       expect(value instanceof JsonNumber, "a number, without quotes", path);
-      return value.text;
+      return TWO_NUMBERS.test(value.text) ? value.text.slice(0, -1) : value.text;
     },
     toJson(shown) {
       if (!shown.trim()) return undefined;
-      return isNumber(shown.trim()) ? new JsonNumber(shown.trim()) : withoutSigns(shown);
+      return typedNumber(shown) ? new JsonNumber(typedNumber(shown)) : withoutSigns(shown);
     },
-    note: (shown) => (!shown.trim() || isNumber(shown.trim()) ? "" : `Write it like ${kind === "integer" ? 12 : 0.5}`),
+    note: (shown) => numberNote(shown, kind),
   });
 }
 
-export function boolean() {
+export function boolean({ nullable }) {
+  const check = (value, path) => expect(typeof value === "boolean", "true or false, without quotes", path);
+  if (nullable) {
+    // A checkbox could not tell "no" from "not set".
+    return {
+      ...choice({ choices: [["yes", "Yes"], ["no", "No"]], nullable }),
+      toForm: (value, path) => check(value, path) ?? (value ? "yes" : "no"),
+      toJson: (shown) => shown === "yes",
+    };
+  }
   return {
     look: "boolean",
     schema: { type: "boolean" },
     blank: false,
-    toForm(value, path) {
-      expect(typeof value === "boolean", "true or false, without quotes", path);
-      return value;
-    },
+    toForm: (value, path) => check(value, path) ?? value,
     toJson: (checked) => checked,
   };
 }

@@ -2,6 +2,9 @@
 //
 // After each run the card sends the bubbling event "dry-run", with its `detail.source` and the files' `detail.probes`.
 
+import { listenForAnswers } from "../dry-run/answers.js";
+import { SAVED_AGAIN, identity, wasSavedAgain, watchFreshness } from "../dry-run/freshness.js";
+import { format, parse } from "../editor/exact-json.js";
 import { followJob } from "../jobs/follow.js";
 import { fetched } from "../sdm/server.js";
 import { element } from "../sdm/element.js";
@@ -13,6 +16,9 @@ export function setUpDryRun(card, form, editor) {
   const buttons = card.querySelectorAll("button[data-with]");
   let uploaded; // The sample that the server already has: its first file, and that dry run's job.
   let latest = 0; // Only the run that was started last shows its result.
+  let answers = { source: "", held: [] }; // Those that the configuration has no place for.
+  const settings = () => [...new FormData(form)].filter(([name]) => name !== "name");
+  const startRun = watchFreshness(result, state, () => [settings(), [...input.files].map(identity)]);
 
   function refuse(heading, messages) {
     const lines = messages.map((message) => element("p", {}, message));
@@ -21,6 +27,7 @@ export function setUpDryRun(card, form, editor) {
 
   function requestFor(source) {
     const body = new FormData(form);
+    body.set("answers", JSON.stringify(answers.source === source ? answers.held : []));
     if (source === "delivery") return body;
     if (uploaded?.file === input.files[0]) body.set("sample", uploaded.job);
     else for (const file of input.files) body.append("file", file);
@@ -29,6 +36,10 @@ export function setUpDryRun(card, form, editor) {
 
   async function run(source, isLatest) {
     const file = input.files[0];
+    if (source === "sample" && (await wasSavedAgain([...input.files]))) {
+      input.value = ""; // or choosing it again would count as no change
+      return refuse("The dry run did not start", [SAVED_AGAIN]);
+    }
     const started = await (await fetched(card.dataset.url, { method: "POST", body: requestFor(source) })).json();
     if (!isLatest()) return;
     if (started.errors) return refuse("The dry run did not start", started.errors);
@@ -39,6 +50,11 @@ export function setUpDryRun(card, form, editor) {
     result.innerHTML = markup; // our own template, in which all values are escaped
     const probes = JSON.parse(result.querySelector("#dry-run-probes").textContent) ?? [];
     advise(probes);
+    listenForAnswers(result, (reply) => {
+      answers = { source, held: reply.answers };
+      if (reply.params) editor.json = format(parse(reply.params));
+      return start(source, reply.note);
+    });
     card.dispatchEvent(new CustomEvent("dry-run", { bubbles: true, detail: { source, probes } }));
     card.scrollIntoView({ block: "nearest" }); // new mapping rows above have pushed it down
   }
@@ -70,10 +86,11 @@ export function setUpDryRun(card, form, editor) {
     }
   }
 
-  async function start(source) {
+  async function start(source, doneMessage = "") {
     if (source === "sample" && !input.files.length) return input.click();
     const number = ++latest;
     const isLatest = () => number === latest;
+    const finish = startRun(source === "sample" ? [...input.files] : []);
     state.textContent = "Uploading";
     result.ariaBusy = "true";
     try {
@@ -83,12 +100,15 @@ export function setUpDryRun(card, form, editor) {
       if (isLatest()) refuse("The dry run did not go through", [error.message, "Choose the file again, or try later."]);
     }
     if (!isLatest()) return;
-    state.textContent = "";
+    state.textContent = doneMessage;
     result.ariaBusy = "false";
-    result.classList.remove("sdm-outdated");
+    finish();
   }
 
   for (const button of buttons) button.onclick = () => start(button.dataset.with);
-  input.onchange = () => input.files.length && start("sample");
-  editor.addEventListener("json-change", () => result.classList.toggle("sdm-outdated", result.hasChildNodes()));
+  input.onclick = () => (input.value = ""); // so that the same file, saved again, counts as a change
+  input.onchange = () => {
+    answers.held = [];
+    if (input.files.length) start("sample");
+  };
 }

@@ -61,7 +61,7 @@ class TransformerEditor extends JsonTabs {
     const config = checkedObject(value, []);
     const patterns = config.get(PATTERNS) ?? [];
     if (!Array.isArray(patterns) || !patterns.every(isText)) throw new CannotShow("A list of texts belongs here.", [PATTERNS]);
-    checkedObject(config.get(READER) ?? new JsonObject(), [READER], (item) => item === null || isText(item));
+    checkedObject(config.get(READER) ?? new JsonObject(), [READER], (item) => item === null || isText(item) || typeof item === "boolean");
     const columns = checkedObject(config.get(COLUMNS) ?? new JsonObject(), [COLUMNS], isText);
 
     this.#config = config;
@@ -149,8 +149,22 @@ class TransformerEditor extends JsonTabs {
       select.onchange = () => this.setReader({ [key]: select.value || undefined });
       return element("div", {}, element("label", { htmlFor: select.id }, label), select);
     });
-    this.#section("reader").querySelector("[data-rows]").replaceChildren(...fields);
+    this.#section("reader").querySelector("[data-rows]").replaceChildren(...fields, ...this.#keptAnswers());
     for (const key of Object.keys(PARAMETERS)) this.#fillSelect(key, this.#reader().get(key));
+  }
+
+  /** The options that only a question is likely to set appear once they are set. */
+  #keptAnswers() {
+    const kept = Object.entries(JSON.parse(this.dataset.reading)).filter(([key]) => (this.#reader().get(key) ?? null) !== null);
+    return kept.map(([key, { label, choices }]) => {
+      const options = choices.map(([value, text]) => new Option(text, value, false, value === this.#reader().get(key)));
+      const select = element("select", { id: `reader-${key}` }, new Option("Not set", ""), options);
+      select.onchange = () => {
+        const reader = withKey(this.#reader(), key, choices[select.selectedIndex - 1]?.[0]);
+        this.#set(READER, reader.entries.length ? reader : undefined);
+      };
+      return element("div", {}, element("label", { htmlFor: select.id }, label), select);
+    });
   }
 
   #fillSelect(key, value) {

@@ -1,30 +1,30 @@
 // "Try it on a file": sends the page's unsaved settings to a worker, and shows the answer in place.
 
+import { format, parse } from "../editor/exact-json.js";
 import { followJob } from "../jobs/follow.js";
-import { fetched } from "../sdm/server.js";
+import { fetched, fetchedJson } from "../sdm/server.js";
 import { element } from "../sdm/element.js";
+import { listenForAnswers } from "./answers.js";
+import { SAVED_AGAIN, wasSavedAgain, watchFreshness } from "./freshness.js";
+import { Samples } from "./samples.js";
 import { editors, putSteps } from "./steps.js";
 import { showSuggestions } from "./suggestions.js";
 
 const panel = document.getElementById("dry-run");
 const form = panel.closest("form");
-const [file, upload, state, errors, result] = ["file", "upload", "state", "errors", "result"].map((part) =>
+const [file, upload, readWith, state, errors, result] = ["file", "upload", "format", "state", "errors", "result"].map((part) =>
   document.getElementById(`dry-run-${part}`),
 );
 const bar = panel.querySelector("progress");
 const { subject, saved } = panel.dataset;
 const query = new URLSearchParams(location.search);
-let edits = 0;
+const samples = new Samples(file, upload, readWith);
+const startRun = watchFreshness(result, state, () => [settings(), samples.identity]);
 
-function offer(samples) {
-  upload.replaceChildren(...samples.map(({ id, label }) => new Option(label, id)));
-  upload.parentElement.hidden = !samples.length;
-}
-
-async function loadSamples() {
+function loadSamples() {
   const project = subject === "steps" ? saved : "";
-  const wanted = new URLSearchParams({ organization: form.elements.organization.value, project, wanted: query.get("sample") });
-  offer((await (await fetched(`${panel.dataset.samples}?${wanted}`)).json()).samples);
+  const wanted = { organization: form.elements.organization.value, project, wanted: query.get("sample"), job: query.get("job") };
+  return samples.load(`${panel.dataset.samples}?${new URLSearchParams(wanted)}`);
 }
 
 function showErrors(messages) {
@@ -32,17 +32,24 @@ function showErrors(messages) {
   errors.replaceChildren(...messages.map(note));
 }
 
+/** As pairs of a posted name and its value. */
+function settings() {
+  return [
+    ["organization", form.elements.organization.value],
+    ...Object.entries(samples.reading),
+    ...new FormData(form).getAll("output_formats").map((id) => ["output_formats", id]),
+    ...editors(form).flatMap(({ type, editor }) => [["type", type], ["params", editor.json]]),
+  ];
+}
+
 function request(what) {
   const body = new FormData();
-  for (const name of ["csrfmiddlewaretoken", "organization", "name"]) body.set(name, form.elements[name].value);
+  for (const name of ["csrfmiddlewaretoken", "name"]) body.set(name, form.elements[name].value);
+  for (const [name, value] of settings()) body.append(name, value);
   body.set("subject", what);
   body.set(subject === "steps" ? "project" : "input_format", saved);
   if (file.files.length) body.set("file", file.files[0]);
   else body.set("upload", upload.value);
-  for (const { type, editor } of editors(form)) {
-    body.append("type", type);
-    body.append("params", editor.json);
-  }
   return body;
 }
 
@@ -52,58 +59,65 @@ function setBusy(busy) {
   bar.removeAttribute("value");
 }
 
+function saveButtons() {
+  const value = JSON.stringify({ upload: upload.value, ...samples.reading });
+  return [
+    element("button", { name: "_run", value, className: "button default" }, "Save and run this file"),
+    element("button", { name: "_continue", className: "button" }, "Save the project"),
+  ];
+}
+
 async function run(what, doneMessage = "") {
   if (!bar.hidden) return;
-  const editsBefore = edits;
+  const [body, { files }] = [request(what), samples];
+  const finish = startRun(files);
+  let buttons = [];
   setBusy(true);
   showErrors([]);
   result.replaceChildren();
   state.textContent = "Sending";
   try {
-    const answer = await (await fetched(panel.dataset.start, { method: "POST", body: request(what) })).json();
-    if (answer.errors) return showErrors(answer.errors);
-    if (file.files.length) {
-      // The next run takes the stored file, and need not send it again.
-      offer([answer.sample, ...[...upload.options].map(({ value, text }) => ({ id: value, label: text }))]);
-      file.value = "";
+    if (await wasSavedAgain(files)) {
+      file.value = ""; // or choosing it again would count as no change
+      return showErrors([SAVED_AGAIN]);
     }
+    const answer = await fetchedJson(panel.dataset.start, { method: "POST", body });
+    if (answer.errors) return showErrors(answer.errors);
+    if (body.has("file")) samples.stored(answer.sample, files[0]);
+    if (what === "steps") buttons = saveButtons();
     await followJob(answer.progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
     result.innerHTML = await (await fetched(answer.dry_run_result)).text(); // our own template, which escapes
     showSuggestions(result, confirmMapping);
+    listenForAnswers(result, (reply) => useAnswers(what, reply));
   } catch (error) {
     showErrors([error.message]);
   } finally {
     setBusy(false);
-    result.classList.remove("sdm-stale");
-    state.textContent = doneMessage;
-    if (edits !== editsBefore) markStale();
+    state.replaceChildren(doneMessage, ...buttons);
+    finish();
   }
 }
 
-async function confirmMapping({ changes, number, note }) {
-  putSteps(form, changes);
-  await run("steps", `The mapping is now step ${number}. It is not saved yet. ${note}`);
-  state.append(
-    element("button", { name: "_run", value: upload.value, className: "button default" }, "Save and run this file"),
-    element("button", { name: "_continue", className: "button" }, "Save the project"),
-  );
-  panel.querySelector("[data-run=steps]").focus({ preventScroll: true });
+async function runAgain(what, message) {
+  await run(what, message);
+  panel.querySelector(`[data-run=${what}]`).focus({ preventScroll: true });
   panel.scrollIntoView();
 }
 
-function markStale() {
-  edits += 1;
-  if (!result.childElementCount) return;
-  // Suggestions refer to the steps as they were, so they cannot be confirmed any more.
-  if (result.querySelector("#suggestions")) result.replaceChildren();
-  result.classList.add("sdm-stale");
-  state.textContent = "The settings have changed since. Try again to see their effect.";
+function confirmMapping({ changes, number, note }) {
+  putSteps(form, changes);
+  return runAgain("steps", `The mapping is now step ${number}. It is not saved yet. ${note}`);
+}
+
+async function useAnswers(what, { answers, changes = [], params, formats, read_with, note }) {
+  samples.answers = answers;
+  putSteps(form, changes);
+  if (params) editors(form)[0].editor.json = format(parse(params));
+  if (formats) samples.offerFormats(formats, read_with);
+  await runAgain(what, note);
 }
 
 panel.addEventListener("click", ({ target }) => target.dataset.run && run(target.dataset.run));
-upload.addEventListener("change", () => (file.value = ""));
-for (const change of ["json-change", "formset:removed"]) document.addEventListener(change, markStale);
-form.addEventListener("click", ({ target }) => target.matches(".sdm-move button, [name$=-DELETE]") && markStale());
 form.elements.organization.addEventListener("change", loadSamples);
 
 await loadSamples();

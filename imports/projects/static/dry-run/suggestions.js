@@ -111,7 +111,7 @@ export function showSuggestions(container, confirm) {
     try {
       const answer = await (await fetched(section.dataset.accept, { method: "POST", body })).json();
       problem.textContent = answer.errors?.[0] ?? "";
-      if (!answer.errors && section.isConnected) confirm(answer); // an edit of the steps meanwhile removes it
+      if (!answer.errors && section.isConnected && !section.closest(".sdm-stale")) confirm(answer);
     } catch (error) {
       problem.textContent = error.message;
     }

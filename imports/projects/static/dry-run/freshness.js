@@ -1,0 +1,53 @@
+// Greys out a dry run's result, and disables its buttons, whenever the page is no longer what was run.
+
+export const SAVED_AGAIN = "The sample file was saved again since you chose it. Choose it again.";
+const CHANGED = "The settings have changed since. Try again to see their effect.";
+const EDITS = ["input", "change", "click", "json-change", "formset:removed", "step-moved"];
+const LOOK_AT_DISK_EVERY = 2000;
+
+export const identity = (file) => [file.name, file.size, file.lastModified];
+
+/** A browser refuses to read a chosen file once it has changed on disk, and has no other way to tell. */
+export async function wasSavedAgain(files) {
+  const reads = await Promise.allSettled(files.map((file) => file.slice(0, 1).arrayBuffer()));
+  return reads.some(({ reason }) => reason?.name === "NotReadableError");
+}
+
+/** `settings()` gives all that a run depends on. Returns what to call as a run starts, which returns what to call as it ends. */
+export function watchFreshness(result, state, settings) {
+  let shown; // The finished run's settings and files, and the words beside it.
+  let reason = "";
+
+  function update() {
+    if (!shown) return;
+    const now = shown.isSavedAgain ? SAVED_AGAIN : shown.settings === JSON.stringify(settings()) ? "" : CHANGED;
+    if (now === reason) return;
+    reason = now;
+    state.replaceChildren(...(reason ? [reason] : shown.state));
+    result.classList.toggle("sdm-stale", Boolean(reason));
+    for (const control of result.querySelectorAll("button, fieldset")) control.disabled = Boolean(reason);
+  }
+
+  async function lookAtDisk() {
+    const run = shown;
+    if (run && !document.hidden && (await wasSavedAgain(run.files))) run.isSavedAgain = true;
+    update();
+  }
+
+  for (const edit of EDITS) document.addEventListener(edit, () => setTimeout(update)); // after the page's own handlers
+  window.addEventListener("focus", lookAtDisk);
+  setInterval(lookAtDisk, LOOK_AT_DISK_EVERY);
+
+  return (files) => {
+    const started = JSON.stringify(settings());
+    shown = undefined;
+    result.classList.add("sdm-stale");
+    for (const control of result.querySelectorAll("button, fieldset")) control.disabled = true;
+    return () => {
+      reason = "";
+      result.classList.remove("sdm-stale");
+      if (result.childElementCount) shown = { settings: started, files, state: [...state.childNodes] };
+      update();
+    };
+  };
+}
