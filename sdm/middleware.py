@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.core.files.uploadhandler import MemoryFileUploadHandler
-from django.db import DataError
+from django.db import DataError, IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
@@ -46,10 +46,18 @@ class RefuseImpossibleValues(MiddlewareMixin):
             request.encoding = "utf-8"
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if _names_a_deleted_row(error):
+            logger.warning("a request met a row that was deleted or taken into use meanwhile", exc_info=error)
+            return _refusal(request, "Someone has just deleted or changed something that this needs. Try again.", 409)
         if not isinstance(error, DataError) and not (isinstance(error, OverflowError) and "SQLite" in str(error)):
             return None
         logger.warning("the database refused a value of a request", exc_info=error)
         return _refusal(request, "This request holds a NUL character, or a value that is far too large.", 400)
+
+
+def _names_a_deleted_row(error: Exception) -> bool:
+    code = getattr(error.__cause__, "sqlstate", None) or getattr(error.__cause__, "sqlite_errorname", None)
+    return isinstance(error, IntegrityError) and code in ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY")
 
 
 def _no_room(request: HttpRequest) -> HttpResponse:

@@ -4,7 +4,7 @@ import logging
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -14,57 +14,66 @@ from imports.files.uploads import delete_if_unused
 from imports.jobs.expiry import delete_job
 from imports.jobs.models import Channel, Job, Status
 from imports.masterdata import publishing
-from imports.masterdata.models import ListVersion
+from imports.masterdata.models import ListVersion, MasterDataList
 from imports.masterdata.references import is_still_read
 
-AT_ONCE = 50  # so that years of backlog do not hold up the scheduler's other chores
+AT_ONCE = 50  # so that years of backlog hold no lock for long
 
 logger = logging.getLogger(__name__)
 
 
-def apply_retention() -> None:
-    if settings.SDM_RETENTION_DAYS > 0:
-        cutoff = timezone.now() - timedelta(days=settings.SDM_RETENTION_DAYS)
-        _delete_versions(cutoff)
-        _delete_deliveries(cutoff)
-        _delete_jobs(cutoff)
+def apply_retention() -> bool:
+    """Whether it deleted anything, so that there may be more."""
+    if settings.SDM_RETENTION_DAYS <= 0:
+        return False
+    cutoff = timezone.now() - timedelta(days=settings.SDM_RETENTION_DAYS)
+    return _delete_versions(cutoff) + _delete_deliveries(cutoff) + _delete_jobs(cutoff) > 0
 
 
-def _outdated_versions(cutoff: datetime) -> QuerySet[ListVersion]:
+def _outdated_versions(master_list: MasterDataList, cutoff: datetime) -> QuerySet[ListVersion]:
     """A version ages from the day it was replaced: yesterday's bad delivery must leave something to roll back to."""
-    published = ListVersion.objects.filter(number__isnull=False).alias(
-        went_live=Coalesce("restored_at", "published_at")
-    )
-    siblings = published.filter(master_list=OuterRef("master_list"))
-    replaced = siblings.filter(went_live__gt=OuterRef("went_live"), went_live__lt=cutoff)
-    later_number = siblings.filter(number__gt=OuterRef("number"))  # the highest stays, or its number would be reused
-    is_live = ListVersion.objects.filter(pk=OuterRef("pk"), master_list__live=OuterRef("pk"))
-    return published.filter(Exists(replaced), Exists(later_number), ~Exists(is_live), ~is_still_read())
+    published = master_list.versions.exclude(number=None).annotate(went_live=Coalesce("restored_at", "published_at"))
+    last = published.aggregate(highest=Max("number"), change=Max("went_live", filter=Q(went_live__lt=cutoff)))
+    if last["change"] is None:
+        return published.none()
+    # The highest stays, or its number would be reused.
+    replaced = published.filter(went_live__lt=last["change"], number__lt=last["highest"])
+    return replaced.filter(~is_still_read()).exclude(pk=master_list.live_id or 0)
 
 
-def _delete_versions(cutoff: datetime) -> None:
-    for version in list(_outdated_versions(cutoff)[:AT_ONCE]):
-        with publishing.locked(version.master_list_id):  # someone may be restoring it
-            deleted, _ = _outdated_versions(cutoff).filter(pk=version.pk).delete()
-        if deleted:
+def _delete_versions(cutoff: datetime) -> int:
+    count = 0
+    for master_list in list(MasterDataList.objects.only("live")):
+        if not _outdated_versions(master_list, cutoff).exists():
+            continue
+        with publishing.locked(master_list.pk) as current:  # someone may be restoring one
+            versions = list(_outdated_versions(current, cutoff).order_by("number")[:AT_ONCE]) if current else []
+            ListVersion.objects.filter(pk__in=[version.pk for version in versions]).delete()
+        for version in versions:
             storage.delete_folder(version.folder)
-            logger.info("list %s: retention deleted version %s", version.master_list_id, version.number)
+            logger.info("list %s: retention deleted version %s", master_list.pk, version.number)
+        count += len(versions)
+    return count
 
 
-def _delete_deliveries(cutoff: datetime) -> None:
+def _delete_deliveries(cutoff: datetime) -> int:
     """Those that are still in the SFTP folder stay: a list may need one to complete a later delivery."""
     old = Delivery.objects.filter(arrived_at__lt=cutoff, due_at=None).exclude(gone="")
-    for delivery in list(old.select_related("upload")[:AT_ONCE]):
+    deliveries = list(old.select_related("upload")[:AT_ONCE])
+    for delivery in deliveries:
         delivery.delete()
         if delivery.upload:
             delete_if_unused(delivery.upload)
+    return len(deliveries)
 
 
-def _delete_jobs(cutoff: datetime) -> None:
+def _delete_jobs(cutoff: datetime) -> int:
     """A kept version keeps its job. The examples stay too, since their jobs show that they were loaded."""
     closed = Job.objects.filter(status__in=[Status.DONE, Status.FAILED, Status.CANCELLED], version=None)
     closed = closed.filter(follow_ups=None)  # those expire first, with their own files
     old = closed.filter(created_at__lt=cutoff, finished_at__lt=cutoff).exclude(closed_at__gte=cutoff)
-    for job in list(old.exclude(channel=Channel.DEMO).only("pk")[:AT_ONCE]):
+    jobs = list(old.exclude(channel=Channel.DEMO).only("pk")[:AT_ONCE])
+    for job in jobs:
         logger.info("job %s: retention deletes it", job.pk)
         delete_job(job)
+    return len(jobs)

@@ -7,7 +7,9 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may_manage_account
 from imports.accounts.forms import AddMemberForm, ApiTokenForm, MemberWithPasswordForm
@@ -24,13 +26,42 @@ admin.site.unregister(Group)  # roles take the place of groups and permissions
 @admin.register(Organization)
 class OrganizationAdmin(ScopedAdmin):
     view_ability = change_ability = Ability.ADMINISTER
+    list_display = ["name", "state"]
     search_fields = ["name"]
+
+    def state(self, organization: Organization) -> str:
+        return _("Being deleted") if organization.is_being_deleted else _("Active")
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_change_permission(request, obj) and not (obj and obj.is_being_deleted)
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts in the database. Django would load every row."""
+        relations: Any = self.opts.related_objects
+        counts = {}
+        for relation in relations:
+            rows = relation.related_model.objects.filter(**{f"{relation.field.name}__in": objs})
+            if count := rows.count():
+                counts[relation.related_model._meta.verbose_name_plural] = count
+        return [str(organization) for organization in objs], counts, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Organization) -> None:
+        obj.begin_deleting()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Organization]) -> None:
+        for organization in queryset:
+            organization.begin_deleting()
+
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> HttpResponse:
+        message = _("“{name}” is being deleted. It leaves this list when its last file has gone.")
+        self.message_user(request, message.format(name=obj_display), "success")
+        return redirect("admin:accounts_organization_changelist")
 
 
 @admin.register(Membership)

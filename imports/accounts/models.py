@@ -5,7 +5,7 @@ from typing import Any
 
 from axes.models import AccessAttempt
 from django.contrib.auth.models import AbstractUser
-from django.db import models
+from django.db import models, transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
@@ -21,6 +21,7 @@ class Role(models.TextChoices):
 
 class Organization(models.Model):
     name = models.CharField(max_length=200, unique=True)
+    is_being_deleted = models.BooleanField(default=False, editable=False)  # the scheduler does it
 
     organization_path = "pk"
 
@@ -29,6 +30,14 @@ class Organization(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @transaction.atomic
+    def begin_deleting(self) -> None:
+        """Ends everybody's access at once."""
+        self.is_being_deleted = True
+        self.save(update_fields=["is_being_deleted"])
+        self.apitoken_set.all().delete()
+        self.membership_set.all().delete()
 
 
 class OrganizationOwned(models.Model):

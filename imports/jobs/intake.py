@@ -6,6 +6,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from imports.accounts.models import Organization
@@ -38,6 +40,7 @@ def submit(
     job.channel, job.retry_of, job.subject = channel, retry_of, subject
     request.freeze(job)
     with as_uploads(organization.pk, files) as uploads, request.locked():
+        _check_still_there(job)
         job.name = ", ".join(upload.name for upload in uploads)[:255]
         job.save()
         for position, upload in enumerate(uploads):
@@ -46,3 +49,23 @@ def submit(
         job.wake()
     logger.info("job %s: submitted through %s", job.pk, job.channel)
     return job
+
+
+def _check_still_there(job: Job) -> None:
+    """Storing the files takes time, in which what the job belongs to may have been deleted."""
+    if not Organization.objects.filter(pk=job.organization_id, is_being_deleted=False).exists():
+        raise ValidationError(_("The organization has been deleted."))
+    for row in filter(None, (getattr(job, name) for name in Job.TARGETS)):
+        if not _lock(row):
+            raise ValidationError(_("“{name}” has just been deleted, so the file was not taken.").format(name=row))
+
+
+@receiver(pre_delete, sender="jobs.Project")
+@receiver(pre_delete, sender="masterdata.MasterDataList")
+def _wait_for_submissions(instance: Any, **kwargs: Any) -> None:
+    """Otherwise a job could be saved after Django has unlinked the others, and the deletion would fail."""
+    _lock(instance)
+
+
+def _lock(row: Any) -> bool:
+    return bool(type(row).objects.filter(pk=row.pk).order_by().select_for_update(no_key=True).values_list("pk"))

@@ -1,9 +1,11 @@
 """What retention deletes, and above all what it leaves."""
 
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from django.core.files.base import ContentFile
+from django.db import connection
 from django.utils import timezone
 
 from imports.deliveries.sftp.models import Delivery
@@ -14,6 +16,7 @@ from imports.jobs.models import Job
 from imports.masterdata import publishing
 from imports.masterdata.models import ListVersion, MasterDataList
 from imports.masterdata.reading import read_records
+from sdm.management.commands import scheduler
 from sdm.retention import apply_retention
 from tests.admin.lists import import_into
 from tests.worker import run_here
@@ -120,3 +123,43 @@ def test_a_restored_version_stays_and_no_number_is_used_twice(deliver):
     ListVersion.objects.filter(pk=first.pk).update(restored_at=ago(100))
     assert kept_numbers() == [1, 3]
     assert deliver(0).number == 4
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's machine")
+@pytest.mark.parametrize("days", [1, 400])
+def test_the_work_grows_no_faster_than_the_number_of_versions(deliver, days):
+    first = deliver(days)
+    same = {name: getattr(first, name) for name in ("master_list", "submission", "records", "previous_records")}
+    same |= {"added": 0, "changed": 0, "removed": 0, "unchanged": 0, "folder": "lists/none"}
+
+    def steps_with(numbers):
+        versions = [ListVersion(number=n, published_at=ago(days) + timedelta(seconds=n), **same) for n in numbers]
+        ListVersion.objects.bulk_create(versions)
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 100)
+        apply_retention()
+        connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    assert steps_with(range(2, 200)) * 6 > steps_with(range(200, 800))
+
+
+def test_recovery_goes_on_while_tidying_hangs_and_after_it_fails(monkeypatch):
+    monkeypatch.setattr(scheduler, "close_old_connections", lambda: None)
+    hanging, stopped, rounds = Event(), Event(), []
+
+    def fail():
+        raise ValueError
+
+    def hang():
+        hanging.set()
+        assert stopped.wait(10)
+
+    def recover():
+        rounds.append(hanging.wait(10))
+        if len(rounds) == 3:
+            stopped.set()
+
+    scheduler.schedule({recover: 0}, {fail: 0, hang: 0}, stopped)
+    assert rounds == [True] * 3
+    assert apply_retention in scheduler.TIDYING.keys() - scheduler.RECOVERY.keys()

@@ -3,7 +3,8 @@
 import logging
 import sqlite3
 import time
-from itertools import count
+from collections.abc import Callable
+from threading import Event, Thread
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -17,21 +18,24 @@ from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
 from imports.jobs.waking import resend_overdue
 from sdm import broker
+from sdm.organization_deletion import delete_marked_organizations
 from sdm.retention import apply_retention
 
-# They run here, not as tasks, because they must work just when the broker or the workers do not.
-CHORES = [
-    sweep,
-    resend_overdue,
-    delete_old_parts,
-    broker.delete_delivered_messages,
-    delete_abandoned_temporary_files,
-    delete_expired_jobs,
-    apply_retention,
-]
-RARE_CHORES = [delete_abandoned_uploads]  # these read a whole table
+Chore = Callable[[], bool | None]  # true if it has more to do at once
 PAUSE_SECONDS = 2
-RARE_EVERY = 3600 // PAUSE_SECONDS
+BREATH_SECONDS = 0.2  # between two rounds of a backlog, in which others get to write
+
+# Each with the seconds between its runs. They are no tasks, because they must work just when the workers do not.
+RECOVERY: dict[Chore, float] = {sweep: PAUSE_SECONDS, resend_overdue: PAUSE_SECONDS}
+TIDYING: dict[Chore, float] = {
+    delete_old_parts: PAUSE_SECONDS,
+    broker.delete_delivered_messages: PAUSE_SECONDS,
+    delete_abandoned_temporary_files: PAUSE_SECONDS,
+    delete_expired_jobs: PAUSE_SECONDS,
+    delete_marked_organizations: PAUSE_SECONDS,
+    apply_retention: 60,
+    delete_abandoned_uploads: 3600,
+}
 
 logger = logging.getLogger(__name__)
 
@@ -40,11 +44,29 @@ class Command(BaseCommand):
     help = "Send lost jobs again, and tidy up. Running more than one is harmless."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for number in count():
-            for chore in CHORES if number % RARE_EVERY else CHORES + RARE_CHORES:
-                close_old_connections()
-                try:
-                    chore()
-                except (DatabaseError, sqlite3.Error, OSError) as error:
-                    logger.warning("%s failed and will be tried again: %s", chore.__name__, error)
-            time.sleep(PAUSE_SECONDS)
+        schedule(RECOVERY, TIDYING, Event())
+
+
+def schedule(recovery: dict[Chore, float], tidying: dict[Chore, float], stopped: Event) -> None:
+    """Tidying has a thread of its own, so that neither a backlog nor slow storage holds up recovery."""
+    Thread(target=_repeat, args=(tidying, stopped), daemon=True).start()
+    _repeat(recovery, stopped)
+
+
+def _repeat(chores: dict[Chore, float], stopped: Event) -> None:
+    due = dict.fromkeys(chores, time.monotonic())
+    while not stopped.wait(max(min(due.values()) - time.monotonic(), 0)):
+        for chore in [chore for chore in chores if due[chore] <= time.monotonic()]:
+            pause = BREATH_SECONDS if _run(chore) else chores[chore]
+            due[chore] = time.monotonic() + pause
+
+
+def _run(chore: Chore) -> bool | None:
+    try:
+        close_old_connections()
+        return chore()
+    except (DatabaseError, sqlite3.Error, OSError) as error:
+        logger.warning("%s failed and will be tried again: %s", chore.__name__, error)
+    except Exception:  # nobody would restart the thread
+        logger.exception("%s failed and will be tried again", chore.__name__)
+    return False
