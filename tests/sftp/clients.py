@@ -80,5 +80,36 @@ class Sender:
         return asyncio.run(connected())
 
 
+class Psftp:
+    """PuTTY's client, with the sender's key."""
+
+    def __init__(self, sender, fingerprint):
+        self.sender, self.fingerprint = sender, fingerprint
+        sender.run(require_program("puttygen"), "key", "-o", "key.ppk")
+
+    def command(self, *lines):
+        sender = self.sender
+        sender.write("script", "\n".join(lines) + "\n")
+        options = ["-batch", "-noagent", "-i", "key.ppk", "-hostkey", self.fingerprint, "-P", str(sender.port)]
+        return ["env", f"HOME={sender.folder}", require_program("psftp"), *options, "-b", "script", sender.target]
+
+
+class Lftp:
+    """It speaks SFTP itself, through OpenSSH's `ssh`."""
+
+    def __init__(self, sender, fingerprint):
+        self.sender = sender
+
+    def command(self, *lines):
+        sender = self.sender
+        setup = [
+            f"set sftp:connect-program '{' '.join(sender.command('ssh', '-a', '-x'))}'",
+            "set cmd:fail-exit yes; set net:max-retries 1",
+            f"open -u {sender.username}, sftp://127.0.0.1:{sender.port}",
+        ]
+        sender.write("script", "\n".join([*setup, *lines]) + "\n")
+        return ["env", f"HOME={sender.folder}", require_program("lftp"), "--norc", "-f", "script"]
+
+
 def arrived_bytes(temporary_folder):
     return sum(draft.stat().st_size for draft in temporary_folder.glob("sftp-*"))

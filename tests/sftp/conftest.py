@@ -8,8 +8,13 @@ import threading
 import pytest
 
 from imports.deliveries.sftp import keys, names, server
+from imports.deliveries.sftp.folder import Folder
+from imports.deliveries.sftp.matching import match_files
 from imports.deliveries.sftp.models import Key
+from imports.jobs.models import Job, Status
+from tests.admin.lists import add_list, articles
 from tests.sftp.clients import Sender
+from tests.worker import run_here
 
 
 @pytest.fixture
@@ -45,3 +50,34 @@ def make_sender(port, tmp_path):
 @pytest.fixture
 def sender(make_sender, organization):
     return make_sender(organization)
+
+
+@pytest.fixture
+def work(organization):
+    def run():
+        match_files(organization.pk)
+        return [run_here(job) for job in Job.objects.filter(status=Status.QUEUED).order_by("pk")]
+
+    return run
+
+
+@pytest.fixture
+def folder(organization):
+    return Folder(Key.objects.create(organization=organization, name="ERP"))
+
+
+@pytest.fixture
+def put(folder, tmp_path, work):
+    """Returns the jobs that came of it."""
+
+    def send(name, text=None, match=True):
+        (tmp_path / "draft").write_text(text or articles(2, name))
+        folder.finish(folder.begin(name), tmp_path / "draft")
+        return work() if match else None
+
+    return send
+
+
+@pytest.fixture
+def fed_by(organization):
+    return lambda *patterns, **fields: add_list(organization, config={"file_name_patterns": patterns}, **fields)

@@ -43,6 +43,19 @@ def compile_name_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(first + rest, re.IGNORECASE)
 
 
+def date_in(pattern: str, name: str) -> tuple[int, ...] | None:
+    """From the year down, if the name fits a pattern that has a year. Without one, January would be before December."""
+    if pattern.startswith("re:") or "%Y" not in pattern:
+        return None
+    pattern, name = (unicodedata.normalize("NFC", text) for text in (pattern.strip(), name))
+    pieces = re.split("(%[YmdHMS])", pattern)
+    written = "".join(f"({PLACEHOLDERS[piece]})" if piece in PLACEHOLDERS else re.escape(piece) for piece in pieces)
+    if not (found := re.fullmatch(written, name, re.IGNORECASE)):
+        return None
+    parts = dict(zip(pieces[1::2], found.groups(), strict=True))  # of a period, its end counts
+    return tuple(int(parts.get(placeholder, 0)) for placeholder in PLACEHOLDERS)
+
+
 def matching_names(pattern: str, names: Sequence[str]) -> list[str]:
     """Raises Refusal for a pattern that runs away; like every user's regex, it belongs in a worker."""
     # macOS spells ö as o with a combining mark.

@@ -11,7 +11,8 @@ from asyncssh import FXF_APPEND, FXF_CREAT, FXF_EXCL, FXF_TRUNC
 from django.conf import settings
 
 from imports.deliveries.sftp.folder import Folder, missing
-from imports.deliveries.sftp.models import Delivery
+from imports.deliveries.sftp.models import Delivery, Ending
+from imports.deliveries.sftp.writes import Writes
 from imports.files.limits import configured_limits
 from transformations.limits import in_bytes
 from transformations.messages.message import Message
@@ -50,6 +51,7 @@ class Incoming:
         self.size = self.draft.tell()
         self.sound_size = self.size if self.resumes else 0  # up to here, the draft is the sender's file with no gap
         self.awaits_more = self.resumes
+        self.writes = Writes(self.size)
         self.delivery: Delivery = folder.begin(name)
 
     def write(self, offset: int, data: bytes) -> None:
@@ -66,6 +68,7 @@ class Incoming:
             self.sound_size = end
         elif offset <= self.sound_size:
             self.sound_size = max(self.sound_size, end)
+        self.writes.add(offset, len(data))
         self.size, self.is_touched = max(self.size, end), True
         self.awaits_more = len(data) == self.block_size
 
@@ -81,9 +84,14 @@ class Incoming:
 
     def close(self) -> None:
         """The client closes the file. Many go on to do so after a failed write, or when their user cancels."""
-        if self.problem or self.awaits_more or self.size < self.promised_size:
+        has_gaps = self.writes.bytes < self.size  # as when a client sets the size first, or writes in parallel
+        if self.problem or self.awaits_more or has_gaps or self.size < self.promised_size:
             self.break_off(STOPPED)
             raise OSError(errno.EIO, self.problem or f"{STOPPED} If it had, send it again.")
+        if self.size == self.promised_size:
+            self.delivery.ending = Ending.AS_ANNOUNCED
+        elif self.writes.end_on_full_block:
+            self.delivery.ending = Ending.FULL_BLOCK
         stored = False
         try:
             self.draft.flush()

@@ -9,13 +9,15 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 
+from imports.deliveries.earlier import patterns_of
 from imports.deliveries.receiving import receive
 from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Outcome, State
 from imports.files.models import Upload
-from imports.jobs.models import Channel, Job
+from imports.jobs.models import Channel, Job, Publication
+from imports.masterdata import publishing
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList, Mode
-from transformations.masterdata.patterns import matching_names
+from transformations.masterdata.patterns import date_in, matching_names
 from transformations.messages.errors import Invalid, Refusal
 from transformations.messages.message import Message
 
@@ -29,10 +31,6 @@ class Verdict:
     job: Job | None = None
 
 
-def patterns_of(master_list: MasterDataList) -> list[str]:
-    return master_list.config.get("file_name_patterns") or []
-
-
 def match_files(organization_id: int) -> None:
     """Deals with each due delivery and request exactly once, however many workers call this."""
     requests = list(ImportRequest.objects.filter(master_list__organization=organization_id, due_at__isnull=False))
@@ -44,13 +42,12 @@ def match_files(organization_id: int) -> None:
         return
     # Patterns may be slow, so they all run before the transactions.
     feeds = {each.pk: Feed(each, files) for each in MasterDataList.objects.filter(organization=organization_id)}
-    for delivery in due:
-        with transaction.atomic():
-            if _claim(delivery):
-                for feed in feeds.values():
-                    feed.take(delivery)
+    with transaction.atomic():  # one for all, since each list takes them in its own order
+        claimed = [delivery for delivery in due if _claim(delivery)]
+        for feed in feeds.values():
+            feed.take_all(claimed)
     for request in requests:
-        with transaction.atomic():
+        with publishing.locked(request.master_list_id):
             if _claim(request) and request.master_list_id in feeds:
                 verdict = feeds[request.master_list_id].take_newest(request.created_by)
                 ImportRequest.objects.filter(pk=request.pk).update(**vars(verdict))
@@ -70,16 +67,43 @@ class Feed:
             self.groups = _grouped(self.patterns, files)
         except (Invalid, Refusal) as error:
             self.groups, self.problem = [], error.message
+        self.dates = {
+            file: date_in(pattern, file.name) or ()
+            for pattern, group in zip(self.patterns, self.groups, strict=False)
+            for file in group
+        }
+        self.waiting: set[Delivery] = set()
 
-    def take(self, delivery: Delivery) -> None:
-        if self.problem:
-            self._record([delivery], Verdict(Fate.REFUSED, self.problem))
-        elif any(delivery in group for group in self.groups):
-            newest = self._newest(delivery)
-            if delivery in newest:
-                self._import(newest)
-            else:
-                self._record([delivery], Verdict(Fate.OUTDATED))
+    def take_all(self, deliveries: Sequence[Delivery]) -> None:
+        self.waiting = {file for file in deliveries if self.problem or file in self.dates}
+        if not self.waiting:
+            return
+        with publishing.locked(self.master_list.pk) as still_there:
+            if still_there and self.problem:
+                self._record(deliveries, Verdict(Fate.REFUSED, self.problem))
+            elif still_there:
+                for delivery in sorted(self.waiting, key=self._age):
+                    self.waiting.remove(delivery)
+                    self._take(delivery)
+
+    def _take(self, delivery: Delivery) -> None:
+        """A late file is imported too, so that it is held where a person sees it; see late_files.py."""
+        group = next(group for group in self.groups if delivery in group)
+        newer = [file for file in group if self._age(file) > self._age(delivery)]
+        taken = [file for file in newer if file not in self.waiting and not file.gone]
+        is_overtaken = not self.waiting.isdisjoint(newer) or any(file.recency > delivery.recency for file in taken)
+        if (is_overtaken and self.master_list.mode == Mode.REPLACE) or (taken and self._was_dealt_with(delivery)):
+            self._record([delivery], Verdict(Fate.OUTDATED))
+        else:
+            self._import(self._newest(delivery))
+
+    def _was_dealt_with(self, delivery: Delivery) -> bool:
+        """Some senders rename their old files, or repeat their whole archive every night."""
+        seen = Outcome.objects.filter(master_list=self.master_list, delivery__upload=delivery.upload_id)
+        return seen.filter(Q(result=Fate.OUTDATED) | Q(job__publication=Publication.PUBLISHED)).exists()
+
+    def _age(self, file: Delivery) -> tuple[Any, ...]:
+        return self.dates[file], file.recency
 
     def take_newest(self, user: Any) -> Verdict:
         if not self.groups:
@@ -97,9 +121,12 @@ class Feed:
         may_overtake = self.master_list.mode == Mode.REPLACE
 
         def counts(file: Delivery) -> bool:
-            return file == arriving or (may_overtake if file.due_at else not file.gone)
+            return may_overtake if file in self.waiting else not file.gone
 
-        return [max(filter(counts, group), key=recency, default=None) for group in self.groups]
+        return [
+            arriving if arriving in group else max(filter(counts, group), key=self._age, default=None)
+            for group in self.groups
+        ]
 
     def _import(self, newest: Sequence[Delivery | None], user: Any = None) -> Verdict:
         files = [file for file in newest if file]

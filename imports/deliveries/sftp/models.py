@@ -1,11 +1,15 @@
 """Keys, delivered files and what became of each. An organization's folder is nothing but these rows."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from imports.accounts.models import OrganizationOwned
+from imports.accounts.models import Organization, OrganizationOwned
 from imports.columns import MessageField
 from imports.deliveries.sftp import names
 from imports.files.models import Upload
@@ -43,6 +47,12 @@ class Key(OrganizationOwned):
         return self.name
 
 
+@receiver(post_save, sender=Organization)
+def _end_access(instance: Organization, **kwargs: Any) -> None:
+    if instance.is_being_deleted:
+        Key.objects.filter(organization=instance).delete()
+
+
 class State(models.TextChoices):
     OPEN = "open"  # still arriving, or its server was killed
     BROKEN = "broken"
@@ -53,6 +63,13 @@ class Gone(models.TextChoices):
     REPLACED = "replaced", _("Since replaced")
     REMOVED = "removed", _("Since deleted from the folder")
     RENAMED = "renamed", _("Since renamed")
+
+
+class Ending(models.TextChoices):
+    """What the way in which an upload ended says about it; see half_files.py."""
+
+    AS_ANNOUNCED = "announced"
+    FULL_BLOCK = "block"
 
 
 class Delivery(OrganizationOwned, Due):
@@ -67,6 +84,7 @@ class Delivery(OrganizationOwned, Due):
     # Of a broken-off upload, the part from which a client can resume.
     upload = models.ForeignKey(Upload, null=True, on_delete=models.PROTECT, related_name="deliveries")
     size = models.PositiveBigIntegerField(default=0)
+    ending = models.CharField(max_length=10, choices=Ending, blank=True)
 
     arrived_at = models.DateTimeField("arrived", default=timezone.now)
     client_time = models.BigIntegerField(null=True)  # only shown back to clients, whose clocks decide nothing

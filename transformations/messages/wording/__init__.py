@@ -2,6 +2,7 @@
 
 from transformations.messages.wording import (
     common,
+    deliveries,
     formats,
     jobs,
     lists,
@@ -17,5 +18,21 @@ from transformations.messages.wording import (
     xml,
 )
 
-PARTS = (common, formats, jobs, lists, mappings, options, outputs, review, rows, steps, values, wizard, workbooks, xml)
+PARTS = (
+    common,
+    deliveries,
+    formats,
+    jobs,
+    lists,
+    mappings,
+    options,
+    outputs,
+    review,
+    rows,
+    steps,
+    values,
+    wizard,
+    workbooks,
+    xml,
+)
 WORDING = {key: wording for part in PARTS for key, wording in part.WORDING.items()}

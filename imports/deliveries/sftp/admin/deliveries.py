@@ -40,8 +40,8 @@ class Selection(admin.SimpleListFilter):
 
 def outcomes() -> QuerySet[Outcome]:
     """With all that parts/decision.html shows."""
-    bulky = (*(f"job__{name}" for name in Job.BULKY), "master_list__config")
-    return Outcome.objects.select_related("job", "master_list").defer(*bulky)
+    bulky = (*(f"job__{name}" for name in Job.BULKY), "master_list__config", "job__version__partitions")
+    return Outcome.objects.select_related("job__version", "master_list").defer(*bulky)
 
 
 @admin.register(Delivery)

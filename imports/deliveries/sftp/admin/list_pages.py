@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from imports.accounts.access import Ability
+from imports.deliveries.earlier import patterns_of
 from imports.deliveries.sftp.admin.deliveries import outcomes
-from imports.deliveries.sftp.matching import patterns_of
 from imports.deliveries.sftp.models import Fate, ImportRequest
 from imports.masterdata.admin import MasterDataListAdmin
 from imports.masterdata.admin.tables import ROWS_A_PAGE
