@@ -1,12 +1,14 @@
 """Holds a file whose name has an older date than one that the list has already taken, whichever way it came."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from imports.deliveries.earlier import patterns_of, published_inputs
-from imports.jobs.actions import retry
 from imports.jobs.events import subscribe
+from imports.jobs.intake import submit
 from imports.jobs.models import Event, Job, Publication, Status
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList, Mode
@@ -46,6 +48,7 @@ def ask_again_about_late_upsert(event: Event) -> None:
     job = event.job
     if job.kind != ListImport.kind or not job.master_list or job.master_list.mode != Mode.UPSERT:
         return
-    with job.request.locked():
-        if not job.retries.exists() and not job.organization.is_being_deleted and older_date(job, job.master_list):
-            retry(job, job.created_by, job.channel)
+    repeats = job.master_list.jobs.filter(kind=job.kind, pk__gt=job.pk, inputs__upload=job.uploads[0])
+    with suppress(ValidationError), job.request.locked():  # if it is refused, the cancelled job still says why
+        if not repeats.exists() and older_date(job, job.master_list):
+            submit(job.request.again(), job.uploads, job.organization, job.created_by, job.channel)

@@ -8,7 +8,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-DOCUMENTED = {"_meta", "_state", "_default_manager", "_asdict", "_replace", "_fields", "_make", "_exit", "_"}
+DOCUMENTED = {
+    "_meta",
+    "_state",
+    "_default_manager",
+    "_base_manager",
+    "_asdict",
+    "_replace",
+    "_fields",
+    "_make",
+    "_exit",
+    "_",
+}
 PLACES = {
     "imports/api/openapi.py": {"_get_response_for_code"},
     "imports/accounts/models.py": {"_password"},

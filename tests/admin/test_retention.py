@@ -14,7 +14,7 @@ from imports.files.uploads import delete_abandoned_uploads, stored
 from imports.jobs import actions
 from imports.jobs.models import Job
 from imports.masterdata import publishing
-from imports.masterdata.models import ListVersion, MasterDataList
+from imports.masterdata.models import ListVersion, MasterDataList, VersionUse
 from imports.masterdata.reading import read_records
 from sdm.management.commands import scheduler
 from sdm.retention import apply_retention
@@ -115,6 +115,15 @@ def test_a_version_is_kept_for_the_whole_period_after_it_was_replaced(deliver, s
     assert not (settings.MEDIA_ROOT / first.folder).exists()
     assert Job.objects.count() == 2
     assert read_records(second, offset=0, limit=1).rows == [["1", "300 days"]]
+
+
+def test_a_version_stays_while_a_kept_job_reads_it(deliver, make_project, make_job):
+    first, *_ = deliver(400), deliver(300), deliver(200)
+    reader = make_job(make_project())
+    VersionUse.objects.create(job=reader, version=first)
+    assert kept_numbers() == [1, 3]
+    aged(reader, 31), apply_retention()
+    assert kept_numbers() == [3]
 
 
 def test_a_restored_version_stays_and_no_number_is_used_twice(deliver):

@@ -13,10 +13,10 @@ from tests.programs import require_program
 from transformations.writers import downloads
 
 TEXTS = ["007", "4006381333931", "98765432109876543210", "1e5", "1/2", "TRUE", "Größe ½ é 😀", 'a, "b"; c', "a\nb"]
-FORMULAS = ["=1+1", "+A1", "-A1*2", "@A1"]
+FORMULAS = ["=1+1", "+ABS(1)", "-ABS(1)", "@ABS(1)"]
 HEADER = ["code", "price", "count", "day", "note"]
 ROWS = [[text, "1234.50", "9876543210987653", "2027-03-04", "grün"] for text in TEXTS]
-ROWS += [["small", "-0.05", "12", "1999-12-31", formula] for formula in FORMULAS]
+ROWS += [["small", "-0.05", "12", "1999-12-31", note] for note in (*FORMULAS, "+49 30 1", "-A1")]
 BAD = [[code, "free", *rest] for code, _, *rest in ROWS]
 FIELDS = [
     {"name": "price", "type": "number", "decimals": 2},

@@ -100,9 +100,9 @@ def test_a_person_sees_why_and_is_asked_once_about_a_new_habit(fed_by, send, cli
     assert [sign(send(articles(50, name)[:-1])) for name in ("washer", "pin")] == ["published"] * 2
 
 
-def test_running_it_again_is_no_way_round_the_hold(fed_by, send, work):
+def test_running_it_again_is_no_way_round_the_hold(fed_by, send, work, make_user):
     fed_by("a.csv")
-    actions.retry(send(even_lines(500)[:BLOCK]), None)
+    actions.retry(send(even_lines(500)[:BLOCK]), make_user("member"))
     assert [sign(job) for job in work()] == ["cut_off.block"]
 
 
