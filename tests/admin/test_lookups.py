@@ -1,5 +1,7 @@
 """Jobs read a list at the version that was live when they were submitted."""
 
+import json
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
@@ -49,7 +51,7 @@ def test_runs_previews_replays_and_explanations_read_the_version_of_the_submissi
     assert manager.output(make_job(project, PRICES)) == ["1,A,200,50,100", "2,B,100,60,40"]
 
 
-def test_a_missing_or_empty_list_is_named(organization, other_organization, make_project, make_job):
+def test_a_missing_or_empty_list_is_named(organization, other_organization, make_project, make_job, client_as):
     deliver(custom_list(other_organization), "code,percent\nA,10\n")
     project = make_project(LOOKUP)
     for action in (lambda: make_job(project, PRICES), lambda: PROJECTS.save(project, PROJECTS.of(project))):
@@ -58,6 +60,9 @@ def test_a_missing_or_empty_list_is_named(organization, other_organization, make
     custom_list(organization)
     with pytest.raises(ValidationError, match="has no records to look up"):
         make_job(project, PRICES)
+    form = {"name": "New", "organization": organization.pk, "steps-TOTAL_FORMS": 1, "steps-INITIAL_FORMS": 0}
+    form |= {"steps-0-type": "lookup", "steps-0-params": json.dumps(LOOKUP)}
+    assert "has no records to look up" in client_as("manager").post("/admin/jobs/project/add/", form, follow=True).text
 
 
 def test_steps_follow_a_new_name_and_keep_their_list_from_deletion(discounts, make_project, make_job, client_as):

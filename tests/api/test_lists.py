@@ -124,3 +124,19 @@ def test_a_dry_run_tries_a_configuration_and_imports_nothing(api, articles):
 
     assert api.faults(api.upload("dry-runs/", list_type="articles", config='{"colums": {}}')) == ["config.colums"]
     assert api.faults(api.upload("dry-runs/", list_type="articles", config="{")) == ["config"]
+
+
+def test_a_custom_list_has_its_own_columns_key_and_steps(api):
+    steps = [{"type": "filter", "keep": "limit > 0"}]
+    address = f"lists/{api.add('lists/', name='Limits', list_type='custom', key=['code'], mode='upsert', steps=steps)}/"
+    api.finished(api.upload(address + "imports/", b"code,limit\nA,1\nB,0\nC,3\n"))
+    version = api.finished(api.upload(address + "imports/", b"Code,limit\nC,4\n"))["version"]
+    assert (version["added"], version["changed"]) == (0, 1)
+    assert [api.get(address).json()[name] for name in ("columns", "steps")] == [["code", "limit"], steps]
+    for query in ("code=C", "search=4"):
+        assert api.get(f"{address}records/?{query}").json()["results"] == [{"code": "C", "limit": "4"}]
+
+    lookup = {"type": "lookup", "list": "Limit", "on": {"group": "code"}}
+    assert api.faults(api.post("projects/", {"name": "P", "steps": [lookup]})) == ["steps[0].list"]
+    api.add("projects/", name="P", steps=[lookup | {"list": "Limits"}])
+    assert api.delete(address).status_code == 409

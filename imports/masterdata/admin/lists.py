@@ -17,6 +17,7 @@ from django.utils.timezone import localtime
 
 from imports.accounts.access import Ability
 from imports.configuration.history.admin import HistoryAdmin
+from imports.masterdata.admin.lookups import WarnsOfEmptyLists
 from imports.masterdata.forms import ConfigurationForm
 from imports.masterdata.history import LISTS
 from imports.masterdata.lookups import users_of
@@ -27,7 +28,7 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 @admin.register(MasterDataList)
-class MasterDataListAdmin(HistoryAdmin):
+class MasterDataListAdmin(WarnsOfEmptyLists, HistoryAdmin):
     documents = LISTS
     list_display = ["list_name", "list_type", "organization", "records", "live_version"]
     list_display_links = None

@@ -16,6 +16,7 @@ from imports.accounts.scoped_admin import ScopedInline
 from imports.configuration.history.admin import HistoryAdmin
 from imports.configuration.step_rows import StepRows
 from imports.jobs.intake import submit
+from imports.masterdata.admin.lookups import WarnsOfEmptyLists
 from imports.projects.admin.samples import tried_run
 from imports.projects.forms import ProjectForm, StepForm
 from imports.projects.history import PROJECTS
@@ -39,7 +40,7 @@ class StepInline(ScopedInline):
 
 
 @admin.register(Project)
-class ProjectAdmin(HistoryAdmin):
+class ProjectAdmin(WarnsOfEmptyLists, HistoryAdmin):
     documents = PROJECTS
     form = ProjectForm
     inlines = [StepInline]

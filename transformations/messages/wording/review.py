@@ -10,8 +10,8 @@ WORDING: dict[str, str] = {
     ),
     "cannot_remember.steps_changed": _("The steps have changed since this job ran. Run the job again first."),
     "cannot_remember.no_place": _(
-        "The supplier's value is changed or used before its field's own transformations run, "
-        "so the next delivery would not get the same result."
+        "No mapping or normalization step lists this field, or the supplier's value is changed or used before "
+        "its field's own transformations run, so the next delivery would not get the same result."
     ),
     "newly_rejected": _("The latest corrections reject rows that were not rejected before."),
 }

@@ -32,7 +32,7 @@ function setUpBar(editor) {
     discard.hidden = now === saved;
   }
 
-  for (const name of ["input", "json-change"]) form.addEventListener(name, update);
+  for (const name of ["input", "json-change", "click"]) form.addEventListener(name, update);
   // Enter in a mapping picks a suggested column; it must not save a half-made configuration.
   editor.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && event.preventDefault());
   update();
@@ -40,6 +40,6 @@ function setUpBar(editor) {
 
 if (form) {
   const editor = form.querySelector("transformer-editor");
-  setUpBar(editor);
+  document.addEventListener("DOMContentLoaded", () => setUpBar(editor)); // once the steps are numbered
   setUpDryRun(document.getElementById("dry-run"), form, editor);
 }
