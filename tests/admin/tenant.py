@@ -214,7 +214,7 @@ class Tenant:
             "project_change": {**project, "steps-INITIAL_FORMS": 1, "steps-0-id": self.step.pk}
             | {"steps-0-project": self.project.pk, "steps-0-position": 3},
             "project_import": {**new, "file": json.dumps({"output_formats": [self.slug]}).encode()},
-            "project_revert": {"step": 0},
+            "project_revert": {"step": ""},
             "list_add": {**new, "list_type": "articles"},
             "list_change": {"name": "New", **configuration, **step, "steps-INITIAL_FORMS": 0},
             "list_import": {**new, "file": b'{"list_type": "articles"}'},

@@ -6,6 +6,7 @@ import pytest
 
 from imports.configuration.history.merging import Overlap, merged
 from imports.projects.models import Project
+from tests.admin.lists import add_list
 from tests.admin.pages import OpenPage
 from tests.admin.test_history import CLEANING, EXTRACTION, MAPPING, revisions, row, steps, url  # noqa: F401
 
@@ -61,6 +62,21 @@ def test_a_page_that_was_open_during_a_restore_can_be_saved(open_page, make_proj
     page.client.post(url(Project, "revert", shown.pk))
     assert page.set_step(0, WIDER).send(**{"steps-1-DELETE": "on"}).status_code == 302
     assert steps(project) == [WIDER, EXTRACTION]
+
+
+def test_a_list_from_before_lists_had_steps_can_keep_both_changes(open_page, organization):
+    master_list = add_list(organization)
+    earlier = revisions(master_list).get()
+    del earlier.content["steps"]
+    earlier.save()
+    master_list.save()
+    assert revisions(master_list).count() == 1
+    mine = open_page(master_list).add_step(CLEANING)
+    open_page(master_list).send(hold_percent=7)
+    conflict = mine.refused()
+    conflict.send(_keep=conflict.choices["both"])
+    master_list.refresh_from_db()
+    assert (master_list.hold_percent, steps(master_list)) == (7, [CLEANING])
 
 
 def test_what_was_typed_outlasts_a_deletion(open_page, make_project, client_as, other_organization):

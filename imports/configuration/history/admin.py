@@ -76,7 +76,8 @@ class HistoryAdmin(ConflictAdmin):
         earlier = Revision.objects.defer("links").in_bulk([revision.previous_id for revision in page])
         for revision in page:
             revision.previous = previous = earlier.get(revision.previous_id)
-            revision.differences = list(differences(previous.content, revision.content)) if previous else []
+            before, after = (self.documents.completed(each.content) for each in (previous or revision, revision))
+            revision.differences = list(differences(before, after))
             removed = [found.removed_step for found in revision.differences if found.removed_step is not None]
             revision.steps_back = [position for position in removed if previous and is_back(previous, position)]
             revision.may_restore = self.allows(request, self.change_ability, revision)

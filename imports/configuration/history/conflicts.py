@@ -92,7 +92,7 @@ class ConflictAdmin(ScopedAdmin):
         pk = _number(number)
         shown = self._versions(row).filter(pk=pk).first()
         later = self._versions(row).filter(pk__gt=pk).defer("content")[:5]
-        return Conflict(shown.content if shown else None, theirs, list(later))
+        return Conflict(self.documents.completed(shown.content) if shown else None, theirs, list(later))
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         """Django calls this once all of the page is saved, which tells what the page holds. Raising takes it back."""

@@ -31,6 +31,10 @@ class Documents:
     def of(self, row: Any) -> Document:
         return {key: getattr(row, key) for key in self.keys}
 
+    def completed(self, stored: Document) -> Document:
+        """A version from before its kind had some list, such as steps, had none of them."""
+        return stored | {key: [] for key, kind in self.keys.items() if kind is list and key not in stored}
+
     def locked(self, pk: int) -> Any:
         """The row or None. Until the transaction ends, nobody else can change its document."""
         row = self.model.objects.select_for_update().filter(pk=pk).order_by("pk").first()

@@ -77,7 +77,11 @@ def record(documents: Documents, pk: int, *, deleted: bool = False, even_if_same
     earlier = list(Revision.objects.filter(kind=documents.kind, object_id=pk)[:2])
     if earlier and earlier[0].change_id == change.id:
         earlier.pop(0).delete()
-    if earlier and not even_if_same and exact([earlier[0].deleted, earlier[0].content]) == exact([deleted, content]):
+    if (
+        earlier
+        and not even_if_same
+        and (earlier[0].deleted, exact(documents.completed(earlier[0].content))) == (deleted, exact(content))
+    ):
         return
     user, way = change.who_and_how()
     Revision.objects.create(
