@@ -24,6 +24,7 @@ from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
 from transformations.table.reference import References
 from transformations.table.rejects import Fault, fault_table, reasons_by_row, rejected_table
+from transformations.table.supplied import Merged
 from transformations.table.table import Table
 from transformations.values.patterns import Matcher
 
@@ -54,7 +55,10 @@ class Context:
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole run that the present stage stands for
     unreadable: int = 0  # with `passed_over`, the rows that count as read but never enter the table
     passed_over: int = 0
+    unread: list[Table] = field(default_factory=list)  # the unreadable rows themselves
     as_read: Table | None = None
+    is_update: bool | None = None  # for a reader to set, if the file itself says whether it is whole
+    merged: Merged | None = None
     stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 
     def __post_init__(self) -> None:
@@ -138,6 +142,7 @@ class Context:
             return
         broken = replace(table.with_columns({}).keep(fault.rows), ids=-1 - self.unreadable - np.arange(count))
         self.unreadable += count
+        self.unread.append(broken)
         dropped = np.isin(broken.ids, self.corrections.dropped)
         details = {name: arrays.kept(text, ~dropped) for name, text in fault.details.items()}
         remaining = replace(

@@ -56,6 +56,12 @@ def quote(text: object) -> str:
     return f'"{shown.encode(errors="replace").decode()}"'
 
 
+def is_similar(name: str, other: str) -> bool:
+    from rapidfuzz import fuzz
+
+    return fuzz.WRatio(name, other, processor=fold) >= 85
+
+
 def nearest(name: str, names: Collection[str]) -> str | None:
     from rapidfuzz import fuzz, process
 

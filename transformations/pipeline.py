@@ -44,13 +44,22 @@ def run(
     observe: Observer | None = None,
 ) -> Result:
     """`progress` may raise to stop the run. `observe` sees the table after each stage."""
+    return run_in(context_for(plan, references, limits, progress), files, plan, observe)
+
+
+def context_for(plan: Plan, references: References | None, limits: Limits | None, progress: Progress | None) -> Context:
     context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections, plan.answers)
-    context.budget = Budget(context.limits, [file.path for file in files])
-    context.references = {name: _counted(each, context.budget) for name, each in (references or {}).items()}
-    context.file_name = files[0].name if files else ""
+    context.references = references or {}
     context.stages = None if plan.delivery.script else plan.stages
     if missing := [name for name in plan.needed_lists if name not in context.references]:
         raise ConfigError(Problem((), Message("missing_list", list=name)) for name in missing)
+    return context
+
+
+def run_in(context: Context, files: Sequence[InputFile], plan: Plan, observe: Observer | None = None) -> Result:
+    context.budget = Budget(context.limits, [file.path for file in files])
+    context.references = {name: _counted(each, context.budget) for name, each in context.references.items()}
+    context.file_name = files[0].name if files else ""
     try:
         context.span = (0, READING_SHARE)
         with within(context.budget):
@@ -89,12 +98,12 @@ def _refuse_if_all_in_doubt(table: Table, plan: Plan, context: Context) -> None:
         raise Refusal(Message("all_rows_in_doubt", questions=[each.message for each in report.questions]))
 
 
-def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | None) -> Table:
+def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | None, first: int = 0) -> Table:
     stages, as_read = plan.stages, table.text_bytes
     budget = context.budget
     budget.start_over(as_read, as_read)
     bounds = np.linspace(READING_SHARE, 0.9, len(stages) + 1).tolist()
-    for position, stage in enumerate(stages):
+    for position, stage in list(enumerate(stages))[first:]:
         context.step, context.label, context.span = position, stage.name, (bounds[position], bounds[position + 1])
         table = table.with_columns({name: replace(column, inputs=(name,)) for name, column in table.columns.items()})
         try:

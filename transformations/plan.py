@@ -16,16 +16,18 @@ from transformations.masterdata.schemas import SCHEMAS
 from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
+from transformations.options.articles import Articles
 from transformations.options.checked_answers import checked_answer
 from transformations.options.corrections import Corrections
 from transformations.options.delivery import Merge, ReaderParameters
 from transformations.options.formats import FORMAT_PARAMS, FormatParams, file_type_of
 from transformations.options.keeping import with_field_answer
+from transformations.options.merging import split_mapping
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
 from transformations.options.parsing import Options, no_repeats, parse
 from transformations.options.row_steps import LookupStep
 from transformations.options.scalars import Name
-from transformations.options.stage import Stage
+from transformations.options.stage import Merging, Stage, Target
 from transformations.options.steps import MappingStep, NormalizationStep, Step
 
 
@@ -96,6 +98,7 @@ class Plan(Options):
     must_fit: bool = False  # refuse a file that no format fits, instead of reading it by default
     list_import: ListImport | None = None  # in place of formats
     steps: list[Step] = []
+    articles: Articles | None = None  # the rows are a supplier's articles
     outputs: list[Output] = []
     answers: list[Annotated[GivenAnswer, AfterValidator(checked_answer)]] = []
     corrections: Corrections = Field(default_factory=Corrections)
@@ -119,14 +122,26 @@ class Plan(Options):
 
     @property
     def stages_before_steps(self) -> list[Stage]:
+        if self.articles:
+            updates = tuple(each.name for each in self.formats if each.params.is_update)
+            choosing = split_mapping(own)[0] if (own := self._own_mapping) else None
+            merging = Merging(tuple(self.articles.key), choosing, self.articles.mode == "upsert", updates)
+            return [Stage(Message("stage.merging"), merging)]
         return compile_transformer(self.list_import.config) if self.list_import else []
+
+    @property
+    def _own_mapping(self) -> MappingStep | None:
+        """The supplier's first step, if it chooses columns."""
+        first = self.steps[0] if self.steps and self.articles and self.articles.own_steps else None
+        return first if isinstance(first, MappingStep) and first.fields else None
 
     @property
     def stages(self) -> list[Stage]:
         stages = self.stages_before_steps
+        steps = [split_mapping(own)[1], *self.steps[1:]] if (own := self._own_mapping) else self.steps
         stages += [
             Stage(Message("stage.step", number=n, type=Message(f"step_type.{step.type}")), step)
-            for n, step in enumerate(self.steps, 1)
+            for n, step in enumerate(steps, 1)
         ]
         if answered := [answer for answer in self.answers if answer.scope == "field"]:
             (step,) = reduce(with_field_answer, answered, list[dict[str, Any]]())
@@ -135,6 +150,9 @@ class Plan(Options):
             is_mapped = any(isinstance(stage.step, MappingStep) and stage.step.fields for stage in stages)
             target = replace(SCHEMAS[given.list_type].target(given.key, given.mode), is_mapped=is_mapped)
             stages.append(Stage(Message("stage.target"), target))
+        if self.articles:
+            key = tuple(self.articles.key)
+            stages.append(Stage(Message("stage.key"), Target(key=key, needed=key, is_update=True)))
         return stages
 
     @property

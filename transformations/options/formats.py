@@ -103,6 +103,9 @@ UniqueColumns = Annotated[
     list[Name],
     Field(description="Columns that together identify a row. Identical repeats are filtered, differing ones rejected."),
 ]
+IsUpdate = Annotated[
+    bool, Field(description="A supplier's files of this format, such as stock files, change only what they hold.")
+]
 OptionalJoin = Annotated[
     Join | None, Field(description="Joins these rows to those loaded so far. Without it they are appended.")
 ]
@@ -152,6 +155,7 @@ class ExcelParams(ValueReading, RowReading, CellReading):
         "those that repeat its items. Unset, SDM asks if the format appends sheets, and else skips them.",
     )
     unique_columns: UniqueColumns = []
+    is_update: IsUpdate = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -169,6 +173,7 @@ class CsvParams(ValueReading, RowReading, TextReading):
     encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is detected.")
     skip_rows: SkipRows = None
     unique_columns: UniqueColumns = []
+    is_update: IsUpdate = False
     ffill_columns: FillDown = []
 
     @model_validator(mode="after")
@@ -261,6 +266,7 @@ class XmlParams(ValueReading, TextReading):
 
     sources: list[XmlSource] = Field(min_length=1, description="The kinds of record to read, in order.")
     unique_columns: UniqueColumns = []
+    is_update: IsUpdate = False
     remove_ns: RemoveNamespaces = True
 
 

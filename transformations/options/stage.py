@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from transformations.messages.message import Message
-from transformations.options.steps import Step
+from transformations.options.steps import MappingStep, Step
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,16 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Merging:
+    """How a supplier's rows meet those of earlier deliveries."""
+
+    key: tuple[str, ...]  # as the last stage names it
+    choosing: MappingStep | None  # gives the file's columns the names under which they are kept
+    is_update: bool
+    update_formats: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Stage:
     name: Message
-    step: Step | Target
+    step: Step | Target | Merging

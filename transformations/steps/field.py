@@ -18,7 +18,7 @@ from transformations.steps import evidence
 from transformations.steps.evidence import DATE_ORDER, DECIMAL_MARK, Convention, Proofs, Verdict
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
-from transformations.table.column import Column, Writer
+from transformations.table.column import EARLIER_READINGS, Column, Writer
 from transformations.table.rejects import Fault, quoted
 from transformations.table.table import Table
 from transformations.values import decimals
@@ -99,6 +99,7 @@ class Field:
             settled[mark] = rows & ~evidence.in_supplied_cells(
                 self.table, self.column, rows, f"[0-9][{mark}][0-9]{{3}}"
             )
+            settled[mark] |= in_doubt & self.column.rows_of(EARLIER_READINGS[mark])
             in_doubt &= ~settled[mark]
         for verdict in verdicts:
             if verdict.reading:
@@ -109,7 +110,7 @@ class Field:
                 others = others or self.context.settled("file:plain_mark", plain, verdict.sheet)
                 # Neighbours show that a mark is a decimal mark. That it groups thousands, only its column can show.
                 for mark in others if len(others) == 1 else ():
-                    settled[mark] |= in_doubt & verdict.rows & doubtful[mark]
+                    settled[mark] |= in_doubt & verdict.rows & doubtful[mark] & ~self.column.rows_of(Writer.EARLIER)
         return settled
 
     def reject_doubtful_numbers(self, numbers: Numbers, rows: Mask | bool = True) -> None:
@@ -131,22 +132,51 @@ class Field:
         self.tell(message, numbers.priced & numbers.valid)
 
     def read_dates(self, purpose: str = "") -> Dates:
-        def orders(proofs: Proofs, doubtful: Mask) -> Proofs:
-            place = f"{self.name}:{self.stage}{purpose}"
-            settled = {name: np.zeros(len(doubtful), bool) for name in (*proofs, "neither")}
-            for verdict in evidence.verdicts(DATE_ORDER, proofs, self.column, self.table, self.context, place):
-                rows, reading = doubtful & verdict.rows, verdict.reading
-                if not reading and rows.any() and not verdict.is_contradicted:
-                    others = evidence.proved_elsewhere(DATE_ORDER, self.column, verdict.sheet, self.context)
-                    reading = next(iter(others)) if len(others) == 1 else None if others else "neither"
-                if reading:
-                    settled[reading] |= rows
-            configured = self.column.rows_of(Writer.USER)
-            return {
-                name: rows | configured if name == "neither" else rows & ~configured for name, rows in settled.items()
-            }
+        place = f"{self.name}:{self.stage}{purpose}"
+        return read_dates(
+            self.column, lambda proofs, doubtful: self._orders(proofs, doubtful, place), self.input_format
+        )
 
-        return read_dates(self.column, orders, self.input_format)
+    def _orders(self, proofs: Proofs, doubtful: Mask, place: str) -> Proofs:
+        """For each order, the doubtful rows that are to be read in it."""
+        settled = {order: doubtful & self.column.rows_of(EARLIER_READINGS[order]) for order in proofs}
+        settled["neither"] = doubtful & self.column.rows_of(Writer.USER)
+        doubtful = doubtful & ~np.logical_or.reduce(list(settled.values()))
+        for verdict in evidence.verdicts(DATE_ORDER, proofs, self.column, self.table, self.context, place):
+            rows, reading = doubtful & verdict.rows, verdict.reading
+            if not reading and rows.any() and not verdict.is_contradicted:
+                settled["neither"] |= (earlier := rows & self.column.rows_of(Writer.EARLIER))
+                others = evidence.proved_elsewhere(DATE_ORDER, self.column, verdict.sheet, self.context)
+                rows, reading = (
+                    rows & ~earlier,
+                    next(iter(others)) if len(others) == 1 else None if others else "neither",
+                )
+            if reading:
+                settled[reading] |= rows
+        return settled
+
+    def for_storing(self) -> Column:
+        """Each of this file's cells is marked with the reading that the file proves for it, if it has two."""
+        column = self.column
+        own = column.rows_of(Writer.SUPPLIER) | column.rows_of(Writer.CORRECTION)
+        spelt, readings = own & ~column.numbers & arrays.found(column.text, "[0-9][-/.,] ?[0-9]"), dict[str, Mask]()
+        numbers = {
+            mark: spelt & arrays.found(column.text, rf"[0-9][{mark}][0-9]{{3}}\b") for mark in ".," if spelt.any()
+        }
+        if any(rows.any() for rows in numbers.values()):
+            proofs, _ = DECIMAL_MARK.proofs(column)
+            found = evidence.verdicts(DECIMAL_MARK, proofs, column, self.table, self.context, f"{self.name}:stored")
+            readings |= self._marks(list(found), numbers)
+        if (
+            spelt.any()
+            and (dates := spelt & arrays.found(column.text, r"\b[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{2}")).any()
+        ):
+            readings |= self._orders(DATE_ORDER.proofs(column)[0], dates, f"{self.name}:stored")
+        # A number cell's fraction stays the supplier's, which is how text transformations know to leave it alone.
+        column = column.written_by(Writer.EARLIER, own & ~column.numbers)
+        for reading, writer in EARLIER_READINGS.items():
+            column = column.written_by(writer, readings.get(reading, own & False))
+        return Column(column.text, column.known, writers=column.writers)
 
     def reject_doubtful_dates(self, dates: Dates, rows: Mask | bool = True) -> None:
         doubtful = self._newly(dates.ambiguous & rows)

@@ -11,7 +11,7 @@ from transformations.context import Context
 from transformations.expressions.parser import parse_expression
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.rules import Unique
-from transformations.options.stage import Stage, Target
+from transformations.options.stage import Merging, Stage, Target
 from transformations.options.steps import ExtractionStep, MappingStep, NormalizationStep
 from transformations.steps.compute import apply_compute
 from transformations.steps.duplicates import apply_deduplicate
@@ -19,6 +19,7 @@ from transformations.steps.extraction import apply_extraction
 from transformations.steps.filter import apply_filter
 from transformations.steps.lookup import apply_lookup
 from transformations.steps.mapping import apply_mapping
+from transformations.steps.merging import apply_merging
 from transformations.steps.normalization import apply_normalization
 from transformations.steps.target import fit_target
 from transformations.table.table import Table
@@ -55,6 +56,9 @@ KINDS: dict[type, StepKind] = {
     FilterStep: StepKind(apply_filter, lambda step: _for_expressions(step.keep)),
     DeduplicateStep: StepKind(apply_deduplicate, lambda step: Needs.KEY),
     LookupStep: StepKind(apply_lookup, lambda step: Needs.ROW),
+    Merging: StepKind(
+        lambda table, step, context: apply_merging(table, step, context, apply_stage), lambda step: Needs.EVIDENCE
+    ),
     Target: StepKind(fit_target, lambda target: Needs.KEY if target.key else Needs.ROW),
 }
 

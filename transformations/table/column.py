@@ -36,6 +36,20 @@ class Writer(IntEnum):
     KNOWN_NUMBER = 2  # made from one, as "1.234 EUR" is, so its mark is a decimal mark
     CORRECTION = 3  # typed for this file, and read as its preview showed
     CALCULATION = 4
+    # From an earlier delivery, with what that one's file proved, so that a later file's marks never change it.
+    EARLIER = 5
+    EARLIER_POINT = 6
+    EARLIER_COMMA = 7
+    EARLIER_DAY = 8
+    EARLIER_MONTH = 9
+
+
+EARLIER_READINGS = {
+    ".": Writer.EARLIER_POINT,
+    ",": Writer.EARLIER_COMMA,
+    "day": Writer.EARLIER_DAY,
+    "month": Writer.EARLIER_MONTH,
+}
 
 
 @dataclass(frozen=True)
@@ -68,7 +82,11 @@ class Column:
         column = cls(text, is_absent=any(part.is_absent for part in parts)).fed_by(parts)
         for part in parts:
             changed = part.with_text(text)
-            for writer in (Writer.CORRECTION, Writer.KNOWN_NUMBER):
+            for writer in (
+                ()
+                if changed.writers is None
+                else (Writer.EARLIER, *EARLIER_READINGS.values(), Writer.CORRECTION, Writer.KNOWN_NUMBER)
+            ):
                 column = column.written_by(writer, changed.rows_of(writer))
             if changed.known is not None:
                 column = replace(column, known=column.numbers | changed.known)

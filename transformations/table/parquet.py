@@ -53,13 +53,17 @@ def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index) -> Iterator[pa.T
                 break
 
 
-def write_table(table: Table, target: Source, notes: dict[str, int] | None = None) -> None:
+def write_table(
+    table: Table, target: Source, notes: dict[str, int] | None = None, *, with_writers: bool = False
+) -> None:
     """Columns are stored by position, so that no name of a user's can collide with a hidden one."""
     stored: dict[str, object] = {"id": table.ids}
     for position, column in enumerate(table.columns.values()):
         stored[f"text{position}"] = column.text
         if column.known is not None:
             stored[f"known{position}"] = column.known
+        if with_writers and column.writers is not None:
+            stored[f"known{position}by"] = column.writers
     absent = [name for name, column in table.columns.items() if column.is_absent]
     facts = {NAMES_KEY: list(table.columns), NOTES_KEY: notes or {}, ABSENT_KEY: absent}
     write_arrow(pa.table(stored, metadata={key: json.dumps(value) for key, value in facts.items()}), target)
@@ -99,7 +103,12 @@ class StoredTable:
         return self.file.read([self.stored_as[name][0]]).column(0)
 
     def column(self, name: str) -> Column:
-        return self._as_column(self.file.read([field for field in self.stored_as[name] if field in self.fields]), name)
+        return self._as_column(
+            self.file.read(
+                [field for field in (*self.stored_as[name], f"{self.stored_as[name][1]}by") if field in self.fields]
+            ),
+            name,
+        )
 
     def read(self) -> Table:
         return self.as_table(self.file.read())
@@ -118,4 +127,5 @@ class StoredTable:
     def _as_column(self, data: pa.Table, name: str) -> Column:
         text, known = self.stored_as[name]
         numbers = arrays.as_mask(data[known]) if known in self.fields else None
-        return Column(data[text].cast(pa.string()), numbers, is_absent=name in self.absent)
+        writers = data[f"{known}by"].to_numpy() if known and f"{known}by" in data.column_names else None
+        return Column(data[text].cast(pa.string()), numbers, writers=writers, is_absent=name in self.absent)

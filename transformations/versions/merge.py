@@ -52,6 +52,12 @@ def build_version(
     """Writes version.parquet, search.parquet and changes.parquet."""
     new = StoredTable(delivery).read()
     old = Table({}, np.empty(0, np.int64)) if previous is None else StoredTable(previous).read()
+    return write_version(new, old, key, mode, list_type, folder)
+
+
+def write_version(
+    new: Table, old: Table, key: Sequence[str], mode: Literal["replace", "upsert"], list_type: str, folder: Path
+) -> Changes:
     target = SCHEMAS[list_type].target(key, mode)
     if target.is_update:  # a custom list's delivery may spell its columns in another letter case
         new = new.with_columns({_as_spelt_in(old, new, name): column for name, column in new.columns.items()})

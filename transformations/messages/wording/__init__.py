@@ -1,6 +1,7 @@
 """The English wording of every message, by its key. `Message` says what a placeholder can do."""
 
 from transformations.messages.wording import (
+    catalogue,
     common,
     deliveries,
     formats,
@@ -19,6 +20,7 @@ from transformations.messages.wording import (
 )
 
 PARTS = (
+    catalogue,
     common,
     deliveries,
     formats,

@@ -60,7 +60,7 @@ WORDING: dict[str, str] = {
         "Add column mappings, or name the columns as the list does. {suggestion}"
     ),
     "columns_left_out": _("The list has no place for {names:list}, which only the steps used."),
-    "key_not_mapped": _("An upsert finds its records by their key, and the delivery lacks {names:list}. Map it."),
+    "key_not_mapped": _("Records are found by their key, and the delivery lacks {names:list}. Map it."),
     "key_not_mapped.kept": _("The delivery lacks {names:list}, so its records have no key."),
     "empty_key.rejected": _("{count:Column/Columns} {names:list}: the key is empty, so the row names no record."),
     "shared_key": _("{count:Column/Columns} {names:list}: {value} is also the key of {other}, with other values."),

@@ -1,0 +1,41 @@
+"""Turns a delivery's merged rows into what is kept of them, and kept rows back into a table for the steps."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from transformations.context import Context
+from transformations.steps.field import Field
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.column import Column
+from transformations.table.supplied import KEY, SEPARATOR, SOURCE, VALUE, Merged, positions
+from transformations.table.table import Table
+
+
+def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: Context) -> Table:
+    table, rows = merged.table, positions(keys, earlier.columns[KEY].text)
+    columns = {KEY: Column(keys)}
+    for name, column in table.columns.items():
+        columns[VALUE + name] = Field(context, table, name, column).for_storing()
+        if name in merged.delivered or SOURCE + name not in earlier.columns:
+            columns[SOURCE + name] = Column(_sources(table, column, job))
+        else:
+            columns[SOURCE + name] = earlier.columns[SOURCE + name].take(rows)
+    return Table(columns, table.ids)
+
+
+def _sources(table: Table, column: Column, job: str) -> Text:
+    """The job, the sheet, the row's number and the supplier's column."""
+    origins = tuple(origin for origin in table.origins if any(cell in origin.supplied for cell in column.cells))
+    if not origins:
+        return arrays.repeated("", len(table))
+    sheets, numbers = Table({}, table.ids, origins).locate(np.arange(len(table)))
+    return arrays.joined(job, sheets, arrays.as_text(numbers), ", ".join(column.cells), separator=SEPARATOR)
+
+
+def for_steps(supplied: Table) -> Table:
+    """Each row is numbered by its place among the supplier's articles."""
+    values = {name[1:]: column for name, column in supplied.columns.items() if name.startswith(VALUE)}
+    table = Table.from_sheet("", values, supplied.ids + 1)
+    return Table(table.columns, supplied.ids, table.origins)

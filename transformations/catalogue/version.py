@@ -1,0 +1,60 @@
+"""One version of a supplier's articles, and the files that hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from transformations.catalogue.guards import TRIP_COLUMNS
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.column import Column
+from transformations.table.parquet import StoredTable, write_table
+from transformations.table.supplied import KEY
+from transformations.table.table import Table
+from transformations.versions.merge import Changes, write_version
+
+WAITING_COLUMNS = (*TRIP_COLUMNS, "job", "sheet", "row")
+HISTORY_COLUMNS = ("key", "column", "value", "since", "job")
+FILES = ("supplied", "accepted", "waiting", "history")  # beside those of a list's version
+
+
+def empty(*names: str) -> Table:
+    return Table({name: Column(arrays.texts([])) for name in names}, np.empty(0, np.int64))
+
+
+def keys(supplied: Table) -> Text:
+    return supplied.columns[KEY].text
+
+
+@dataclass(frozen=True)
+class ArticleVersion:
+    live: Table = field(default_factory=empty)
+    # The latest values of every article, also of one that a step filters, as supplied.
+    supplied: Table = field(default_factory=lambda: empty(KEY))
+    # Where a guard holds those back: the values behind the live article, on which other updates still act.
+    accepted: Table = field(default_factory=lambda: empty(KEY))
+    waiting: Table = field(default_factory=lambda: empty(*WAITING_COLUMNS))
+    history: Table = field(default_factory=lambda: empty(*HISTORY_COLUMNS))  # of the values that have limits
+
+    @classmethod
+    def load(cls, open_file: Callable[[str], AbstractContextManager[IO[bytes]]]) -> ArticleVersion:
+        """`open_file` takes a file's name without its extension."""
+
+        def read(name: str) -> Table:
+            with open_file(name) as file:
+                return StoredTable(file).read()
+
+        return cls(read("version"), *map(read, FILES))
+
+    def save(self, previous: ArticleVersion, key: list[str], folder: Path) -> Changes:
+        """Its version, search and changes files are those of a list, and are read in the same way."""
+        for name in FILES:
+            table: Table = getattr(self, name)
+            write_table(Table(table.columns, np.arange(len(table))), folder / f"{name}.parquet", with_writers=True)
+        return write_version(self.live, previous.live, key, "replace", "custom", folder)

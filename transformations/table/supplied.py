@@ -1,0 +1,56 @@
+"""What is kept of a supplier's articles as they were supplied: a table of keys, values, and each value's source."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from transformations.table import arrays
+from transformations.table.arrays import Index, Mask, Text
+from transformations.table.column import Column
+from transformations.table.table import Table
+
+SUPPLIED = ""  # its name among a run's references, which no list can have
+# In such a table, each name has a mark in front, so that none of a user's can collide with ours.
+KEY, VALUE, SOURCE = "#", "=", "@"
+SEPARATOR = "\x1f"
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A delivery's rows with all their values as supplied, before any step."""
+
+    table: Table
+    delivered: list[str]  # the columns that came with the file, and not from earlier deliveries
+    is_deleted: Mask
+    is_update: bool
+
+
+def key_text(table: Table, key: Sequence[str]) -> Text:
+    """One text for each row, which is empty if the row has no key."""
+    found = [table.names.find(name) for name in key]
+    parts = [arrays.trimmed(table.columns[name].text) if name else arrays.repeated("", len(table)) for name in found]
+    text = parts[0] if len(parts) == 1 else arrays.joined(*parts, separator=SEPARATOR)
+    return arrays.whole(pc.if_else(pc.equal(text, SEPARATOR * (len(parts) - 1)), "", text))
+
+
+def positions(keys: Text, among: Text) -> Index:
+    """Where each key first stands among others, or -1."""
+    return arrays.as_index(pc.index_in(keys, arrays.whole(among)).fill_null(-1))
+
+
+def is_among(keys: Text, *others: Text) -> Mask:
+    return positions(keys, arrays.concat(others)) >= 0
+
+
+def stacked(*tables: Table) -> Table:
+    """One below the other, with every column that any of them has."""
+    names = dict.fromkeys(name for table in tables for name in table.columns)
+    columns = {
+        name: Column.stacked([table.columns.get(name) or Column.of("", len(table)) for table in tables])
+        for name in names
+    }
+    return Table(columns, np.arange(sum(map(len, tables))))
