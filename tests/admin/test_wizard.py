@@ -113,3 +113,14 @@ def test_viewers_and_other_organizations_reach_nothing(client_as, other_organiza
     page = f"{JOBS}wizard/{job.pk}/"
     answers = [client.get(page), client.get(f"{page}proposal/"), client.post(f"{page}try/"), finish(client, job, "run")]
     assert {answer.status_code for answer in answers} == {status}
+
+
+def test_the_columns_of_a_file_with_no_header_are_left_out_and_renamed(client_as):
+    client = client_as("manager")
+    job = start(client, b"10001;Schraube;1,50\n10002;Mutter;0,20\n10003;Scheibe;0,05\n10004;Nagel;0,15\n")
+    for renamed, header in (({}, "Column A,Column C"), ({"Column A": "sku"}, "sku,Column C")):
+        sheet = {"name": "", "left_out": ["Column B"], "renamed": renamed}
+        proposal = try_choices(client, job, sheets=[sheet], answers=[{"option": "has_header", "value": False}])
+        assert proposal.report["proposal"]["sheets"][0]["columns"] == ["Column A", "Column B", "Column C"]
+        finish(client, job, "save_and_run", proposal, name=header, project="new")
+        assert output(client, run_here(Job.objects.first()))[:2] == [header, '10001,"1,50"']

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from copy import deepcopy
 from typing import Any
 
@@ -73,6 +74,8 @@ def lettered_columns(count: int) -> list[Json | None]:
 def _name_by_letters(table: Json) -> None:
     """The names that a format took from the first row were that row's values."""
     listed = [column for column in table.get("columns", ()) if column]
-    if table.get("may_lose_columns") and all(column.keys() == {"name"} for column in listed):
+    if any(re.fullmatch("Column [A-Z]+", column.get("value_from") or column["name"]) for column in listed[:1]):
+        table.pop("may_lose_columns", None)  # they have their letters, and some may be left out or renamed
+    elif table.get("may_lose_columns") and all(column.keys() == {"name"} for column in listed):
         table["columns"] = lettered_columns(len(listed))
         del table["may_lose_columns"]

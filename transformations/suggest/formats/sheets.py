@@ -11,6 +11,7 @@ import numpy as np
 from transformations.context import Context
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
+from transformations.options.answers import GivenAnswer
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
 from transformations.plan import InputFormat
@@ -81,6 +82,11 @@ def _read(file: OpenFile, params: CsvParams | ExcelParams, choices: Choices) -> 
         raise
 
 
+def _names(first_row: list[str], choice: SheetChoice, choices: Choices) -> list[str]:
+    is_data = GivenAnswer(option="has_header", value=False, part=choice.name) in choices.answers
+    return [""] * len(first_row) if is_data else first_row
+
+
 def _head(grid: Grid) -> list[HeadRow]:
     filled = ~arrays.blank_rows((column.text for column in grid.columns), grid.height)
     return head_rows(grid, np.flatnonzero(filled)[:HEAD_ROWS].tolist(), 1)
@@ -117,7 +123,8 @@ def _sheet_view(file: OpenFile, choices: Choices, choice: SheetChoice, head: lis
     layout = lay_out(grid, option, [], Context(file.limits))
     table = _read(file, ExcelParams.model_construct(sheets=[option]), choices)
     shown = _head(layout.grid) if transpose else head
-    return SheetView(choice, shown, layout.header, table, is_hidden=choice.name not in file.workbook.visible)
+    header = _names(layout.header, choice, choices)
+    return SheetView(choice, shown, header, table, is_hidden=choice.name not in file.workbook.visible)
 
 
 def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
@@ -134,7 +141,7 @@ def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
     params = CsvParams.model_construct(separator=choices.separator, encoding=choices.encoding, skip_rows=row - 1)
     header = file.csv.head(choices.encoding, row - 1).best_layout(choices.separator, []).header
     choice = choice.but(name="", use="main", header_row=row, header_rows=1, transpose=False)
-    return SheetView(choice, head, header.fields, _read(file, params, choices)), choices
+    return SheetView(choice, head, _names(header.fields, choice, choices), _read(file, params, choices)), choices
 
 
 def header_is_found(file: OpenFile, choices: Choices, choice: SheetChoice, columns: list[Any]) -> bool:

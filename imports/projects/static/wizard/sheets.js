@@ -120,6 +120,7 @@ function instructions(choice, isEditable) {
 function grid(wizard, sheet, choice, set, isEditable) {
   const leftOut = choice.left_out ?? [];
   const top = choice.transpose ? sheet.header_row : choice.header_row ?? sheet.header_row;
+  const hasHeader = !wizard.choices.answers.some(({ option, part, value }) => option === "has_header" && part === choice.name && !value);
   const matched = wizard.choices.sheets.flatMap((other) =>
     other.use !== "join" ? [] : other === choice ? other.join_on : choice.use === "main" ? other.join_to : [],
   );
@@ -134,9 +135,9 @@ function grid(wizard, sheet, choice, set, isEditable) {
   }
 
   function row({ number, cells }) {
-    const kind = number < top ? "above" : number < top + (choice.header_rows ?? 1) ? "header" : "data";
+    const kind = number < top ? "above" : hasHeader && number < top + (choice.header_rows ?? 1) ? "header" : "data";
     const radio = { type: "radio", name: "header", disabled: Boolean(choice.transpose) };
-    const pick = tick(`Row ${number} is the header`, number === top, () => setHeader(wizard, choice, { header_row: number }), radio);
+    const pick = tick(`Row ${number} is the header`, hasHeader && number === top, () => setHeader(wizard, choice, { header_row: number }), radio);
     const values = Array.from({ length: width }, (_, position) => {
       const text = cells[position] ?? "";
       return element("td", { title: text, className: leftOut.includes(sheet.columns[position]) ? "wizard-off" : "" }, text);
