@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.e2e.service import free_port, wait_for
@@ -28,15 +29,22 @@ class Postgres:
         create = ["--username=sdm", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
         subprocess.run([programs / "initdb", *create, "data"], check=True, **options)
         serve = ["-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F", "--log_min_messages=panic"]
-        self.process = subprocess.Popen([programs / "postgres", *serve], **options)
-        ready = [programs / "pg_isready", "--quiet", "--host=127.0.0.1", f"--port={port}", "--username=sdm"]
-        wait_for(lambda: subprocess.run(ready).returncode == 0, "PostgreSQL")
+        self._launch = partial(subprocess.Popen, [programs / "postgres", *serve], **options)
+        self._ready = [programs / "pg_isready", "--quiet", "--host=127.0.0.1", f"--port={port}", "--username=sdm"]
+        self.start()
         self.url = f"postgres://sdm@127.0.0.1:{port}/postgres"
         return self
 
-    def __exit__(self, *error):
+    def start(self):
+        self.process = self._launch()
+        wait_for(lambda: subprocess.run(self._ready).returncode == 0, "PostgreSQL")
+
+    def stop(self):
         self.process.send_signal(signal.SIGINT)  # does not wait for clients to leave
         self.process.wait()
+
+    def __exit__(self, *error):
+        self.stop()
         shutil.rmtree(self.folder)
 
 

@@ -17,7 +17,7 @@ from imports.jobs.models import Blame, Job, Status
 from imports.jobs.workbooks import Workbook, writing_job
 from imports.jobs.worker.presence import living_queues
 from transformations import Refusal
-from transformations.messages.message import Message
+from transformations.messages.message import Message, verbatim
 
 PAUSE = "sdm.pause"  # the web server's own `sleep()`, in a request's META
 PAGE_AFTER_SECONDS = 2
@@ -44,7 +44,8 @@ def download(
             context = {"title": saved_as, "job": job, "label": turns.labels([job])[job.pk], "back_to": back_to}
             return TemplateResponse(request, "admin/jobs/workbook.html", admin.site.each_context(request) | context)
         if job.status != Status.DONE:
-            raise Refusal(job.error if job.fault == Blame.FILE else Message("workbook_not_written", reason=job.error))
+            reason = verbatim(job.error)
+            raise Refusal(reason if job.fault == Blame.FILE else Message("workbook_not_written", reason=reason))
     return downloads.attachment(workbook.stored_name, saved_as)
 
 

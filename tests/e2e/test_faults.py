@@ -1,15 +1,18 @@
 """Real processes are killed, frozen and refused storage. Each job still ends once, and leaves nothing half-done."""
 
+import time
 from contextlib import ExitStack, contextmanager, suppress
 from random import Random
 from urllib.error import HTTPError
 
 import psutil
 import pytest
+import requests
 from redis import Redis as RedisClient
 
 from tests.e2e.rig import BAIT, PRICES, Rig, articles, has_ended
 from tests.e2e.service import Redis, Service, wait_for
+from tests.postgres import Postgres
 
 PATIENCE, TIME_LIMIT = 4, 8
 IMPATIENT = {
@@ -107,6 +110,19 @@ def test_a_job_that_loses_the_database_stops_rather_than_run_twice(rig):
     assert (rig.outcome(job), len(rig.attempts(job))) == ("done", 2)
 
 
+@pytest.mark.long
+def test_a_restart_of_postgresql_during_a_comparison_costs_one_attempt(tmp_path):
+    with Postgres() as database, started(tmp_path, "redis", SDM_DATABASE_URL=database.url) as rig:
+        path = list_with_a_version(rig)
+        job = rig.api.upload(f"{path}/imports/", articles(1_000_000, "new"))
+        wait_for(lambda: list(rig.files.glob(f"jobs/{job}/*/output.parquet")), "the comparison")
+        process = rig.freeze(job)
+        database.stop()
+        database.start()
+        process.resume()
+        assert (rig.outcome(job, seconds=40), len(rig.attempts(job)), rig.descriptions(path)) == ("done", 2, {"new"})
+
+
 def test_cancel_ends_a_job_that_reports_no_progress(rig):
     job, process = frozen_import(rig, rig.add_list())
     rig.api.post(f"jobs/{job}/cancel/")
@@ -193,7 +209,9 @@ def lose_the_message(rig):
 
 
 def upload_while_redis_is_stopped(rig):
+    wait_for(lambda: requests.get(f"{rig.service.url}/readyz").ok, "readiness")
     rig.redis.stop()
+    assert not requests.get(f"{rig.service.url}/readyz").json()["checks"]["broker"]
     job = rig.upload()
     rig.redis.start()
     return job
@@ -213,3 +231,15 @@ def test_jobs_outlast_a_redis_that_is_emptied_full_or_stopped(tmp_path, variable
         faults = [lose_the_message, upload_while_redis_is_full, upload_while_redis_is_stopped]
         jobs = [fault(rig) for fault in faults]
         assert [(rig.outcome(job, seconds=90), len(rig.attempts(job))) for job in jobs] == [("done", 1)] * 3
+
+
+@pytest.mark.long
+def test_messages_do_not_pile_up_behind_a_busy_worker(tmp_path):
+    with started(tmp_path, "redis", SDM_LOST_AFTER_SECONDS=str(PATIENCE)) as rig:
+        frozen_import(rig, rig.add_list())
+        jobs = [rig.upload() for _ in range(3)]
+        time.sleep(3 * PATIENCE)
+        with RedisClient.from_url(rig.redis.url) as client:
+            assert client.llen("jobs") == len(jobs)
+        rig.api.post(f"jobs/{jobs[0] - 1}/cancel/")
+        assert [rig.outcome(job) for job in jobs] == ["done"] * 3

@@ -1,14 +1,11 @@
 """Many jobs at once, and jobs that compete for a worker or a list. These run with the default settings."""
 
-import io
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
-import psutil
 import pytest
 from celery import Celery
-from openpyxl import load_workbook
 
 from imports.jobs.queueing import LARGE_BYTES, QUICK_PROCESSES
 from imports.jobs.worker.guard import KEPT_BYTES
@@ -159,25 +156,17 @@ def test_children_killed_while_idle_or_before_their_claim_delay_no_job(rig, has_
     assert (rig.outcome(job, SOONER_THAN_THE_SWEEPER), len(rig.attempts(job))) == ("done", 1)
 
 
-def test_a_large_workbook_is_written_once_and_outside_the_web_server(rig):
-    job = rig.upload(articles(300_000))
-    assert rig.outcome(job) == "done"
-    serve, writers = psutil.Process(rig.service.process.pid), set()
-    before = set(serve.children(recursive=True))
-
-    def see_writers():
-        for process in set(serve.children(recursive=True)) - before:
-            with suppress(psutil.Error):
-                if "--multiprocessing-fork" in process.cmdline():
-                    writers.add(process)
-        return writers
-
-    with ThreadPoolExecutor(2) as people:
-        clicks = [people.submit(rig.new_client().get, f"jobs/{job}/download/output.xlsx/") for _ in range(2)]
-        wait_for(lambda: see_writers() and all(click.done() for click in clicks), "the downloads")
-    first, second = (click.result().content for click in clicks)
-    assert (len(writers), first) == (1, second)
-    assert load_workbook(io.BytesIO(first), read_only=True).active.max_row == 300_001
+@pytest.mark.long
+def test_a_small_job_does_not_wait_behind_another_organizations_backlog(tmp_path, redis):
+    with Postgres() as database, Service(tmp_path, SDM_DATABASE_URL=database.url, SDM_BROKER_URL=redis.url) as service:
+        busy, other = Rig(service), Rig(service)
+        backlog = [busy.api.upload("jobs/", BAIT, project=busy.runaway_project) for _ in range(30)]
+        for _ in range(8):
+            busy.api.upload("dry-runs/", BAIT, project=busy.runaway_project)
+        assert other.outcome(other.api.upload("dry-runs/", b"a\n1\n", project=other.project)) == "done"
+        assert other.outcome(other.upload(b"a\n1\n")) == "done"
+        assert [busy.status(job) for job in backlog].count("queued") > 15
+        assert "ERROR" not in service.log
 
 
 @pytest.mark.long

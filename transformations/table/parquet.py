@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -45,12 +45,15 @@ def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index) -> Iterator[pa.T
         start += group.num_rows
         if not len(own):
             continue
-        batch_rows = max(group.num_rows * PIECE_BYTES // max(group.total_byte_size, PIECE_BYTES), 1)
-        for batch in file.iter_batches(batch_rows, row_groups=[number]):
+        for batch in file.iter_batches(_rows_in_a_piece(group), row_groups=[number]):
             if len(wanted := own[own < len(batch)]):
                 yield pa.Table.from_batches([batch.take(pa.array(wanted))])
             if not len(own := own[len(wanted) :] - len(batch)):
                 break
+
+
+def _rows_in_a_piece(group: pa.parquet.RowGroupMetaData) -> int:
+    return max(int(group.num_rows * PIECE_BYTES // max(group.total_byte_size, PIECE_BYTES)), 1)
 
 
 def write_table(
@@ -99,8 +102,14 @@ class StoredTable:
     def ids(self) -> arrays.Index:
         return arrays.as_index(self.file.read([self.id_field])[self.id_field])
 
-    def text(self, name: str) -> arrays.Text:
-        return self.file.read([self.stored_as[name][0]]).column(0)
+    def where(self, name: str, test: Callable[[arrays.Text], pa.Array]) -> arrays.Mask:
+        """Tests a column a piece at a time."""
+        found = [np.zeros(0, bool)]
+        for number in range(self.file.num_row_groups):
+            rows = _rows_in_a_piece(self.file.metadata.row_group(number))
+            batches = self.file.iter_batches(rows, row_groups=[number], columns=[self.stored_as[name][0]])
+            found += [arrays.as_mask(test(batch.column(0))) for batch in batches]
+        return np.concatenate(found)
 
     def column(self, name: str) -> Column:
         return self._as_column(

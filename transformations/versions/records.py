@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -54,10 +55,9 @@ def find_records(
     matching = _search(search_index, words) if words and len(stored) else np.ones(len(stored), bool)
     if partition and PARTITION in stored.columns:
         wanted = arrays.texts([partition.strip(), MAIN_PARTITION])
-        own = stored.text(PARTITION)
-        matching &= arrays.as_mask(arrays.in_slices(lambda part: pc.is_in(partitions_of(part), wanted), own))
+        matching &= stored.where(PARTITION, lambda part: pc.is_in(partitions_of(part), wanted))
     for name, value in (filters or {}).items():
-        matching &= arrays.as_mask(pc.equal(stored.text(name), value)) if name in stored.columns else not value
+        matching &= stored.where(name, partial(pc.equal, value)) if name in stored.columns else not value
     rows = np.flatnonzero(matching)
     return Page.of(stored, rows[max(offset, 0) :][:limit], len(rows), whole=whole)
 
