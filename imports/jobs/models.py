@@ -29,6 +29,7 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
+COUNTED_BY = ("created_at", "kind", "is_settled", "id")
 UNSETTLED = models.Q(status=Status.FAILED, is_settled=False)
 
 
@@ -116,9 +117,10 @@ class Job(OrganizationOwned, Due):
         ordering = ["-pk"]
         indexes = [
             # It holds every column that the home page counts by, so counting reads no job's row.
-            models.Index(fields=["status", "created_at", "organization", "kind", "is_settled"], name="job_counts"),
+            models.Index(
+                fields=["status", "created_at", "organization", "kind", "is_settled", "id"], name="job_counts"
+            ),
             models.Index(fields=["organization", "started_at"], name="job_turns"),
-            models.Index(fields=["organization", "status", "kind"], name="job_lines"),
             models.Index(fields=["master_list", "kind", "id"], name="job_deliveries"),
         ]
 

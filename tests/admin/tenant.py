@@ -16,7 +16,8 @@ from imports.configuration.models import Revision
 from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Key, State
 from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.intake import submit
-from imports.jobs.models import Job
+from imports.jobs.models import Job, Worker
+from imports.jobs.waking import QUEUES
 from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.models import MasterDataList, VersionUse
 from imports.projects.dry_runs import ProjectDryRun
@@ -97,6 +98,8 @@ class Tenant:
         return [ContentFile(workbook(without_formulas, **{self.text[:31]: lines}), f"{self.cell}.xlsx")]
 
     def _run_jobs(self):
+        for queue in QUEUES:  # so that the service is ready
+            Worker.objects.get_or_create(name=queue, queue=queue, seen_at="2999-01-01T00:00Z")
         by, project = (self.organization, self.user), {"project": self.project.pk}
         self.job = run_here(submit(ProjectRun(**project), self._file(), *by))
         self.upload = self.job.uploads[0]

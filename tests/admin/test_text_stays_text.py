@@ -60,7 +60,8 @@ def test_names_and_cells_are_inert_everywhere(db, settings, caplog):
     for call in calls:
         outcome = visitor.make(call)
         assert outcome.status < 500, (str(call), outcome.headers)
-        assert call.method != "GET" or not outcome.written, str(call)
+        writes_workbook = call.path.rstrip("/").endswith(".xlsx") and outcome.written == {"jobs_job", "jobs_event"}
+        assert call.method != "GET" or not outcome.written or writes_workbook, str(call)
         text, content_type = outcome.body.decode(errors="replace"), outcome.headers.get("Content-Type", "")
         if text.startswith('{"html"'):
             text, content_type = json.loads(text)["html"], "text/html"

@@ -26,16 +26,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="job",
             index=models.Index(
-                fields=["status", "created_at", "organization", "kind", "is_settled"], name="job_counts"
+                fields=["organization", "status", "created_at", "kind", "is_settled", "id"], name="job_lines"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                fields=["status", "created_at", "kind", "is_settled", "id", "organization"], name="job_counts"
             ),
         ),
         migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["organization", "started_at"], name="job_turns"),
-        ),
-        migrations.AddIndex(
-            model_name="job",
-            index=models.Index(fields=["organization", "status", "kind"], name="job_lines"),
         ),
         migrations.AddIndex(
             model_name="job",
