@@ -116,10 +116,9 @@ class Job(OrganizationOwned, Due):
     class Meta:
         ordering = ["-pk"]
         indexes = [
-            # It holds every column that the home page counts by, so counting reads no job's row.
-            models.Index(
-                fields=["status", "created_at", "organization", "kind", "is_settled", "id"], name="job_counts"
-            ),
+            # Each holds all that the home page counts by, so it reads no job's row: one for members, one for all.
+            models.Index(fields=["organization", "status", *COUNTED_BY], name="job_lines"),
+            models.Index(fields=["status", *COUNTED_BY, "organization"], name="job_counts"),
             models.Index(fields=["organization", "started_at"], name="job_turns"),
             models.Index(fields=["master_list", "kind", "id"], name="job_deliveries"),
         ]
