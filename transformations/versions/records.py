@@ -66,7 +66,7 @@ def has_partition(version: Source, partition: str) -> bool:
     stored = StoredTable(version)
     if PARTITION not in stored.columns:
         return partition == MAIN_PARTITION
-    return bool(arrays.as_mask(pc.equal(partitions_of(pc.unique(stored.text(PARTITION))), partition)).any())
+    return bool(stored.where(PARTITION, lambda part: pc.equal(partitions_of(part), partition)).any())
 
 
 def _search(search_index: Source, words: list[str]) -> Mask:
