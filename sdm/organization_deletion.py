@@ -41,7 +41,8 @@ def _stop_jobs(organization: Organization) -> bool:
 
 
 def _delete_some(organization: Organization) -> bool:
-    jobs, lists = (model.objects.filter(organization=organization) for model in (Job, MasterDataList))
+    jobs = Job.objects.filter(organization=organization)
+    lists = MasterDataList.objects.filter(organization=organization)
     if jobs.filter(heartbeat_at__isnull=False).exists():
         return False  # a worker may still write files, until it or the sweeper has cleared up
     lists.exclude(live=None).update(live=None)

@@ -37,6 +37,7 @@ def add_list(session):
 def configure(session, hold_percent=20):
     config = json.dumps({"file_name_patterns": ["articles*"]})
     fields = {"name": "Articles", "config": config, "mode": "replace", "key": "article_id1"}
+    fields |= {"steps-TOTAL_FORMS": 0, "steps-INITIAL_FORMS": 0}
     assert "Saved." in session.post(f"{LISTS}/1/change/", **fields, hold_percent=hold_percent).text
 
 
@@ -126,3 +127,27 @@ def test_a_delivery_survives_a_taken_port_a_lost_broker_and_a_kill(tmp_path, red
     with service:
         assert sender.get("articles.csv") == articles(7).encode()  # so the host key is the same, too
         wait_to_see(service.sign_in(), "Version 1 is live, with 7 records")
+
+
+def test_half_a_file_waits_for_a_person_and_its_organization_can_be_deleted(tmp_path):
+    port = free_port()
+    with Service(tmp_path, SDM_SFTP_PORT=str(port)) as service, sync_playwright() as playwright:
+        session = service.sign_in()
+        sender = add_sender(session, tmp_path, port, 1)
+        add_list(session)
+        page = playwright.chromium.launch(executable_path=require_program("chromium")).new_page(base_url=service.url)
+        page.context.add_cookies([{"name": c.name, "value": c.value, "url": service.url} for c in session.cookies])
+
+        sender.put("articles.csv", articles(50))
+        sender.put("articles.csv", articles(50)[:-3])
+        wait_to_see(session, "may have been cancelled halfway", f"{LISTS}/1/sftp/")
+        page.goto(f"{LISTS}/1/sftp/")
+        page.get_by_role("button", name="Import all the same").click()
+        wait_to_see(session, "Version 2", f"{LISTS}/1/versions/")
+
+        page.goto("/admin/accounts/organization/1/delete/")
+        expect(page.get_by_text("Jobs: 2")).to_be_visible()
+        page.get_by_role("button", name="Yes, delete it all").click()
+        wait_to_see(session, "0 organizations", "/admin/accounts/organization/")
+        assert sender.attempt("ls").returncode != 0
+        assert not list(tmp_path.rglob("*.parquet")) + list(tmp_path.rglob("uploads/*/*"))
