@@ -18,16 +18,16 @@ from transformations.table.table import Table
 
 
 class CsvReader:
-    def __init__(self, file: CsvFile) -> None:
-        self.file = file
+    def __init__(self, file: CsvFile, quote: str = '"', escape: str | None = None) -> None:
+        self.file, self.quote, self.escape = file, quote, escape
         self.rows: dict[tuple[object, ...], list[Row]] = {}
 
-    def _head(self, params: CsvParams) -> Head:
-        return self.file.head(params.encoding, params.skip_rows)
+    def head(self, params: CsvParams) -> Head:
+        return self.file.head(params.encoding, params.skip_rows, self.quote, self.escape)
 
     def _rows(self, params: CsvParams) -> list[Row]:
         if (key := _key(params)) not in self.rows:
-            head = self._head(params)
+            head = self.head(params)
             separators = dict.fromkeys(filter(None, (params.separator, head.detect())))
             self.rows[key] = [Row(record.fields) for mark in separators for record in head.records(mark)]
         return self.rows[key]
@@ -56,12 +56,12 @@ class CsvReader:
     def read(self, params: CsvParams, context: Context) -> Table:
         params, lost = self._as_in_file(params, context)
         context.read_as(self.file.sheet, params)
-        table = self.file.read(self._head(params), params.encoding, params.separator, _wanted(params), context)
+        table = self.file.read(self.head(params), params.encoding, params.separator, _wanted(params), context)
         return select_columns(with_currencies(table, params.columns), params, params.unique_columns, lost, context)
 
     def read_plainly(self, context: Context) -> Table:
         params = context.answered(CsvParams.model_construct())
-        header = self._head(params).best_layout(params.separator, []).header.fields
+        header = self.head(params).best_layout(params.separator, []).header.fields
         try:
             return self.read(params, context)
         finally:

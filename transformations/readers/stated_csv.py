@@ -9,27 +9,19 @@ from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.delivery import ReaderParameters
 from transformations.options.formats import Column, CsvParams
-from transformations.readers.csv.layout import Head, separator_name
+from transformations.readers.csv.layout import separator_name
 from transformations.readers.csv.reader import CsvFile
 from transformations.readers.csv_format import CsvReader
 from transformations.table.table import Table
 
 
-class _WithQuotes(CsvReader):
-    def __init__(self, file: CsvFile, quote: str, escape: str | None) -> None:
-        super().__init__(file)
-        # A quote that escapes itself is how CSV works anyway.
-        self.marks = quote, None if escape == quote else escape
-
-    def _head(self, params: CsvParams) -> Head:
-        return self.file.head(params.encoding, params.skip_rows, *self.marks)
-
-
 def read_stated_csv(file: CsvFile, stated: ReaderParameters, mapped: Sequence[str], context: Context) -> Table:
     """Unlike a format's separator, a stated delimiter that the file does not use refuses it."""
-    reader = _WithQuotes(file, stated.quotechar or '"', stated.escapechar)
+    quote = stated.quotechar or '"'
+    # A quote that escapes itself is how CSV works anyway.
+    reader = CsvReader(file, quote, None if stated.escapechar == quote else stated.escapechar)
     params = context.answered(CsvParams.model_construct(separator=stated.delimiter, encoding=stated.encoding))
-    head, mapped = reader._head(context.answered(params, file.sheet)), list(dict.fromkeys(mapped))
+    head, mapped = reader.head(context.answered(params, file.sheet)), list(dict.fromkeys(mapped))
     try:
         used = head.best_layout(params.separator, [(name,) for name in mapped]).dialect.separator
     except Misfit:

@@ -12,6 +12,10 @@ from transformations.options import rules
 from transformations.options.steps import NormalizedField
 from transformations.steps.evaluate import Evaluator
 from transformations.steps.field import NUMERIC, Field
+from transformations.steps.field_values import (
+    numbers_of,
+    reject_doubtful_numbers,
+)
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.keys import find_repeats
@@ -72,8 +76,8 @@ def _failing(field: Field, rule: rules.Rule, checked: Mask) -> tuple[Mask, Messa
             complaint = Message("too_long", **about, length=length)
         case rules.MinValue(threshold=bound) | rules.MaxValue(threshold=bound):
             operator, key = (">=", "too_small") if isinstance(rule, rules.MinValue) else ("<=", "too_large")
-            numbers = field.read_numbers()
-            field.reject_doubtful_numbers(numbers, checked)
+            numbers = numbers_of(field)
+            reject_doubtful_numbers(field, numbers, checked)
             passing = decimals.compare(numbers.values, operator, decimals.constant(bound, len(text)))
             passing, complaint = passing | numbers.ambiguous | numbers.mixed, Message(key, **about, bound=bound)
         case rules.Holds(expression=expression):

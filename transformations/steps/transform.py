@@ -11,6 +11,11 @@ import pyarrow.compute as pc
 from transformations.messages.message import Message
 from transformations.options import transformations as options
 from transformations.steps.field import Field
+from transformations.steps.field_values import (
+    numbers_of,
+    reject_doubtful_numbers,
+    tell_currency,
+)
 from transformations.steps.types import reads_as_its_type
 from transformations.table import arrays
 from transformations.table.arrays import Text
@@ -87,9 +92,9 @@ def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -
     if field.type == "string":
         field.tell(Message("not_a_number.string", name=field.name, action=action), filled)
         return
-    numbers = field.read_numbers()
-    field.reject_doubtful_numbers(numbers)
-    field.tell_currency(numbers)
+    numbers = numbers_of(field)
+    reject_doubtful_numbers(field, numbers)
+    tell_currency(field, numbers)
     skipped = filled & ~(numbers.valid | numbers.ambiguous | numbers.mixed)
     field.tell(Message("not_a_number.skipped", name=field.name, action=action), skipped)
     field.column = field.column.with_numbers(field.within_digits(change(field.within_digits(numbers.values))))

@@ -10,6 +10,13 @@ import pyarrow.compute as pc
 from transformations.messages.message import Message
 from transformations.options.steps import NormalizedField
 from transformations.steps.field import NUMERIC, Field
+from transformations.steps.field_values import (
+    dates_of,
+    numbers_of,
+    reject_doubtful_dates,
+    reject_doubtful_numbers,
+    tell_currency,
+)
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.values import decimals
@@ -27,11 +34,11 @@ def reads_as_its_type(field: Field) -> Mask:
     column = field.column
     match field.type:
         case "number" | "integer":
-            whole, numbers = field.type == "integer", replace(field).read_numbers("text")
+            whole, numbers = field.type == "integer", numbers_of(replace(field), "text")
             fits = numbers.valid & ~decimals.has_point(decimals.shortest(numbers.values)) if whole else numbers.valid
             return fits | numbers.ambiguous
         case "date":
-            dates = field.read_dates("text")
+            dates = dates_of(field, "text")
             return arrays.as_mask(dates.values.is_valid()) | dates.ambiguous
         case "boolean":
             return arrays.as_mask(look_up(column.text, BOOLEANS).is_valid())
@@ -72,9 +79,9 @@ def _write(field: Field, values: Text, complaint: Message, explained: Mask | Non
 
 
 def _as_number(field: Field, digits: int | None) -> None:
-    numbers = field.read_numbers()
-    field.reject_doubtful_numbers(numbers)
-    field.tell_currency(numbers)
+    numbers = numbers_of(field)
+    reject_doubtful_numbers(field, numbers)
+    tell_currency(field, numbers)
     unread = arrays.filled(field.column.text) & ~numbers.valid & ~numbers.ambiguous & ~numbers.mixed
     field.fault(unread, Message("not_a_number", **field.about))
     values = arrays.in_slices(decimals.shortest, numbers.values)
@@ -101,9 +108,9 @@ def _as_gtin(field: Field) -> None:
 
 
 def _as_date(field: Field) -> None:
-    dates = field.read_dates()
+    dates = dates_of(field)
     field.tell(Message("time_dropped", name=field.name), dates.timed)
     field.tell(Message("short_year", name=field.name), dates.short_year)
-    field.reject_doubtful_dates(dates)
+    reject_doubtful_dates(field, dates)
     stated = field.input_format and Message("not_a_date.stated", **field.about, form=field.input_format)
     _write(field, dates.values, stated or Message("not_a_date", **field.about), dates.ambiguous)
