@@ -130,7 +130,9 @@ def test_nothing_outside_the_file_is_read(tmp_path):
 def test_memory_does_not_follow_the_document(tmp_path, monkeypatch):
     monkeypatch.setattr(xml_stream, "CHUNK_BYTES", 500)
     (path := tmp_path / "big.xml").write_text(f"<r><h>1</h>{'<x><y/></x>' * 2000}{'<g><p><a/></p></g>' * 2000}</r>")
-    batches = xml_stream.stream_records(InputFile(path), xml_stream.Needs({"p"}, {"h", "g"}, set()), Limits(), float)
+    batches = xml_stream.stream_records(
+        InputFile(path), xml_stream.WantedElements({"p"}, {"h", "g"}, set()), Limits(), float
+    )
     assert max(sum(1 for _ in batch[0][0].getroottree().iter()) for batch in batches) < 200
 
 

@@ -19,7 +19,7 @@ from transformations.options.scalars import Count, CsvMark, Encoding, Name
 NUMBER_MARK = "{n}"
 
 
-class Column(Options):
+class ListedColumn(Options):
     """One column to take, or a pair of columns whose names and values become columns."""
 
     name: Name | None = Field(None, description="The column's name: in the file, or in the result if you rename it.")
@@ -93,7 +93,8 @@ def check_join_keys(on: list[str], left_on: list[str], right_on: list[str]) -> N
 
 
 Columns = Annotated[
-    list[Column | None], Field(min_length=1, description="The columns to take, in order. null takes all the others.")
+    list[ListedColumn | None],
+    Field(min_length=1, description="The columns to take, in order. null takes all the others."),
 ]
 SkipRows = Annotated[
     Count | None, Field(description="Rows above the header, blank ones too. Unset, the header is found by itself.")
@@ -270,13 +271,13 @@ class XmlParams(ValueReading, TextReading):
     remove_ns: RemoveNamespaces = True
 
 
-def _check_columns(columns: Sequence[Column | XmlColumn | None], join: Join | None) -> None:
+def _check_columns(columns: Sequence[ListedColumn | XmlColumn | None], join: Join | None) -> None:
     no_repeats((column.name if column else "null" for column in columns), "columns")
     if join:
         _check_listed(join.right_keys, columns, "join", "on" if join.on else "right_on")
 
 
-def _check_listed(keys: list[str], columns: Sequence[Column | XmlColumn | None], *path: str) -> None:
+def _check_listed(keys: list[str], columns: Sequence[ListedColumn | XmlColumn | None], *path: str) -> None:
     listed = [column.name for column in columns if column and column.name]
     if len(listed) < len(columns):
         return  # The file decides which columns there are.

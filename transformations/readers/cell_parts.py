@@ -14,7 +14,7 @@ from transformations.table.column import Column
 from transformations.table.table import Table
 from transformations.values.numbers import CURRENCY, DRESSED, SIGNS, SPACE
 
-Entries = Sequence[formats.Column | None]
+Entries = Sequence[formats.ListedColumn | None]
 ADDRESS = r'(?i)^(?:\s*(?P<plain>(?:https?://|ftp://|mailto:|www\.)\S+)\s*$|=HYPERLINK\("(?P<called>[^"]*)"[,;)])'
 
 

@@ -21,7 +21,7 @@ from transformations.table.column import Column
 from transformations.table.keys import first_rows, group_codes
 from transformations.table.table import Table
 
-Entries = Sequence[formats.Column | None]
+Entries = Sequence[formats.ListedColumn | None]
 
 
 def wanted_columns(entries: Entries, keys: Sequence[str], fill_down: Sequence[str]) -> list[Spellings]:
@@ -36,11 +36,11 @@ def wanted_columns(entries: Entries, keys: Sequence[str], fill_down: Sequence[st
     return wanted + [(name,) for name in (*(keys if only_from_file else ()), *fill_down) if not own.find(name)]
 
 
-def named_columns(entries: Sequence[formats.Column | formats.XmlColumn | None]) -> frozenset[str]:
+def named_columns(entries: Sequence[formats.ListedColumn | formats.XmlColumn | None]) -> frozenset[str]:
     return frozenset(entry.name for entry in entries if entry and entry.name)
 
 
-def _source(table: Table, entry: formats.Column) -> str | None:
+def _source(table: Table, entry: formats.ListedColumn) -> str | None:
     found = table.names.find(*spellings(entry))
     return found and table.names.find(part_name(found, entry.take))
 
@@ -81,7 +81,7 @@ def select_columns(
     return table.with_columns({name: column for _, name, column in sorted(placed, key=lambda item: item[0])})
 
 
-def _pairs(table: Table, entry: formats.Column) -> list[tuple[str, str]]:
+def _pairs(table: Table, entry: formats.ListedColumn) -> list[tuple[str, str]]:
     """The file's name column and value column: one pair, or one for each number that {n} stands for."""
     name_from, value_from = str(entry.name_from), str(entry.value_from)
     if formats.NUMBER_MARK not in name_from:

@@ -11,7 +11,7 @@ from transformations.dates_in_names import DATE_MARK, undated
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
 from transformations.names import fold
-from transformations.options.formats import Column, CsvParams, Sheet
+from transformations.options.formats import CsvParams, ListedColumn, Sheet
 
 Listing = TypeVar("Listing", CsvParams, Sheet)
 FEWEST_LEFT = 3
@@ -45,7 +45,7 @@ class Row:
         return []
 
 
-def spellings(entry: Column) -> tuple[str, ...]:
+def spellings(entry: ListedColumn) -> tuple[str, ...]:
     return (str(entry.value_from or entry.name), *entry.aliases)
 
 
@@ -89,7 +89,7 @@ def as_in_file(option: Listing, rows: Sequence[Row], needed: Sequence[str]) -> t
     return option.model_copy(update={"columns": kept}), [str(listed[n].name) for n in lost]
 
 
-def _is_unnamed(entry: Column) -> bool:
+def _is_unnamed(entry: ListedColumn) -> bool:
     """The reader makes up "Column D" and "Price (2)", so they are in no header."""
     name = spellings(entry)[0]
     return (name.startswith("Column ") and name[7:].isupper()) or name.rpartition(" (")[2].removesuffix(")").isdigit()

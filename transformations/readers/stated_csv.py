@@ -8,7 +8,7 @@ from transformations.context import Context
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.delivery import ReaderParameters
-from transformations.options.formats import Column, CsvParams
+from transformations.options.formats import CsvParams, ListedColumn
 from transformations.readers.csv.layout import separator_name
 from transformations.readers.csv.reader import CsvFile
 from transformations.readers.csv_format import CsvReader
@@ -30,5 +30,5 @@ def read_stated_csv(file: CsvFile, stated: ReaderParameters, mapped: Sequence[st
     if params.separator not in (None, used):
         configured = separator_name(str(params.separator))
         raise Refusal(Message("unexpected_delimiter", configured=configured, used=separator_name(used)))
-    columns = [*(Column.model_construct(name=name) for name in mapped), None]
+    columns = [*(ListedColumn.model_construct(name=name) for name in mapped), None]
     return reader.read(params.model_copy(update={"columns": columns}), context)

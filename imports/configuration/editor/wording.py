@@ -78,12 +78,13 @@ TITLES = {
     "Regex": "Replace (regex)",
     "StripHtml": "Strip HTML",
     "FieldException": "Exception",
+    "ListedColumn": "Column",
     "XmlColumn": "Column",
 }
 EVERYDAY = {
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),
     *("requirement_level", "separator", "skip_rows", "substitution", "type", "unique_columns"),
-    *("Column.value_from", "MappingStep.transformations", "NormalizationStep.transformations"),
+    *("ListedColumn.value_from", "MappingStep.transformations", "NormalizationStep.transformations"),
     *("ExtractedField.options", "CsvOutput.decimal_separator", "LookupStep.take", "LookupStep.missing"),
 }
 NEVER_NEEDED = {"remove_ns"}

@@ -81,7 +81,7 @@ class Marks:
             self.styled.append(np.array(cells, np.float64))
 
 
-class Source(Protocol):
+class Scanner(Protocol):
     @property
     def styles(self) -> Mapping[int, Style]: ...
 

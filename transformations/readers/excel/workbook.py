@@ -16,7 +16,7 @@ from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.excel.grid import Grid
-from transformations.readers.excel.marks import Cell, Marks, Run, Source, Style
+from transformations.readers.excel.marks import Cell, Marks, Run, Scanner, Style
 from transformations.readers.excel.ods_file import OdsFile
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import Scan
@@ -60,7 +60,7 @@ def refusing_damage() -> Iterator[None]:
 
 
 class Workbook:
-    source: Source
+    source: Scanner
 
     def __init__(self, file: InputFile, limits: Limits) -> None:
         self.file, self.limits, self.budget = file, limits, Budget(limits, [file.path])

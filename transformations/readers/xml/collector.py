@@ -9,8 +9,8 @@ from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.formats import XmlColumn, XmlSource
 from transformations.readers.xml.paths import aligned_rows, ends_at, outside_values
-from transformations.readers.xml.stream import Element, Needs, Record
-from transformations.readers.xml.tree import Found, Node, Pivot
+from transformations.readers.xml.stream import Element, Record, WantedElements
+from transformations.readers.xml.tree import Found, PathNode, Pivot
 from transformations.readers.xml.wildcard import Leaf, Rest
 
 BYTES_PER_VALUE = 32  # beside its text
@@ -23,7 +23,7 @@ class Collector:
         self.root_paths = [parse_path(path) for path in source.root_paths]
         self.paths = {n: parse_path(column.path) for n, column in enumerate(source.columns) if column}
         self.lines: list[int] = []
-        self.tree, self.excluded = Node(Tag(None)), Node(Tag(None))
+        self.tree, self.excluded = PathNode(Tag(None)), PathNode(Tag(None))
         self.found: dict[int, Found] = {}  # by position in the source's columns
         self.pivots: dict[int, Pivot] = {}
         self.repeating: dict[int, XmlPath] = {}
@@ -67,12 +67,12 @@ class Collector:
         return {path.tags[-1].name or "*" for path in self.root_paths}
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> WantedElements:
         climbing = [tag for position in self.outside for tag in self.paths[position].tags]
         above = [tag for path in self.root_paths for tag in path.tags[:-1]]
         tests = {(tag.name, tag.test.name) for tag in (*above, *climbing) if tag.test and tag.test.kind == "child"}
         earlier = {*(tag.name or "*" for tag in climbing), *(child for _, child in tests)}
-        return Needs(self.record_tags, earlier - self.record_tags, tests)
+        return WantedElements(self.record_tags, earlier - self.record_tags, tests)
 
     def take(self, records: list[Record]) -> None:
         excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []

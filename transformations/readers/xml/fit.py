@@ -13,7 +13,7 @@ from transformations.readers.file import InputFile
 from transformations.readers.fit import Fit
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.paths import descend, is_tag, outside_values, values_of
-from transformations.readers.xml.stream import Element, Needs, document_element, may_hold, stream_records
+from transformations.readers.xml.stream import Element, WantedElements, document_element, may_hold, stream_records
 
 
 class Search:
@@ -85,7 +85,7 @@ def _search(file: InputFile, searches: list[Search], context: Context) -> None:
         search.open = set(filter(is_possible, search.open))
     if not searches:
         return
-    needs = Needs.of_all([search.records.needs for search in searches])
+    needs = WantedElements.of_all([search.records.needs for search in searches])
     for batch in stream_records(file, needs, context.limits, lambda _: context.advance(0)):
         for element, _ in batch:
             for search in searches:

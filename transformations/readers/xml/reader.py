@@ -22,7 +22,7 @@ from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.standards import has_decimal_point
-from transformations.readers.xml.stream import Needs, stream_records
+from transformations.readers.xml.stream import WantedElements, stream_records
 from transformations.readers.xml.tree import Found
 from transformations.table import arrays
 from transformations.table.column import Column
@@ -55,7 +55,7 @@ def _parts(file: InputFile, params: XmlParams, prefix: str, context: Context) ->
 
 
 def _collect(file: InputFile, collectors: Sequence[Collector], context: Context) -> None:
-    needs = Needs.of_all([collector.needs for collector in collectors])
+    needs = WantedElements.of_all([collector.needs for collector in collectors])
     waiting = 0
     for batch in stream_records(file, needs, context.limits, context.advance):
         waiting += len(batch)

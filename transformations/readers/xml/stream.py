@@ -25,7 +25,7 @@ LONGEST_TAG = 10_000
 
 
 @dataclass(frozen=True)
-class Needs:
+class WantedElements:
     """What is read from a document, by local names; * is any."""
 
     records: set[str]
@@ -33,7 +33,7 @@ class Needs:
     tests: set[tuple[str | None, str]]  # elements above a record that are tested, each with the child that decides
 
     @classmethod
-    def of_all(cls, parts: Sequence[Needs]) -> Needs:
+    def of_all(cls, parts: Sequence[WantedElements]) -> WantedElements:
         return cls(
             {tag for part in parts for tag in part.records},
             {tag for part in parts for tag in part.earlier},
@@ -123,7 +123,7 @@ def may_hold(file: InputFile, tags: Collection[str]) -> bool:
 
 
 def stream_records(
-    file: InputFile, needs: Needs, limits: Limits, progress: Callable[[float], None]
+    file: InputFile, needs: WantedElements, limits: Limits, progress: Callable[[float], None]
 ) -> Iterator[list[Record]]:
     """Batches of complete record elements, in document order."""
     parser, lines = new_parser(limits, {*needs.records, document_element(file, limits)}), Lines()
@@ -165,7 +165,7 @@ def _refuse_records_in_entities(root: Element, tags: Collection[str]) -> None:
             raise Refusal(Message("xml_records_in_entity", name=entity.name))
 
 
-def _undecided(unfinished: set[Element], needs: Needs) -> bool:
+def _undecided(unfinished: set[Element], needs: WantedElements) -> bool:
     """Whether a child that decides a test may still come after the records that depend on it."""
     return any(
         all(child in unfinished for child in element.iterchildren(f"{{*}}{name}"))

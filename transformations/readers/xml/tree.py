@@ -86,23 +86,23 @@ class Pivot:
             self.values.add(record, value)
 
 
-class Node:
+class PathNode:
     """A step in the tree of all the source's paths."""
 
     def __init__(self, tag: Tag) -> None:
         self.tag = tag
-        self.children: dict[Tag, Node] = {}
+        self.children: dict[Tag, PathNode] = {}
         self.text: Found | None = None
         self.attributes: dict[str, Found] = {}
         self.pivots: list[Pivot] = []
-        self.routes: dict[str, Found | list[Node]] = {}  # by qualified tag; a bare Found is the common short cut
+        self.routes: dict[str, Found | list[PathNode]] = {}  # by qualified tag; a bare Found is the common short cut
         self.in_step: list[Found] = []
         self.last_record = -1
 
-    def at(self, tags: Sequence[Tag]) -> Node:
+    def at(self, tags: Sequence[Tag]) -> PathNode:
         node = self
         for tag in tags:
-            node = node.children.setdefault(tag, Node(tag))
+            node = node.children.setdefault(tag, PathNode(tag))
         return node
 
     def found(self, attribute: str | None) -> Found:
@@ -111,10 +111,10 @@ class Node:
         self.text = self.text or Found()
         return self.text
 
-    def matching(self, tag: str) -> list[Node]:
+    def matching(self, tag: str) -> list[PathNode]:
         return [node for node in self.children.values() if node.tag.name in (None, local_name(tag))]
 
-    def route(self, tag: str) -> Found | list[Node]:
+    def route(self, tag: str) -> Found | list[PathNode]:
         nodes = self.matching(tag)
         only = nodes[0] if len(nodes) == 1 else None
         plain = only and not (only.children or only.attributes or only.pivots or only.tag.test)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from transformations.readers.xml.paths import passes, text_of
 from transformations.readers.xml.stream import Element, local_name
-from transformations.readers.xml.tree import Found, Node
+from transformations.readers.xml.tree import Found, PathNode
 
 Leaf = tuple[str, ...]  # the tags from the record to a value
 
@@ -16,7 +16,7 @@ class Rest:
         self.leaves, self.path = leaves, path
         self.children: dict[str, Rest] = {}
 
-    def visit(self, element: Element, record: int, listed: list[Node], excluded: list[Node]) -> None:
+    def visit(self, element: Element, record: int, listed: list[PathNode], excluded: list[PathNode]) -> None:
         if excluded and any(node.text for node in excluded):
             return
         for key, value in element.items():
@@ -45,7 +45,7 @@ class Rest:
         self.leaves[leaf].add(record, value)
 
 
-def _below(nodes: list[Node], child: Element) -> list[Node]:
+def _below(nodes: list[PathNode], child: Element) -> list[PathNode]:
     return [below for node in nodes for below in node.matching(child.tag) if passes(child, below.tag)]
 
 

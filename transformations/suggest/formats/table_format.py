@@ -9,7 +9,7 @@ from typing import Any
 from transformations.dates_in_names import is_dated
 from transformations.messages.message import Message
 from transformations.names import fold
-from transformations.options.formats import Column
+from transformations.options.formats import ListedColumn
 from transformations.options.parsing import parse
 from transformations.readers.columns import wanted_columns
 from transformations.readers.excel.sheet_finder import same_header
@@ -87,7 +87,7 @@ def _sheet(
 
 
 def _required(sheet: Json) -> list[str]:
-    entries = [parse(Column, entry) for entry in sheet["columns"] if entry]
+    entries = [parse(ListedColumn, entry) for entry in sheet["columns"] if entry]
     return [spellings[0] for spellings in wanted_columns(entries, [], [])]
 
 
