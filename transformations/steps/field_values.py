@@ -88,7 +88,9 @@ def tell_currency(field: Field, numbers: Numbers) -> None:
 
 def dates_of(field: Field, purpose: str = "") -> Dates:
     place = f"{field.name}:{field.stage}{purpose}"
-    return read_dates(field.column, lambda proofs, doubtful: field._orders(proofs, doubtful, place), field.input_format)
+    return read_dates(
+        field.column, lambda proofs, doubtful: _orders(field, proofs, doubtful, place), field.input_format
+    )
 
 
 def _orders(field: Field, proofs: Proofs, doubtful: Mask, place: str) -> Proofs:
@@ -124,7 +126,7 @@ def for_storing(field) -> Column:
         spelt.any()
         and (dates := spelt & arrays.found(column.text, r"\b[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{2}")).any()
     ):
-        readings |= field._orders(DATE_ORDER.proofs(column)[0], dates, f"{field.name}:stored")
+        readings |= _orders(field, DATE_ORDER.proofs(column)[0], dates, f"{field.name}:stored")
     # A number cell's fraction stays the supplier's, which is how text transformations know to leave it alone.
     column = column.written_by(Writer.EARLIER, own & ~column.numbers)
     for reading, writer in EARLIER_READINGS.items():
