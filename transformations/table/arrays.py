@@ -24,6 +24,7 @@ Outcome = TypeVar("Outcome")
 MOST_THREADS = 8
 USUAL_CELL_BYTES = 20
 SHORT_BYTES = 32
+OFFSET_BYTES = 4
 SLICE_ROWS = 65_536  # small enough for the processor's cache, large enough to hide Python's overhead
 
 
@@ -101,7 +102,7 @@ def repeated(value: str | None, length: int) -> Text:
 
 def size_of(text: Text) -> int:
     """In bytes, without looking at the values."""
-    return sum(len(raw_view(chunk)) for chunk in chunks(text))
+    return max(int(text.nbytes) - OFFSET_BYTES * len(text), 0)
 
 
 def as_mask(flags: Any) -> Mask:

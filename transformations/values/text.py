@@ -38,8 +38,9 @@ def pad(text: Text, fill: str, length: int, direction: str) -> Text:
         return pc.if_else(pc.equal(part, ""), "", kernel(part, length, fill))
 
     kernel = pc.utf8_lpad if direction == "left" else pc.utf8_rpad
-    lengths = arrays.as_index(pc.utf8_length(text))
-    spend(int(np.maximum(length - lengths[lengths > 0], 0).sum()) * len(fill.encode()))
+    if length > arrays.SHORT_BYTES:
+        lengths = arrays.as_index(pc.utf8_length(text))
+        spend(int(np.maximum(length - lengths[lengths > 0], 0).sum()) * len(fill.encode()))
     return arrays.in_slices(padded, text)
 
 
