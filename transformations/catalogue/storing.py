@@ -6,6 +6,7 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.steps.field import Field
+from transformations.steps.field_values import for_storing
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column
@@ -17,7 +18,7 @@ def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: C
     table, rows = merged.table, positions(keys, earlier.columns[KEY].text)
     columns = {KEY: Column(keys)}
     for name, column in table.columns.items():
-        columns[VALUE + name] = Field(context, table, name, column).for_storing()
+        columns[VALUE + name] = for_storing(Field(context, table, name, column))
         if name in merged.delivered or SOURCE + name not in earlier.columns:
             columns[SOURCE + name] = Column(_sources(table, column, job))
         else:

@@ -112,7 +112,7 @@ def _orders(field: Field, proofs: Proofs, doubtful: Mask, place: str) -> Proofs:
     return settled
 
 
-def for_storing(field) -> Column:
+def for_storing(field: Field) -> Column:
     """Each of this file's cells is marked with the reading that the file proves for it, if it has two."""
     column = field.column
     own = column.rows_of(Writer.SUPPLIER) | column.rows_of(Writer.CORRECTION)
