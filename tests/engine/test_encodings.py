@@ -44,6 +44,7 @@ def test_western_text_raises_no_question(text, encoding):
                 "Clé à pipe",
                 "Tür weiß",
                 "Säge",
+                "Ölpumpe",
                 "Maßband",
                 "Écrou fileté",
                 "Pièce",

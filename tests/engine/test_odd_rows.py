@@ -180,6 +180,11 @@ def test_a_first_row_of_words_or_odd_codes_is_asked(read, lines):
     assert rows(read(lines, has_header=False))[1:] == split(lines)
 
 
+def test_a_second_table_may_have_a_year_where_the_first_has_prices(read):
+    lines = [*GOODS, "name;sku;unit;2027", "Saw;B1;PCE;9,00"]
+    assert [question.option for question in asked(read, lines)] == ["second_table"]
+
+
 def test_a_second_table_is_appended_by_its_names(read):
     lines = ["sku;pack;price", "A;10;2", "", "SKU;price;weight", "C;40;1", "sku;pack;price", "D;5;3"]
     expected = ["sku;pack;price;weight", "A;10;2;", "C;;40;1", "D;5;3;"]

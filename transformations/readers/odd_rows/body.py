@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.messages.message import Message
@@ -79,6 +81,24 @@ class Body:
     def usually_filled(self) -> list[int]:
         counts = (sum(bool(cell.strip()) for cell in column) for column in zip(*self.sample, strict=True))
         return [position for position, count in enumerate(counts) if count >= 0.6 * len(self.sample)]
+
+    @cached_property
+    def lacks_figure(self) -> Mask:
+        """False where a column of figures under a name in words has one. This rules out most rows at little cost."""
+        names = list(self.table.columns)
+        for position in reversed(self.usually_filled) if len(self.table) > arrays.SLICE_ROWS else ():
+            if position and self.kinds[position] is Kind.FIGURE and names[position][:1].isalpha():
+                text = self.texts[position]
+                return arrays.as_mask(pc.or_(pc.less(text, "0"), pc.greater(text, ":")))
+        return np.ones(len(self.table), bool)
+
+    def where_no_figure(self, test: Callable[..., Any], *columns: int) -> Mask:
+        """Those of the rows that lack a figure whose cells in these columns pass an Arrow test."""
+        rows = self.lacks_figure.copy()
+        rows[self.lacks_figure] = arrays.as_mask(
+            test(*(arrays.kept(self.texts[n], self.lacks_figure) for n in columns))
+        )
+        return rows
 
     def mask(self, positions: Iterable[int]) -> Mask:
         rows = np.zeros(len(self.table), bool)

@@ -55,17 +55,16 @@ def is_wording(text: str) -> bool:
 
 
 def _suspects(body: Body) -> list[int]:
-    first, second = body.texts[:2]
     signs = [
-        arrays.as_mask(pc.equal(first, second)),
-        arrays.as_mask(pc.equal(second, list(body.table.columns)[1])),
-        *(arrays.as_mask(pc.starts_with(first, start)) for start in ("--", "==", "__")),
+        body.where_no_figure(pc.equal, 0, 1),
+        body.where_no_figure(lambda text: pc.equal(text, list(body.table.columns)[1]), 1),
+        body.where_no_figure(lambda text: pc.match_substring_regex(text, f"^{RULE.pattern}"), 0),
     ]
     if body.kinds[0] in VALUE_KINDS:
         sparse = np.logical_or.reduce(
             [body.mask(()), *(~arrays.filled(body.texts[n]) for n in body.usually_filled[1:5])]
         )
-        sparse[sparse.copy()] = arrays.found(arrays.kept(first, sparse), r"\pL{3}|^[0-9]{1,2}\.?$")
+        sparse[sparse.copy()] = arrays.found(arrays.kept(body.texts[0], sparse), r"\pL{3}|^[0-9]{1,2}\.?$")
         signs.append(sparse)
     return sorted({int(row) for rows in signs if rows.sum() <= MOST_JUDGED for row in np.flatnonzero(rows)})
 

@@ -79,6 +79,8 @@ def _further_headers(body: Body, header: Cells) -> dict[int, Cells]:
     # Words where the table has figures or codes.
     valued = [body.texts[position] for position in body.usually_filled if body.kinds[position] in VALUE_KINDS]
     worded = np.full(len(named), bool(valued))
+    for text in valued[1:2]:  # far quicker than slicing, and rules out nearly every row
+        worded &= arrays.as_mask(pc.greater_equal(text, "A"))
     for text in valued[:2]:
         starts = pc.utf8_slice_codeunits(arrays.kept(text, worded), 0, 2)
         worded[worded.copy()] = arrays.as_mask(pc.utf8_is_alpha(starts)) & arrays.filled(starts)
