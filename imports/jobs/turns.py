@@ -43,7 +43,8 @@ def places(jobs: Sequence[Job]) -> dict[int, int]:
     found, queued = {}, [job for job in jobs if job.status == Status.QUEUED]
     for queue in {KINDS[job.kind].queue for job in queued}:
         line, order = jobs_of(queue).filter(status=Status.QUEUED), turns(queue)
-        earlier = line.filter(organization=OuterRef("organization"), pk__lt=OuterRef("pk"))
+        # Given a range of plain ids, SQLite would read all of the organization's jobs, and not just the queued ones.
+        earlier = line.alias(n=F("pk") + 0).filter(organization=OuterRef("organization"), n__lt=OuterRef("pk"))
         rounds = Subquery(earlier.values(count=Func(F("pk"), function="COUNT")))
         for pk, own, before in line.filter(pk__in=[job.pk for job in queued]).values_list("pk", "organization", rounds):
             position = next((n for n, turn in enumerate(order) if turn.organization_id == own), 0)

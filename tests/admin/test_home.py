@@ -71,6 +71,7 @@ def test_it_counts_jobs_in_an_index(client_as, organization, make_project, make_
         for sql in about_jobs:
             steps = [row[3] for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
             assert not [step for step in steps if re.match(r"SCAN (jobs_job|[UV]\d)", step)], sql
+            assert not [step for step in steps if "USING INDEX jobs_job_organization" in step], sql
             if "COUNT(*)" in sql:
                 assert "COVERING INDEX" in next(step for step in steps if "jobs_job" in step), sql
 
