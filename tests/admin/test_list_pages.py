@@ -57,7 +57,7 @@ def test_a_new_list_leads_to_its_configuration(manager, organization):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"config": '{"columns": {"descripton": "Name"}}'}, "Columns &gt; descripton: "),
+        ({"config": '{"columns": {"descripton": "Name"}}'}, "Column mappings &gt; descripton: "),
         ({"config": '{"apply_common_functions": [{"strip": "x"}]}'}, "Function 1"),
         ({"config": '{"columns": {"\\ud800": "a"}}'}, "Nothing was saved"),
         ({"config": "{"}, "not valid JSON"),
@@ -189,7 +189,9 @@ def test_a_dry_run_that_fails_still_describes_the_file(manager, master_list):
 
 def test_a_dry_run_needs_a_file_and_a_valid_configuration(manager, master_list):
     assert "Nothing has been delivered" in dry_run(manager, master_list, {})[0]
-    assert dry_run(manager, master_list, {"columns": {"colour": "Farbe"}}, "a\n1\n")[0].startswith("Columns > colour: ")
+    assert dry_run(manager, master_list, {"columns": {"colour": "Farbe"}}, "a\n1\n")[0].startswith(
+        "Column mappings > colour: "
+    )
     assert not Upload.objects.exists()
 
 

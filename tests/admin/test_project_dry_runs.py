@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from imports.files.models import InputFormat, Upload
+from imports.files.models import InputFormat, OutputFormat, Upload
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.projects.dry_runs import ProjectDryRun
@@ -176,3 +176,32 @@ def test_a_sample_is_offered_as_its_job_read_it(client_as, organization, make_pr
     assert (sample["input_format"], sample["answers"]) == (chosen.pk, answers)
     tried, _ = finish(client, start(client, organization, read_with=chosen.pk, answers=json.dumps(answers)))
     assert (tried.report["format"], tried.plan["answers"]) == ("Chosen", answers)
+
+
+def answered(client, job, value):
+    (question,) = job.report["questions"]
+    position = [answer["value"] for answer in question["answers"]].index(value)
+    return client.post(reverse(f"{START}_answers", args=[job.pk]), {"answer-0": position}).json()
+
+
+def test_an_answer_about_a_field_goes_into_the_pages_steps(client_as, organization):
+    client, params = client_as("manager"), {"separator": ";", "decimal_separator": ","}
+    output = OutputFormat.objects.create(organization=organization, name="shop", file_type="csv", params=params)
+    job, _ = finish(client, start(client, organization, content=b"sku,price\nA,1.5\n", output_formats=output.pk))
+    reply = answered(client, job, "number")
+    (change,) = reply["changes"]
+    assert (json.loads(change["params"]), reply["answers"]) == ({"fields": [{"name": "price", "type": "number"}]}, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "value"),
+    [(b"4006381333931;Bolt;1,50\n5901234123457;Nut;2,50\n", False), ("sku;name\nA;CÃ¢ble\n".encode(), "repair")],
+)
+def test_a_suggestion_asks_and_goes_on_with_the_answer(client_as, organization, content, value):
+    client = client_as("manager")
+    job, page = finish(client, start(client, organization, subject="suggest", content=content))
+    assert 'name="answer-0"' in page
+    answers = json.dumps(answered(client, job, value)["answers"])
+    _, page = finish(client, start(client, organization, subject="suggest", content=content, answers=answers))
+    assert "Use this mapping" in page
+    assert 'name="answer-0"' not in page

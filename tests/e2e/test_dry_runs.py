@@ -59,6 +59,11 @@ def test_ticked_outputs_and_a_sample_that_was_saved_again(page, session, result,
     expect(result).to_contain_text("new")
     expect(stale(page)).to_have_count(0)
 
+    params = json.dumps({"columns": [{"name": "Elsewhere"}]})
+    session.post("/admin/files/inputformat/add/", name="Other tab", organization=1, file_type="csv", params=params)
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(stale(page)).to_be_visible()
+
 
 def test_a_format_takes_the_answer_as_a_visible_option(page, result):
     editor = open_format_page(page, "Asked")

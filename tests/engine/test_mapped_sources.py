@@ -28,9 +28,11 @@ def test_a_later_mapping_misses_what_an_earlier_one_left_out():
     assert '"colour"' in refusal(WITHOUT_COLOUR, formats=[XML], steps=steps)
 
 
-def test_a_price_that_the_format_lists_as_optional_does_not_come_out_empty():
+@pytest.mark.parametrize("fields", [[], [{"name": "sku"}, {"name": "price", "from": "Preis"}, {"name": "colour"}]])
+def test_a_price_that_the_format_lists_as_optional_does_not_come_out_empty(fields):
     columns = [{"path": [name], "name": name, "required": False} for name in ("sku", "price", "colour")]
-    project = Project(formats=[XML | {"params": {"sources": [{"root_paths": [["item"]], "columns": columns}]}}])
+    steps = [{"type": "mapping", "fields": fields}] if fields else []
+    project = Project(*steps, formats=[XML | {"params": {"sources": [{"root_paths": [["item"]], "columns": columns}]}}])
     project.confirm("<all><item><sku>A</sku><price>1.5</price><colour>red</colour></item></all>")
     assert rows(project.run("<all><item><sku>A</sku><price>2.5</price></item></all>"))[1] == ["A", "2.5", ""]
     assert "no item of this file has it" in project.refuses("<all><item><sku>A</sku></item></all>")
@@ -72,3 +74,9 @@ def test_the_name_gives_away_a_file_that_has_become_like_another_suppliers(first
     assert (price("Meier 2027-02.csv", first), price("Dupont Feb 2027.csv", second)) == ("9", "7")
     with pytest.raises(Refusal, match="named like"):
         price("Meier 2027-02.csv" if first else "Dupont Feb 2027 (1).csv", "")
+
+
+def test_a_row_that_is_tried_alone_may_lack_what_its_file_lacked():
+    conventions = convert(WITHOUT_COLOUR, **BY_HAND).report.conventions
+    alone = convert("@id,Sonderpreis\n1,2\n", steps=BY_HAND["steps"], corrections={"conventions": conventions})
+    assert records(alone) == [{"nr": "1", "cost": "2", "shade": ""}]

@@ -34,6 +34,7 @@ class FieldException(Options):
         None, alias="from", description="Replaces the field's own source and its aliases. Unset, they stay."
     )
     required: bool = Field(True, description="When off, a missing column gives empty cells instead of an error.")
+    needs_values: bool = Field(False, description="Refuses such a file if no item has this column.")
     transformations: list[Transformation] = Field([], description="Run in order on such files, before all others.")
     named_like: Name | None = Field(
         None, description="A file of this name, date and extension aside, is refused if it meets no exception."

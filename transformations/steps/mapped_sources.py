@@ -22,7 +22,8 @@ def for_file(field: MappedField, input_format: str | None, names: Names) -> tupl
     for exception in field.exceptions:
         if exception.holds_for(input_format, names):
             source = {} if exception.source is None else {"source": exception.source, "aliases": []}
-            return field.model_copy(update={"required": exception.required, **source}), exception.transformations
+            needs = {"required": exception.required, "needs_values": exception.needs_values or field.needs_values}
+            return field.model_copy(update=needs | source), exception.transformations
     return field, []
 
 

@@ -62,6 +62,8 @@ def accept(steps: Sequence[Json], suggestions: Mapping[str, Any], choices: Seque
             others = [other for other in field.get("exceptions", []) if _conditions_of(other) != conditions]
             line = lines[choice.name]
             exception = conditions | _exception(choice, line, columns)
+            if _needs_values(choice, columns) and not field.get("needs_values"):
+                exception["needs_values"] = True
             if line.get("in_doubt") or (line["settled"] and choice.source != line["source"]):
                 exception |= safeguards(*files, conditions, choice.source, was_in_doubt=bool(line.get("in_doubt")))
             field["exceptions"] = [exception, *others]
@@ -119,7 +121,7 @@ def _new_field(choice: Choice, columns: Json, *, is_late: bool) -> Json:
     field = {"name": choice.name, **_source(choice, columns)}
     if twins := columns[str(choice.source)]["empty_twins"]:
         field["aliases"] = twins
-    if columns[str(choice.source)]["samples"] and _is_essential(choice) and not is_late:
+    if _needs_values(choice, columns) and not is_late:
         field["needs_values"] = True
     return field | {"required": False} if is_late else field
 
@@ -145,6 +147,10 @@ def _source(choice: Choice, columns: Json) -> Json:
 def _is_required(choice: Choice, columns: Json) -> bool:
     """A feature or an XML element is only there if some item has it. A key or a price must be there all the same."""
     return not columns[str(choice.source)]["may_be_missing"] or _is_essential(choice)
+
+
+def _needs_values(choice: Choice, columns: Json) -> bool:
+    return bool(choice.source and columns[choice.source]["samples"]) and _is_essential(choice)
 
 
 def _is_essential(choice: Choice) -> bool:

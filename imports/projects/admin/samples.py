@@ -1,5 +1,7 @@
 """The files that a dry run can try, each with the way in which its job read it."""
 
+import json
+from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -13,7 +15,7 @@ from django.utils.translation import gettext as _
 from imports.accounts.access import Ability, scoped
 from imports.configuration.editor.fields import JsonTextField
 from imports.configuration.posted_answers import posted_answers
-from imports.files.models import InputFormat, Upload
+from imports.files.models import InputFormat, OutputFormat, Upload
 from imports.jobs.models import Job
 from imports.projects.models import Project
 from imports.projects.plans import format_choice
@@ -31,16 +33,11 @@ def samples(request: HttpRequest) -> JsonResponse:
     whole = uploads.filter(Q(inputs__isnull=False) | Q(deliveries__state="finished")).distinct()
     found = [*whole.filter(pk=wanted), *own[:5], *whole.order_by("-pk")[:RECENT_UPLOADS]]
     offered = [as_sample(upload) | _as_its_job_read_it(upload, project, job) for upload in dict.fromkeys(found)]
-    return JsonResponse({"samples": offered, "formats": format_choices(request.user, organization)})
+    return JsonResponse({"samples": offered, **_saved_formats(request.user, organization)})
 
 
 def as_sample(upload: Upload) -> dict[str, Any]:
     return {"id": upload.pk, "label": f"{upload.name} ({date_format(localtime(upload.created_at), 'j M, H:i')})"}
-
-
-def format_choices(user: Any, organization_id: int) -> list[tuple[Any, str]]:
-    saved = scoped(InputFormat.objects.filter(organization_id=organization_id), user, Ability.CONFIGURE)
-    return [("automatic", _("The first format that fits")), ("none", _("No format")), *saved.values_list("pk", "name")]
 
 
 def tried_run(project: Project, posted: str) -> tuple[ProjectRun, Upload]:
@@ -53,6 +50,18 @@ def tried_run(project: Project, posted: str) -> tuple[ProjectRun, Upload]:
     upload: Any = forms.ModelChoiceField(uploads, error_messages=gone).clean(tried.get("upload"))
     input_format, answers = format_choice(tried.get("read_with")), posted_answers(tried.get("answers"))
     return ProjectRun(project=project.pk, input_format=input_format, answers=answers), upload
+
+
+def _saved_formats(user: Any, organization_id: int) -> dict[str, Any]:
+    """Those to choose from, and a mark by which the page notices any change in them."""
+    inputs = list(scoped(InputFormat.objects.filter(organization_id=organization_id), user, Ability.CONFIGURE))
+    outputs = list(scoped(OutputFormat.objects.filter(organization_id=organization_id), user, Ability.CONFIGURE))
+    settings = json.dumps([[each.as_json() for each in inputs], [each.as_json() for each in outputs]])
+    always = [("automatic", _("The first format that fits")), ("none", _("No format"))]
+    return {
+        "formats": [*always, *((each.pk, each.name) for each in inputs)],
+        "saved": sha256(settings.encode()).hexdigest(),
+    }
 
 
 def _as_its_job_read_it(upload: Upload, project_id: int, job_id: int) -> dict[str, Any]:

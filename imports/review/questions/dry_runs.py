@@ -16,7 +16,6 @@ from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.history.recording import changes_by
 from imports.jobs.models import Job
 from imports.masterdata.dry_runs import ListDryRun
-from imports.projects.admin.samples import format_choices
 from imports.projects.admin.suggestions import changed_steps
 from imports.projects.dry_runs import ProjectDryRun
 from imports.review.questions.keeping import Question, given
@@ -101,7 +100,6 @@ def _kept(job: Job, user: Any, chosen: Chosen) -> Json:
         request = place.used_by(request)
     return {
         "note": _("The answer is kept in {place}.").format(place=name),
-        "formats": format_choices(user, job.organization_id),
         "read_with": request.input_format,
     }
 

@@ -18,6 +18,11 @@ export function watchFreshness(result, state, settings) {
   let shown; // The finished run's settings and files, and the words beside it.
   let reason = "";
 
+  function disable(disabled) {
+    // A list's advice is about the file, and one piece of it must not block the next.
+    for (const control of result.querySelectorAll("button:not(#dry-run-advice *), fieldset")) control.disabled = disabled;
+  }
+
   function update() {
     if (!shown) return;
     const now = shown.isSavedAgain ? SAVED_AGAIN : shown.settings === JSON.stringify(settings()) ? "" : CHANGED;
@@ -25,7 +30,7 @@ export function watchFreshness(result, state, settings) {
     reason = now;
     state.replaceChildren(...(reason ? [reason] : shown.state));
     result.classList.toggle("sdm-stale", Boolean(reason));
-    for (const control of result.querySelectorAll("button, fieldset")) control.disabled = Boolean(reason);
+    disable(Boolean(reason));
   }
 
   async function lookAtDisk() {
@@ -42,7 +47,7 @@ export function watchFreshness(result, state, settings) {
     const started = JSON.stringify(settings());
     shown = undefined;
     result.classList.add("sdm-stale");
-    for (const control of result.querySelectorAll("button, fieldset")) control.disabled = true;
+    disable(true);
     return () => {
       reason = "";
       result.classList.remove("sdm-stale");

@@ -19,13 +19,15 @@ const bar = panel.querySelector("progress");
 const { subject, saved } = panel.dataset;
 const query = new URLSearchParams(location.search);
 const samples = new Samples(file, upload, readWith);
-const startRun = watchFreshness(result, state, () => [settings(), samples.identity]);
+const startRun = watchFreshness(result, state, () => [settings(), samples.identity, samples.saved]);
 
-function loadSamples() {
+function samplesUrl() {
   const project = subject === "steps" ? saved : "";
   const wanted = { organization: form.elements.organization.value, project, wanted: query.get("sample"), job: query.get("job") };
-  return samples.load(`${panel.dataset.samples}?${new URLSearchParams(wanted)}`);
+  return `${panel.dataset.samples}?${new URLSearchParams(wanted)}`;
 }
+
+const loadSamples = () => samples.load(samplesUrl());
 
 function showErrors(messages) {
   const note = (textContent) => element("p", { className: "errornote", textContent });
@@ -109,16 +111,20 @@ function confirmMapping({ changes, number, note }) {
   return runAgain("steps", `The mapping is now step ${number}. It is not saved yet. ${note}`);
 }
 
-async function useAnswers(what, { answers, changes = [], params, formats, read_with, note }) {
+async function useAnswers(what, { answers, changes = [], params, read_with, note }) {
   samples.answers = answers;
   putSteps(form, changes);
   if (params) editors(form)[0].editor.json = format(parse(params));
-  if (formats) samples.offerFormats(formats, read_with);
+  if (read_with) {
+    await samples.catchUp(samplesUrl());
+    readWith.value = read_with;
+  }
   await runAgain(what, note);
 }
 
 panel.addEventListener("click", ({ target }) => target.dataset.run && run(target.dataset.run));
 form.elements.organization.addEventListener("change", loadSamples);
+window.addEventListener("focus", () => bar.hidden && samples.catchUp(samplesUrl()).catch(() => {})); // the next run would say why
 
 await loadSamples();
 if (query.has("sample") && upload.value === query.get("sample")) {

@@ -5,6 +5,7 @@ import { identity } from "./freshness.js";
 
 export class Samples {
   answers = [];
+  saved; // Changes whenever one of the organization's input or output formats does.
   #known = new Map(); // By id: what the server said of an upload, and its `file` if it was chosen on this page.
 
   constructor(file, upload, format) {
@@ -19,15 +20,23 @@ export class Samples {
   }
 
   async load(url) {
-    const { samples, formats } = await fetchedJson(url);
+    const { samples, formats, saved } = await fetchedJson(url);
+    this.saved = saved;
     this.#known = new Map(samples.map((sample) => [String(sample.id), sample]));
-    this.offerFormats(formats);
+    this.#offerFormats(formats);
     this.#offer();
     if (!this.file.files.length) this.#readAs(this.#known.get(this.upload.value));
   }
 
-  offerFormats(formats, chosen) {
-    this.format?.replaceChildren(...formats.map(([value, label]) => new Option(label, value, false, value === chosen)));
+  /** Formats may have been changed in another tab, or by a colleague. */
+  async catchUp(url) {
+    const { formats, saved } = await fetchedJson(url);
+    if (saved !== this.saved) this.#offerFormats(formats, this.format?.value);
+    this.saved = saved;
+  }
+
+  #offerFormats(formats, chosen) {
+    this.format?.replaceChildren(...formats.map(([value, label]) => new Option(label, value, false, String(value) === String(chosen))));
   }
 
   /** The sample on the user's disk, if it came from there. */
