@@ -27,7 +27,8 @@ function samplesUrl() {
   return `${panel.dataset.samples}?${new URLSearchParams(wanted)}`;
 }
 
-const loadSamples = () => samples.load(samplesUrl());
+let loading;
+const loadSamples = () => (loading = samples.load(samplesUrl()));
 
 function showErrors(messages) {
   const note = (textContent) => element("p", { className: "errornote", textContent });
@@ -70,6 +71,7 @@ function saveButtons() {
 }
 
 async function run(what, doneMessage = "") {
+  await Promise.allSettled([loading]); // what it brings is part of the run's settings
   if (!bar.hidden) return;
   const [body, { files }] = [request(what), samples];
   const finish = startRun(files);
