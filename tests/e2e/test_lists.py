@@ -104,7 +104,7 @@ def test_the_form_and_the_json_stay_in_step(page):
     click(page, "Form", "tab")
     expect(page.locator(".sdm-mark:visible")).to_have_count(1)
     click(page, "Save")
-    expect(page.locator(".errornote")).to_contain_text("columns.colour")
+    expect(page.locator(".errornote")).to_contain_text("Column mappings > colour")
     expect(page.locator("tr", has=page.get_by_label("Expression for colour")).locator(".sdm-problem")).to_be_visible()
     click(page, "Remove colour")
 
