@@ -113,7 +113,7 @@ def test_a_format_built_in_the_form_holds_only_what_was_filled_in(page, editor):
     expect(editor.field("Kind of column 2")).to_have_value("0")
     expect(editor.button("Move down")).to_be_focused()
     expect(editor.field("Load")).to_be_hidden()
-    editor.field("More options").check()
+    editor.field("More options").first.check()
     editor.field("Headers run down").check()
     save(page)
     sheet = {"name": "Items", "columns": [None, {"name": "No"}], "skip_rows": 0, "transpose": True}

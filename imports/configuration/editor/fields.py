@@ -75,7 +75,7 @@ class ConfigFormMixin(forms.BaseForm):
         super().__init__(*args, **kwargs)
         for field in self.fields.values():
             if isinstance(field, ConfigField):
-                field.widget.saved_type = getattr(getattr(self, "instance", None), field.type_field, None)
+                field.widget.saved_type = getattr(getattr(self, "instance", None), field.type_field, "")
 
     def clean(self) -> dict[str, Any] | None:
         data = self.cleaned_data

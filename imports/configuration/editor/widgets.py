@@ -44,7 +44,7 @@ class ConfigWidget(JsonTabsWidget):
     template_name = "editor/config.html"
     element = "config-editor"
     read_only = True  # has the admin call render() also for someone who may only read, with the saved value
-    saved_type: str | None = None
+    saved_type = ""
 
     class Media:
         css = {"all": ["editor/form.css"]}
