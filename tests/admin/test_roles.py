@@ -11,6 +11,7 @@ WORK = JOBS | {"files_upload", "jobs_correction", "sftp_importrequest"}
 CONFIGURATION = WORK | {
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
+    *("masterdata_liststep", "masterdata_versionuse"),
 }
 KEYS = CONFIGURATION | {"sftp_key"}
 ACCOUNTS = KEYS | {"accounts_organization", "accounts_membership", "accounts_user", "accounts_apitoken"}
