@@ -52,8 +52,8 @@ def explained_cell(explanation: Job, position: int) -> dict[str, Any]:
     before = [source["value"] for source in cell["sources"]]
     for stage in cell["stages"]:
         stage["fixes"] = [fixes[stage["step"], name] for name in stage["values"] if (stage["step"], name) in fixes]
-        stage["pairs"] = list(stage["values"].items())  # a template would take a column named "items" for the method
-        stage["is_changed"], before = list(stage["values"].values()) != before, list(stage["values"].values())
+        stage["pairs"] = [(name, value, value not in before) for name, value in stage["values"].items()]
+        before = list(stage["values"].values())
     versions = subject_of(explanation).request_json.get("lists", {})
     for lookup in cell.get("lookups", []):
         lookup["key"] = list(lookup["key"].items())
