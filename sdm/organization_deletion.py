@@ -18,6 +18,8 @@ from imports.files.models import Upload
 from imports.jobs import actions
 from imports.jobs.models import UNFINISHED, Job
 from imports.masterdata.models import ListVersion, MasterDataList
+from imports.suppliers.models import Supplier
+from imports.suppliers.versions import SupplierVersion
 
 AT_ONCE = 200
 
@@ -46,13 +48,18 @@ def _delete_some(organization: Organization) -> bool:
     if jobs.filter(heartbeat_at__isnull=False).exists():
         return False  # a worker may still write files, until it or the sweeper has cleared up
     lists.exclude(live=None).update(live=None)
+    suppliers = Supplier.objects.filter(organization=organization)
+    suppliers.exclude(live=None).update(live=None)
     versions = ListVersion.objects.filter(master_list__organization=organization)
+    articles = SupplierVersion.objects.filter(supplier__organization=organization)
     if (
         _delete(jobs.only("pk"), lambda job: storage.delete_folder(f"jobs/{job.pk}"))
         or _delete(Delivery.objects.filter(organization=organization))
         or _delete(Upload.objects.filter(organization=organization), lambda upload: upload.file.delete(save=False))
         or _delete(versions, lambda version: storage.delete_folder(version.folder))
         or _delete(lists, lambda master_list: storage.delete_folder(master_list.folder))
+        or _delete(articles, lambda version: storage.delete_folder(version.folder))
+        or _delete(suppliers, lambda supplier: storage.delete_folder(supplier.folder))
         or any(map(_delete, _other_rows(organization)))
     ):
         return True
@@ -67,7 +74,7 @@ def _other_rows(organization: Organization) -> list[QuerySet[Any]]:
     return [
         relation.related_model.objects.filter(**{relation.field.name: organization})
         for relation in relations
-        if relation.on_delete is PROTECT and relation.related_model not in (Job, Upload, MasterDataList)
+        if relation.on_delete is PROTECT and relation.related_model not in (Job, Upload, MasterDataList, Supplier)
     ]
 
 

@@ -52,6 +52,7 @@ if env.bool("SDM_BEHIND_TLS_PROXY", False):
 INSTALLED_APPS = [
     "sdm.apps.SdmConfig",
     "imports.jobs",
+    "imports.suppliers",
     "imports.projects",
     "imports.review",
     "imports.masterdata",

@@ -61,6 +61,7 @@ def _check_still_there(job: Job) -> None:
 
 
 @receiver(pre_delete, sender="jobs.Project")
+@receiver(pre_delete, sender="suppliers.Supplier")
 @receiver(pre_delete, sender="masterdata.MasterDataList")
 def _wait_for_submissions(instance: Any, **kwargs: Any) -> None:
     """Otherwise a job could be saved after Django has unlinked the others, and the deletion would fail."""

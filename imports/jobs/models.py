@@ -57,6 +57,7 @@ class Publication(models.TextChoices):
 
     PUBLISHED = "published"
     HELD = "held"
+    SCHEDULED = "scheduled"  # it is checked, and runs again on its day
     SUPERSEDED = "superseded"
 
 
@@ -79,10 +80,12 @@ class Job(OrganizationOwned, Due):
     name = models.CharField(_("file"), max_length=255)
     plan = JSONTextField(default=dict)  # a Plan
     target_name = models.CharField(_("project"), max_length=200, blank=True)
-    # What it is listed under. Its kind sets one of these.
-    TARGETS = ("project", "master_list")
+    # What it is listed under. Its kind sets one of these, or a supplier with its project.
+    TARGETS = ("project", "master_list", "supplier")
     project = _optional("jobs.Project", "jobs")
     master_list = _optional("masterdata.MasterDataList", "jobs", verbose_name=_("list"))
+    supplier = _optional("suppliers.Supplier", "jobs", verbose_name=_("supplier"))
+    goes_live_on = models.DateField(_("goes live on"), null=True, blank=True)
 
     # Its life cycle. These never change by save(). A queued job without `due_at` waits for another; see queueing.py.
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
@@ -107,6 +110,7 @@ class Job(OrganizationOwned, Due):
     rows_rejected = models.PositiveBigIntegerField(null=True, blank=True)
     rows_filtered = models.PositiveBigIntegerField(null=True, blank=True)
     publication = models.CharField(max_length=10, choices=Publication, blank=True)
+    changes_waiting = models.PositiveBigIntegerField(default=0)  # articles that guards hold, and nobody has declined
     has_questions = models.BooleanField(default=False)
     is_settled = models.BooleanField(default=False)  # of a failure; see failures.py
 
@@ -150,6 +154,10 @@ class Job(OrganizationOwned, Due):
     @property
     def is_held(self) -> bool:
         return self.status == Status.REVIEW and self.publication == Publication.HELD
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.status == Status.REVIEW and self.publication == Publication.SCHEDULED
 
     @property
     def seconds(self) -> float | None:

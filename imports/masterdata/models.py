@@ -1,25 +1,19 @@
 """Master data lists and their versions. The records themselves are in Parquet files."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
-from typing import IO, Any, Literal, cast
+from typing import Any, Literal, cast
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.files.storage import default_storage
-from django.core.validators import MaxValueValidator
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
-from django.dispatch import receiver
 from django.urls import reverse
 from typing_extensions import TypedDict  # pydantic cannot use typing's before Python 3.12
 
-from imports.accounts.models import OrganizationOwned
-from imports.columns import JSONTextField, MessageField
+from imports.columns import JSONTextField
 from imports.configuration.configured import checking
 from imports.configuration.steps import OrderedStep, StepJson, steps_of
-from imports.files import storage
-from imports.jobs.models import Job
+from imports.jobs.models import Job, Status
+from imports.masterdata.versioned import Version, Versioned, delete_files
 from transformations.masterdata.options import TransformerConfig, parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema
 from transformations.messages.hints import suggestion
@@ -28,7 +22,6 @@ from transformations.names import quote
 from transformations.options.answers import GivenAnswer
 from transformations.suggest.mapped import pairs_in_columns
 from transformations.suggest.mappings import Pair
-from transformations.table.parquet import StoredTable
 
 
 class Mode(models.TextChoices):
@@ -49,7 +42,7 @@ def list_types() -> dict[str, str]:
     return {name: schema.label for name, schema in SCHEMAS.items()}
 
 
-class MasterDataList(OrganizationOwned):
+class MasterDataList(Versioned):
     name = models.CharField(max_length=200)
     list_type = models.CharField(
         "type",
@@ -62,32 +55,12 @@ class MasterDataList(OrganizationOwned):
     key = JSONTextField(
         default=list, blank=True, help_text="The columns that identify a record. Empty means those of the list's type."
     )
-    hold_percent = models.PositiveSmallIntegerField(
-        "hold above",
-        default=20,
-        validators=[MaxValueValidator(100)],
-        help_text="A delivery that would remove more than this percentage of the records waits for a person.",
-    )
-
-    # Only publishing.py writes these, under the row's lock.
-    PUBLISHING_FIELDS = ("live", "newest_submission")
     live = models.ForeignKey("ListVersion", null=True, editable=False, on_delete=models.RESTRICT, related_name="+")
-    newest_submission = models.PositiveBigIntegerField(default=0, editable=False)  # that was ever published
 
     class Meta:
         verbose_name = "list"
         ordering = ["organization__name", "name"]
         constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_list_name")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        """Saving a list that was loaded before an import finished must not bring the old version back."""
-        if not self._state.adding:
-            settable = [field.name for field in self._meta.fields if field.name not in ("id", *self.PUBLISHING_FIELDS)]
-            kwargs.setdefault("update_fields", settable)
-        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("admin:masterdata_masterdatalist_records", args=[self.pk])
@@ -144,6 +117,10 @@ class MasterDataList(OrganizationOwned):
     def folder(self) -> str:
         return f"lists/{self.pk}"
 
+    def needed_versions(self) -> models.Q:
+        uses = VersionUse.objects.filter(version=models.OuterRef("pk"))
+        return models.Q(models.Exists(uses.exclude(job__status__in=[Status.FAILED, Status.CANCELLED])))
+
     def plan(self, answers: Sequence[GivenAnswer] = (), steps: list[StepJson] | None = None) -> dict[str, Any]:
         list_import = {"list_type": self.list_type, "config": self.config, "key": self.key, "mode": self.mode}
         steps = steps_of(self) if steps is None else steps
@@ -167,35 +144,15 @@ class ListStep(OrderedStep):
         verbose_name = "step"
 
 
-@receiver(post_delete, sender=MasterDataList)
-def _delete_files(instance: MasterDataList, **kwargs: Any) -> None:
-    transaction.on_commit(partial(storage.delete_folder, instance.folder))
+post_delete.connect(delete_files, MasterDataList)
 
 
-class ListVersion(models.Model):
-    """The whole list as one import left it, and how it differs from `previous`. Its files never change."""
-
+class ListVersion(Version):
     master_list = models.ForeignKey(MasterDataList, on_delete=models.CASCADE, related_name="versions")
-    number = models.PositiveIntegerField(null=True)  # from 1; a held version has none yet
-    previous = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
     job = models.OneToOneField(Job, null=True, on_delete=models.SET_NULL, related_name="version")
-    submission = models.PositiveBigIntegerField()  # the id of its job: a higher one was submitted later
-    folder = models.CharField(max_length=200)
-
-    records = models.PositiveBigIntegerField()
-    previous_records = models.PositiveBigIntegerField()
-    added = models.PositiveBigIntegerField()
-    changed = models.PositiveBigIntegerField()
-    removed = models.PositiveBigIntegerField()
-    unchanged = models.PositiveBigIntegerField()
-    partitions = JSONTextField(default=list)
     decimal_mark = models.CharField(max_length=1, blank=True, default="")  # as its import's configuration stated it
-    held_because = MessageField(blank=True)
 
-    published_at = models.DateTimeField(null=True)
-    restored_at = models.DateTimeField(null=True)
-    restored_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
-
+    owner_field = "master_list"
     organization_path = "master_list__organization"
 
     class Meta:
@@ -203,18 +160,8 @@ class ListVersion(models.Model):
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["master_list", "number"], name="unique_version_number")]
 
-    def __str__(self) -> str:
-        return f"Version {self.number}" if self.number else "Unpublished version"
-
     def get_absolute_url(self) -> str:
         return reverse("admin:masterdata_masterdatalist_changes", args=[self.master_list_id, self.pk])
-
-    def open(self, table: Literal["version", "search", "changes"]) -> IO[bytes]:
-        return default_storage.open(f"{self.folder}/{table}.parquet")
-
-    def columns(self) -> list[str]:
-        with self.open("version") as file:
-            return list(StoredTable(file).columns)
 
 
 class VersionUse(models.Model):

@@ -19,10 +19,13 @@ class ProjectDocuments(Documents):
             "name": row.name,
             "steps": [step.as_json() for step in row.steps.all()],
             "output_formats": [output.name for output in row.output_formats.all()],
+            "key": row.key,
+            "guards": row.guards,
         }
 
     def write(self, row: Any, document: Document) -> list[str]:
         row.name = document.get("name", "")
+        row.key, row.guards = document.get("key", []), document.get("guards", [])
         save_checked(row)
         write_steps(row, document)
         names = document.get("output_formats", [])
@@ -32,7 +35,9 @@ class ProjectDocuments(Documents):
         return [f"There is no output format {quote(name)}, so the project goes without it." for name in missing]
 
 
-PROJECTS = ProjectDocuments(Project, {"name": str, "steps": list, "output_formats": list}, links=("jobs",))
+PROJECTS = ProjectDocuments(
+    Project, {"name": str, "steps": list, "output_formats": list, "key": list, "guards": list}, links=("jobs",)
+)
 
 
 def track_projects() -> None:

@@ -4,8 +4,10 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
+from imports.columns import JSONTextField
 from imports.configuration.steps import OrderedStep
 from imports.files.models import OutputFormat
+from imports.projects.guards import check_guards, check_key
 from transformations.suggest.mapped import pairs_in_step
 from transformations.suggest.mappings import Pair
 
@@ -16,6 +18,21 @@ class Project(OrganizationOwned):
         OutputFormat,
         blank=True,
         help_text=_("Every job offers CSV and Excel. Define other files under Files > Output formats."),
+    )
+
+    key = JSONTextField(
+        _("key"),
+        default=list,
+        blank=True,
+        validators=[check_key],
+        help_text=_("The fields that identify an article among those of its supplier."),
+    )
+    guards = JSONTextField(
+        _("guards"),
+        default=list,
+        blank=True,
+        validators=[check_guards],
+        help_text=_("The changes of a supplier's articles that wait for a person."),
     )
 
     class Meta:

@@ -48,7 +48,8 @@ class ProjectRequest(ReadsLists):
         if self.input_format == "none":
             return []
         if self.input_format == "automatic":
-            return [found.as_json() for found in InputFormat.objects.filter(organization_id=organization_id)]
+            shared = InputFormat.objects.filter(organization_id=organization_id, supplier_links=None)
+            return [found.as_json() for found in shared]
         if (chosen := InputFormat.objects.filter(pk=self.input_format).first()) is None:
             raise ValidationError(
                 _("The chosen input format no longer exists. Upload the file again with another one.")

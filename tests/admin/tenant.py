@@ -25,6 +25,7 @@ from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
 from imports.projects.wizard.proposals import Proposal
 from imports.review.rejected import cause_key, key_of
+from imports.suppliers.models import Appointment, Declined, Supplier
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
@@ -76,6 +77,7 @@ class Tenant:
         self.job.events.first().reactions.create(subscriber=self.slug)
         IdempotencyKey.objects.create(**self.owned, user=self.user, key=self.slug, job=self.job)
         self._deliver_by_sftp()
+        self._supply()
 
     def add_user(self, role, name=None):
         user = User.objects.create_user(f"{self.slug}-{name or role}", password=PASSWORD)
@@ -136,9 +138,22 @@ class Tenant:
         self.delivery.outcomes.create(**decision)
         self.import_request = ImportRequest.objects.create(**decision, created_by=self.user)
 
+    def _supply(self):
+        layout = Project.objects.create(**self.owned, name=f"{self.text} layout", key=["sku"])
+        self.supplier = Supplier.objects.create(**self.owned, name=self.text, project=layout, contact=self.text)
+        self.supplier.steps.create(type="deduplicate")
+        own = InputFormat.objects.create(**self.owned, name=f"{self.text} own", file_type="csv")
+        self.supplier.set_formats([own])
+        self.supplier.live_periods.create()
+        self.job.decisions.create(verdict="declined", articles=1)
+        Declined.objects.create(supplier=self.supplier, packed=b"")
+        Appointment.objects.create(job=self.job)
+        counts = dict.fromkeys(["submission", "records", "previous_records", "added", "changed", "removed"], 0)
+        self.supplier.versions.create(**counts, unchanged=0)
+
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
-        rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery]
+        rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
         return {type(row): row for row in rows}[model]
 
     def parameters(self, route, model):
@@ -205,6 +220,7 @@ class Tenant:
         configuration = {"config": "{}", "mode": "upsert", "key": "article_id1", "hold_percent": 5}
         sample = {"project": self.project.pk, "input_format": self.input_format.pk}
         result, seen = {"result": key_of(self.job.results_folder)}, {"seen": self.correction.pk}
+        supplier = {"project": self.supplier.project_id, "language": "de", "mode": "replace"}
         passwords = {"password1": PASSWORD, "password2": PASSWORD, "usable_password": "true"}
         return {
             "_delete": {"post": "yes"},
@@ -218,6 +234,9 @@ class Tenant:
             | {"steps-0-project": self.project.pk, "steps-0-position": 3},
             "project_import": {**new, "file": json.dumps({"output_formats": [self.slug]}).encode()},
             "project_revert": {"step": ""},
+            "supplier_add": {**new, **supplier},
+            "supplier_change": {**new, **supplier},
+            "supplier_import": {**new, "file": json.dumps({"project": self.supplier.project.name}).encode()},
             "list_add": {**new, "list_type": "articles"},
             "list_change": {"name": "New", **configuration, **step, "steps-INITIAL_FORMS": 0},
             "list_import": {**new, "file": b'{"list_type": "articles"}'},

@@ -13,6 +13,11 @@ def with_current_names(revision: Revision) -> Document:
     if names := document.get("output_formats"):
         outputs = _names_now(revision, "outputformat")
         document["output_formats"] = [outputs.get(name, name) for name in names]
+    if names := document.get("input_formats"):
+        inputs = _names_now(revision, "inputformat")
+        document["input_formats"] = [inputs.get(name, name) for name in names]
+    if name := document.get("project"):
+        document["project"] = _names_now(revision, "project").get(name, name)
     steps = document.get("steps", [])
     if exceptions := [found for step in steps if step["type"] == "mapping" for found in exceptions_in(step)]:
         formats = {fold(then): now for then, now in _names_now(revision, "inputformat").items() if then != now}

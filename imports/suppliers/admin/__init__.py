@@ -1,0 +1,5 @@
+"""The admin pages of suppliers."""
+
+from imports.suppliers.admin import suppliers
+
+__all__ = ["suppliers"]

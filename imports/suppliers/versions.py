@@ -1,0 +1,80 @@
+"""The versions of a supplier's articles, and which of them was live when."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from imports.jobs.models import Job
+from imports.masterdata.versioned import Version
+from transformations.catalogue.version import ArticleVersion
+
+CHANGES_KEPT = timedelta(days=90)  # so far back, retention leaves what is needed to tell what has changed since
+
+
+class SupplierVersion(Version):
+    class Cause(models.TextChoices):
+        DELIVERY = "delivery"
+        CORRECTION = "correction"
+        APPROVAL = "approval"
+        RECOMPUTATION = "recomputation"
+
+    supplier = models.ForeignKey("suppliers.Supplier", models.CASCADE, related_name="versions")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="article_versions")
+    cause = models.CharField(max_length=20, choices=Cause, default=Cause.DELIVERY)
+    # What the job `submission` found live. An approval hands both on, so that this job can still be corrected.
+    base = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    holds_changes_of = models.ManyToManyField(Job, related_name="holding_versions")
+    made_with = models.CharField(max_length=64, blank=True)  # a digest of steps and lists; empty if they were several
+
+    owner_field = "supplier"
+    organization_path = "supplier__organization"
+
+    class Meta:
+        verbose_name = "version"
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["supplier", "number"], name="unique_supplier_version_number")]
+
+    def articles(self) -> ArticleVersion:
+        """Reads all of its files. A page opens the one that it needs."""
+        return ArticleVersion.load(self.open)
+
+
+class LivePeriod(models.Model):
+    """It lasts until the supplier's next one. Its version is empty once retention has deleted that."""
+
+    supplier = models.ForeignKey("suppliers.Supplier", models.CASCADE, related_name="live_periods")
+    version = models.ForeignKey(SupplierVersion, models.SET_NULL, null=True, related_name="live_periods")
+    since = models.DateTimeField(default=timezone.now)
+
+    organization_path = "supplier__organization"
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["supplier", "since"], name="live_periods")]
+
+    def __str__(self) -> str:
+        return f"Version {self.version_id} since {self.since}"
+
+
+def version_of(job: Job) -> SupplierVersion | None:
+    """What a delivery, as last corrected, or a recomputation made or would make. An approval makes its own."""
+    return job.article_versions.exclude(cause=SupplierVersion.Cause.APPROVAL).order_by("pk").last()
+
+
+def version_live_at(supplier: Any, time: datetime) -> SupplierVersion | None:
+    """None before its first delivery. Raises SupplierVersion.DoesNotExist if retention has deleted it."""
+    period = LivePeriod.objects.filter(supplier=supplier, since__lte=time).select_related("version").last()
+    if period and period.version is None:
+        raise SupplierVersion.DoesNotExist
+    return period.version if period else None
+
+
+def needed_versions(supplier: Any) -> Q:
+    periods, start = LivePeriod.objects.filter(supplier=supplier), timezone.now() - CHANGES_KEPT
+    first = periods.filter(since__lte=start).values_list("pk", flat=True).last() or 0
+    recent = periods.filter(pk__gte=first).exclude(version=None)
+    correctable = SupplierVersion.objects.filter(Q(pk=supplier.live_id) | Q(number=None), supplier=supplier)
+    return Q(pk__in=recent.values("version")) | Q(pk__in=correctable.exclude(base=None).values("base"))
