@@ -139,7 +139,7 @@ class Tenant:
         self.import_request = ImportRequest.objects.create(**decision, created_by=self.user)
 
     def _supply(self):
-        layout = Project.objects.create(**self.owned, name=f"{self.text} layout", key=["sku"])
+        layout = Project.objects.create(**self.owned, name="Layout", key=["sku"])
         self.supplier = Supplier.objects.create(**self.owned, name=self.text, project=layout, contact=self.text)
         self.supplier.steps.create(type="deduplicate")
         own = InputFormat.objects.create(**self.owned, name=f"{self.text} own", file_type="csv")

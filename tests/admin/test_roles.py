@@ -12,6 +12,8 @@ CONFIGURATION = WORK | {
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
     *("masterdata_liststep", "masterdata_versionuse"),
+    *(f"suppliers_{name}" for name in ("supplier", "supplierstep", "supplierformat", "supplierversion", "liveperiod")),
+    *("suppliers_declined",),
 }
 KEYS = CONFIGURATION | {"sftp_key"}
 ACCOUNTS = KEYS | {"accounts_organization", "accounts_membership", "accounts_user", "accounts_apitoken"}
