@@ -10,15 +10,13 @@ from pydantic import BaseModel
 
 from imports.configuration.editor.shapes import Option, Shape, shape_of
 from transformations.masterdata.options import TransformerConfig
-from transformations.options.formats import CsvParams, ExcelParams, XmlParams
+from transformations.options.file_types import FILE_TYPES
 from transformations.options.outputs import CsvOutput, OutputParams, XlsxOutput
 from transformations.options.steps import STEP_TYPES
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "options.md"
 ROOTS: list[tuple[str, type[BaseModel]]] = [
-    ("Excel input format", ExcelParams),
-    ("CSV input format", CsvParams),
-    ("XML input format", XmlParams),
+    *((f"{each.label} input format", each.params) for each in FILE_TYPES.values()),
     *((f"{name.capitalize()} step", model) for name, model in STEP_TYPES.items()),
     ("CSV output", CsvOutput),
     ("Excel output", XlsxOutput),

@@ -20,7 +20,7 @@ from transformations.options.articles import Articles
 from transformations.options.checked_answers import checked_answer
 from transformations.options.corrections import Corrections
 from transformations.options.delivery import Merge, ReaderParameters
-from transformations.options.formats import FORMAT_PARAMS, FormatParams, file_type_of
+from transformations.options.file_types import FORMAT_PARAMS, FileTypeName, FormatParams, file_type_of
 from transformations.options.keeping import with_field_answer
 from transformations.options.merging import split_mapping
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
@@ -37,7 +37,7 @@ def _by_file_type(models: Mapping[str, type[Options]], params: object, info: Val
 
 class InputFormat(Options):
     name: Name
-    file_type: Literal["excel", "csv", "xml"]
+    file_type: FileTypeName
     params: FormatParams
 
     @field_validator("params", mode="plain")
@@ -84,8 +84,7 @@ class Delivery:
     def of(cls, config: TransformerConfig, *, is_update: bool = False) -> Delivery:
         formats = []
         if params := config.input_format:
-            file_type = file_type_of(type(params).model_fields)
-            formats = [InputFormat.model_construct(name="input_format", file_type=file_type, params=params)]
+            formats = [InputFormat.model_construct(name="input_format", file_type=file_type_of(params), params=params)]
         columns = [name for source in config.columns.values() for name in parse_column_expression(source).columns]
         reader = None if formats else config.file_reader_kwargs
         return cls(formats, True, reader, columns, config.merge, config.file_name_patterns, config.script, is_update)

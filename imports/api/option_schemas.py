@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from transformations.masterdata.options import TransformerConfig
-from transformations.options.formats import FORMAT_PARAMS
+from transformations.options.file_types import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
 from transformations.options.steps import STEP_TYPES
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from imports.accounts.models import OrganizationOwned
 from imports.configuration.configured import Configured
-from transformations.options.formats import FORMAT_PARAMS
+from transformations.options.file_types import FORMAT_PARAMS, file_type_labels
 from transformations.options.outputs import OUTPUT_PARAMS
 
 
@@ -31,9 +31,7 @@ class Format(OrganizationOwned, Configured):
 
 class InputFormat(Format):
     name = models.CharField(max_length=200)
-    file_type = models.CharField(
-        "type", max_length=10, choices={"excel": "Excel", "csv": "CSV", "xml": "XML"}, default="excel"
-    )
+    file_type = models.CharField("type", max_length=20, choices=file_type_labels, default="excel")
     position = models.PositiveIntegerField(blank=True, help_text="Formats are tried from the lowest position up.")
 
     option_models = FORMAT_PARAMS

@@ -12,7 +12,7 @@ from transformations import ConfigError, InputFile, Limits, Plan, read_reference
 from transformations.messages.errors import JsonPath, Problem
 from transformations.messages.message import Message
 from transformations.options.checked_answers import answer_to
-from transformations.options.formats import file_type_of
+from transformations.options.file_types import file_type_of
 from transformations.options.parsing import parse_json
 from transformations.table.reference import References
 

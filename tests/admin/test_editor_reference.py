@@ -5,7 +5,7 @@ import re
 from pydantic import BaseModel, Field
 
 from sdm.reference import PAGE, ROOTS, Reference
-from transformations.options.formats import FORMAT_PARAMS
+from transformations.options.file_types import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
 from transformations.options.steps import STEP_TYPES
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.e2e.editing import Editor, exactly, open_format_page, open_step_page
-from transformations.options.formats import FORMAT_PARAMS
+from transformations.options.file_types import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
 from transformations.options.steps import STEP_TYPES
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from transformations import InputFile, Plan, Refusal, run
-from transformations.options.formats import file_type_of
+from transformations.options.file_types import file_type_of
 
 
 def convert(content, params=None, *, steps=(), name="file", limits=None, references=None, **plan):

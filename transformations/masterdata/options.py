@@ -13,7 +13,7 @@ from transformations.messages.errors import Invalid
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
 from transformations.options.delivery import Merge, ReaderParameters
-from transformations.options.formats import FORMAT_PARAMS, FormatParams, file_type_of
+from transformations.options.file_types import FORMAT_PARAMS, FormatParams, file_type_of
 from transformations.options.parsing import Options, parse
 from transformations.options.scalars import CellValue, ColumnExpression, Condition, Name
 

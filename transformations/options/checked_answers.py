@@ -12,7 +12,8 @@ from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
 from transformations.options.delivery import Merge, ReaderParameters
-from transformations.options.formats import FORMAT_PARAMS, Sheet
+from transformations.options.file_types import FORMAT_PARAMS
+from transformations.options.formats import Sheet
 from transformations.options.parsing import Options, parse
 from transformations.options.steps import NormalizedField
 

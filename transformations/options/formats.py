@@ -286,12 +286,3 @@ def _check_listed(keys: list[str], columns: Sequence[ListedColumn | XmlColumn | 
             raise Invalid(
                 Message("format_option.not_listed", name=key, suggestion=suggestion(key, listed)), *path, index
             )
-
-
-FormatParams = ExcelParams | CsvParams | XmlParams
-FORMAT_PARAMS: dict[str, type[Options]] = {"excel": ExcelParams, "csv": CsvParams, "xml": XmlParams}
-
-
-def file_type_of(bare_params: object) -> Literal["excel", "csv", "xml"]:
-    keys = bare_params if isinstance(bare_params, dict) else {}
-    return "excel" if "sheets" in keys else "xml" if "sources" in keys else "csv"

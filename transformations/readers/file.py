@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
+from transformations.options.file_types import FILE_TYPES, PLAIN
 from transformations.readers.encoding import decode_sample
 
-FileType = Literal["excel", "csv", "xml"]
-ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
 UNSUPPORTED = {
     b"%PDF-": Message("file_is.pdf"),
     b"\x89PNG": Message("file_is.picture"),
@@ -30,9 +29,6 @@ UNSUPPORTED_TEXT = {
     rf"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:{WEB_PAGE})": Message("file_is.web_page"),
     r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:': Message("file_is.json"),
 }
-XML_START = re.compile(
-    r"\s*(?:<\?xml|<!--|<!DOCTYPE|<[^\W\d][\w:.-]*(?:\s+[\w:.-]+\s*=|\s*/>|\s*>(?![,;|]|\t[^<\t\r\n])))"
-)
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ def unsupported(what: Message) -> Refusal:
     return Refusal(Message("unsupported_file", what=what))
 
 
-def detect_type(file: InputFile, limits: Limits) -> FileType:
+def detect_type(file: InputFile, limits: Limits) -> str:
     size = file.path.stat().st_size
     if size > limits.file_bytes:
         raise Refusal(Message("file_too_large", size=in_bytes(size), limit=in_bytes(limits.file_bytes)))
@@ -57,8 +53,6 @@ def detect_type(file: InputFile, limits: Limits) -> FileType:
         raise Refusal(Message("file_empty.no_bytes"))
     with file.path.open("rb") as stream:
         start = stream.read(4096)
-    if start.startswith((ZIP, COMPOUND_FILE)):
-        return "excel"
     for signature, what in UNSUPPORTED.items():
         if start.startswith(signature):
             raise unsupported(what)
@@ -66,4 +60,6 @@ def detect_type(file: InputFile, limits: Limits) -> FileType:
     for pattern, what in UNSUPPORTED_TEXT.items():
         if re.match(pattern, text):
             raise unsupported(what)
-    return "xml" if XML_START.match(text) else "csv"
+    return next(
+        (name for name, each in reversed(FILE_TYPES.items()) if each.start and re.match(each.start, text)), PLAIN
+    )

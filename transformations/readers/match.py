@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from transformations.context import Context
 from transformations.limits import Limits
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
-from transformations.options.formats import CsvParams, ExcelParams, FormatParams, XmlParams
+from transformations.options.file_types import FILE_TYPES, FormatParams, file_type_of
+from transformations.options.formats import ExcelParams
 from transformations.plan import InputFormat
 from transformations.readers.csv.reader import CsvFile
-from transformations.readers.csv_format import CsvReader
 from transformations.readers.file import InputFile, detect_type
 from transformations.readers.fit import Fit
+from transformations.readers.format_reader import FormatReader
 from transformations.table.table import Table
 
 if TYPE_CHECKING:
@@ -53,21 +55,21 @@ class OpenFile:
         if "workbook" in vars(self):
             self.workbook.close()
 
+    def reader(self, file_type: str) -> FormatReader:
+        module, name = FILE_TYPES[file_type].reader.split(":")
+        made: FormatReader = getattr(import_module(f"transformations.readers.{module}"), name)(self)
+        return made
+
     def judge(self, formats: Sequence[InputFormat], context: Context) -> list[Judged]:
         """How each format fits, from the headers alone, or from one pass through an XML file."""
-        fits: list[Fit] = []
-        own = [context.answered(each.params) for each in formats if each.file_type == self.type]
-        if self.type == "xml":
-            from transformations.readers.xml.fit import xml_fits
-
-            fits = xml_fits(self.file, [params for params in own if isinstance(params, XmlParams)], context)
-        elif self.type == "excel":
-            fits = [self.excel.fit(params, context) for params in own if isinstance(params, ExcelParams)]
-        else:
-            reader = CsvReader(self.csv)
-            fits = [reader.fit(params, context) for params in own if isinstance(params, CsvParams)]
-        in_turn = iter(fits)
-        return [(each, next(in_turn) if each.file_type == self.type else self._other_type(each)) for each in formats]
+        fits: dict[str, Iterator[Fit]] = {}
+        for kind in dict.fromkeys(each.file_type for each in formats):
+            if self.type in (kind, *FILE_TYPES[kind].also_reads):
+                own = [context.answered(each.params) for each in formats if each.file_type == kind]
+                fits[kind] = iter(self.reader(kind).fits(own, context))
+        return [
+            (each, next(fits[each.file_type]) if each.file_type in fits else self._other_type(each)) for each in formats
+        ]
 
     def _other_type(self, input_format: InputFormat) -> Fit:
         wanted, found = (Message("file_kind." + kind) for kind in (input_format.file_type, self.type))
@@ -82,19 +84,10 @@ class OpenFile:
 
     def read_by_default(self, context: Context) -> Table:
         """Also gives the report a format that reads the file alike."""
-        if self.type == "xml":
-            raise Refusal(Message("xml_needs_format"))
-        return (CsvReader(self.csv) if self.type == "csv" else self.excel).read_plainly(context)
+        return self.reader(self.type).read_plainly(context)
 
     def read_fitting(self, params: FormatParams, context: Context) -> Table:
-        params = context.answered(params)
-        if isinstance(params, CsvParams):
-            return CsvReader(self.csv).read(params, context)
-        if isinstance(params, ExcelParams):
-            return self.excel.read(params, context)
-        from transformations.readers.xml.reader import read_xml
-
-        return read_xml(self.file, params, self.prefix, context)
+        return self.reader(file_type_of(params)).read(context.answered(params), context)
 
 
 def fitting(judged: Sequence[Judged]) -> list[Judged]:

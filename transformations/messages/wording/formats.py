@@ -7,6 +7,7 @@ WORDING: dict[str, str] = {
     "file_kind.excel": _("a workbook"),
     "file_kind.xml": _("XML"),
     "fits": "{marks:all}",
+    "fits.file_type": _("The file is {kind}."),
     "fits.columns": _("The file has the columns {names:list}."),
     "fits.any_csv": _("The format names no column, so it takes any CSV file."),
     "fits.sheet": _("Sheet {sheet:q} has the columns {names:list}."),

@@ -13,6 +13,7 @@ from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
+from transformations.options.file_types import FILE_TYPES
 from transformations.options.keeping import with_answer
 from transformations.options.reading import Reading
 from transformations.pipeline import run
@@ -39,6 +40,7 @@ class Look:
     sheets: list[Json] = field(default_factory=list)
     unreadable: list[Message] = field(default_factory=list)  # why some sheets are not among them
     tree: Json | None = None
+    is_standard: bool = False  # it then has neither sheets nor a tree
     ready_made: Json | None = None  # the one that fits, whether or not it is chosen
     params: Json | None = None
     recognized_by: list[Message] = field(default_factory=list)
@@ -62,7 +64,7 @@ def look_at(
     with closing(OpenFile(sample, limits)) as file:
         look = Look(file.type, choices)
         try:
-            (_look_at_xml if file.type == "xml" else _look_at_tables)(file, look, is_cut)
+            LOOKS.get(file.type, _look_at_standard)(file, look, is_cut)
         except (Refusal, ConfigError) as error:
             if isinstance(error, Refusal):
                 look.questions = [question.as_json() for question in error.questions]
@@ -127,6 +129,17 @@ def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
     _settle_key(file, look, params)
     # A thinned document has other line numbers than the supplier's.
     _preview(file, look, params, with_places=not is_cut)
+
+
+def _look_at_standard(file: OpenFile, look: Look, is_cut: bool) -> None:
+    """For a type of file that leaves nothing to choose but its key and the answers to its questions."""
+    look.is_standard = True
+    look.recognized_by = [Message("known_by.standard", name=FILE_TYPES[file.type].label)]
+    _settle_key(file, look, {})
+    _preview(file, look, {}, with_places=not is_cut)
+
+
+LOOKS = {"excel": _look_at_tables, "csv": _look_at_tables, "xml": _look_at_xml}
 
 
 def _ready_made(file: OpenFile) -> tuple[str, Json]:

@@ -16,6 +16,7 @@ from lxml import etree
 from transformations.context import Progress
 from transformations.limits import Limits
 from transformations.messages.message import Message
+from transformations.options.file_types import FILE_TYPES
 from transformations.readers.excel.workbook import Workbook, refusing_damage
 from transformations.readers.file import InputFile, detect_type
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
@@ -35,7 +36,10 @@ def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progre
     if file_type == "excel":
         is_cut = _cut_workbook(file, target, limits)
     elif file.path.stat().st_size > TEXT_BYTES:
-        is_cut = _cut_text(file, target) if file_type == "csv" else _thin_xml(file, target, limits, progress)
+        if file_type == "csv":
+            is_cut = _cut_text(file, target)
+        elif file_type in ("xml", *FILE_TYPES["xml"].also_reads):
+            is_cut = _thin_xml(file, target, limits, progress)
     if not is_cut:
         shutil.copyfile(file.path, target)
     return is_cut

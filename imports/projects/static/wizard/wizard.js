@@ -31,7 +31,8 @@ const wizard = {
 
   drawSource() {
     drawnSource = sourceState();
-    redraw(source, (wizard.proposal.tree ? treePanel : sheetsPanel)(wizard));
+    source.hidden = Boolean(wizard.proposal.is_standard);
+    if (!source.hidden) redraw(source, (wizard.proposal.tree ? treePanel : sheetsPanel)(wizard));
     if (wizard.view.afterDrawing) wizard.view.afterDrawing();
     wizard.view.afterDrawing = null;
   },

@@ -1,0 +1,50 @@
+"""The types of file that SDM reads. A plan, the admin, the editor, the API and the wizard all offer what is here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from transformations.options.formats import CsvParams, ExcelParams, XmlParams
+from transformations.options.parsing import Options
+
+
+@dataclass(frozen=True)
+class FileType:
+    """Its key also names a message, `file_kind.KEY`."""
+
+    label: str
+    params: type[Options]
+    reader: str  # a FormatReader, as module:class under `readers`, so that its libraries load on demand
+    start: str | None = None  # a regular expression that the file's first bytes match, read as Latin-1
+    also_reads: tuple[str, ...] = ()  # other types of file that a format of this type may fit
+    own_keys: tuple[str, ...] = ()  # by which its params are known where they come without a type
+
+
+XML_START = r"\s*(?:<\?xml|<!--|<!DOCTYPE|<[^\W\d][\w:.-]*(?:\s+[\w:.-]+\s*=|\s*/>|\s*>(?![,;|]|\t[^<\t\r\n])))"
+PLAIN = "csv"
+# Where several starts match, the last one holds, so a special kind of XML comes after XML.
+FILE_TYPES = {
+    "excel": FileType("Excel", ExcelParams, "tables:ExcelFormats", "PK\x03\x04|\xd0\xcf\x11\xe0", own_keys=("sheets",)),
+    PLAIN: FileType("CSV", CsvParams, "tables:CsvFormats"),
+    "xml": FileType("XML", XmlParams, "xml_formats:XmlFormats", XML_START, own_keys=("sources",)),
+}
+FormatParams = ExcelParams | CsvParams | XmlParams
+FORMAT_PARAMS = {name: each.params for name, each in FILE_TYPES.items()}
+
+if TYPE_CHECKING:
+    FileTypeName = str
+else:
+    FileTypeName = Literal[*FILE_TYPES]
+
+
+def file_type_labels() -> dict[str, str]:
+    return {name: each.label for name, each in FILE_TYPES.items()}
+
+
+def file_type_of(bare_params: object) -> str:
+    if isinstance(bare_params, Options):
+        return next(name for name, model in FORMAT_PARAMS.items() if type(bare_params) is model)
+    keys: Collection[str] = bare_params if isinstance(bare_params, dict) else ()
+    return next((name for name, each in FILE_TYPES.items() if any(key in keys for key in each.own_keys)), PLAIN)
