@@ -1,0 +1,42 @@
+"""How an article is named to a person: by its key, and its title if the layout has one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from transformations.names import Names
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.parquet import Source, StoredTable
+from transformations.table.supplied import SEPARATOR, key_text, positions
+from transformations.table.table import Table
+
+TITLES = ("title", "name", "article_name", "product_name", "bezeichnung", "description", "beschreibung")
+SHOWN_CHARACTERS = 200
+
+
+def readable(keys: Text) -> Text:
+    return pc.replace_substring(keys, SEPARATOR, " / ")
+
+
+def titles_of(articles: Table) -> Text:
+    name = articles.names.find(*TITLES)
+    return articles.columns[name].text if name else arrays.repeated("", len(articles))
+
+
+def stored_titles(version: Source, key: Sequence[str], wanted: Text) -> Text:
+    """Reads no other columns than the key's and the title."""
+    stored = StoredTable(version)
+    names = Names(stored.columns)
+    if not (title := names.find(*TITLES)):
+        return arrays.repeated("", len(wanted))
+    own = Table({name: stored.column(name) for name in filter(None, map(names.find, key))}, np.arange(len(stored)))
+    return arrays.taken(stored.column(title).text, positions(wanted, key_text(own, key)))
+
+
+def shown(text: Text) -> list[str]:
+    cut = pc.utf8_slice_codeunits(text, 0, SHOWN_CHARACTERS + 1).to_pylist()
+    return [value if len(value) <= SHOWN_CHARACTERS else value[:SHOWN_CHARACTERS] + "…" for value in cut]
