@@ -6,16 +6,31 @@ from django import forms
 from django.forms.widgets import Script
 from django.urls import reverse_lazy
 from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 from imports.configuration.editor.fields import ConfigField, ConfigFormMixin
 from imports.configuration.ownership import check_same_organization
+from imports.configuration.steps import steps_of
+from imports.masterdata.forms import NamesField
+from imports.projects.guard_fields import GuardsField
 from imports.projects.models import Project, Step
+from transformations.suggest.layout import field_names
+
+GUARDS_HELP = _("A change beyond a limit waits for a person. Without limits, every change of that field does.")
 
 
 class ProjectForm(forms.ModelForm):
+    key = NamesField(
+        label=_("Key"),
+        required=False,
+        widget=forms.Textarea({"rows": 2, "cols": 30}),
+        help_text=_("The field that identifies an article of a supplier, such as sku. Several go on a line each."),
+    )
+    guards = GuardsField(label=_("Guards"), required=False, help_text=GUARDS_HELP)
+
     class Meta:
         model = Project
-        fields = ["name", "organization", "output_formats"]
+        fields = ["name", "organization", "output_formats", "key", "guards"]
         widgets = {"output_formats": forms.CheckboxSelectMultiple}
         help_texts = {
             "output_formats": format_lazy(
@@ -28,6 +43,11 @@ class ProjectForm(forms.ModelForm):
 
     class Media:
         js = [Script("projects/outputs.js", type="module")]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "guards" in self.fields:  # someone who may only read gets no fields
+            self.fields["guards"].widget.columns = field_names(steps_of(self.instance))
 
     def clean(self) -> dict[str, Any]:
         super().clean()
