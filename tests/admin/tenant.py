@@ -235,7 +235,7 @@ class Tenant:
             "project_import": {**new, "file": json.dumps({"output_formats": [self.slug]}).encode()},
             "project_revert": {"step": ""},
             "supplier_add": {**new, **supplier},
-            "supplier_change": {**new, **supplier},
+            "supplier_change": {**new, **supplier, **step, "steps-INITIAL_FORMS": 0, "hold_percent": 5},
             "supplier_import": {**new, "file": json.dumps({"project": self.supplier.project.name}).encode()},
             "list_add": {**new, "list_type": "articles"},
             "list_change": {"name": "New", **configuration, **step, "steps-INITIAL_FORMS": 0},
