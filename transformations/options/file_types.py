@@ -6,8 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from transformations.options.formats import CsvParams, ExcelParams, XmlParams
+from transformations.options.formats import CsvParams, ExcelParams
 from transformations.options.parsing import Options
+from transformations.options.xml_formats import XmlParams
 
 
 @dataclass(frozen=True)

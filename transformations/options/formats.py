@@ -1,13 +1,12 @@
-"""Options of Excel, CSV and XML input formats."""
+"""Options of Excel and CSV input formats, and those that all formats share."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from transformations.expressions.xml_path import parse_path
 from transformations.messages.errors import Invalid
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
@@ -37,7 +36,7 @@ class ListedColumn(Options):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        _check_pivot(self.name, self.name_from, self.value_from)
+        check_pivot(self.name, self.name_from, self.value_from)
         if self.name is None and self.name_from is None:
             raise Invalid(Message("format_option.column_name"), "name")
         if self.name_from is not None and self.aliases:
@@ -47,7 +46,7 @@ class ListedColumn(Options):
         return self
 
 
-def _check_pivot(name: object, name_from: object, value_from: object) -> None:
+def check_pivot(name: object, name_from: object, value_from: object) -> None:
     if name is not None and name_from is not None:
         raise Invalid(Message("format_option.pivot_name"), "name_from")
     if name_from is not None and value_from is None:
@@ -116,7 +115,6 @@ DropDuplicated = Annotated[
 MayLoseColumns = Annotated[
     bool, Field(description="The format still fits if a few listed columns are gone. Steps that need one refuse.")
 ]
-RemoveNamespaces = Annotated[bool, Field(description="Changes nothing: tags always match in any namespace.")]
 
 
 class Sheet(ValueReading, RowReading, CellReading):
@@ -142,7 +140,7 @@ class Sheet(ValueReading, RowReading, CellReading):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _check_columns(self.columns, join=self.join)
+        check_columns(self.columns, join=self.join)
         return self
 
 
@@ -179,105 +177,25 @@ class CsvParams(ValueReading, RowReading, TextReading):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _check_columns(self.columns, join=None)
+        check_columns(self.columns, join=None)
         _check_listed(self.unique_columns, self.columns, "unique_columns")
         if self.separator == '"':
             raise Invalid(Message("format_option.quote_separator"), "separator")
         return self
 
 
-def _column_path(tags: list[str | None]) -> list[str | None]:
-    parse_path(tags)
-    return tags
+class NamedColumn(Protocol):
+    @property
+    def name(self) -> str | None: ...
 
 
-def _inner_path(tags: list[str | None]) -> list[str | None]:
-    if parse_path(tags).leaves_record:
-        raise Invalid(Message("xml_option.leaves_record"), 0)
-    return tags
-
-
-def _root_path(tags: list[str | None]) -> list[str | None]:
-    path = parse_path(tags)
-    if path.climbs:
-        raise Invalid(Message("xml_option.root_climbs"), 0)
-    if path.attribute is not None or not path.tags:
-        raise Invalid(Message("xml_option.root_end"), len(tags) - 1)
-    return tags
-
-
-Tags = Annotated[list[str | None], Field(min_length=1)]
-InnerPath = Annotated[Tags, AfterValidator(_inner_path)]
-
-
-class XmlColumn(Options):
-    """One value of a record, or repeated elements whose names and values become columns."""
-
-    path: Annotated[Tags, AfterValidator(_column_path)] = Field(
-        description="The tags from the record to the value: PRICE[@type='net'], @id, .. for the parent, / for the top."
-    )
-    name: Name | None = Field(None, description="The column's name. Unset, it is made from the path.")
-    repeat: Literal["join", "first", "rows"] = Field(
-        "join", description="With several values: join them with |, take the first, or make a row for each."
-    )
-    name_from: InnerPath | None = Field(None, description="For a pivot, the tags from that element to the name.")
-    value_from: InnerPath | None = Field(
-        None, description="For a pivot, the tags from that element to the value; . is the element itself."
-    )
-    required: bool = Field(True, description="When off, there is no notice if no record has this path.")
-    identifies: bool = Field(False, description="The format fits only a file in which some record has this path.")
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        _check_pivot(self.name, self.name_from, self.value_from)
-        if self.value_from is not None and self.name_from is None:
-            raise Invalid(Message("xml_option.value_from"), "value_from")
-        path = parse_path(self.path)
-        if self.name_from is not None and (path.leaves_record or path.attribute is not None):
-            raise Invalid(Message("xml_option.pivot_path"), "path")
-        if self.repeat == "rows" and (self.name_from is not None or path.leaves_record):
-            raise Invalid(Message("xml_option.repeat_rows"), "repeat")
-        return self
-
-
-class XmlSource(Options):
-    """One kind of record in the document."""
-
-    root_paths: list[Annotated[Tags, AfterValidator(_root_path)]] = Field(
-        min_length=1, description="Tags that end at the record element, at any depth unless / comes first."
-    )
-    columns: list[XmlColumn | None] = Field(
-        [None], min_length=1, description="The values to take, in order. null takes all the others."
-    )
-    join: OptionalJoin = None
-    drop_duplicated_columns: DropDuplicated = False
-    exclude: list[InnerPath] = Field([], description="Paths that the null column leaves out.")
-    name_mode: Literal["path", "last"] = Field("path", description="Name columns by their whole path, or its last tag.")
-    name_separator: str = Field("/", description="Stands between the tags in a column's name.")
-    remove_ns: RemoveNamespaces = True
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        _check_columns(self.columns, join=self.join)
-        return self
-
-
-class XmlParams(ValueReading, TextReading):
-    """An XML input format."""
-
-    sources: list[XmlSource] = Field(min_length=1, description="The kinds of record to read, in order.")
-    unique_columns: UniqueColumns = []
-    is_update: IsUpdate = False
-    remove_ns: RemoveNamespaces = True
-
-
-def _check_columns(columns: Sequence[ListedColumn | XmlColumn | None], join: Join | None) -> None:
+def check_columns(columns: Sequence[NamedColumn | None], join: Join | None) -> None:
     no_repeats((column.name if column else "null" for column in columns), "columns")
     if join:
         _check_listed(join.right_keys, columns, "join", "on" if join.on else "right_on")
 
 
-def _check_listed(keys: list[str], columns: Sequence[ListedColumn | XmlColumn | None], *path: str) -> None:
+def _check_listed(keys: list[str], columns: Sequence[NamedColumn | None], *path: str) -> None:
     listed = [column.name for column in columns if column and column.name]
     if len(listed) < len(columns):
         return  # The file decides which columns there are.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.options.formats import XmlParams
+from transformations.options.xml_formats import XmlParams
 from transformations.readers.fit import Fit
 from transformations.readers.format_reader import FormatReader
 from transformations.readers.xml.fit import xml_fits

@@ -7,7 +7,7 @@ from itertools import chain
 
 from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
-from transformations.options.formats import XmlColumn, XmlSource
+from transformations.options.xml_formats import XmlColumn, XmlSource
 from transformations.readers.xml.paths import aligned_rows, ends_at, outside_values
 from transformations.readers.xml.stream import Element, Record, WantedElements
 from transformations.readers.xml.tree import Found, PathNode, Pivot

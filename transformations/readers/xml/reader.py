@@ -14,7 +14,7 @@ from transformations.context import Context
 from transformations.expressions.xml_path import shown_path
 from transformations.messages.message import Message
 from transformations.names import distinct
-from transformations.options.formats import XmlParams, XmlSource
+from transformations.options.xml_formats import XmlParams, XmlSource
 from transformations.readers.columns import named_columns
 from transformations.readers.combine import Part, combine
 from transformations.readers.file import InputFile
