@@ -5,8 +5,6 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
-from django.core.paginator import Paginator
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -17,10 +15,11 @@ from imports.configuration.posted_answers import posted_answers
 from imports.configuration.steps import in_step
 from imports.files.models import Upload
 from imports.jobs.intake import submit
-from imports.jobs.models import Job, JobInput
+from imports.jobs.models import Job
 from imports.jobs.previews import previews
+from imports.masterdata.admin import versions
 from imports.masterdata.admin.lists import MasterDataListAdmin
-from imports.masterdata.admin.tables import ROWS_A_PAGE, changes_table
+from imports.masterdata.admin.tables import changes_table
 from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.forms import ConfigurationForm
 from imports.masterdata.list_imports import ListImport
@@ -32,15 +31,8 @@ page = MasterDataListAdmin.page
 
 @page("imports/", "imports")
 def history(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
-    jobs = (
-        master_list.jobs.filter(kind=ListImport.kind)
-        .select_related("version", "created_by")
-        .defer(*Job.BULKY, "version__partitions")
-        .prefetch_related(Prefetch("inputs", JobInput.objects.select_related("upload")))
-    )
-    return admin.render(
-        request, master_list, "imports", page=Paginator(jobs, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    )
+    jobs = master_list.jobs.filter(kind=ListImport.kind)
+    return versions.deliveries(admin, request, master_list, jobs, lambda own: master_list.versions.filter(job__in=own))
 
 
 @page("dry-runs/", "dry_run", Ability.CONFIGURE, post=True)

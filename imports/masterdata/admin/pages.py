@@ -2,24 +2,29 @@
 
 import re
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
 from imports.accounts.access import Ability
 from imports.masterdata import publishing, reading
+from imports.masterdata.admin import versions
 from imports.masterdata.admin.lists import MasterDataListAdmin
-from imports.masterdata.admin.tables import ROWS_A_PAGE, changes_table, paged
+from imports.masterdata.admin.tables import paged
 from imports.masterdata.models import MasterDataList
 from transformations import Refusal
 from transformations.table import pages
-from transformations.versions.changes import KINDS
 
 page = MasterDataListAdmin.page
+
+page("versions/", "versions")(versions.versions)
+page("versions/<int:version_id>/", "changes")(versions.changes)
+page("versions/<int:version_id>/restore/", "restore", Ability.CONFIGURE, post=True)(
+    partial(versions.go_back, publishing.restore)
+)
 
 
 @page("records/", "records")
@@ -49,27 +54,6 @@ def _one_record(admin: MasterDataListAdmin, request: HttpRequest, master_list: M
     return admin.render(request, master_list, "record", found=found, version=version, record=record)
 
 
-@page("versions/", "versions")
-def versions(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:
-    published = master_list.versions.exclude(number=None).select_related("restored_by").defer("partitions")
-    position = Paginator(published, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    return admin.render(request, master_list, "versions", page=position)
-
-
-@page("versions/<int:version_id>/", "changes")
-def changes(
-    admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList, version_id: int
-) -> HttpResponse:
-    version = get_object_or_404(master_list.versions, pk=version_id)
-    kind = request.GET["kind"] if request.GET.get("kind") in KINDS else None
-    with version.open("changes") as file:
-        table, position = paged(request, partial(changes_table, file, kind), itemgetter("total"))
-    counts = [(name, getattr(version, name)) for name in KINDS]
-    return admin.render(
-        request, master_list, "changes", version=version, table=table, page=position, kind=kind, counts=counts
-    )
-
-
 @page("versions/<int:version_id>/export.<slug:extension>", "export")
 def export(
     admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList, version_id: int, extension: str
@@ -81,14 +65,3 @@ def export(
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(master_list)
-
-
-@page("versions/<int:version_id>/restore/", "restore", Ability.CONFIGURE, post=True)
-def restore(
-    admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList, version_id: int
-) -> HttpResponse:
-    version = get_object_or_404(master_list.versions.exclude(number=None), pk=version_id)
-    publishing.restore(version, request.user)
-    admin.log_change(request, master_list, f"Made version {version.number} live again.")
-    messages.success(request, f"{version} is live again.")
-    return redirect("admin:masterdata_masterdatalist_versions", master_list.pk)
