@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import pyarrow as pa
 
+from transformations.names import Names
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.table import Table
@@ -34,10 +36,10 @@ def open_parquet(source: Source, as_dictionary: Sequence[str] = ()) -> pa.parque
     return pq.ParquetFile(source, read_dictionary=list(as_dictionary))
 
 
-def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index) -> Iterator[pa.Table]:
+def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index, fields: list[str] | None = None) -> Iterator[pa.Table]:
     """Rows by position, which must ascend, in one piece or more. Only about PIECE_BYTES are loaded at a time."""
     if not len(rows):
-        yield file.read_row_groups([])
+        yield file.read_row_groups([], fields)
     start = 0
     for number in range(file.num_row_groups):
         group = file.metadata.row_group(number)
@@ -45,7 +47,7 @@ def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index) -> Iterator[pa.T
         start += group.num_rows
         if not len(own):
             continue
-        for batch in file.iter_batches(_rows_in_a_piece(group), row_groups=[number]):
+        for batch in file.iter_batches(_rows_in_a_piece(group), row_groups=[number], columns=fields):
             if len(wanted := own[own < len(batch)]):
                 yield pa.Table.from_batches([batch.take(pa.array(wanted))])
             if not len(own := own[len(wanted) :] - len(batch)):
@@ -121,6 +123,27 @@ class StoredTable:
 
     def read(self) -> Table:
         return self.as_table(self.file.read())
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.columns)
+
+    def only(self, names: Sequence[str]) -> Table:
+        """These columns, spelt as they are asked for. One that is not stored is empty."""
+        return self._named(self.file.read(self._fields_of(names), use_threads=False), names)
+
+    def some(self, names: Sequence[str], rows: arrays.Index) -> Iterator[Table]:
+        """As `only`, for ascending rows, a piece at a time."""
+        return (self._named(piece, names) for piece in pieces_of(self.file, rows, self._fields_of(names)))
+
+    def _fields_of(self, names: Sequence[str]) -> list[str]:
+        fields = (field for name in filter(None, map(self.names.find, names)) for field in self.stored_as[name])
+        return [self.id_field, *(field for field in dict.fromkeys(fields) if field in self.fields)]
+
+    def _named(self, data: pa.Table, names: Sequence[str]) -> Table:
+        found = {name: self.names.find(name) for name in names}
+        columns = {n: self._as_column(data, own) if own else Column.of("", len(data)) for n, own in found.items()}
+        return Table(columns, arrays.as_index(data[self.id_field]))
 
     def batches(self) -> Iterator[Table]:
         groups = range(self.file.num_row_groups)

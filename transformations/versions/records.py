@@ -48,17 +48,15 @@ def find_records(
     whole: bool = False,
 ) -> Page:
     """`search` needs each of its words in some cell; `partition` gives that customer's rows and those for all."""
-    words = pc.utf8_lower(arrays.texts(search.split()[:SEARCH_WORDS])).to_pylist()
+    words = search_words(search)
     if not (words or partition or filters):
         return read_page(version, offset, limit, whole=whole)
     stored = StoredTable(version)
-    matching = _search(search_index, words) if words and len(stored) else np.ones(len(stored), bool)
+    matching = searched(search_index, words) if words and len(stored) else np.ones(len(stored), bool)
     if partition and PARTITION in stored.columns:
         wanted = arrays.texts([partition.strip(), MAIN_PARTITION])
         matching &= stored.where(PARTITION, lambda part: pc.is_in(partitions_of(part), wanted))
-    for name, value in (filters or {}).items():
-        matching &= stored.where(name, partial(pc.equal, value)) if name in stored.columns else not value
-    rows = np.flatnonzero(matching)
+    rows = np.flatnonzero(matching & filtered(stored, filters or {}))
     return Page.of(stored, rows[max(offset, 0) :][:limit], len(rows), whole=whole)
 
 
@@ -69,7 +67,18 @@ def has_partition(version: Source, partition: str) -> bool:
     return bool(stored.where(PARTITION, lambda part: pc.equal(partitions_of(part), partition)).any())
 
 
-def _search(search_index: Source, words: list[str]) -> Mask:
+def filtered(stored: StoredTable, filters: Mapping[str, str]) -> Mask:
+    matching = np.ones(len(stored), bool)
+    for name, value in filters.items():
+        matching &= stored.where(own, partial(pc.equal, value)) if (own := stored.names.find(name)) else not value
+    return matching
+
+
+def search_words(search: str) -> list[str]:
+    return pc.utf8_lower(arrays.texts(search.split()[:SEARCH_WORDS])).to_pylist()
+
+
+def searched(search_index: Source, words: list[str]) -> Mask:
     patterns = [
         "".join(rf"\x{{{ord(character):x}}}" for character in word) for word in sorted(words, key=len, reverse=True)
     ]
@@ -81,8 +90,8 @@ def _search(search_index: Source, words: list[str]) -> Mask:
         return matching
 
     file = open_parquet(search_index)
-    blocks = (_as_texts(file.read_row_group(group)) for group in range(file.num_row_groups))
-    return np.concatenate(list(arrays.ahead(search_block, blocks)))
+    blocks = (_as_texts(file.read_row_group(group, use_threads=False)) for group in range(file.num_row_groups))
+    return np.concatenate(list((arrays.ahead if file.num_row_groups > 1 else map)(search_block, blocks)))
 
 
 def _as_texts(block: pa.Table) -> Text:

@@ -29,6 +29,7 @@ WORDING: dict[str, str] = {
     "untyped_decimals": _(
         "An output has decimal commas, and column {name:q} has values with a point, but no type. Are they numbers?"
     ),
+    "export.untyped": _("{question} Give the field a type in the project's steps, then recompute the articles."),
     "untyped_decimals.number": _("They are numbers"),
     "untyped_decimals.text": _("They are text, such as codes or versions"),
 }

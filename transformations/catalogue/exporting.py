@@ -1,0 +1,104 @@
+"""Writes the catalogue, or what has changed in it, as one output."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import IO
+
+import numpy as np
+import pyarrow.compute as pc
+
+from transformations.catalogue.assortment import Assortment, columns_of
+from transformations.catalogue.layout import field_types
+from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
+from transformations.names import Names, distinct, fold
+from transformations.options.outputs import OutputColumn
+from transformations.options.steps import Step
+from transformations.plan import Output
+from transformations.steps.field import NUMERIC
+from transformations.table import arrays
+from transformations.table.column import Column
+from transformations.table.supplied import is_among, key_text, positions, stacked
+from transformations.table.table import Table
+from transformations.writers.output import write_output
+from transformations.writers.untyped_decimals import untyped_decimals
+
+SUPPLIER, MODE = "supplier", "mode"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One supplier's share of an export."""
+
+    live: Assortment | None
+    # For an export of changes: every other version that was live in that time, the oldest first.
+    earlier: Sequence[Assortment] = ()
+    was_empty: bool = False  # at first it had none
+
+
+@dataclass(frozen=True)
+class Export:
+    parts: Sequence[Part]
+    columns: Sequence[str]  # of the whole catalogue, so that every export of it has the same
+    key: Sequence[str]
+    steps: Sequence[Step]
+    only_changes: bool
+
+
+def write_export(export: Export, output: Output, target: IO[bytes], progress: Callable[[float], None]) -> None:
+    """A layout's own column `supplier` keeps its name. Its column `mode` gives way, since removals must be told."""
+    earlier = columns_of([each for part in export.parts for each in part.earlier])
+    key = [Names(export.columns).find(name) or name for name in export.key]
+    names = [name for name in export.columns or earlier or key if not (export.only_changes and fold(name) == MODE)]
+    added = [distinct(SUPPLIER, Names(names).folded), *([MODE] if export.only_changes else [])]
+    tables = [Table({name: Column.of("", 0) for name in (*added, *names)}, np.empty(0, np.int64))]
+    for number, part in enumerate(export.parts):
+        progress(number / len(export.parts))
+        if not export.only_changes or part.earlier or part.was_empty:
+            own = _changes(part, names, key) if export.only_changes else _read(part.live, names)
+            name = next(filter(None, (part.live, *part.earlier))).name
+            tables.append(own.with_column(added[0], Column.of(name, len(own))))
+    progress(1)
+    table, types = stacked(*tables), field_types(export.steps) | dict.fromkeys(map(fold, added), "string")
+    # A stored version does not know which of its columns a type has made text.
+    typed = {n: replace(c, is_text=types.get(fold(n), "number") not in NUMERIC) for n, c in table.columns.items()}
+    table, output = table.with_columns(typed), _with_columns(output, added)
+    for question in untyped_decimals(table, [output]):
+        refusal = Message("export.untyped", question=question.message)
+        raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal))
+    write_output(table, output, target)
+
+
+def _read(assortment: Assortment | None, names: Sequence[str]) -> Table:
+    if assortment is None:
+        return Table({name: Column.of("", 0) for name in names}, np.empty(0, np.int64))
+    with assortment.stored() as stored:
+        return stored.only(names)
+
+
+def _changes(part: Part, names: Sequence[str], key: Sequence[str]) -> Table:
+    """Whichever of the earlier versions a reader has, these rows make it the live one."""
+    live = _read(part.live, names)
+    keys, removed = key_text(live, key), [live.slice(0, 0)]
+    differs = is_new = np.full(len(live), part.was_empty)
+    for assortment in reversed(part.earlier):
+        old = _read(assortment, names)
+        old_keys = key_text(old, key)
+        partner = positions(keys, old_keys)
+        differs, is_new = differs | (partner < 0), (partner < 0) | part.was_empty
+        for name in names:
+            differs |= arrays.as_mask(pc.not_equal(live.columns[name].text, old.columns[name].take(partner).text))
+        removed.append(old.keep(~is_among(old_keys, keys, *(key_text(rows, key) for rows in removed))))
+    live, gone = live.with_column(MODE, Column(pc.if_else(is_new, "new", "update"))), stacked(*removed)
+    return stacked(live.keep(differs), gone.with_column(MODE, Column.of("delete", len(gone))))
+
+
+def _with_columns(output: Output, added: Sequence[str]) -> Output:
+    """An output that lists its columns gets ours after them, unless it has placed them."""
+    if not (listed := output.params.columns):
+        return output
+    placed, taken = Names(column.source or column.name for column in listed), Names(c.name for c in listed).folded
+    more = [OutputColumn.model_validate({"name": distinct(n, taken), "from": n}) for n in added if not placed.find(n)]
+    return output.model_copy(update={"params": output.params.model_copy(update={"columns": [*listed, *more]})})

@@ -1,0 +1,89 @@
+"""The offers for one product, cheapest first among those whose prices are for the same thing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from transformations.catalogue.assortment import Assortment, gathered
+from transformations.catalogue.codes import Codes
+from transformations.catalogue.finding import LINKED_CHARACTERS, Listed, listed
+from transformations.catalogue.guards import amounts, change_in_percent
+from transformations.catalogue.layout import Layout
+from transformations.table import arrays
+from transformations.table.arrays import Index, Text
+from transformations.table.keys import group_codes
+from transformations.table.table import Table
+
+SHOWN_OFFERS = 200
+
+
+@dataclass(frozen=True)
+class Offer:
+    article: Listed
+    above_cheapest: str | None  # in percent; None without a price
+    is_own: bool
+    has_same_gtin: bool
+
+
+@dataclass(frozen=True)
+class Offers:
+    groups: list[list[Offer]]  # within each, the prices can be compared; the first has the article itself
+    others: int  # how many there are beside the article, shown or not
+
+
+@dataclass(frozen=True)
+class Prices:
+    amounts: Text  # null where an article has no price above zero
+    sizes: NDArray[np.float64]  # to sort by, with those last
+    terms: Index  # equal where prices can be compared
+
+    @classmethod
+    def of(cls, table: Table, layout: Layout) -> Prices:
+        terms = [_comparable(table, name) for name in layout.terms]
+        found = arrays.repeated(None, len(table))
+        if layout.price:
+            found = arrays.whole(amounts(price := table.columns[layout.price]))
+            # A price without a type can hold its currency.
+            terms.append(pc.replace_substring_regex(price.text, r"[-0-9.,'\s]", ""))
+        sizes = found.cast(pa.float64()).fill_null(0).to_numpy()
+        return cls(
+            pc.if_else(sizes > 0, found, None), np.where(sizes > 0, sizes, np.inf), group_codes(terms, len(table))
+        )
+
+
+def offers_for(assortments: Sequence[Assortment], own: Assortment, row: int, layout: Layout) -> Offers:
+    codes = Codes.read(own, layout) if layout.gtin or layout.number else None
+    wanted = [text[row].as_py() for text in (codes.gtin, codes.number, codes.manufacturer)] if codes else ["", "", ""]
+    if not any(wanted[:2]):
+        return Offers([], 0)
+
+    def matching(assortment: Assortment) -> tuple[Index, arrays.Mask]:
+        same_gtin, same_number = Codes.read(assortment, layout).matching(*wanted)
+        return np.flatnonzero(same_gtin | same_number), same_gtin[same_gtin | same_number]
+
+    others = [assortment for assortment in assortments if assortment.supplier != own.supplier]
+    rows, same_gtin = zip((np.array([row]), [False]), *arrays.in_threads(matching, others), strict=True)
+    everyone, by_gtin = [own, *others], np.concatenate(same_gtin)
+    table, owners = gathered(everyone, rows, layout.main_columns, LINKED_CHARACTERS)
+    prices = Prices.of(table, layout)
+    order = np.lexsort((prices.sizes, prices.terms))
+    order = order[(np.arange(len(order)) < SHOWN_OFFERS) | (order == 0)]
+    groups = []
+    for group in np.split(order, arrays.run_starts(prices.terms[order])[1:]):
+        above = change_in_percent(prices.amounts.take(np.repeat(group[0], len(group))), prices.amounts.take(group))
+        articles = listed(table.take(group), [everyone[owner] for owner in owners[group]], layout)
+        found = zip(articles, above.to_pylist(), (group == 0).tolist(), by_gtin[group].tolist(), strict=True)
+        groups.append([Offer(*offer) for offer in found])
+    return Offers(groups, len(table) - 1)
+
+
+def _comparable(table: Table, name: str) -> Text:
+    """100 and 100.00 are one price unit, and EUR and eur one currency."""
+    column = table.columns[name]
+    return pc.coalesce(amounts(column), pc.utf8_upper(arrays.trimmed(column.text)))
