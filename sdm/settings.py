@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "sdm.apps.SdmConfig",
     "imports.jobs",
     "imports.suppliers",
+    "imports.catalogue",
     "imports.projects",
     "imports.review",
     "imports.masterdata",

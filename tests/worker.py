@@ -14,7 +14,7 @@ def run_here(job):
 
 
 def write_workbooks_here(seconds=0):
-    return [run_here(job) for job in Job.objects.filter(kind__endswith="workbook", status="queued")]
+    return [run_here(job) for job in Job.objects.filter(kind__regex="(workbook|export)$", status="queued")]
 
 
 def react_here():

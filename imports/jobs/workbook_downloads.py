@@ -1,11 +1,10 @@
-"""Answers a request for a workbook: with the file once a worker has written it, or with a page that shows progress."""
+"""Answers a request for a workbook or an export: with the file once it is written, or with a page of progress."""
 
 import math
 import time
 
 from django.conf import settings
 from django.contrib import admin
-from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
@@ -14,7 +13,7 @@ from django.utils.translation import gettext as _
 from imports.files import downloads
 from imports.jobs import turns
 from imports.jobs.models import Blame, Job, Status
-from imports.jobs.workbooks import Workbook, writing_job
+from imports.jobs.workbooks import PreparedFile, writing_job
 from imports.jobs.worker.presence import living_queues
 from transformations import Refusal
 from transformations.messages.message import Message, verbatim
@@ -31,11 +30,11 @@ def sleep(seconds: float) -> bool:
 
 
 def download(
-    request: HttpRequest, workbook: Workbook, organization_id: int, saved_as: str, back_to: str
+    request: HttpRequest, wanted: PreparedFile, organization_id: int, saved_as: str, back_to: str
 ) -> HttpResponseBase:
     """Raises Refusal if it cannot be written. Only a browser in the admin gets a page; programs wait for the file."""
-    if not default_storage.exists(workbook.stored_name):
-        job = writing_job(workbook, organization_id, request.user)
+    if (stored_name := wanted.stored_name(organization_id)) is None:
+        job = writing_job(wanted, organization_id, request.user)
         in_admin = request.resolver_match and request.resolver_match.namespace == "admin"
         is_browser = in_admin and "text/html" in request.headers.get("Accept", "")
         if not _wait(request, job, PAGE_AFTER_SECONDS if is_browser else math.inf):
@@ -43,10 +42,10 @@ def download(
         if not job.is_finished:
             context = {"title": saved_as, "job": job, "label": turns.labels([job])[job.pk], "back_to": back_to}
             return TemplateResponse(request, "admin/jobs/workbook.html", admin.site.each_context(request) | context)
-        if job.status != Status.DONE:
+        if (stored_name := wanted.stored_name(organization_id)) is None:
             reason = verbatim(job.error)
-            raise Refusal(reason if job.fault == Blame.FILE else Message("workbook_not_written", reason=reason))
-    return downloads.attachment(workbook.stored_name, saved_as)
+            raise Refusal(reason if job.fault == Blame.FILE else Message(wanted.failure, reason=reason))
+    return downloads.attachment(stored_name, saved_as)
 
 
 def _wait(request: HttpRequest, job: Job, seconds: float) -> bool:

@@ -72,6 +72,6 @@ def test_a_page_shows_progress_and_then_downloads(page, job, paused_worker):
     with page.expect_download() as download:
         paused_worker.resume()
     assert load_workbook(io.BytesIO(download.value.path().read_bytes())).active["B1001"].value == "bolt"
-    expect(page.get_by_role("status")).to_contain_text("The workbook is ready")
+    expect(page.get_by_role("status")).to_contain_text("The file is ready")
     page.get_by_role("link", name="Back").click()
     expect(page.get_by_role("link", name="Download CSV")).to_be_visible()

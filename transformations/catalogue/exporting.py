@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations.catalogue.assortment import Assortment, columns_of
+from transformations.catalogue.assortment import Assortment
 from transformations.catalogue.layout import field_types
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -32,8 +32,8 @@ SUPPLIER, MODE = "supplier", "mode"
 class Part:
     """One supplier's share of an export."""
 
-    live: Assortment | None
-    # For an export of changes: every other version that was live in that time, the oldest first.
+    live: Assortment
+    # For an export of changes: every version that was live in that time, the oldest first.
     earlier: Sequence[Assortment] = ()
     was_empty: bool = False  # at first it had none
 
@@ -47,19 +47,17 @@ class Export:
     only_changes: bool
 
 
-def write_export(export: Export, output: Output, target: IO[bytes], progress: Callable[[float], None]) -> None:
-    """A layout's own column `supplier` keeps its name. Its column `mode` gives way, since removals must be told."""
-    earlier = columns_of([each for part in export.parts for each in part.earlier])
+def write_export(export: Export, output: Output, target: IO[bytes], progress: Callable[[float], None]) -> int:
+    """Returns the number of rows. A layout's own `supplier` keeps its name, but its `mode` gives way to ours."""
     key = [Names(export.columns).find(name) or name for name in export.key]
-    names = [name for name in export.columns or earlier or key if not (export.only_changes and fold(name) == MODE)]
+    names = [name for name in export.columns or key if not (export.only_changes and fold(name) == MODE)]
     added = [distinct(SUPPLIER, Names(names).folded), *([MODE] if export.only_changes else [])]
     tables = [Table({name: Column.of("", 0) for name in (*added, *names)}, np.empty(0, np.int64))]
     for number, part in enumerate(export.parts):
         progress(number / len(export.parts))
         if not export.only_changes or part.earlier or part.was_empty:
             own = _changes(part, names, key) if export.only_changes else _read(part.live, names)
-            name = next(filter(None, (part.live, *part.earlier))).name
-            tables.append(own.with_column(added[0], Column.of(name, len(own))))
+            tables.append(own.with_column(added[0], Column.of(part.live.name, len(own))))
     progress(1)
     table, types = stacked(*tables), field_types(export.steps) | dict.fromkeys(map(fold, added), "string")
     # A stored version does not know which of its columns a type has made text.
@@ -69,11 +67,10 @@ def write_export(export: Export, output: Output, target: IO[bytes], progress: Ca
         refusal = Message("export.untyped", question=question.message)
         raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal))
     write_output(table, output, target)
+    return len(table)
 
 
-def _read(assortment: Assortment | None, names: Sequence[str]) -> Table:
-    if assortment is None:
-        return Table({name: Column.of("", 0) for name in names}, np.empty(0, np.int64))
+def _read(assortment: Assortment, names: Sequence[str]) -> Table:
     with assortment.stored() as stored:
         return stored.only(names)
 

@@ -29,6 +29,17 @@ WORDING: dict[str, str] = {
     "untyped_decimals": _(
         "An output has decimal commas, and column {name:q} has values with a point, but no type. Are they numbers?"
     ),
+    "export.reading": _("Reading the suppliers' articles, {percent}%"),
+    "export.writing": _("Writing the file"),
+    "export.not_written": _("The export could not be written. Try one supplier at a time, or CSV. {reason}"),
+    "export.versions_gone": _(
+        "The articles that {name:q} had at that time are no longer kept, so its changes cannot be told. "
+        "Choose a later date, or export everything."
+    ),
+    "export.lost_name": _(
+        "The supplier {name:q} was deleted or renamed on {time}, which a list of changes cannot tell. "
+        "Choose a later date, or export everything."
+    ),
     "export.untyped": _("{question} Give the field a type in the project's steps, then recompute the articles."),
     "untyped_decimals.number": _("They are numbers"),
     "untyped_decimals.text": _("They are text, such as codes or versions"),

@@ -1,4 +1,4 @@
-// Follows the job that writes a workbook. This page's own address then answers with the file, or says why not.
+// Follows the job that writes a workbook or an export. This page's own address then answers with the file, or says why not.
 import { followJob } from "./follow.js";
 
 const box = document.getElementById("workbook");
@@ -8,9 +8,11 @@ try {
   if (status === "done") {
     box.querySelector("progress").value = 1;
     box.querySelector(".sdm-intro").remove();
-    label.textContent = "The workbook is ready, and your browser is downloading it.";
+    label.textContent = "The file is ready, and your browser is downloading it.";
   }
-  location.replace(location.pathname);
+  const ready = new URL(location.pathname + location.search, location.origin);
+  ready.searchParams.set("job", box.dataset.job);
+  location.replace(ready);
 } catch (error) {
   label.textContent = error.message;
 }

@@ -1,0 +1,9 @@
+"""Names the catalogue in the menu."""
+
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class CatalogueConfig(AppConfig):
+    name = "imports.catalogue"
+    verbose_name = _("Catalogue")

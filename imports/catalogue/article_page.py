@@ -1,0 +1,55 @@
+"""An article's page: its values with their sources, what waits, its price over time and the other offers."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.utils import timezone
+
+from imports.catalogue.models import Catalogue
+from imports.catalogue.pages import described, key_in_words
+from imports.catalogue.price_chart import price_chart
+from imports.configuration.steps import steps_of
+from imports.jobs.models import Job
+from imports.suppliers.models import Supplier
+from transformations import Plan
+from transformations.catalogue.article import Article, read_article
+from transformations.catalogue.offers import offers_for
+
+
+def article(catalogue: Catalogue, supplier: Supplier, key: str) -> dict[str, Any]:
+    """Without `values` if the supplier has no such live article."""
+    layout, title = catalogue.layout, key_in_words(key)[:200]
+    own = next(iter(catalogue.of_supplier(supplier.pk)), None)
+    if own is None or (found := read_article(own, key, layout, _plan(catalogue, supplier))) is None:
+        return {"title": title}
+    jobs, offers = _jobs(supplier, found), offers_for(catalogue.assortments, own, found.row, layout)
+    waiting = defaultdict(list)
+    for change in found.waiting:
+        waiting[jobs.get(change["job"])].append(change)
+    return {
+        "title": title,
+        "name": next((value.text[:200] for value in found.values if value.name == layout.title), ""),
+        "values": [(value, [(cell, jobs.get(cell.job)) for cell in value.cells]) for value in found.values],
+        "waiting": list(waiting.items()),
+        "chart": price_chart(found.prices, timezone.now()),
+        "groups": [[(offer, described(offer.article, layout)) for offer in group] for group in offers.groups],
+        "others": offers.others,
+        "not_shown": offers.others + bool(offers.groups) - sum(map(len, offers.groups)),
+    }
+
+
+def _plan(catalogue: Catalogue, supplier: Supplier) -> Plan:
+    """The steps that made the live version. Once its job is gone, today's are the nearest."""
+    made = Job.objects.filter(article_versions=supplier.live_id).values_list("plan", flat=True).first()
+    if made and made.get("articles"):
+        return Plan.parse({name: made[name] for name in ("steps", "articles")})
+    own = steps_of(supplier)
+    return Plan.parse(
+        {"steps": own + steps_of(catalogue), "articles": {"key": catalogue.layout.key, "own_steps": len(own)}}
+    )
+
+
+def _jobs(supplier: Supplier, found: Article) -> dict[str, Job]:
+    named = {cell.job for value in found.values for cell in value.cells} | {change["job"] for change in found.waiting}
+    jobs = Job.objects.filter(organization=supplier.organization_id, pk__in=filter(str.isdecimal, named))
+    return {str(job.pk): job for job in jobs.defer(*Job.BULKY)}
