@@ -11,6 +11,7 @@ from django.test import Client
 from imports.accounts.models import ApiToken, Organization, User
 from imports.accounts.tokens import issue
 from imports.api.models import IdempotencyKey
+from imports.catalogue.models import Catalogue
 from imports.configuration.history.recording import changes_by
 from imports.configuration.models import Revision
 from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Key, State
@@ -78,6 +79,8 @@ class Tenant:
         IdempotencyKey.objects.create(**self.owned, user=self.user, key=self.slug, job=self.job)
         self._deliver_by_sftp()
         self._supply()
+        self.catalogue = Catalogue.objects.get(pk=self.supplier.project_id)
+        self.catalogue.lost_names.create(supplier=0, name=self.text, lost_at="2001-01-01T00:00Z")
 
     def add_user(self, role, name=None):
         user = User.objects.create_user(f"{self.slug}-{name or role}", password=PASSWORD)
@@ -154,7 +157,7 @@ class Tenant:
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
-        return {type(row): row for row in rows}[model]
+        return {type(row): row for row in [*rows, self.catalogue]}[model]
 
     def parameters(self, route, model):
         """The values for a route's parameters, each as one or more variants. An unknown parameter is a KeyError."""
@@ -170,6 +173,8 @@ class Tenant:
             "job-cancel": [self.queued],
             "jobs_job_accept": [self.held],
             "job-accept": [self.held],
+            "catalogue-records": [self.catalogue],
+            "catalogue-export": [self.catalogue],
         }
         row = self.row_of(model) if model else self.job
         ids = [found.pk for found in jobs.get(route, [row])]
@@ -177,6 +182,7 @@ class Tenant:
         return {
             **dict.fromkeys(["pk", "id", "object_id"], ids),
             "content_type_id": [ContentType.objects.get_for_model(row).pk],
+            "supplier_id": [self.supplier.pk],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.imported.version.pk],
@@ -194,10 +200,15 @@ class Tenant:
     def queries(self):
         """By the end of a route's name."""
         organization, project = self.organization.pk, self.project.pk
+        supplier = [{"supplier": self.supplier.pk}]
         return {
             "_changelist": [{"q": self.slug}, {"organization__id__exact": organization}],
             "jobs_job_changelist": [{"project__id__exact": project}, {"master_list__id__exact": self.list.pk}],
             "sftp_delivery_changelist": [{"id": self.delivery.pk}],
+            **dict.fromkeys(["catalogue", "catalogue_overlaps", "catalogue_export"], supplier),
+            **dict.fromkeys(["catalogue-records", "catalogue-export"], supplier),
+            "catalogue_download": [{"output": "csv", **supplier[0]}],
+            "catalogue_article": [{"key": f"{self.cell}0"}],
             "_all_history": [{"deleted": ""}],
             "jobs_job_add": [{"project": project}],
             "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],

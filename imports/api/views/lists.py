@@ -13,18 +13,18 @@ from rest_framework.response import Response
 
 from imports.accounts.access import Ability
 from imports.api.errors import Conflict, invalid
-from imports.api.paging import PageQuery, Pages
+from imports.api.paging import PageQuery
 from imports.api.parsers import RowsParser
 from imports.api.serializers.configuration import ListSerializer
 from imports.api.serializers.jobs import DeliverySerializer, ReceiptSerializer, RecordQuery, VersionSerializer
 from imports.api.submission import KEY_PARAMETER, receive_once
 from imports.api.views.configuration import ConfigurationViewSet, example
+from imports.api.views.records import RECORDS, column_filters
 from imports.masterdata import publishing
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.lookups import users_of
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
 from imports.masterdata.reading import read_records
-from transformations.messages.hints import suggestion
 from transformations.names import quote
 from transformations.readers.json_rows import parse_rows
 
@@ -35,9 +35,6 @@ ROWS = {
     "additionalProperties": False,
     "example": {"data": [{"SKU": "007", "Name": "Hex bolt"}]},
 }
-RECORD = {"type": "object", "additionalProperties": {"type": "string"}}
-RECORDS = Pages().get_paginated_response_schema({"type": "array", "items": RECORD})
-NOT_COLUMNS = {*RecordQuery().fields, *PageQuery().fields}
 
 
 @example(name="Articles", list_type="articles", config={"columns": {"article_id1": "SKU", "description": "Name"}})
@@ -68,7 +65,10 @@ class ListViewSet(ConfigurationViewSet):
     def records(self, request: Request, pk: str) -> Response:
         """The live version. Any of the list's `columns` is also a filter: `?article_id1=007` keeps exact matches."""
         master_list = self.get_object()
-        query, filters = self.checked(RecordQuery, request.query_params), _filters(request, master_list)
+        query, filters = (
+            self.checked(RecordQuery, request.query_params),
+            column_filters(request, master_list.columns, RecordQuery),
+        )
 
         def fetch(offset: int, limit: int) -> tuple[list[Any], int]:
             page = read_records(master_list.live, **query, filters=filters, offset=offset, limit=limit, whole=True)
@@ -116,14 +116,3 @@ def _check_rows(file: File, master_list: MasterDataList) -> None:
                 f"This row and the first differ in {quote(differing[0])}. In an upsert all rows need the same keys: "
                 "send null to empty a cell, or send such rows apart.",
             )
-
-
-def _filters(request: Request, master_list: MasterDataList) -> dict[str, str]:
-    """A misspelt filter is refused, since ignoring it would return records that were not asked for."""
-    columns = [name for name in master_list.columns if name not in NOT_COLUMNS]
-    for name, values in request.query_params.lists():
-        if name not in NOT_COLUMNS and name not in columns:
-            raise invalid((name,), f"{quote(name)} is not a column of this list. {suggestion(name, columns)}")
-        if len(values) > 1:
-            raise invalid((name,), "This is given more than once. Keep one.")
-    return {name: value for name, value in request.query_params.items() if name in columns}
