@@ -5,7 +5,6 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 from rest_framework.routers import SimpleRouter
 
 from imports.api.errors import unknown_address
-from imports.api.views.catalogue import CatalogueViewSet
 from imports.api.views.configuration import InputFormatViewSet, OutputFormatViewSet, ProjectViewSet
 from imports.api.views.jobs import DryRunViewSet, JobViewSet
 from imports.api.views.lists import ListViewSet
@@ -14,7 +13,6 @@ router = SimpleRouter()
 router.register("input-formats", InputFormatViewSet, "input-format")
 router.register("output-formats", OutputFormatViewSet, "output-format")
 router.register("projects", ProjectViewSet, "project")
-router.register("projects", CatalogueViewSet, "catalogue")
 router.register("lists", ListViewSet, "list")
 router.register("jobs", JobViewSet, "job")
 router.register("dry-runs", DryRunViewSet, "dry-run")

@@ -173,8 +173,8 @@ class Tenant:
             "job-cancel": [self.queued],
             "jobs_job_accept": [self.held],
             "job-accept": [self.held],
-            "catalogue-records": [self.catalogue],
-            "catalogue-export": [self.catalogue],
+            "project-records": [self.catalogue],
+            "project-export": [self.catalogue],
         }
         row = self.row_of(model) if model else self.job
         ids = [found.pk for found in jobs.get(route, [row])]
@@ -206,9 +206,9 @@ class Tenant:
             "jobs_job_changelist": [{"project__id__exact": project}, {"master_list__id__exact": self.list.pk}],
             "sftp_delivery_changelist": [{"id": self.delivery.pk}],
             **dict.fromkeys(["catalogue", "catalogue_overlaps", "catalogue_export"], supplier),
-            **dict.fromkeys(["catalogue-records", "catalogue-export"], supplier),
+            **dict.fromkeys(["project-records", "project-export"], supplier),
             "catalogue_download": [{"output": "csv", **supplier[0]}],
-            "catalogue_article": [{"key": f"{self.cell}0"}],
+            "catalogue_article": [{"key": "A"}],
             "_all_history": [{"deleted": ""}],
             "jobs_job_add": [{"project": project}],
             "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],

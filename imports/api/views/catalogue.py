@@ -14,7 +14,6 @@ from rest_framework.response import Response
 
 from imports.api.errors import Conflict, invalid
 from imports.api.paging import PageQuery
-from imports.api.serializers.configuration import ProjectSerializer
 from imports.api.views.base import ScopedViewSet
 from imports.api.views.records import RECORDS, column_filters
 from imports.catalogue.exports import CatalogueExport, file_name, output_named
@@ -46,15 +45,15 @@ class ExportQuery(SupplierQuery):
     )
 
 
-class CatalogueViewSet(ScopedViewSet):
-    queryset = Catalogue.objects.all()
-    serializer_class = ProjectSerializer
+class CatalogueCalls(ScopedViewSet):
+    def _catalogue(self) -> Catalogue:
+        return self.find(Catalogue, self.get_object().pk)
 
     @extend_schema(parameters=[ArticleQuery, PageQuery], responses=OpenApiResponse(RECORDS, "Every value is text."))
     @action(detail=True)
     def records(self, request: Request, pk: str) -> Response:
         """The live articles of all the project's suppliers, each with its `supplier`'s name. Any field is a filter."""
-        catalogue, query = self.get_object(), self.checked(ArticleQuery, request.query_params)
+        catalogue, query = self._catalogue(), self.checked(ArticleQuery, request.query_params)
         assortments, columns = catalogue.of_supplier(_supplier(catalogue, query)), catalogue.layout.columns
         names = [distinct(name, columns) if name == SUPPLIER else name for name in columns]
         stored_as = dict(zip(names, columns, strict=True))
@@ -71,7 +70,7 @@ class CatalogueViewSet(ScopedViewSet):
     @action(detail=True)
     def export(self, request: Request, pk: str) -> HttpResponseBase:
         """The live articles as a file, each row with its supplier. The call waits until a worker has written it."""
-        catalogue, query = self.get_object(), self.checked(ExportQuery, request.query_params)
+        catalogue, query = self._catalogue(), self.checked(ExportQuery, request.query_params)
         for name, values in request.query_params.lists():  # a misspelt one would give more than was asked for
             if name not in ExportQuery().fields or len(values) > 1 or not values[0]:
                 raise invalid((name,), _("This call takes output, supplier and since, each once and with a value."))

@@ -10,6 +10,7 @@ from rest_framework import viewsets
 from imports.api.errors import Conflict
 from imports.api.serializers.configuration import InputFormatSerializer, OutputFormatSerializer, ProjectSerializer
 from imports.api.views.base import ScopedViewSet
+from imports.api.views.catalogue import CatalogueCalls
 from imports.files.models import InputFormat, OutputFormat
 from imports.projects.models import Project
 
@@ -50,7 +51,7 @@ class OutputFormatViewSet(ConfigurationViewSet):
 
 
 @example(name="Prices", steps=[{"type": "normalization", "fields": [{"name": "price", "type": "number"}]}])
-class ProjectViewSet(ConfigurationViewSet):
+class ProjectViewSet(CatalogueCalls, ConfigurationViewSet):
     """A project is ordered steps, which clean and check the rows of each upload."""
 
     queryset = Project.objects.prefetch_related("steps", "output_formats")
