@@ -52,7 +52,7 @@ def write_export(export: Export, output: Output, target: IO[bytes], progress: Ca
     key = [Names(export.columns).find(name) or name for name in export.key]
     names = [name for name in export.columns or key if not (export.only_changes and fold(name) == MODE)]
     added = [distinct(SUPPLIER, Names(names).folded), *([MODE] if export.only_changes else [])]
-    tables = [Table({name: Column.of("", 0) for name in (*added, *names)}, np.empty(0, np.int64))]
+    tables = [Table({name: Column.of("", 0) for name in (added[0], *names, *added[1:])}, np.empty(0, np.int64))]
     for number, part in enumerate(export.parts):
         progress(number / len(export.parts))
         if not export.only_changes or part.earlier or part.was_empty:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from transformations.catalogue.assortment import Assortment, gathered
 from transformations.catalogue.codes import Codes
 from transformations.catalogue.finding import LINKED_CHARACTERS, Listed, listed
-from transformations.catalogue.guards import amounts, change_in_percent
+from transformations.catalogue.guards import amounts, change_in_percent, column_or_empty
 from transformations.catalogue.layout import Layout
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
@@ -46,11 +46,7 @@ class Prices:
     @classmethod
     def of(cls, table: Table, layout: Layout) -> Prices:
         terms = [_comparable(table, name) for name in layout.terms]
-        found = arrays.repeated(None, len(table))
-        if layout.price:
-            found = arrays.whole(amounts(price := table.columns[layout.price]))
-            # A price without a type can hold its currency.
-            terms.append(pc.replace_substring_regex(price.text, r"[-0-9.,'\s]", ""))
+        found = arrays.whole(amounts(column_or_empty(table, layout.price or "")))
         sizes = found.cast(pa.float64()).fill_null(0).to_numpy()
         return cls(
             pc.if_else(sizes > 0, found, None), np.where(sizes > 0, sizes, np.inf), group_codes(terms, len(table))
