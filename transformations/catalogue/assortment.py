@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import pyarrow.compute as pc
@@ -55,14 +56,14 @@ def gathered(
 ) -> tuple[Table, Index]:
     """Some ascending rows of each, one below the other, and the assortment of each. Longer values are cut."""
 
-    def read(number: int) -> Table:
+    def read(number: int) -> list[Table]:
         with assortments[number].stored() as stored:
             pieces = stored.some(names, rows[number])
-            return stacked(*(p.with_columns({n: _cut(c, longest) for n, c in p.columns.items()}) for p in pieces))
+            return [p.with_columns({n: _cut(c, longest) for n, c in p.columns.items()}) for p in pieces]
 
     parts = arrays.in_threads(read, (number for number, own in enumerate(rows) if len(own)))
     none = Table({name: Column.of("", 0) for name in names}, np.empty(0, np.int64))
-    return stacked(none, *parts), np.repeat(np.arange(len(rows)), [len(own) for own in rows])
+    return stacked(none, *chain.from_iterable(parts)), np.repeat(np.arange(len(rows)), [len(own) for own in rows])
 
 
 def shortened(text: Text, longest: int) -> Text:
@@ -71,4 +72,8 @@ def shortened(text: Text, longest: int) -> Text:
 
 
 def _cut(column: Column, longest: int) -> Column:
-    return column if column.text.nbytes <= longest else Column(shortened(column.text, longest), column.known)
+    return (
+        column
+        if column.text.get_total_buffer_size() <= longest
+        else Column(shortened(column.text, longest), column.known)
+    )

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow.compute as pc
 
 from transformations.catalogue.assortment import Assortment
 from transformations.catalogue.layout import Layout
 from transformations.table import arrays
-from transformations.table.arrays import Mask, Text
+from transformations.table.arrays import Index, Mask, Text
 from transformations.table.table import Table
 
 LONGEST = 100  # bytes
+IGNORED = " \xa0-"
 # What suppliers write where they have no number, as it is spelt here.
 NO_NUMBER = arrays.texts(["0", "00", "000", "?", ".", "X", "NA", "N/A", "N.A.", "K.A.", "NONE", "NULL", "OHNE", "#N/A"])
 
@@ -48,6 +50,20 @@ class Codes:
         return same_gtin, same_number
 
 
+def may_match(assortment: Assortment, layout: Layout, gtin: str, number: str) -> Index:
+    """The rows that are worth a closer look. For most suppliers, one pass over the raw bytes shows that none is."""
+    wanted = {name: code for name, code in ((layout.gtin, gtin), (layout.number, number)) if name and code}
+    with assortment.stored() as stored:
+        table = stored.only(list(wanted))
+    found = np.zeros(len(table), bool)
+    for name, code in wanted.items():
+        text = table.columns[name].text
+        if not code.isascii() or code.encode() in arrays.raw_bytes(text).translate(None, IGNORED.encode()).upper():
+            spelt = f"[{IGNORED}]*".join(rf"\x{{{ord(character):x}}}" for character in code)
+            found |= arrays.found(text, f"(?i)^[0{IGNORED}]*{spelt}[{IGNORED}]*$")
+    return np.flatnonzero(found)
+
+
 def code_columns(layout: Layout) -> list[str]:
     return list(filter(None, (layout.gtin, layout.number, layout.manufacturer)))
 
@@ -60,7 +76,7 @@ def _by_value(gtin: Text) -> Text:
 
 
 def _plainly(text: Text) -> Text:
-    plain = _without(text, " -\xa0")
+    plain = _without(text, IGNORED)
     plain = pc.ascii_upper(plain) if arrays.raw_bytes(plain).isascii() else pc.utf8_upper(plain)
     is_short = arrays.as_index(pc.binary_length(plain)) <= LONGEST
     return _only(is_short & ~arrays.as_mask(pc.is_in(plain, NO_NUMBER)), plain)

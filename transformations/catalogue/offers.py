@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from transformations.catalogue.assortment import Assortment, gathered
-from transformations.catalogue.codes import Codes
+from transformations.catalogue.codes import Codes, may_match
 from transformations.catalogue.finding import LINKED_CHARACTERS, Listed, listed
 from transformations.catalogue.guards import amounts, change_in_percent, column_or_empty
 from transformations.catalogue.layout import Layout
@@ -54,19 +54,16 @@ class Prices:
 
 
 def offers_for(assortments: Sequence[Assortment], own: Assortment, row: int, layout: Layout) -> Offers:
-    codes = Codes.read(own, layout) if layout.gtin or layout.number else None
-    wanted = [text[row].as_py() for text in (codes.gtin, codes.number, codes.manufacturer)] if codes else ["", "", ""]
-    if not any(wanted[:2]):
+    codes = Codes.of(gathered([own], [np.array([row])], layout.main_columns, LINKED_CHARACTERS)[0], layout)
+    gtin, number, manufacturer = (text[0].as_py() for text in (codes.gtin, codes.number, codes.manufacturer))
+    if not (gtin or number):
         return Offers([], 0)
-
-    def matching(assortment: Assortment) -> tuple[Index, arrays.Mask]:
-        same_gtin, same_number = Codes.read(assortment, layout).matching(*wanted)
-        return np.flatnonzero(same_gtin | same_number), same_gtin[same_gtin | same_number]
-
     others = [assortment for assortment in assortments if assortment.supplier != own.supplier]
-    rows, same_gtin = zip((np.array([row]), [False]), *arrays.in_threads(matching, others), strict=True)
-    everyone, by_gtin = [own, *others], np.concatenate(same_gtin)
-    table, owners = gathered(everyone, rows, layout.main_columns, LINKED_CHARACTERS)
+    rows = arrays.in_threads(lambda assortment: may_match(assortment, layout, gtin, number), others)
+    everyone = [own, *others]
+    table, owners = gathered(everyone, [np.array([row]), *rows], layout.main_columns, LINKED_CHARACTERS)
+    by_gtin, by_number = Codes.of(table, layout).matching(gtin, number, manufacturer)
+    table, owners, by_gtin = table.keep(found := by_gtin | by_number), owners[found], by_gtin[found]
     prices = Prices.of(table, layout)
     order = np.lexsort((prices.sizes, prices.terms))
     order = order[(np.arange(len(order)) < SHOWN_OFFERS) | (order == 0)]
@@ -74,8 +71,8 @@ def offers_for(assortments: Sequence[Assortment], own: Assortment, row: int, lay
     for group in np.split(order, arrays.run_starts(prices.terms[order])[1:]):
         above = change_in_percent(prices.amounts.take(np.repeat(group[0], len(group))), prices.amounts.take(group))
         articles = listed(table.take(group), [everyone[owner] for owner in owners[group]], layout)
-        found = zip(articles, above.to_pylist(), (group == 0).tolist(), by_gtin[group].tolist(), strict=True)
-        groups.append([Offer(*offer) for offer in found])
+        facts = zip(articles, above.to_pylist(), (group == 0).tolist(), by_gtin[group].tolist(), strict=True)
+        groups.append([Offer(*offer) for offer in facts])
     return Offers(groups, len(table) - 1)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -47,7 +46,9 @@ def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index, fields: list[str
         start += group.num_rows
         if not len(own):
             continue
-        for batch in file.iter_batches(_rows_in_a_piece(group), row_groups=[number], columns=fields):
+        for batch in file.iter_batches(
+            _rows_in_a_piece(group), row_groups=[number], columns=fields, use_threads=not fields
+        ):
             if len(wanted := own[own < len(batch)]):
                 yield pa.Table.from_batches([batch.take(pa.array(wanted))])
             if not len(own := own[len(wanted) :] - len(batch)):
@@ -124,9 +125,8 @@ class StoredTable:
     def read(self) -> Table:
         return self.as_table(self.file.read())
 
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.columns)
+    def find(self, name: str) -> str | None:
+        return name if name in self.stored_as else Names(self.columns).find(name)
 
     def only(self, names: Sequence[str]) -> Table:
         """These columns, spelt as they are asked for. One that is not stored is empty."""
@@ -137,11 +137,11 @@ class StoredTable:
         return (self._named(piece, names) for piece in pieces_of(self.file, rows, self._fields_of(names)))
 
     def _fields_of(self, names: Sequence[str]) -> list[str]:
-        fields = (field for name in filter(None, map(self.names.find, names)) for field in self.stored_as[name])
+        fields = (field for name in filter(None, map(self.find, names)) for field in self.stored_as[name])
         return [self.id_field, *(field for field in dict.fromkeys(fields) if field in self.fields)]
 
     def _named(self, data: pa.Table, names: Sequence[str]) -> Table:
-        found = {name: self.names.find(name) for name in names}
+        found = {name: self.find(name) for name in names}
         columns = {n: self._as_column(data, own) if own else Column.of("", len(data)) for n, own in found.items()}
         return Table(columns, arrays.as_index(data[self.id_field]))
 

@@ -70,7 +70,7 @@ def has_partition(version: Source, partition: str) -> bool:
 def filtered(stored: StoredTable, filters: Mapping[str, str]) -> Mask:
     matching = np.ones(len(stored), bool)
     for name, value in filters.items():
-        matching &= stored.where(own, partial(pc.equal, value)) if (own := stored.names.find(name)) else not value
+        matching &= stored.where(own, partial(pc.equal, value)) if (own := stored.find(name)) else not value
     return matching
 
 
