@@ -15,6 +15,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.file import InputFile
 from transformations.readers.xml.attributes import AttributeLimit
+from transformations.readers.xml.entities import HtmlEntities
 from transformations.readers.xml.lines import Lines, line_of
 
 Element: TypeAlias = Any
@@ -64,12 +65,14 @@ def fed(
 ) -> Iterator[float]:
     """Yields the share of the file that is read, and 1 only once all of it is known to be well-formed."""
     total, rest, attributes = file.path.stat().st_size + 1, b"", AttributeLimit(limits.xml_attributes)
+    entities = HtmlEntities()
     try:
         with file.path.open("rb") as stream:
             while chunk := rest + (more := stream.read(size)):
                 # A chunk ends before a tag, so that each start tag lies whole in one of them.
                 end = chunk.rfind(b"<", -LONGEST_TAG) if more else -1
                 chunk, rest = (chunk[:end], chunk[end:]) if end >= 0 else (chunk, b"")
+                chunk = entities.numbered(chunk, is_last=not rest and not stream.peek(1))
                 attributes.check(chunk)
                 parser.feed(chunk)
                 if lines:
