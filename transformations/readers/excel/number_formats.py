@@ -1,4 +1,4 @@
-"""What a cell's number format says about its value: that it is a code, a date, or an amount in some currency."""
+"""What a cell's number format says about its value: that it is a code, a date, or an amount of some kind."""
 
 from __future__ import annotations
 
@@ -64,6 +64,12 @@ class NumberFormat:
     currency: str = ""
     is_date: bool = False  # or a time of day, but no duration
     passes_for_date: bool = False  # the loader takes unquoted letters, as in 0.0 kg, for a date's
+    unit: str = ""
+
+    @property
+    def sign(self) -> str:
+        """What an amount is counted in. Amounts with different signs must not pass for plain numbers."""
+        return self.currency or self.unit
 
 
 @lru_cache(maxsize=1000)
@@ -86,7 +92,13 @@ def number_format(code: str) -> NumberFormat:
             masks.append(mask)
         if not mask or not mask.condition:
             break
-    return NumberFormat(tuple(masks), passes_for_date=has_letters)
+    return NumberFormat(tuple(masks), passes_for_date=has_letters, unit="" if masks else _unit(first))
+
+
+def _unit(tokens: list[str]) -> str:
+    last = max(n for n, token in enumerate(tokens) if token.lower() in ("0", "#", "?", "general"))
+    shown = "".join(map(_literal, tokens[last + 1 :])).strip(" .,\u00a0")
+    return shown if any(map(str.isalpha, shown)) else ""
 
 
 def _literal(token: str) -> str:

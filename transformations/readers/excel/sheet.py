@@ -44,9 +44,10 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
 
     taken = sources_of(table, option.columns, "currency")
     prefix = label.removesuffix(grid.name)  # names the file, if it is one of several
-    currencies = sheet_parts.currencies_of(table, placing, book, all_of_them=bool(taken or prefix))
+    signs = sheet_parts.currencies_of(table, placing, book, all_of_them=bool(taken or prefix))
+    currencies = sheet_parts.without_units({name: signs[name] for name in taken if name in signs}, book)
     others = [name for name in book.grids if name != grid.name and prefix + name in context.readings]
-    untaken = {name: codes for name, codes in currencies.items() if name not in taken}
+    untaken = {name: codes for name, codes in signs.items() if name not in taken or codes != currencies[name]}
     for name, codes in untaken.items():
         context.currencies[label, name] = max(codes.unique().to_pylist(), default="")
     links = sheet_parts.links_of(table, placing, used, context)

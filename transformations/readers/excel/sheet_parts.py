@@ -1,4 +1,4 @@
-"""The links and currencies of a sheet's cells."""
+"""The links, currencies and units of a sheet's cells."""
 
 from __future__ import annotations
 
@@ -66,10 +66,10 @@ def _addresses(sheet: Grid) -> dict[Cell, str]:
 
 
 def currencies_of(table: Table, placing: Placing, book: Workbook, *, all_of_them: bool) -> dict[str, Text]:
-    """By column, the currency in the format of each number cell, where they can differ or are taken."""
-    if not book.currencies:
+    """By column, the currency or unit in the format of each number cell, where they can differ or are taken."""
+    if not book.signs:
         return {}
-    can_differ = len(book.currencies) > 1 or any(_written(each) - book.currencies for each in table.columns.values())
+    can_differ = len(book.signs) > 1 or any(_written(each) - book.signs for each in table.columns.values())
     if not (all_of_them or can_differ):
         return {}
     found: dict[str, Text] = {}
@@ -83,13 +83,13 @@ def with_mixed_currencies_shown(
     table: Table, currencies: dict[str, Text], book: Workbook, others: Collection[str], apart: Collection[str]
 ) -> Table:
     """`others` are the other sheets that are read, whose columns may be appended to those of the same names."""
-    elsewhere = [(book.grid(sheet), _priced(book, book.grid(sheet))) for sheet in others if len(book.currencies) > 1]
+    elsewhere = [(book.grid(sheet), _priced(book, book.grid(sheet))) for sheet in others if len(book.signs) > 1]
     for name, codes in currencies.items():
         column = table.columns[name]
         present = set(pc.unique(codes).to_pylist()) - {""} | _written(column)
         for grid, priced in elsewhere:
             present |= {code for code, cells in priced.items() if any(_is_headed(grid, n, name) for n, _ in cells)}
-        if len(present) > 1 and name in apart:
+        if len(present) > 1 and name in apart and present.isdisjoint(_units(book)):
             table = with_currency_apart(table, name, codes)
         elif len(present) > 1:
             text = pc.if_else(arrays.filled(codes), arrays.joined(column.text, codes, separator=" "), column.text)
@@ -97,11 +97,20 @@ def with_mixed_currencies_shown(
     return table
 
 
+def without_units(signs: dict[str, Text], book: Workbook) -> dict[str, Text]:
+    units = arrays.texts(list(_units(book)))
+    return {name: pc.if_else(pc.is_in(codes, units), "", codes) for name, codes in signs.items()}
+
+
+def _units(book: Workbook) -> set[str]:
+    return {style.format.unit for style in book.source.styles.values()} - {""}
+
+
 def _priced(book: Workbook, sheet: Grid) -> dict[str, list[tuple[int, Index]]]:
-    """By currency, the sheet's columns and their rows."""
+    """By currency or unit, the sheet's columns and their rows."""
     found: dict[str, list[tuple[int, Index]]] = {}
     for column, style, rows, numbers in sheet.styled(book.priced(sheet.name)):
-        if (currency := book.source.styles[style].format.currency) and np.isfinite(numbers).any():
+        if (currency := book.source.styles[style].format.sign) and np.isfinite(numbers).any():
             found.setdefault(currency, []).append((column, rows))
     return found
 

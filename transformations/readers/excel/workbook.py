@@ -157,25 +157,25 @@ class Workbook:
             return self.source.scan(name, (), all_runs=True).marks.runs
 
     @property
-    def currencies(self) -> set[str]:
-        """Those that any style has, used or not."""
-        return {style.format.currency for style in self.source.styles.values()} - {""}
+    def signs(self) -> set[str]:
+        """The currencies and units that any style has, used or not."""
+        return {style.format.sign for style in self.source.styles.values()} - {""}
 
     def priced(self, name: str) -> Marks:
-        """Marks that hold the cells with a currency. With one currency in all, they are seldom needed."""
-        if len(self.currencies) != 1:
+        """Marks that hold the cells with a currency or unit. With one in all, they are seldom needed."""
+        if len(self.signs) != 1:
             return self.grid(name).marks
         if name not in self.currency_marks:
             with refusing_damage():
-                self.currency_marks[name] = self.source.scan(name, self._styles(lambda s: s.format.currency)).marks
+                self.currency_marks[name] = self.source.scan(name, self._styles(lambda s: s.format.sign)).marks
         return self.currency_marks[name]
 
     def _styles(self, test: Callable[[Style], object]) -> set[int]:
         return {number for number, style in self.source.styles.items() if test(style)}
 
     def _telling_styles(self) -> set[int]:
-        is_mixed = len(self.currencies) > 1
-        return self._styles(lambda style: style.changes_reading or (is_mixed and style.format.currency))
+        is_mixed = len(self.signs) > 1
+        return self._styles(lambda style: style.changes_reading or (is_mixed and style.format.sign))
 
     def _load(self, name: str, scan: Scan) -> Grid:
         try:
