@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from imports.configuration.editor.shapes import Option, Shape, shape_of
 from transformations.masterdata.options import TransformerConfig
 from transformations.options.file_types import FILE_TYPES
-from transformations.options.outputs import CsvOutput, OutputParams, XlsxOutput
+from transformations.options.outputs import CsvOutput, DataOutput, XlsxOutput
 from transformations.options.steps import STEP_TYPES
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "options.md"
@@ -20,7 +20,7 @@ ROOTS: list[tuple[str, type[BaseModel]]] = [
     *((f"{name.capitalize()} step", model) for name, model in STEP_TYPES.items()),
     ("CSV output", CsvOutput),
     ("Excel output", XlsxOutput),
-    ("JSON Lines and Parquet output", OutputParams),
+    ("JSON Lines and Parquet output", DataOutput),
     ("Transformer Configuration", TransformerConfig),
 ]
 # Its page has a form of its own, with other labels than the editor would give.

@@ -108,7 +108,9 @@ def _in_old_order(old: Table, passed: Table, beside: Table, rules: Articles, liv
     firsts = first_rows(group_codes([own], len(live)))
     places = positions(arrays.taken(own, firsts), live_keys)
     live = live.take(firsts[np.argsort(np.where(places < 0, len(live_keys), places), kind="stable")])
-    return live.with_columns({name: Column(column.text, column.known) for name, column in live.columns.items()})
+    return live.with_columns(
+        {name: Column(column.text, column.known, type=column.type) for name, column in live.columns.items()}
+    )
 
 
 def _waiting(old: Table, stays: Mask, trips: Table, beside: Text, outcome: Outcome, stamp: Stamp) -> Table:

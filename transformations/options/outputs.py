@@ -20,7 +20,7 @@ class OutputColumn(Options):
 
 
 class OutputParams(Options):
-    """A JSON Lines or Parquet output."""
+    """What every output has."""
 
     columns: list[OutputColumn] = Field([], description="The columns to write, in order. With none, all are written.")
 
@@ -28,6 +28,14 @@ class OutputParams(Options):
     def _distinct(self) -> Self:
         no_repeats((column.name for column in self.columns), "columns")
         return self
+
+
+class DataOutput(OutputParams):
+    """A JSON Lines or Parquet output."""
+
+    typed: bool = Field(
+        False, description="Writes number, integer, date and boolean fields as such. When off, every value is text."
+    )
 
 
 class CsvOutput(OutputParams):
@@ -61,6 +69,6 @@ class XlsxOutput(OutputParams):
 OUTPUT_PARAMS: dict[str, type[OutputParams]] = {
     "csv": CsvOutput,
     "xlsx": XlsxOutput,
-    "jsonl": OutputParams,
-    "parquet": OutputParams,
+    "jsonl": DataOutput,
+    "parquet": DataOutput,
 }

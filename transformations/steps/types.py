@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.messages.message import Message
-from transformations.options.steps import NormalizedField
+from transformations.options.steps import FieldType, NormalizedField
 from transformations.steps.field import NUMERIC, Field
 from transformations.steps.field_values import (
     dates_of,
@@ -19,6 +19,7 @@ from transformations.steps.field_values import (
 )
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
+from transformations.table.column import ValueType
 from transformations.values import decimals
 from transformations.values.choices import look_up
 from transformations.values.gtin import check_gtins, shortened_by_excel
@@ -50,7 +51,7 @@ def apply_type(field: Field, option: NormalizedField) -> None:
     if field.type == "string":
         field.column = field.column.as_text()
     if field.type:
-        field.column = replace(field.column, is_text=field.type not in NUMERIC)
+        field.column = replace(field.column, type=_value_type(field.type))
     if not field.is_typed:
         return
     field.column = field.column.with_text(arrays.in_slices(arrays.trimmed, field.column.text))
@@ -70,6 +71,12 @@ def apply_type(field: Field, option: NormalizedField) -> None:
             )
         case "gtin":
             _as_gtin(field)
+
+
+def _value_type(field_type: FieldType) -> ValueType:
+    if field_type in ("integer", "date", "boolean"):
+        return field_type
+    return "number" if field_type in NUMERIC else "text"
 
 
 def _write(field: Field, values: Text, complaint: Message, explained: Mask | None = None) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from transformations.table.arrays import Index, Mask, Text
 from transformations.table.looked_up import LookedUp
 
 READING = -1  # the step number of the table as read
+ValueType = Literal["text", "number", "integer", "date", "boolean"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Column:
     proved: frozenset[tuple[str, str, str]] = frozenset()  # sheet, convention and reading, by values since rewritten
     writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
     is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
-    is_text: bool = False  # a field's type says so, whatever its values look like
+    type: ValueType | None = None  # as a field's type says, whatever its values look like
     lookups: tuple[LookedUp, ...] = ()  # the lists' records that feed it
 
     @classmethod
@@ -99,7 +100,8 @@ class Column:
         if any(part.writers is not None for part in parts):
             writers = np.concatenate([np.zeros(len(p), np.int8) if p.writers is None else p.writers for p in parts])
         text, is_absent = arrays.concat([part.text for part in parts]), all(part.is_absent for part in parts)
-        return cls(text, known, writers=writers, is_absent=is_absent and bool(parts)).fed_by(parts)
+        kind = next((part.type for part in parts if part.type and (len(part) or not len(text))), None)
+        return cls(text, known, writers=writers, is_absent=is_absent and bool(parts), type=kind).fed_by(parts)
 
     def __len__(self) -> int:
         return len(self.text)

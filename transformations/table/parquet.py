@@ -12,13 +12,14 @@ import pyarrow as pa
 
 from transformations.names import Names
 from transformations.table import arrays
-from transformations.table.column import Column
+from transformations.table.column import Column, ValueType
 from transformations.table.table import Table
 
 GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
 GROUPS_IN_A_BATCH = 4
 PIECE_BYTES = 16_000_000
 NAMES_KEY, NOTES_KEY, ABSENT_KEY = b"sdm.columns", b"sdm.notes", b"sdm.absent"
+TYPES_KEY = b"sdm.types"
 Source = Path | IO[bytes]
 
 
@@ -71,7 +72,8 @@ def write_table(
         if with_writers and column.writers is not None:
             stored[f"known{position}by"] = column.writers
     absent = [name for name, column in table.columns.items() if column.is_absent]
-    facts = {NAMES_KEY: list(table.columns), NOTES_KEY: notes or {}, ABSENT_KEY: absent}
+    types = {name: column.type for name, column in table.columns.items() if column.type}
+    facts = {NAMES_KEY: list(table.columns), NOTES_KEY: notes or {}, ABSENT_KEY: absent, TYPES_KEY: types}
     write_arrow(pa.table(stored, metadata={key: json.dumps(value) for key, value in facts.items()}), target)
 
 
@@ -85,6 +87,7 @@ class StoredTable:
         listed = (schema.metadata or {}).get(NAMES_KEY)
         self.notes: dict[str, int] = json.loads((schema.metadata or {}).get(NOTES_KEY, "{}"))
         self.absent = set(json.loads((schema.metadata or {}).get(ABSENT_KEY, "[]")))
+        self.types: dict[str, ValueType] = json.loads((schema.metadata or {}).get(TYPES_KEY, "{}"))
         self.plain = listed is None  # written by write_arrow, under its own column names
         self.columns: list[str] = (
             [name for name in schema.names if name != "_id"] if listed is None else json.loads(listed)
@@ -160,4 +163,10 @@ class StoredTable:
         text, known = self.stored_as[name]
         numbers = arrays.as_mask(data[known]) if known in self.fields else None
         writers = data[f"{known}by"].to_numpy() if known and f"{known}by" in data.column_names else None
-        return Column(data[text].cast(pa.string()), numbers, writers=writers, is_absent=name in self.absent)
+        return Column(
+            data[text].cast(pa.string()),
+            numbers,
+            writers=writers,
+            is_absent=name in self.absent,
+            type=self.types.get(name),
+        )

@@ -140,7 +140,9 @@ class Table:
     def slice(self, start: int, length: int) -> Table:
         rows = slice(start, start + length)
         columns = {
-            name: Column(column.text.slice(start, length), None if column.known is None else column.known[rows])
+            name: Column(
+                column.text.slice(start, length), None if column.known is None else column.known[rows], type=column.type
+            )
             for name, column in self.columns.items()
         }
         return Table(

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
 from typing import IO
+
+import pyarrow as pa
 
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.options.outputs import CsvOutput, XlsxOutput
+from transformations.options.outputs import CsvOutput, DataOutput, XlsxOutput
 from transformations.plan import Output
-from transformations.table import arrays
-from transformations.table.column import Column
 from transformations.table.parquet import write_arrow
 from transformations.table.table import Table
 from transformations.writers.csv import csv_bytes, in_batches
+from transformations.writers.json_lines import json_lines
+from transformations.writers.typed import typed_array
 from transformations.writers.xlsx import write_xlsx
 
 
@@ -25,34 +25,16 @@ def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
             table = table.with_columns(
                 {c.name: table.column(c.source or c.name, Message("needed_by.output")) for c in params.columns}
             )
+        typed = isinstance(params, DataOutput) and params.typed
         if isinstance(params, CsvOutput):
             target.writelines(csv_bytes(list(table.columns), in_batches(table), params))
         elif isinstance(params, XlsxOutput):
             write_xlsx(table, params.sheet_name, target)
         elif output.file_type == "jsonl":
-            target.writelines(_json_lines(table))
+            target.writelines(json_lines(table, typed=typed))
+        elif typed:
+            write_arrow(pa.table({name: typed_array(column) for name, column in table.columns.items()}), target)
         else:
             write_arrow(table.to_arrow(), target)
     except Refusal as refusal:
         raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal.message)) from None
-
-
-def _json_lines(table: Table) -> Iterator[bytes]:
-    """Every value is a JSON string, so that no reader rounds a number or drops a zero."""
-    keys = [f'{", " if n else "{"}{json.dumps(name, ensure_ascii=False)}: "' for n, name in enumerate(table.columns)]
-
-    def lines(batch: Table) -> bytes:
-        pairs = zip(keys, batch.columns.values(), strict=True)
-        parts = [part for key, column in pairs for part in (key, _escaped(column), '"')]
-        return arrays.raw_bytes(arrays.joined(*parts, "}\n"))
-
-    return arrays.ahead(lines, in_batches(table))
-
-
-def _escaped(column: Column) -> arrays.Text:
-    def escape(value: str) -> str:
-        return json.dumps(value, ensure_ascii=False)[1:-1]
-
-    return arrays.patched(
-        column.text, arrays.found(column.text, r'["\\\x00-\x1f]'), lambda text: arrays.each_distinct(text, escape)
-    )

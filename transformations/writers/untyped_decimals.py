@@ -28,7 +28,11 @@ def untyped_decimals(table: Table, outputs: Sequence[Output]) -> Iterator[Questi
     for name in filter(None, names):
         column = table.columns[name]
         pointed = has_point(column.text) & ~column.numbers
-        if column.is_text or not pointed.any() or not (looks_numeric(column) | arrays.blank(column.text)).all():
+        if (
+            column.type not in (None, "number", "integer")
+            or not pointed.any()
+            or not (looks_numeric(column) | arrays.blank(column.text)).all()
+        ):
             continue
         pointed &= ~arrays.found(column.text, ",")  # 1.234,50 has its comma already
         shown = arrays.kept(column.text, pointed).slice(0, SHOWN_VALUES)
