@@ -126,4 +126,4 @@ def test_a_dry_run_tries_an_unsaved_format_and_steps(api, project):
 
     assert api.faults(api.upload("dry-runs/", steps='[{"type": "mapping", "x": 1}]')) == ["steps[0].x"]
     assert api.faults(api.upload("dry-runs/", format='{"file_type": "csv", "params": {"x": 1}}')) == ["format.params.x"]
-    assert api.faults(api.upload("dry-runs/", steps="[]", list_type="articles")) == [""]
+    assert api.faults(api.upload("dry-runs/", format="{}", list_type="articles")) == [""]

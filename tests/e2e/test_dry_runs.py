@@ -90,6 +90,7 @@ def test_an_answer_holds_from_the_suggestion_to_the_download_and_can_be_kept(pag
     job = int(page.url.split("/")[-3])
     assert session.outcome(job) == "done"
     assert "1299" in session.download(job, "output.csv").decode("utf-8-sig")
+    expect(page.locator(".sdm-status.sdm-done").first).to_be_visible()  # the page loads itself again when the job ends
 
     page.goto(f"/admin/jobs/project/{project}/change/")
     expect(page.locator("#dry-run-upload")).to_be_visible()

@@ -74,7 +74,7 @@ def test_two_workers_and_a_web_server_share_nothing_but_the_servers(installed, s
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.setattr(Service, "program", installed)
-    machines = {name: Service(tmp_path / name, **shared) for name in ("web", "first", "second")}
+    machines = {name: Service(tmp_path / name, **shared) for name in ("web", "first", "second", "quick")}
     token, port = new_token(machines["web"], "Scale"), free_port()
     api = Api(f"http://127.0.0.1:{port}", token)
 
@@ -88,6 +88,7 @@ def test_two_workers_and_a_web_server_share_nothing_but_the_servers(installed, s
         stack.enter_context(start("web", "web", "--bind", f"127.0.0.1:{port}"))
         for name in ("first", "second"):
             stack.enter_context(start(name, "worker"))
+        stack.enter_context(start("quick", "worker", "--queue", "quick"))
         wait_for(lambda: is_listening(port), "the web server")
 
         # Larger than one ranged read from the bucket.

@@ -29,7 +29,10 @@ messy = st.lists(st.sampled_from(["a", "é", " ", ",", ",", '"', '""', ',"', '",
     st.sampled_from([1, 20, 10_000]),
 )
 def test_a_written_table_reads_back(body, separator, line_end, quote_all, encoding, block_bytes):
-    table = [[f"c{n}" for n in range(len(body[0]))], *(row for row in body if "".join(row).strip())]
+    table = [
+        ["name " + "abcdefghijklmnop"[n] for n in range(len(body[0]))],
+        *(row for row in body if "".join(row).strip()),
+    ]
     for row in table:
         # A cell whose lines each look like a whole row cannot be told from two stray quotes, and is rejected.
         csv.writer(line := io.StringIO(), delimiter=separator).writerow(row)

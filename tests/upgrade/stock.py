@@ -1,5 +1,6 @@
 """Takes stock of what an installation holds. The release and its successor are asked the same questions."""
 
+import codecs
 import json
 import re
 
@@ -44,7 +45,9 @@ def corrections(session, number):
 
 def master_list(api, session, number):
     def version(path):
-        exports = {name: values(name, session.get(path + name)) for name in ("export.csv", "export.xlsx")}
+        # The admin's CSV has gained a byte-order mark since the release.
+        files = {name: session.get(path + name).removeprefix(codecs.BOM_UTF8) for name in ("export.csv", "export.xlsx")}
+        exports = {name: values(name, content) for name, content in files.items()}
         return {"changes": table(session, path, ".sdm-changes tr"), **exports}
 
     return {
