@@ -14,9 +14,26 @@ from transformations.readers.csv import blocks as csv_blocks
 from transformations.readers.csv.records import Dialect, read_records
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+AS_WRITTEN = {"has_header": True, "quoted_lines": "join", "encoding": "cp1252"}
 cells = st.text("ab1 é€\"',;|\t\n\r\\", max_size=6)
 tables = st.integers(1, 4).flatmap(lambda n: st.lists(st.lists(cells, min_size=n, max_size=n), min_size=1, max_size=6))
 messy = st.lists(st.sampled_from(["a", "é", " ", ",", ",", '"', '""', ',"', '",', "\n", "\n", "\r\n", "\r", "\ufeff"]))
+
+
+def with_all_kept(content):
+    """Random cells may look like headings or units. A row that leaves with no question is still a failure."""
+    answers = []
+    while True:
+        try:
+            result = convert(content, answers=answers)
+            questions = result.report.questions
+        except Refusal as refusal:
+            if not (questions := refusal.questions):
+                raise
+        if not questions:
+            return result
+        assert len(answers) < 10, "an answer does not settle its question"
+        answers += [{"option": each.option, "value": AS_WRITTEN.get(each.option, "keep")} for each in questions]
 
 
 @seeded
@@ -45,7 +62,7 @@ def test_a_written_table_reads_back(body, separator, line_end, quote_all, encodi
         csv.writer(line := io.StringIO(), delimiter=separator, quoting=quoting).writerow(row)
         lines.append(line.getvalue().removesuffix("\r\n") + line_end)
     with patch.object(csv_blocks, "BLOCK_BYTES", block_bytes):
-        assert rows(convert("".join(lines).encode(encoding))) == table
+        assert rows(with_all_kept("".join(lines).encode(encoding))) == table
 
 
 @settings(seeded, max_examples=500)
