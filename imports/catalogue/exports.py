@@ -13,7 +13,6 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from imports.catalogue.models import Catalogue, assortment
-from imports.configuration.steps import steps_of
 from imports.files import storage
 from imports.jobs.attempt import Attempt
 from imports.jobs.expiry import LIFETIME
@@ -53,7 +52,6 @@ class CatalogueExport(PreparedFile):
     shares: list[Share]
     columns: list[str]
     key: list[str]
-    steps: list[dict[str, Any]]
     output: dict[str, Any]
     only_changes: bool
 
@@ -71,7 +69,6 @@ class CatalogueExport(PreparedFile):
             shares=live if since is None else _with_earlier(catalogue, live, supplier, since),
             columns=list(catalogue.layout.columns),
             key=list(catalogue.layout.key),
-            steps=steps_of(catalogue),
             output=output,
             only_changes=since is not None,
         )
@@ -96,8 +93,8 @@ class CatalogueExport(PreparedFile):
             )
             attempt.report_progress(label, fraction * READING_SHARE)
 
-        plan, parts = Plan.parse({"steps": self.steps, "outputs": [self.output]}), [s.as_part() for s in self.shares]
-        export = Export(parts, self.columns, self.key, plan.steps, self.only_changes)
+        plan, parts = Plan.parse({"outputs": [self.output]}), [s.as_part() for s in self.shares]
+        export = Export(parts, self.columns, self.key, self.only_changes)
         with storage.workspace() as local:
             with (local / "export").open("wb") as target:
                 rows = write_export(export, plan.outputs[0], target, progress)

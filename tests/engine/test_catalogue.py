@@ -177,8 +177,8 @@ def test_each_field_is_followed_back_to_what_was_supplied():
     ]
 
 
-def exported(parts, only_changes=False, steps=(), **params):
-    export = Export(parts, columns_of([part.live for part in parts]), ["sku"], steps, only_changes)
+def exported(parts, only_changes=False, **params):
+    export = Export(parts, columns_of([part.live for part in parts]), ["sku"], only_changes)
     output, target = Output.model_validate({"name": "out", "file_type": "csv", "params": params}), io.BytesIO()
     write_export(export, output, target, lambda fraction: None)
     return target.getvalue().decode().splitlines()
@@ -195,7 +195,6 @@ def test_an_output_that_cannot_be_written_says_why(tmp_path):
     parts = [Part(stored(tmp_path, 1, "sku;size\nŁ;1.5"))]
     with pytest.raises(Refusal, match=r'"size" has values with a point.*Give the field a type'):
         exported(parts, decimal_separator=",")
-    assert exported(parts, steps=typed(size="string"), decimal_separator=",")[1] == "S1,Ł,1.5"
     with pytest.raises(Refusal, match='cannot hold the character "Ł"'):
         exported(parts, encoding="cp1252")
 

@@ -10,14 +10,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.catalogue.assortment import Assortment
-from transformations.catalogue.layout import field_types
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.names import Names, distinct, fold
 from transformations.options.outputs import OutputColumn
-from transformations.options.steps import Step
 from transformations.plan import Output
-from transformations.steps.field import NUMERIC
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.supplied import is_among, key_text, positions, stacked
@@ -43,7 +40,6 @@ class Export:
     parts: Sequence[Part]
     columns: Sequence[str]  # of the whole catalogue, so that every export of it has the same
     key: Sequence[str]
-    steps: Sequence[Step]
     only_changes: bool
 
 
@@ -53,20 +49,18 @@ def write_export(export: Export, output: Output, target: IO[bytes], progress: Ca
     names = [name for name in export.columns or key if not (export.only_changes and fold(name) == MODE)]
     added = [distinct(SUPPLIER, Names(names).folded), *([MODE] if export.only_changes else [])]
     tables = [Table({name: Column.of("", 0) for name in (added[0], *names, *added[1:])}, np.empty(0, np.int64))]
+    output = _with_columns(output, added)
     for number, part in enumerate(export.parts):
         progress(number / len(export.parts))
-        if not export.only_changes or part.earlier or part.was_empty:
-            own = _changes(part, names, key) if export.only_changes else _read(part.live, names)
-            tables.append(own.with_column(added[0], Column.of(part.live.name, len(own))))
+        if export.only_changes and not (part.earlier or part.was_empty):
+            continue
+        own = _changes(part, names, key) if export.only_changes else _read(part.live, names)
+        tables.append(own.with_column(added[0], replace(Column.of(part.live.name, len(own)), type="text")))
+        for question in untyped_decimals(tables[-1], [output]):
+            refusal = Message("export.untyped", supplier=part.live.name, question=question.message)
+            raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal))
     progress(1)
-    table, types = stacked(*tables), field_types(export.steps) | dict.fromkeys(map(fold, added), "string")
-    # A stored version does not know which of its columns a type has made text.
-    typed = {n: replace(c, is_text=types.get(fold(n), "number") not in NUMERIC) for n, c in table.columns.items()}
-    table, output = table.with_columns(typed), _with_columns(output, added)
-    for question in untyped_decimals(table, [output]):
-        refusal = Message("export.untyped", question=question.message)
-        raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal))
-    write_output(table, output, target)
+    write_output(table := stacked(*tables), output, target)
     return len(table)
 
 

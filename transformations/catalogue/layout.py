@@ -36,7 +36,7 @@ class Layout:
 
     @classmethod
     def of(cls, columns: Sequence[str], key: Sequence[str], steps: Sequence[Step], guards: Sequence[Guard]) -> Layout:
-        names, types = Names(columns), field_types(steps)
+        names, types = Names(columns), _field_types(steps)
         meant = {name: meaning.key if (meaning := read_name(name, as_target=True).meaning) else "" for name in columns}
         guarded = {name: guard.has_limits for guard in guards if (name := names.find(guard.column))}
 
@@ -71,7 +71,7 @@ class Layout:
         return list(dict.fromkeys(filter(None, named)))
 
 
-def field_types(steps: Sequence[Step]) -> dict[str, str]:
+def _field_types(steps: Sequence[Step]) -> dict[str, str]:
     """By folded name. The last step that gives a field a type decides."""
     fields = (field for step in steps if isinstance(step, NormalizationStep) for field in step.fields)
     return {fold(field.name): field.type for field in fields if field.type}

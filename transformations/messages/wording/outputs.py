@@ -40,7 +40,9 @@ WORDING: dict[str, str] = {
         "The supplier {name:q} was deleted or renamed on {time}, which a list of changes cannot tell. "
         "Choose a later date, or export everything."
     ),
-    "export.untyped": _("{question} Give the field a type in the project's steps, then recompute the articles."),
+    "export.untyped": _(
+        "{question} Give the field a type in the project's steps, then recompute the articles of {supplier:q}."
+    ),
     "untyped_decimals.number": _("They are numbers"),
     "untyped_decimals.text": _("They are text, such as codes or versions"),
 }
