@@ -211,3 +211,8 @@ def test_utf8_that_is_declared_as_latin_1_is_asked_about():
     document = '<?xml version="1.0" encoding="ISO-8859-1"?><r><item><n>Café crème</n></item></r>'
     assert "CafÃ©" in refusal(document, items(None))
     assert rows(convert(document, items(None) | {"garbled_text": "repair"}))[1] == ["Café crème"]
+
+
+def test_the_file_that_a_doctype_names_is_not_read(tmp_path):
+    (other := tmp_path / "other.dtd").write_text("no declarations")
+    assert rows(convert(f'<!DOCTYPE r SYSTEM "{other}"><r><p><a>1</a></p></r>', one())) == [["a"], ["1"]]

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import chain
 
 from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn, XmlSource
-from transformations.readers.xml.paths import aligned_rows, ends_at, outside_values
+from transformations.readers.xml.paths import aligned_rows, attribute_of, ends_at, outside_values, text_of
+from transformations.readers.xml.picked import Picked, Place
+from transformations.readers.xml.places import Joined, in_step
 from transformations.readers.xml.stream import Element, Record, WantedElements
 from transformations.readers.xml.tree import Found, PathNode, Pivot
-from transformations.readers.xml.wildcard import Leaf, Rest
+from transformations.readers.xml.wildcard import Leaves, Rest
 
 BYTES_PER_VALUE = 32  # beside its text
 ROUND_SUM = 1_000_000
@@ -28,29 +31,44 @@ class Collector:
         self.pivots: dict[int, Pivot] = {}
         self.repeating: dict[int, XmlPath] = {}
         self.row_records: list[int] = []  # with repeating columns, each row's record
-        self.leaves: dict[Leaf, Found] = {}
-        self.rest = Rest(self.leaves) if None in source.columns else None
+        self.picked: dict[int, Picked] = {}
+        self.picked_paths = PathNode(Tag(None))
+        self.places: dict[tuple[Tag, ...], Place] = {}
+        self.joined: list[tuple[Joined, Found | None]] = []
+        self.uneven: set[str | None] = set()  # the children of this record under which the walk lost step
+        self.leaves = Leaves()
+        self.rest = Rest(self.leaves, self.uneven) if None in source.columns else None
         self.outside: dict[int, list[str]] = {}
         self.previous: Element = None
         self.owed = 0
+        self.qualified_tags = [f"{{*}}{tag}" for tag in self.record_tags]
         self.is_tested = any(tag.test for path in self.root_paths for tag in path.tags)
         self.last_place: tuple[str, Element] | None = None
-        self.last_was_record = False
+        self.last_was_record = self.last_was_nested = False
         for position, column in enumerate(source.columns):
             if column:
                 self._plan(position, column, self.paths[position])
         for path in map(parse_path, source.exclude):
             self.excluded.at(path.tags).found(path.attribute)
         self.leading_back = {n for n in self.outside if any(self._may_be_record(tag) for tag in self.paths[n].tags)}
-        options = ((found, source.columns[position]) for position, found in self.found.items())
-        self.tree.keep_in_step({found for found, option in options if option and option.repeat == "join"})
+        joined = {found for _, found in self.joined if found}
+        for tag, child in self.tree.children.items():
+            child.keep_in_step(joined, partial(self.uneven.add, tag.name))
 
     def _plan(self, position: int, column: XmlColumn, path: XmlPath) -> None:
         if column.name_from and column.value_from:
-            pivot = self.pivots[position] = Pivot(parse_path(column.name_from), parse_path(column.value_from))
+            pivot = self.pivots[position] = Pivot(
+                parse_path(column.name_from), parse_path(column.value_from), column.name_prefix
+            )
             self.tree.at(path.tags).pivots.append(pivot)
             for inner in (pivot.name_from, pivot.value_from):
                 self.excluded.at(path.tags + inner.tags).found(inner.attribute)
+                if self.rest and path.tags:  # what the wildcard takes beside them has a place for each pair
+                    self.joined.append((Joined(path.tags + inner.tags, inner.attribute, lambda _: None), None))
+        elif column.picks:
+            self.found[position], self.picked[position] = Found(), Picked(column, self.places)
+            for part in () if path.leaves_record else path.parts():
+                self.picked_paths.at(part.tags).found(part.attribute)
         elif path.leaves_record:
             self.found[position], self.outside[position] = Found(), []
         elif column.repeat == "rows":
@@ -58,6 +76,9 @@ class Collector:
             self.excluded.at(path.tags).found(path.attribute)
         else:
             self.found[position] = self.tree.at(path.tags).found(path.attribute)
+            if column.repeat == "join" and path.tags:
+                value_of = partial(attribute_of, name=path.attribute) if path.attribute else text_of
+                self.joined.append((Joined(path.tags, path.attribute, value_of), self.found[position]))
 
     def _may_be_record(self, tag: Tag) -> bool:
         return tag.name is None or bool({tag.name, "*"} & self.record_tags)
@@ -68,14 +89,18 @@ class Collector:
 
     @property
     def needs(self) -> WantedElements:
-        climbing = [tag for position in self.outside for tag in self.paths[position].tags]
+        picked = (part for each in self.picked.values() for path in each.paths for part in path.parts())
+        leaving = [*(self.paths[position] for position in self.outside), *(p for p in picked if p.leaves_record)]
+        climbing = [tag for path in leaving for tag in path.tags]
         above = [tag for path in self.root_paths for tag in path.tags[:-1]]
-        tests = {(tag.name, tag.test.name) for tag in (*above, *climbing) if tag.test and tag.test.kind == "child"}
+        tested = ((tag, test) for tag in (*above, *climbing) if tag.test for test in tag.test.each())
+        tests = {(tag.name, test.name) for tag, test in tested if test.kind == "child"}
         earlier = {*(tag.name or "*" for tag in climbing), *(child for _, child in tests)}
         return WantedElements(self.record_tags, earlier - self.record_tags, tests)
 
     def take(self, records: list[Record]) -> None:
         excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []
+        listed = [self.tree, self.picked_paths] if self.picked else [self.tree]
         for element, line in records:
             if not self.is_record(element):
                 continue
@@ -83,7 +108,16 @@ class Collector:
             self.lines.append(line)
             self.tree.visit(element, record)
             if self.rest:
-                self.rest.visit(element, record, [self.tree], excluded)
+                self.leaves.of_record.clear()
+                self.rest.visit(element, record, listed, excluded)
+            if self.uneven:
+                self._put_in_step(element, record)
+            if self.last_was_nested:
+                self._pay_for_copy(record)
+            for position, picked in self.picked.items():
+                values = picked.values(element)
+                self._pay(filter(None, values), len(values))
+                self.found[position].rewrite(record, values)
             if self.outside:
                 self._take_outside(element, record)
             if self.repeating:
@@ -98,7 +132,24 @@ class Collector:
         place = (element.tag, element.getparent())
         if place != self.last_place or self.is_tested:
             self.last_place, self.last_was_record = place, any(ends_at(element, path) for path in self.root_paths)
+            above = element.iterancestors(*self.qualified_tags) if self.last_was_record else ()
+            self.last_was_nested = any(ends_at(holder, path) for holder in above for path in self.root_paths)
         return self.last_was_record
+
+    def _put_in_step(self, element: Element, record: int) -> None:
+        names = self.uneven | {None}
+        columns = [pair for pair in self.joined if pair[0].tags[0].name in names] + self.leaves.joined(names)
+        for (_, found), places in zip(columns, in_step(element, [column for column, _ in columns]), strict=True):
+            self._pay((), places.count(None))
+            if found:
+                found.rewrite(record, places)
+        self.uneven.clear()
+
+    def _pay_for_copy(self, record: int) -> None:
+        """What a record inside another holds is also in the values of the outer one."""
+        for found in self._all_found():
+            values = found.values[found.start_of(record) :]
+            self._pay(filter(None, values), len(values))
 
     def _take_outside(self, element: Element, record: int) -> None:
         follows = self.previous is not None and element.getprevious() is self.previous
@@ -118,7 +169,10 @@ class Collector:
             spend(self.owed)
             self.owed = 0
 
-    def flush(self) -> None:
+    def _all_found(self) -> Iterable[Found]:
         pairs = (found for pivot in self.pivots.values() for found in (pivot.names, pivot.values))
-        for found in (*self.found.values(), *self.leaves.values(), *pairs):
+        return chain(self.found.values(), self.leaves.values(), pairs)
+
+    def flush(self) -> None:
+        for found in self._all_found():
             found.flush()

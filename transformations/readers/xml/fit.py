@@ -13,6 +13,7 @@ from transformations.readers.file import InputFile
 from transformations.readers.fit import Fit
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.paths import descend, is_tag, outside_values, values_of
+from transformations.readers.xml.short_tags import for_document
 from transformations.readers.xml.stream import Element, WantedElements, document_element, may_hold, stream_records
 
 
@@ -61,6 +62,8 @@ def _leading(params: XmlParams) -> list[XmlSource]:
 def xml_fits(file: InputFile, formats: Sequence[XmlParams], context: Context) -> list[Fit]:
     if not formats:
         return []
+    top = document_element(file, context.limits)
+    formats = [for_document(params, top) for params in formats]
     kinds: dict[str, list[XmlSource]] = {}
     for params in formats:
         for source in params.sources:
@@ -68,7 +71,6 @@ def xml_fits(file: InputFile, formats: Sequence[XmlParams], context: Context) ->
                 kinds.setdefault(str(source.root_paths), []).append(source)
     searches = {kind: Search(alike[0], [m for s in alike for m in _marks(s)]) for kind, alike in kinds.items()}
     _search(file, list(searches.values()), context)
-    top = document_element(file, context.limits)
     return [_fit(params, searches, top) for params in formats]
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from transformations.expressions.xml_path import Tag, XmlPath
+from transformations.expressions.xml_path import Tag, Test, XmlPath
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.xml.lines import line_of
@@ -42,10 +42,16 @@ def attribute_of(element: Element, name: str) -> str | None:
 
 
 def passes(element: Element, tag: Tag) -> bool:
-    """The tag's test alone, for an element that is known to have its name."""
+    """The tag's tests alone, for an element that is known to have its name."""
     test = tag.test
-    if test is None:
-        return True
+    while test and _holds(element, test):
+        test = test.also
+    return test is None
+
+
+def _holds(element: Element, test: Test) -> bool:
+    if test.kind == "namespace":
+        return bool(element.tag.rpartition("}")[0][1:] == test.value)
     if test.kind == "child":
         return any(text_of(child).strip() == test.value for child in element.iterchildren(f"{{*}}{test.name}"))
     value = attribute_of(element, test.name)

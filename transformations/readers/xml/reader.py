@@ -21,8 +21,9 @@ from transformations.readers.file import InputFile
 from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector
+from transformations.readers.xml.short_tags import for_document
 from transformations.readers.xml.standards import has_decimal_point
-from transformations.readers.xml.stream import WantedElements, stream_records
+from transformations.readers.xml.stream import WantedElements, document_element, stream_records
 from transformations.readers.xml.tree import Found
 from transformations.table import arrays
 from transformations.table.column import Column
@@ -37,6 +38,7 @@ def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) 
 
 
 def _parts(file: InputFile, params: XmlParams, prefix: str, context: Context) -> list[Part]:
+    params = for_document(params, document_element(file, context.limits))
     collectors = [Collector(source) for source in params.sources]
     _collect(file, collectors, context)
     if params.decimal_separator is None and has_decimal_point(file, context.limits):

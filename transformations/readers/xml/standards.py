@@ -9,7 +9,7 @@ from transformations.readers.xml.stream import first_element, local_name, may_ho
 DOCUMENT_ELEMENTS = {"bmecat", "onixmessage", "catalogueitemnotificationmessage", "catalogueitemnotification"}
 NAMESPACES = ("bmecat.org", "editeur.org/onix", "urn:gs1:", "urn:ean.ucc:", "base.google.com/ns")
 # These may declare their namespace further down, or not at all.
-TELLING_TEXT = {"rss": "base.google.com/ns", "feed": "base.google.com/ns", "product": "RecordReference"}
+TELLING_TEXT = {"rss": ["base.google.com/ns"], "feed": ["base.google.com/ns"], "product": ["RecordReference", "<a001"]}
 
 
 def has_decimal_point(file: InputFile, limits: Limits) -> bool:
@@ -18,5 +18,5 @@ def has_decimal_point(file: InputFile, limits: Limits) -> bool:
     return (
         name in DOCUMENT_ELEMENTS
         or any(known in namespace for namespace in top.nsmap.values() for known in NAMESPACES)
-        or (name in TELLING_TEXT and may_hold(file, [TELLING_TEXT[name]]))
+        or (name in TELLING_TEXT and may_hold(file, TELLING_TEXT[name]))
     )

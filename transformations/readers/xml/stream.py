@@ -46,8 +46,15 @@ def local_name(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
+class NothingOutside(etree.Resolver):
+    """A parser that collects no ids loads the file that a DOCTYPE names, whatever `load_dtd` says."""
+
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
 def new_parser(limits: Limits, tags: Collection[str] | None) -> etree.XMLPullParser:
-    return etree.XMLPullParser(
+    parser = etree.XMLPullParser(
         events=("start",),
         tag=None if tags is None else [f"{{*}}{tag}" for tag in tags],
         resolve_entities="internal",
@@ -58,6 +65,8 @@ def new_parser(limits: Limits, tags: Collection[str] | None) -> etree.XMLPullPar
         collect_ids=False,
         huge_tree=limits.xml_depth > PARSER_DEPTH,
     )
+    parser.resolvers.add(NothingOutside())
+    return parser
 
 
 def fed(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +15,13 @@ from transformations.readers.xml.paths import attribute_of, finder, passes, text
 from transformations.readers.xml.stream import Element, local_name
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
+
+
+class _Gap(str):
+    """Reads as empty, and can be told from an element that is."""
+
+
+GAP = _Gap()
 
 
 class Found:
@@ -30,8 +38,19 @@ class Found:
         self.values.append(value)
 
     def add_gap(self, record: int) -> None:
-        self.add(record, "")
+        self.add(record, GAP)
         self.gaps += 1
+
+    def start_of(self, record: int) -> int:
+        """Where the values of the latest record begin."""
+        return bisect_left(self.records, record)
+
+    def rewrite(self, record: int, places: Sequence[str | None]) -> None:
+        """Gives the latest record these values, with None for an empty place."""
+        start = self.start_of(record)
+        self.gaps += places.count(None) - sum(value is GAP for value in self.values[start:])
+        self.records[start:] = [record] * len(places)
+        self.values[start:] = [GAP if value is None else value for value in places]
 
     def is_empty(self) -> bool:
         return len(self.records) + sum(len(records) for records, _ in self.batches) == self.gaps
@@ -57,6 +76,7 @@ class Found:
 class Pivot:
     name_from: XmlPath
     value_from: XmlPath
+    prefix: str = ""
     names: Found = field(default_factory=Found)
     values: Found = field(default_factory=Found)
     count: int = 0
@@ -81,8 +101,9 @@ class Pivot:
                 seen[value] += 1
             spend(len(names[0]) * len(values) if names else 0)
         self.count += len(values)
+        name = self.prefix + names[0].strip() if names and names[0].strip() else ""
         for value in values:
-            self.names.add(record, names[0] if names else "")
+            self.names.add(record, name)
             self.values.add(record, value)
 
 
@@ -97,7 +118,9 @@ class PathNode:
         self.pivots: list[Pivot] = []
         self.routes: dict[str, Found | list[PathNode]] = {}  # by qualified tag; a bare Found is the common short cut
         self.in_step: list[Found] = []
-        self.last_record = -1
+        self.last_record, self.repeats = -1, 0
+        self.is_deep = False  # some of the columns that share it lie further down than its children's text
+        self.note_uneven: Callable[[], None] = lambda: None
 
     def at(self, tags: Sequence[Tag]) -> PathNode:
         node = self
@@ -121,27 +144,40 @@ class PathNode:
         self.routes[tag] = only.text if only and only.text and plain else nodes
         return self.routes[tag]
 
-    def keep_in_step(self, joined: Collection[Found]) -> None:
-        """Where an element repeats, the joined columns under it keep a place for each repeat that lacks them."""
-        below = (child.text for child in self.children.values() if child.tag.test is None)
-        own = [found for found in (self.text, *self.attributes.values(), *below) if found and found in joined]
-        self.in_step = own if len(own) > 1 else []
-        for child in self.children.values():
-            child.keep_in_step(joined)
+    def keep_in_step(self, joined: Collection[Found], note_uneven: Callable[[], None]) -> list[Found]:
+        """Plans for the rule in places.py, and returns the joined columns from here down that no test sets apart."""
+        own = [[found] for found in (self.text, *self.attributes.values()) if found and found in joined]
+        below = {child: child.keep_in_step(joined, note_uneven) for child in self.children.values()}
+        below = {child: columns for child, columns in below.items() if columns and child.tag.test is None}
+        columns = [found for branch in (*own, *below.values()) for found in branch]
+        self.in_step = columns if len(own) + len(below) > 1 else []
+        self.is_deep = any(under != [child.text] for child, under in below.items())
+        self.note_uneven = note_uneven
+        return columns
 
     def visit(self, element: Element, record: int) -> None:
         if record != self.last_record or not self.in_step:
-            self.last_record = record
+            self.last_record, self.repeats = record, 1
             self._take(element, record)
             return
-        for found in self.in_step:
-            if not found.records or found.records[-1] != record:
-                found.add_gap(record)
+        if self.is_deep:
+            self.note_uneven()
+            self._take(element, record)
+            return
+        if self.repeats == 1:
+            for found in self.in_step:
+                if not found.records or found.records[-1] != record:
+                    found.add_gap(record)
+                elif len(found.records) > 1 and found.records[-2] == record:
+                    self.note_uneven()
+        self.repeats += 1
         sizes = [len(found.records) for found in self.in_step]
         self._take(element, record)
         for found, size in zip(self.in_step, sizes, strict=True):
-            if len(found.records) == size:
+            if (added := len(found.records) - size) == 0:
                 found.add_gap(record)
+            elif added > 1:
+                self.note_uneven()
 
     def _take(self, element: Element, record: int) -> None:
         if self.text:
