@@ -2,9 +2,10 @@
 
 import logging
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -14,8 +15,9 @@ from imports.files.uploads import delete_if_unused
 from imports.jobs.expiry import delete_job
 from imports.jobs.models import Channel, Job, Status
 from imports.masterdata import publishing
-from imports.masterdata.models import ListVersion, MasterDataList
-from imports.masterdata.references import is_still_read
+from imports.masterdata.models import MasterDataList
+from imports.masterdata.versioned import Versioned
+from imports.suppliers.models import Supplier
 
 AT_ONCE = 50  # so that years of backlog hold no lock for long
 
@@ -30,28 +32,28 @@ def apply_retention() -> bool:
     return _delete_versions(cutoff) + _delete_deliveries(cutoff) + _delete_jobs(cutoff) > 0
 
 
-def _outdated_versions(master_list: MasterDataList, cutoff: datetime) -> QuerySet[ListVersion]:
+def _outdated_versions(owner: Versioned, cutoff: datetime) -> Any:
     """A version ages from the day it was replaced: yesterday's bad delivery must leave something to roll back to."""
-    published = master_list.versions.exclude(number=None).annotate(went_live=Coalesce("restored_at", "published_at"))
+    published = owner.versions.exclude(number=None).annotate(went_live=Coalesce("restored_at", "published_at"))
     last = published.aggregate(highest=Max("number"), change=Max("went_live", filter=Q(went_live__lt=cutoff)))
     if last["change"] is None:
         return published.none()
     # The highest stays, or its number would be reused.
     replaced = published.filter(went_live__lt=last["change"], number__lt=last["highest"])
-    return replaced.filter(~is_still_read()).exclude(pk=master_list.live_id or 0)
+    return replaced.exclude(owner.needed_versions()).exclude(pk=owner.live_id or 0)
 
 
 def _delete_versions(cutoff: datetime) -> int:
     count = 0
-    for master_list in list(MasterDataList.objects.only("live")):
-        if not _outdated_versions(master_list, cutoff).exists():
+    for owner in [*MasterDataList.objects.only("live"), *Supplier.objects.only("live")]:
+        if not _outdated_versions(owner, cutoff).exists():
             continue
-        with publishing.locked(master_list.pk) as current:  # someone may be restoring one
+        with publishing.locked(owner.pk, type(owner)) as current:  # someone may be restoring one
             versions = list(_outdated_versions(current, cutoff).order_by("number")[:AT_ONCE]) if current else []
-            ListVersion.objects.filter(pk__in=[version.pk for version in versions]).delete()
+            owner.versions.filter(pk__in=[version.pk for version in versions]).delete()
         for version in versions:
             storage.delete_folder(version.folder)
-            logger.info("list %s: retention deleted version %s", master_list.pk, version.number)
+            logger.info("%s %s: retention deleted version %s", owner._meta.verbose_name, owner.pk, version.number)
         count += len(versions)
     return count
 
@@ -70,6 +72,7 @@ def _delete_deliveries(cutoff: datetime) -> int:
 def _delete_jobs(cutoff: datetime) -> int:
     """A kept version keeps its job. The examples stay too, since their jobs show that they were loaded."""
     closed = Job.objects.filter(status__in=[Status.DONE, Status.FAILED, Status.CANCELLED], version=None)
+    closed = closed.filter(article_versions=None, holding_versions=None)
     closed = closed.filter(follow_ups=None)  # those expire first, with their own files
     old = closed.filter(created_at__lt=cutoff, finished_at__lt=cutoff).exclude(closed_at__gte=cutoff)
     jobs = list(old.exclude(channel=Channel.DEMO).only("pk")[:AT_ONCE])

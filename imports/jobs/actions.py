@@ -27,7 +27,7 @@ def retry(job: Job, user: Any, channel: str = Channel.ADMIN) -> Job:
 def cancel(job: Job, user: Any) -> None:
     """Takes effect at once. A worker that is running the job notices at its next heartbeat."""
     with _locked(job):
-        if job.is_held:
+        if job.is_held or job.is_scheduled:
             transition(job, Status.CANCELLED, **closed_by(user))
             job.request.discard_held(job)
         elif job.is_finished:

@@ -71,7 +71,7 @@ class Attempt:
 
     def finish(self, status: Status, report: dict[str, Any], **fields: Any) -> None:
         """Shows the stored results. Call it in a transaction with whatever else must happen exactly once."""
-        if not self._end(status, progress=1, **showing(report | self.findings, self.folder), **fields):
+        if not self._end(status, progress=1, **(showing(report | self.findings, self.folder) | fields)):
             raise Withdrawn
         logger.info("job %s: %s", self.job.pk, status)
 

@@ -41,7 +41,7 @@ def submit(
     request.freeze(job)
     with as_uploads(organization.pk, files) as uploads, request.locked():
         _check_still_there(job)
-        job.name = ", ".join(upload.name for upload in uploads)[:255]
+        job.name = ", ".join(upload.name for upload in uploads)[:255] or job.name
         job.save()
         for position, upload in enumerate(uploads):
             JobInput.objects.create(job=job, upload=upload, position=position)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from imports.accounts.models import OrganizationOwned
 from imports.columns import JSONTextField, JSONWithMessagesField, MessageField
 from imports.files.models import Upload
-from imports.jobs.requests import KINDS, JobRequest, Request, kind_choices
+from imports.jobs.requests import KINDS, JobRequest, Request, kind_choices, kinds_with
 from imports.jobs.waking import Due, WakeUp
 
 RUN_JOB = "sdm.run_job"
@@ -158,6 +158,16 @@ class Job(OrganizationOwned, Due):
     @property
     def is_scheduled(self) -> bool:
         return self.status == Status.REVIEW and self.publication == Publication.SCHEDULED
+
+    def status_with(self, rejected: int | None) -> Status:
+        """Of a job that has run. Accepting it settles its rejected rows, and nothing else."""
+        is_unsettled = self.closed_at is None and (rejected or self.corrections.waiting().exists())
+        waits = is_unsettled or self.is_held or self.is_scheduled or self.changes_waiting
+        return Status.REVIEW if waits else Status.DONE
+
+    def is_being_corrected(self) -> bool:
+        replays = self.follow_ups.filter(kind__in=kinds_with(replaces_subjects_result=True))
+        return replays.filter(status__in=UNFINISHED).exists()
 
     @property
     def seconds(self) -> float | None:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from imports.jobs.waking import MAIN_QUEUE
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
     from django_stubs_ext import StrOrPromise
 
     from imports.files.models import Upload
@@ -60,6 +61,10 @@ class JobRequest(BaseModel):
         """The earlier job that makes a delivery of these files needless."""
         return None
 
+    def later_deliveries(self, job: Job) -> QuerySet[Job]:
+        """Those whose values would be overwritten if this job's files were run again now."""
+        return type(job).objects.none()
+
     def must_wait(self, job: Job) -> bool:
         """Whether an earlier job has to end first, even though a worker is free."""
         return False
@@ -72,9 +77,9 @@ class JobRequest(BaseModel):
         return self.is_correctable
 
     def correcting(
-        self, job: Job, replay: Attempt, plan: dict[str, Any], report: dict[str, Any]
+        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], report: dict[str, Any]
     ) -> AbstractContextManager[Any]:
-        """The transaction in which the job gets the result that a replay has stored."""
+        """The transaction in which the job gets the result that a replay has stored. It may yield more changes."""
         return transaction.atomic()
 
     def publish_held(self, job: Job, user: Any) -> None:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from imports.jobs import events, failures
-from imports.jobs.models import Blame, Job, Status
+from imports.jobs.models import UNFINISHED, Blame, Job, Publication, Status
 from transformations import Refusal
 from transformations.messages.message import verbatim
 
@@ -25,9 +25,13 @@ NEXT: dict[str, set[str]] = {
 def transition(job: Job, status: Status, only_if: Q | None = None, **changes: Any) -> bool:
     """Changes the job's row and records the event, unless someone else was first. `job` itself is not refreshed."""
     row = Job.objects.filter(pk=job.pk).order_by("pk")
-    previous = row.filter(only_if or Q()).select_for_update().values_list("status", flat=True).first()
-    if previous is None or status not in NEXT[previous]:
+    found = row.filter(only_if or Q()).select_for_update().values_list("status", "publication").first()
+    if found is None or status not in NEXT[found[0]]:
         return False
+    previous, publication = found
+    if publication == Publication.PUBLISHED and previous in UNFINISHED and status in (Status.FAILED, Status.CANCELLED):
+        # Its result is live, and it only came back to publish more. That is still waiting.
+        status, changes = Status.REVIEW, {name: changes[name] for name in ("error", "finished_at") if name in changes}
     if "report" in changes:
         changes["has_questions"] = bool(changes["report"].get("questions"))
     row.update(status=status, due_at=None, progress_label="", **changes)

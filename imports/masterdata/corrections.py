@@ -44,7 +44,7 @@ def publishing_corrected(
         version.decimal_mark = earlier.decimal_mark
         if job.is_held:
             publishing.discard(ListVersion.objects.filter(pk=earlier.pk))
-            version.held_because = _still_held(verbatim(earlier.held_because), version.held_because)
+            version.held_because = still_held(verbatim(earlier.held_because), version.held_because)
             version.save()
             # Accepting it runs the job again if another version has gone live by then.
             Job.objects.filter(pk=job.pk).update(plan=plan)
@@ -59,7 +59,7 @@ def _drafted(
 ) -> Iterator[ListVersion]:
     with default_storage.open(f"{replay.folder}/output.parquet") as delivery, storage.workspace() as local:
         if job.is_held:
-            with publishing.drafted(master_list, delivery, rules, rows, replay.id) as version:
+            with publishing.drafted_list(master_list, delivery, rules, rows, replay.id) as version:
                 yield version
             return
         # It is laid over the list as the delivery first found it, so that an undone correction leaves nothing behind.
@@ -67,12 +67,12 @@ def _drafted(
         if reason := publishing.compare(before, delivery, rules, rows, local).held_because:
             raise Refusal(Message("corrected_would_be_held", reason=reason))
         whole: Rules = {**rules, "mode": "replace"}
-        with publishing.drafted(master_list, local / "version.parquet", whole, rows, replay.id) as version:
+        with publishing.drafted_list(master_list, local / "version.parquet", whole, rows, replay.id) as version:
             version.held_because = ""
             yield version
 
 
-def _still_held(before: Message, now: str) -> str:
+def still_held(before: Message, now: str) -> str:
     """The first reason stays in sight, since it may be about the file itself, such as one that was cut off."""
     first = verbatim(before.params["before"]) if before.key == "held.corrected" else before
     return now if verbatim(now).key == first.key else Message("held.corrected", before=first, now=now)

@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from functools import partial
 from typing import Any, Self
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from imports.accounts.access import Ability, may
 from imports.configuration.ownership import check_same_organization
-from imports.files import storage
 from imports.files.models import Upload
 from imports.files.uploads import have_same_content
 from imports.jobs.actions import closed_by
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import UNFINISHED, Job, Publication, Status
 from imports.jobs.transitions import transition
-from imports.masterdata import corrections, publishing
+from imports.masterdata import corrections, holding, publishing
+from imports.masterdata.holding import SUPERSEDED
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from imports.masterdata.references import ReadsLists, live_versions
 from transformations import InputFile, Refusal
@@ -30,7 +28,6 @@ from transformations.messages.report import Notice
 from transformations.options.answers import GivenAnswer
 
 LIST_DELETED = Message("list_deleted")
-SUPERSEDED = Message("superseded")
 # Channels add theirs. Each says why a person should see these files before they are published, or gives "".
 DOUBTS_ABOUT_FILES: list[Callable[[Job, MasterDataList, Sequence[InputFile]], str]] = []
 
@@ -123,7 +120,9 @@ class ListImport(ListRequest):
             doubt = next(filter(None, (find(job, master_list, files) for find in DOUBTS_ABOUT_FILES)), "")
             with (
                 default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
-                publishing.drafted(master_list, delivery, self.frozen_rules, report["rows"], attempt.id) as version,
+                publishing.drafted_list(
+                    master_list, delivery, self.frozen_rules, report["rows"], attempt.id
+                ) as version,
                 self.locked() as current,
             ):
                 version.decimal_mark = publishing.stated_decimal_mark(job.plan)
@@ -136,25 +135,20 @@ class ListImport(ListRequest):
         return corrections.can_be_published(job)
 
     def correcting(
-        self, job: Job, replay: Attempt, plan: dict[str, Any], report: dict[str, Any]
+        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], report: dict[str, Any]
     ) -> AbstractContextManager[Any]:
         return corrections.publishing_corrected(job, self.frozen_rules, replay, plan, report["rows"])
 
     def publish_held(self, job: Job, user: Any) -> None:
         """If it was compared with a version that is no longer live, the job runs again."""
-        if not may(user, Ability.CONFIGURE, job.organization_id):
-            raise PermissionDenied(_("Only a manager, IT or an admin may publish a held delivery."))
+        holding.check_may_publish(job, user)
         if (version := ListVersion.objects.select_related("master_list").filter(job=job).first()) is None:
             raise ValidationError(LIST_DELETED.translated(_))
         if version.previous_id == version.master_list.live_id:
             self._publish(version.master_list, version)
             transition(job, Status.DONE, publication=Publication.PUBLISHED, **closed_by(user))
             return
-        self.discard_held(job)
-        transaction.on_commit(partial(storage.delete_folder, job.results_folder))
-        results = ("publication", "report", "results_folder", "attempts", "progress", "started_at", "finished_at")
-        counts = ("rows_read", "rows_output", "rows_rejected", "rows_filtered")
-        transition(job, Status.QUEUED, **{name: getattr(Job(), name) for name in results + counts}, **closed_by(user))
+        holding.run_anew(job, **closed_by(user))
 
     def discard_held(self, job: Job) -> None:
         publishing.discard(ListVersion.objects.filter(job=job))
@@ -162,16 +156,18 @@ class ListImport(ListRequest):
     def clear_up(self, attempt: Attempt) -> None:
         publishing.delete_draft(MasterDataList(pk=self.master_list), attempt.id)  # the list may be gone by now
 
+    def later_deliveries(self, job: Job) -> QuerySet[Job]:
+        return self._imports().filter(pk__gt=job.pk).exclude(status__in=[Status.FAILED, Status.CANCELLED])
+
     def _imports(self) -> QuerySet[Job]:
         return Job.objects.filter(kind=self.kind, master_list_id=self.master_list)
 
     def _is_outdated(self, job: Job, master_list: MasterDataList) -> bool:
         """Whether a later delivery, or someone's rollback, would be undone by importing this one's files again."""
-        later = self._imports().filter(pk__gt=job.pk).exclude(status__in=[Status.FAILED, Status.CANCELLED])
         is_live = ListVersion.objects.filter(job=job, pk=master_list.live_id or 0).exists()
         if job.publication == Publication.PUBLISHED and not is_live:
             return True
-        return later.exists() or master_list.newest_submission > job.pk
+        return self.later_deliveries(job).exists() or master_list.newest_submission > job.pk
 
     def _end(self, attempt: Attempt, report: dict[str, Any], master_list: MasterDataList, version: ListVersion) -> None:
         """One transaction with the job's last update, so that only the attempt that holds the job publishes."""
@@ -187,10 +183,7 @@ class ListImport(ListRequest):
 
     def _publish(self, master_list: MasterDataList, version: ListVersion) -> None:
         publishing.publish(master_list, version)
-        held = self._imports().filter(pk__lt=version.submission, status=Status.REVIEW, publication=Publication.HELD)
-        why = {"publication": Publication.SUPERSEDED, "error": SUPERSEDED, "error_code": SUPERSEDED.code}
-        for overtaken in list(held.defer(*Job.BULKY)):
-            transition(overtaken, Status.CANCELLED, None, **why)
+        holding.supersede(self._imports().filter(pk__lt=version.submission))
         publishing.discard(master_list.versions.filter(submission__lt=version.submission))
 
 

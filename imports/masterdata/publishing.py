@@ -1,11 +1,11 @@
-"""Builds a list's next version, and moves the pointer that says which one is live."""
+"""Drafts the next version of a list or supplier, and moves the pointer that says which one is live."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -15,11 +15,13 @@ from django.utils.translation import gettext as _
 
 from imports.files import storage
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
+from imports.masterdata.versioned import Version, Versioned
 from transformations.messages.message import Message
 from transformations.table.parquet import Source
 from transformations.versions.merge import Changes, build_version
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
+Draft = TypeVar("Draft", bound=Version)
 
 
 def compare(master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, folder: Path) -> ListVersion:
@@ -28,16 +30,16 @@ def compare(master_list: MasterDataList, delivery: Source, rules: Rules, rows: R
     with live.open("version") if live else nullcontext() as previous:
         changes = build_version(delivery, previous, rules["key"], rules["mode"], master_list.list_type, folder)
     version = ListVersion(master_list=master_list, previous=live, **asdict(changes))
-    version.held_because = _reason_to_hold(changes, rules, rows)
+    version.held_because = reason_to_hold(changes, rules["hold_percent"], rows)
     return version
 
 
-def _reason_to_hold(changes: Changes, rules: Rules, rows: Rows) -> str:
+def reason_to_hold(changes: Changes, hold_percent: int, rows: Rows) -> str:
     if not rows["output"]:
         return Message("held.no_records")
     counts = {"removed": changes.removed, "records": changes.previous_records}
-    if changes.removed * 100 > changes.previous_records * rules["hold_percent"]:
-        return Message("held.removes_many", **counts, percent=rules["hold_percent"])
+    if changes.removed * 100 > changes.previous_records * hold_percent:
+        return Message("held.removes_many", **counts, percent=hold_percent)
     if changes.removed and rows["rejected"]:
         return Message("held.removes_rejected", **counts, rejected=rows["rejected"])
     if changes.lost_columns:
@@ -45,6 +47,12 @@ def _reason_to_hold(changes: Changes, rules: Rules, rows: Rows) -> str:
     if changes.unclear_rows:
         return Message("held.unclear_rows", rows=changes.unclear_rows)
     return ""
+
+
+def drafted_list(
+    master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, name: str
+) -> AbstractContextManager[ListVersion]:
+    return drafted(master_list, name, partial(compare, master_list, delivery, rules, rows))
 
 
 def stated_decimal_mark(plan: dict[str, Any]) -> str:
@@ -58,58 +66,55 @@ def stated_decimal_mark(plan: dict[str, Any]) -> str:
 
 
 @contextmanager
-def drafted(
-    master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, name: str
-) -> Iterator[ListVersion]:
-    """An unsaved version with its files in storage. They are deleted again unless the block saves it."""
-    folder = f"{master_list.folder}/{name}"
+def drafted(owner: Versioned, name: str, write: Callable[[Path], Draft]) -> Iterator[Draft]:
+    """An unsaved version with the files that `write` makes. They are deleted again unless the block saves it."""
+    folder = f"{owner.folder}/{name}"
     try:
         with storage.workspace() as local:
-            version = compare(master_list, delivery, rules, rows, local)
+            version = write(local)
             for path in list(local.iterdir()):
                 storage.move_in(path, f"{folder}/{path.name}")
         version.folder = folder
         yield version
     finally:
-        delete_draft(master_list, name)
+        delete_draft(owner, name)
 
 
-def delete_draft(master_list: MasterDataList, name: str) -> None:
+def delete_draft(owner: Versioned, name: str) -> None:
     """Unless it was saved. Whoever knows the name can so clear up after a worker that was killed in `drafted()`."""
-    folder = f"{master_list.folder}/{name}"
-    if not ListVersion.objects.filter(master_list=master_list, folder=folder).exists():
+    folder = f"{owner.folder}/{name}"
+    if not owner.versions.filter(folder=folder).exists():
         storage.delete_folder(folder)
 
 
 @contextmanager
-def locked(list_id: int | None) -> Iterator[MasterDataList | None]:
-    """A transaction in which nobody else publishes to this list. None if it has been deleted."""
+def locked(pk: int | None, model: Any = MasterDataList) -> Iterator[Any]:
+    """A transaction in which nobody else publishes to this list or supplier. None if it has been deleted."""
     with transaction.atomic():
-        yield MasterDataList.objects.select_for_update().filter(pk=list_id or 0).order_by("pk").first()
+        yield model.objects.select_for_update().filter(pk=pk or 0).order_by("pk").first()
 
 
-def publish(master_list: MasterDataList, version: ListVersion) -> None:
+def publish(owner: Versioned, version: Version) -> None:
     """Call it inside `locked()`, with a version that was compared with the live one."""
-    version.number = (master_list.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.number = (owner.versions.aggregate(last=Max("number"))["last"] or 0) + 1
     version.published_at = timezone.now()
     version.save()
-    master_list.live, master_list.newest_submission = version, version.submission
-    master_list.save(update_fields=MasterDataList.PUBLISHING_FIELDS)
+    owner.newest_submission = version.submission
+    owner.make_live(version)
 
 
-def restore(version: ListVersion, user: Any) -> None:
-    """Makes a published version live again. The caller has checked that the user may configure the list."""
+def restore(version: Version, user: Any) -> None:
+    """Makes a published version live again. The caller has checked that the user may configure its owner."""
     if version.number is None:
         raise ValidationError(_("This version has never been published. Accept its import instead."))
-    with locked(version.master_list_id) as master_list:
-        if master_list and master_list.live_id != version.pk:
+    with locked(version.owner.pk, type(version.owner)) as owner:
+        if owner and owner.live_id != version.pk:
             version.restored_at, version.restored_by = timezone.now(), user
             version.save(update_fields=["restored_at", "restored_by"])
-            master_list.live = version
-            master_list.save(update_fields=["live"])
+            owner.make_live(version)
 
 
-def discard(versions: QuerySet[ListVersion]) -> None:
+def discard(versions: QuerySet[Any]) -> None:
     """Deletes those that were never published, so a version without a number is always one that waits."""
     for version in versions.filter(number=None):
         version.delete()

@@ -1,14 +1,13 @@
 """The lists that a job's steps read, each at the version that was live on submission."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from imports.jobs.models import Job, Status
+from imports.jobs.models import Job
 from imports.jobs.requests import JobRequest
 from imports.masterdata.models import ListVersion, MasterDataList, VersionUse
 from transformations import Refusal
@@ -28,16 +27,25 @@ class ReadsLists(JobRequest):
     def freeze_lists(self, job: Job) -> None:
         job.request_json["lists"] = live_versions(job.organization_id, job.plan["steps"])
 
-    @contextmanager
-    def references(self, job: Job) -> Iterator[References]:
-        versions, opened = ListVersion.objects.in_bulk(self.lists.values()), {}
-        with ExitStack() as files:
-            for name, version_id in self.lists.items():
-                if (version := versions.get(version_id)) is None:
-                    raise Refusal(Message("looked_up_list_deleted", list=name))
-                file = files.enter_context(version.open("version"))
-                opened[name] = Reference.stored(file, str(version.number), version.decimal_mark)
-            yield opened
+    def references(self, job: Job) -> AbstractContextManager[References]:
+        return opened(self.lists)
+
+
+@contextmanager
+def opened(lists: Mapping[str, int]) -> Iterator[References]:
+    versions, references = ListVersion.objects.in_bulk(lists.values()), {}
+    with ExitStack() as files:
+        for name, version_id in lists.items():
+            if (version := versions.get(version_id)) is None:
+                raise Refusal(Message("looked_up_list_deleted", list=name))
+            file = files.enter_context(version.open("version"))
+            references[name] = Reference.stored(file, str(version.number), version.decimal_mark)
+        yield references
+
+
+def lists_read_by(steps: Sequence[dict[str, Any]]) -> list[str]:
+    """The names that `live_versions()` freezes."""
+    return [step["list"] for step in steps if step["type"] == "lookup"]
 
 
 def live_versions(organization_id: int, steps: Sequence[dict[str, Any]]) -> dict[str, int]:
@@ -62,9 +70,3 @@ def note_uses(instance: Job, created: bool, raw: bool, **kwargs: Any) -> None:
     if created and not raw and (lists := instance.request_json.get("lists")):
         versions = ListVersion.objects.filter(pk__in=lists.values()).only("pk")
         VersionUse.objects.bulk_create(VersionUse(job=instance, version=version) for version in versions)
-
-
-def is_still_read() -> Exists:
-    """For a query of versions."""
-    uses = VersionUse.objects.filter(version=OuterRef("pk"))
-    return Exists(uses.exclude(job__status__in=[Status.FAILED, Status.CANCELLED]))

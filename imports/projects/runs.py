@@ -1,7 +1,7 @@
 """A project's jobs: a file goes through its steps."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from django.utils.translation import gettext_lazy
 
@@ -30,11 +30,9 @@ class ProjectRun(ProjectRequest):
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         try:
-            result = attempt.convert(files)
+            with finding_way_to_read(attempt, files[0]):
+                result = attempt.convert(files)
         except Refusal as refusal:
-            if refusal.format is None:
-                with suppress(Refusal):  # the first refusal is the one to report
-                    _find_way_to_read(attempt, files[0])
             _find_own_format(attempt, files[0], Report(format=refusal.format, questions=refusal.questions))
             raise
         _find_own_format(attempt, files[0], result.report)
@@ -48,6 +46,17 @@ def _find_own_format(attempt: Attempt, file: InputFile, report: Report) -> None:
     if report.questions and used and is_shared(used):
         with suppress(Refusal):
             attempt.findings["plain_format"] = own_format(file, used, report)
+
+
+@contextmanager
+def finding_way_to_read(attempt: Attempt, file: InputFile) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.format is None:
+            with suppress(Refusal):  # the first refusal is the one to report
+                _find_way_to_read(attempt, file)
+        raise
 
 
 def _find_way_to_read(attempt: Attempt, file: InputFile) -> None:

@@ -19,7 +19,6 @@ from imports.jobs.transitions import transition
 from imports.review.models import Correction
 from imports.review.rejected import Cell, cause_key, find_cell, key_of, open_review, what_was_done
 from imports.review.remembering import remember
-from imports.review.replays import status_for
 from transformations.review.rejected_rows import Review
 from transformations.table.row_set import RowSet
 from transformations.table.table import place
@@ -122,7 +121,7 @@ def undo(job: Job, user: Any, *, correction: int) -> None:
     with locked(job) as current:
         if not job.corrections.standing().filter(pk=correction).update(undone_by=user, undone_at=timezone.now()):
             raise ValidationError(_("This correction is already undone."))
-        if (status := status_for(job, current.rows_rejected)) != current.status:
+        if (status := current.status_with(current.rows_rejected)) != current.status:
             transition(job, status)
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from imports.files import storage
 from imports.jobs import results
 from imports.jobs.attempt import Attempt, results_folder
-from imports.jobs.models import UNFINISHED, Job, Status
+from imports.jobs.models import Job, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.transitions import showing, transition
 from imports.review.plans import corrected_plan, subject_of
@@ -31,7 +31,7 @@ class Replay(JobRequest):
 
     def freeze(self, job: Job) -> None:
         subject = subject_of(job)
-        if _is_replaying(subject):
+        if subject.is_being_corrected():
             raise ValidationError(_("Corrections are being applied right now. Yours are kept: apply them afterwards."))
         if not subject.corrections.waiting().exists():
             raise ValidationError(_("No corrections are waiting."))
@@ -46,12 +46,13 @@ class Replay(JobRequest):
         report = attempt.store(result)
         # The result that is being replaced stays until the next replay, for the pages and downloads under way.
         outdated = _folders(job) - {attempt.folder, job.results_folder}
-        with job.request.correcting(job, attempt, plan, report):
+        with job.request.correcting(job, attempt, files, plan, report) as changes:
             Job.objects.select_for_update().only("pk").get(pk=job.pk)
             attempt.finish(Status.DONE, {})
             job.corrections.update(is_applied=False)
             job.corrections.filter(pk__in=self.corrections).update(is_applied=True)
-            transition(job, status_for(job, report["rows"]["rejected"]), **showing(report, attempt.folder))
+            status = job.status_with(report["rows"]["rejected"])
+            transition(job, status, **showing(report, attempt.folder), **(changes or {}))
         for folder in outdated:
             storage.delete_folder(folder)
 
@@ -59,17 +60,9 @@ class Replay(JobRequest):
         subject_of(attempt.job).request.clear_up(attempt)
 
 
-def status_for(job: Job, rejected: int | None) -> Status:
-    return Status.REVIEW if rejected or job.is_held or job.corrections.waiting().exists() else Status.DONE
-
-
 def check_all_are_applied(job: Job) -> None:
-    if _is_replaying(job) or (job.corrections.waiting().exists() and job.request.takes_corrections(job)):
+    if job.is_being_corrected() or (job.corrections.waiting().exists() and job.request.takes_corrections(job)):
         raise ValidationError(_("Some corrections are not in the output yet. Apply them, or undo them, first."))
-
-
-def _is_replaying(job: Job) -> bool:
-    return job.follow_ups.filter(kind=Replay.kind, status__in=UNFINISHED).exists()
 
 
 def _folders(job: Job) -> set[str]:

@@ -115,6 +115,11 @@ class Supplier(Versioned):
     def tried_formats(self) -> list[InputFormat]:
         return self.formats or list(InputFormat.objects.filter(organization=self.organization_id, supplier_links=None))
 
+    def has_formats_to_itself(self) -> bool:
+        """Whether it has formats, and shares none. Otherwise its answers are kept in `answers`."""
+        shared = SupplierFormat.objects.filter(input_format__in=(own := self.formats), supplier__isnull=False)
+        return bool(own) and not shared.exclude(supplier=self).exists()
+
     @property
     def all_guards(self) -> list[dict[str, Any]]:
         return overridden(self.project.guards, self.guards)

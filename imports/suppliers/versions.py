@@ -7,9 +7,12 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from imports.columns import JSONTextField
 from imports.jobs.models import Job
 from imports.masterdata.versioned import Version
+from transformations import Refusal
 from transformations.catalogue.version import ArticleVersion
+from transformations.messages.message import Message
 
 CHANGES_KEPT = timedelta(days=90)  # so far back, retention leaves what is needed to tell what has changed since
 
@@ -27,7 +30,8 @@ class SupplierVersion(Version):
     # What the job `submission` found live. An approval hands both on, so that this job can still be corrected.
     base = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     holds_changes_of = models.ManyToManyField(Job, related_name="holding_versions")
-    made_with = models.CharField(max_length=64, blank=True)  # a digest of steps and lists; empty if they were several
+    key = JSONTextField(default=list)  # the project's, at that time
+    made_with = models.CharField(max_length=64, blank=True)  # see freshness.py
 
     owner_field = "supplier"
     organization_path = "supplier__organization"
@@ -62,6 +66,15 @@ class LivePeriod(models.Model):
 def version_of(job: Job) -> SupplierVersion | None:
     """What a delivery, as last corrected, or a recomputation made or would make. An approval makes its own."""
     return job.article_versions.exclude(cause=SupplierVersion.Cause.APPROVAL).order_by("pk").last()
+
+
+def base_of(job: Job) -> SupplierVersion | None:
+    """The version that a finished job found live. Raises Refusal if it is gone."""
+    if job.report["articles"]["is_first"]:
+        return None
+    if (version := version_of(job)) is None or version.base is None:
+        raise Refusal(Message("base_version_deleted"))
+    return version.base
 
 
 def version_live_at(supplier: Any, time: datetime) -> SupplierVersion | None:

@@ -9,7 +9,6 @@ from django.core.files.base import ContentFile
 from imports.configuration.steps import replace_steps, steps_of
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import ListVersion, MasterDataList
-from imports.masterdata.references import is_still_read
 from imports.projects.history import PROJECTS
 from tests.admin.lists import deliver, live_rows, page_of
 from tests.admin.reviewing import Reviewer
@@ -47,7 +46,7 @@ def test_runs_previews_replays_and_explanations_read_the_version_of_the_submissi
     link = page_of(discounts, "records") + "?version=1&amp;record=2"
     assert f'{link}">List “Discounts”, version 1, record 2' in manager.ask("explain", "?column=4", row=0)["html"]
     assert manager.client.get(link.replace("&amp;", "&")).context["found"].rows == [["A", "10"]]
-    assert [version.number for version in ListVersion.objects.filter(is_still_read())] == [1]
+    assert [version.number for version in ListVersion.objects.filter(MasterDataList().needed_versions())] == [1]
     assert manager.output(make_job(project, PRICES)) == ["1,A,200,50,100", "2,B,100,60,40"]
 
 

@@ -215,6 +215,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("key", imports.columns.JSONTextField(default=list)),
                 ("made_with", models.CharField(blank=True, max_length=64)),
                 (
                     "base",

@@ -3,6 +3,27 @@
 from transformations.messages.wording.marking import _
 
 WORDING: dict[str, str] = {
+    "supplier_deleted": _("The supplier no longer exists."),
+    "base_version_deleted": _("The version of the articles to which this delivery was added is no longer kept."),
+    "key_changed": _(
+        "The project's key has changed since the live articles were delivered. Run the last whole delivery again first."
+    ),
+    "held.no_articles": _("It has no article that could be published."),
+    "held.removes_many_articles": _(
+        "It would remove {removed:,} of the supplier's {records:,} {records:article/articles}, "
+        "which is more than {percent}%."
+    ),
+    "held.removes_unattributed": _(
+        "It would remove {removed:,} of the supplier's {records:,} {records:article/articles}, "
+        "perhaps only because of {rejected:,} rejected {rejected:row/rows} whose article cannot be told."
+    ),
+    "held.loses_fields": _("The articles have values in {names:list}, and this would leave none of them with one."),
+    "corrected_too_late.articles": _(
+        "The supplier's articles have changed since this delivery, so the corrections were not published."
+    ),
+    "approved_but_rejected": _("The approved changes were not published, since the steps reject some. {reason}"),
+    "row_does_not_wait": _("No change from row {row} is waiting."),
+    "row_in_several_sheets": _("Changes wait in rows of that number in several sheets. Name the sheet too."),
     "stage.merging": _("Choosing columns, and merging with earlier deliveries"),
     "stage.key": _("Checking the key"),
     "guard.negative": _("Give the percentage without a sign."),

@@ -1,0 +1,148 @@
+"""A supplier's deliveries through real jobs: their order, their status, the hold rule, and going back."""
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files.storage import default_storage
+
+from imports.files.models import InputFormat
+from imports.jobs import actions
+from imports.jobs.attempt import Attempt
+from imports.suppliers import publishing
+from imports.suppliers.versions import version_live_at, version_of
+from tests.admin.suppliers import add_supplier, approve, deliver, live, prices
+from tests.worker import run_here
+
+TEN = dict.fromkeys("ABCDEFGHIJ", "10")
+
+
+@pytest.fixture
+def supplier(organization):
+    made = add_supplier(organization)
+    deliver(made, prices(**TEN))
+    return made
+
+
+def add_format(organization, name, **columns):
+    listed = [{"name": own, "value_from": theirs} for own, theirs in columns.items()]
+    return InputFormat.objects.create(organization=organization, name=name, file_type="csv", params={"columns": listed})
+
+
+def test_a_delivery_is_published_with_its_counts_and_leaves_other_suppliers_alone(supplier, organization):
+    other = add_supplier(organization, "Lumo")
+    deliver(other, prices(A=99))
+    job = deliver(supplier, prices(**dict.fromkeys("ABCDEFGH", "10"), I=11, K=5))
+    assert (job.status, job.project, job.events.last().publication) == ("done", supplier.project, "published")
+    counts = {"records": 10, "added": 1, "changed": 1, "removed": 1, "unchanged": 8, "waiting": 0, "is_update": False}
+    assert job.report["articles"].items() >= counts.items()
+    assert (live(supplier)["I"], live(other), supplier.last_delivery) == ("11", {"A": "99"}, job)
+
+
+def test_only_its_own_formats_read_a_suppliers_files(organization, make_project, make_job):
+    volta, lumo, plain = (add_supplier(organization, name) for name in ("Volta", "Lumo", "Plain"))
+    volta.set_formats([add_format(organization, "Volta", sku="sku", price="list")])
+    lumo.set_formats([add_format(organization, "Lumo", sku="sku", price="net")])
+    file = "sku,list,net,price\nA,3,2,1\n"
+    for each in (volta, lumo, plain):
+        deliver(each, file)
+    assert [live(each)["A"] for each in (volta, lumo, plain)] == ["3", "2", "1"]
+    assert deliver(lumo, "sku,list,price\nA,2,2\n").status == "failed"
+    with pytest.raises(ValidationError):
+        deliver(lumo, file, input_format=volta.formats[0].pk)
+    volta.delete()
+    assert make_job(make_project(), file.encode()).report["format"] is None
+    add_format(organization, "Everyone's", sku="sku", price="net")
+    assert deliver(plain, file).report["format"] == "Everyone's"
+
+
+def test_jobs_run_in_order(supplier):
+    first, second = (deliver(supplier, prices(**TEN | {"A": price}), run=False) for price in (11, 12))
+    assert [run_here(job).status for job in (second, first, second)] == ["queued", "done", "done"]
+    assert live(supplier)["A"] == "12"
+
+
+def test_a_restore_during_a_run_is_not_overwritten(supplier, make_user, monkeypatch):
+    first, store, user = supplier.live, Attempt.store, make_user("manager")
+    deliver(supplier, prices(**TEN | {"A": 11}))
+    supplier.mode = "upsert"
+    supplier.save()
+    monkeypatch.setattr(Attempt, "store", lambda *given: publishing.restore(first, user) or store(*given))
+    assert deliver(supplier, prices(B=9)).status == "done"
+    assert (live(supplier), supplier.live.previous) == (TEN | {"B": "9"}, first)
+    assert len(default_storage.listdir(supplier.folder)[0]) == 3
+
+
+def test_a_rejected_row_keeps_its_article_and_holds_the_rest_only_if_its_key_is_unknown(supplier):
+    job = deliver(supplier, prices(**dict.fromkeys("BCDEFGHI", "10"), A="ask"))
+    assert (job.status, job.publication, "".join(live(supplier))) == ("review", "published", "ABCDEFGHI")
+    job = deliver(supplier, prices(**dict.fromkeys("ABCDEFGH", "10")) + ",10\n")
+    assert (job.is_held, version_of(job).held_because.key) == (True, "held.removes_unattributed")
+
+
+def test_accepting_a_held_delivery_leaves_the_guards_in_force(supplier, make_user):
+    job, manager = deliver(supplier, prices(A=1000, B=11)), make_user("manager")
+    assert (job.is_held, live(supplier), supplier.waiting_changes) == (True, TEN, 0)
+    with pytest.raises(PermissionDenied):
+        actions.accept(job, make_user("member"))
+    actions.accept(job, manager)
+    assert (job.status, job.changes_waiting, live(supplier)) == ("review", 1, {"A": "10", "B": "11"})
+    assert (approve(job, manager).status, live(supplier)["A"]) == ("done", "1000")
+
+
+def test_a_held_delivery_gives_way_to_a_later_one_and_runs_again_after_a_restore(supplier, make_user):
+    first, manager, overtaken = supplier.live, make_user("manager"), deliver(supplier, prices(A=10))
+    deliver(supplier, prices(**TEN | {"B": 11}))
+    overtaken.refresh_from_db()
+    assert (overtaken.status, overtaken.publication, version_of(overtaken)) == ("cancelled", "superseded", None)
+    held = deliver(supplier, prices(A=10, B=12))
+    publishing.restore(first, manager)
+    actions.accept(held, manager)
+    assert (run_here(held).changes_waiting, live(supplier)) == (1, {"A": "10", "B": "10"})
+
+
+def test_an_update_that_only_deletes_is_published(supplier):
+    supplier.mode = "upsert"
+    supplier.save()
+    job = deliver(supplier, "sku,mode\nA,delete\n")
+    assert (job.status, job.report["articles"]["is_update"], "".join(live(supplier))) == ("done", True, "BCDEFGHIJ")
+
+
+def test_an_update_after_a_new_key_waits_for_a_whole_delivery(supplier):
+    supplier.project.key, supplier.mode = ["sku", "price"], "upsert"
+    supplier.project.save(), supplier.save()
+    assert (deliver(supplier, prices(A=10)).error_code, live(supplier)) == ("key_changed", TEN)
+
+
+def test_the_same_file_starts_no_job_and_undoes_a_rollback_only_if_someone_means_it(supplier, make_user):
+    first, file = supplier.live, prices(**TEN | {"A": 11})
+    job, arrival = deliver(supplier, file), supplier.last_delivered_at
+    assert deliver(supplier, file) == job
+    assert supplier.last_delivered_at > arrival
+    publishing.restore(first, make_user("manager"))
+    assert (deliver(supplier, file, channel="sftp"), live(supplier)) == (job, TEN)
+    assert deliver(supplier, file) != job
+
+
+def test_running_an_old_delivery_again_is_a_rollback(supplier, make_user):
+    old = supplier.last_delivery
+    deliver(supplier, prices(**TEN | {"A": 11}))
+    with pytest.raises(PermissionDenied):
+        actions.retry(old, make_user("member"))
+    assert (run_here(actions.retry(old, make_user("manager"))).status, live(supplier)) == ("done", TEN)
+
+
+def test_what_was_live_when_is_known_after_going_back(supplier, make_user):
+    first = supplier.live
+    second = version_of(deliver(supplier, prices(**TEN | {"A": 11})))
+    publishing.restore(first, make_user("manager"))
+    times = [supplier.created_at, *supplier.live_periods.values_list("since", flat=True)]
+    assert [version_live_at(supplier, time) for time in times] == [None, first, second, first]
+
+
+def test_deleting_a_supplier_ends_its_jobs_and_deletes_its_files(supplier, django_capture_on_commit_callbacks):
+    jobs = [deliver(supplier, prices(**TEN | {"A": 99})), deliver(supplier, prices(A=10))]
+    jobs.append(deliver(supplier, prices(**TEN), run=False))
+    folder = supplier.folder
+    with django_capture_on_commit_callbacks(execute=True):
+        supplier.delete()
+    assert [run_here(job).error_code for job in jobs] == ["supplier_deleted"] * 3
+    assert not default_storage.exists(folder)
