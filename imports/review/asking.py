@@ -25,7 +25,7 @@ def apply_corrections(job: Job, user: Any) -> Job:
 def preview_fix(job: Job, user: Any, *, row: int, cell: str, value: str) -> Job:
     with open_review(job) as review:
         found = find_cell(job, review, row, cell)
-    fix = Fix(step=found.fault.step, column=found.fault.column or "", supplied=found.supplied, value=value)
+    fix = Fix(step=found.fault.step, column=found.fault.column or "", supplied=found.logged, value=value)
     may_remember = found.is_faulty and may(user, Ability.CONFIGURE, job.organization_id)
     owner = job.project or job.master_list
     steps = steps_of(owner) if owner and may_remember else None

@@ -70,7 +70,7 @@ def fix(
         if unseen := [other for other in fixes if other.pk > seen and other.value != value and other.rows & rows]:
             raise Conflict(unseen)
         where = place(found.row.sheet, found.row.row) if len(rows) == 1 else ""
-        correction = _log(job, user, rows, place=where, step=step, column=column, supplied=found.supplied, value=value)
+        correction = _log(job, user, rows, place=where, step=step, column=column, supplied=found.logged, value=value)
         if remember_from is not None:
             remember(correction, user, remember_from)
     return correction
@@ -82,7 +82,7 @@ def _supplied_alike(job: Job, review: Review, cell: Cell) -> RowSet:
     rows = review.rows_with_value(step, column, cell.fault.value)
     applied = [other for other in job.corrections.filter(is_applied=True) if other.is_at(step, column)]
     if cell.supplied == cell.fault.value:
-        return rows.without(other.rows for other in applied if other.supplied != cell.supplied)
+        return rows.without(other.rows for other in applied if other.supplied != cell.logged)
     return rows.without([rows.without(other.rows for other in applied if other.supplied == cell.supplied)])
 
 

@@ -18,6 +18,7 @@ from transformations import InputFile, Plan, Refusal
 from transformations.review.remember import remember
 from transformations.review.trial import read_row, try_row
 from transformations.table.column import Anchor
+from transformations.table.pages import shown_json
 from transformations.table.reference import References
 
 
@@ -58,8 +59,9 @@ class FixPreview(JobRequest):
         cell, trial = Anchor(self.fix.step, self.fix.column), try_row(row, plan, references)
         # A cell without a fault is changed to mend another, so all of the row's reasons are about that fix.
         reasons = trial.reasons_at(cell) if self.is_faulty else trial.reasons
+        values = trial.values_from(cell)
         report: dict[str, Any] = {
-            "values": trial.values_from(cell),
+            "values": shown_json(values, len(values)),
             "reasons": reasons,
             "other_reasons": [reason for reason in trial.reasons if reason not in reasons],
             "compares_rows": trial.compares_rows,

@@ -2,7 +2,7 @@
 
 from django import forms
 
-LONGEST_VALUE = 32_767  # what a cell of a workbook holds
+from transformations.table.pages import LONGEST_VALUE
 
 
 def _number(*, required: bool = True) -> forms.IntegerField:

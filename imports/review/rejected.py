@@ -19,6 +19,7 @@ from transformations.names import quote
 from transformations.review.rejected_rows import CellFault, Review, ReviewRow
 from transformations.review.trial import read_row
 from transformations.table.column import READING
+from transformations.table.pages import LONGEST_VALUE, MARK, is_partial
 from transformations.table.row_set import RowSet
 
 
@@ -76,6 +77,15 @@ class Cell:
     def supplied(self) -> str:
         """Once a fix is applied, the fault holds the fix's value and no longer the supplier's."""
         return next((fix.supplied for fix in self.fixes if fix.is_applied), self.fault.value)
+
+    @property
+    def logged(self) -> str:
+        """What the database and the editor get of the supplied value. All of it stays in the upload."""
+        return self.supplied[:LONGEST_VALUE] + MARK if len(self.supplied) > LONGEST_VALUE else self.supplied
+
+    @property
+    def is_partial(self) -> bool:
+        return is_partial(self.supplied)
 
 
 def cells_of(row: ReviewRow, corrections: list[Correction]) -> list[Cell]:

@@ -1,5 +1,6 @@
 """However long a file's values are, a page stays small, and a program gets whole values or a refusal."""
 
+import re
 import tracemalloc
 from random import Random
 
@@ -66,3 +67,22 @@ def test_a_shown_value_is_whole_or_a_marked_beginning(seed, tmp_path, monkeypatc
     assert sum(len(shown) for (shown,) in page.rows) <= budget + len(positions)
     for (shown,), whole in zip(page.rows, [texts[n] for n in positions], strict=True):
         assert shown == whole or (budget < 10**8 and len(shown) > 100 and shown == whole[: len(shown) - 1] + "…")
+
+
+def test_fixing_a_huge_cell_keeps_it_out_of_the_database_and_the_steps(client_as, make_project, make_job):
+    job = make_job(make_project(AS_NUMBER), f"sku,price\n1,{LONG}\n2,{LONG}\n3,{LONG}y\n".encode())
+    reviewer = Reviewer(client_as("manager"), job)
+    preview = reviewer.preview(2, "4")
+    assert (preview["remembered"], "32,767 characters" in preview["cannot_remember"]) == (None, True)
+    assert reviewer.fix(2, "wrong", everywhere=True) == {"message": "Fixed 2 rows."}
+    assert reviewer.apply().fix(2, "4", everywhere=True) == {"message": "Fixed 2 rows."}
+    assert reviewer.apply().output() == ["1,4", "2,4"]
+    stored = [*job.corrections.values(), *job.follow_ups.values()]
+    assert len(str(stored)) < len(LONG) / 10
+
+
+def test_the_editor_never_offers_a_cut_value_for_saving(client_as, make_project, make_job, monkeypatch):
+    monkeypatch.setattr(pages, "SHOWN_BYTES", 20_000)
+    rows = f"sku,price\n1,ask…\n2,{'x' * 30_000}\n"
+    text = Reviewer(client_as("member"), make_job(make_project(AS_NUMBER), rows.encode())).text
+    assert re.findall(r'data-value="(.*?)"( data-partial)?', text) == [("ask…", ""), ("", " data-partial")]

@@ -66,3 +66,12 @@ def test_rows_are_fixed_dropped_and_applied(api, project):
     assert api.get(f"{at}corrections/").json()["count"] == 3
     assert api.post(f"{at}accept/").json()["status"] == "done"
     assert output(api, job) == ["sku,price", "A,2", "C,3"]
+
+
+def test_rejected_rows_come_whole_or_not_at_all(api, project, monkeypatch):
+    long = "x" * 2_000_000
+    job = api.finished(api.upload("jobs/", f"sku,price\n1,{long}\n".encode(), project=project))
+    (row,) = api.get(f"jobs/{job['id']}/rejected/").json()["results"]
+    assert row["values"]["price"] == row["faults"][0]["value"] == long
+    monkeypatch.setattr("transformations.table.pages.WHOLE_BYTES", len(long))
+    assert api.faults(api.get(f"jobs/{job['id']}/rejected/")) == ["page_size"]

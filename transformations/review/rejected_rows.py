@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +16,8 @@ from transformations.messages.report import SAMPLE_PLACES
 from transformations.result import Result
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
-from transformations.table.pages import Page, shown_rows
-from transformations.table.parquet import Source, StoredTable, open_parquet, pieces_of
+from transformations.table.pages import Page, shown_rows, whole_rows
+from transformations.table.parquet import Source, StoredTable, column_in_pieces, open_parquet, pieces_of
 from transformations.table.rejects import ROW_ID, stored_cause, stored_reason
 from transformations.table.row_set import RowSet
 from transformations.table.table import place
@@ -53,22 +56,23 @@ class Review:
 
     def __init__(self, rejected: Source, faults: Source) -> None:
         self.rejected = StoredTable(rejected)
-        self.faults = open_parquet(faults, as_dictionary=("cause", "column", "value"))
-        self.index = self.faults.read([ROW_ID, "cause", "step", "column", "value"])
+        self.faults = open_parquet(faults, as_dictionary=("cause", "column"))
+        self.index = self.faults.read([ROW_ID, "cause", "step", "column"])
         self.ids = arrays.as_index(self.index[ROW_ID])
 
-    def page(self, cause: str | None, offset: int, limit: int) -> ReviewPage:
+    def page(self, cause: str | None, offset: int, limit: int, *, whole: bool = False) -> ReviewPage:
         ids = self.rejected.ids()
         positions = np.flatnonzero(np.isin(ids, self.ids[self._has_cause(cause)])) if cause else np.arange(len(ids))
-        return self._page(positions[max(offset, 0) :][:limit], len(positions))
+        page = Page.of(self.rejected, positions[max(offset, 0) :][:limit], len(positions), whole=whole)
+        return self._with_faults(page, whole_rows if whole else partial(shown_rows, texts=["value", "reason"]))
 
     def row(self, row_id: int) -> ReviewRow | None:
         """Its faults have their whole values, which corrections need."""
-        return next(iter(self._page(np.flatnonzero(self.rejected.ids() == row_id), 1, is_whole=True).rows), None)
+        page = Page.of(self.rejected, np.flatnonzero(self.rejected.ids() == row_id), 1)
+        return next(iter(self._with_faults(page, lambda *own: pa.concat_tables(pieces_of(*own))).rows), None)
 
-    def _page(self, positions: Index, total: int, is_whole: bool = False) -> ReviewPage:
-        page = Page.of(self.rejected, positions, total)
-        faults = self._faults_of(np.array(page.ids, np.int64), is_whole)
+    def _with_faults(self, page: Page, read: Callable[[pa.parquet.ParquetFile, Index], pa.Table]) -> ReviewPage:
+        faults = self._by_row(read(self.faults, np.flatnonzero(np.isin(self.ids, page.ids))).to_pylist())
         rows = [
             ReviewRow(row_id, sheet, int(number), supplied, faults.get(row_id, []))
             for row_id, (sheet, number, _, *supplied) in zip(page.ids, page.rows, strict=True)
@@ -95,16 +99,16 @@ class Review:
         return arrays.as_mask(self._look_up(name, [value]).is_valid())
 
     def _look_up(self, name: str, values: list[str]) -> pa.ChunkedArray:
-        """Each fault's position in `values`, or null; compared once for each distinct text."""
+        """Each fault's position in `values`, or null."""
         listed = arrays.texts(values)
+        if name not in self.index.column_names:  # the values can be as large as the file
+            pieces = column_in_pieces(self.faults, name)
+            return pa.chunked_array([pc.index_in(piece, listed) for piece in pieces], pa.int32())
         return pa.chunked_array(
             [pc.index_in(c.dictionary, listed).take(c.indices) for c in self.index[name].chunks], pa.int32()
         )
 
-    def _faults_of(self, ids: Index, is_whole: bool) -> dict[int, list[CellFault]]:
-        own = np.flatnonzero(np.isin(self.ids, ids))
-        pieces = pieces_of(self.faults, own) if is_whole else [shown_rows(self.faults, own, ["value", "reason"])]
-        shown = [fault for piece in pieces for fault in piece.to_pylist()]
+    def _by_row(self, shown: list[dict[str, Any]]) -> dict[int, list[CellFault]]:
         values = list({fault["value"] for fault in shown})
         which = arrays.as_index(self._look_up("value", values).fill_null(-1))
         alike = {}

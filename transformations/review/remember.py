@@ -15,6 +15,7 @@ from transformations.options.corrections import Edit
 from transformations.plan import Plan
 from transformations.review.trial import Trial, try_row
 from transformations.table.column import Anchor
+from transformations.table.pages import LONGEST_VALUE
 from transformations.table.reference import References
 from transformations.table.table import Table
 from transformations.values.dates import both_orders
@@ -49,6 +50,8 @@ def remember(row: Table, plan: Plan, steps: Steps, supplied: str, references: Re
     cell, as_supplied = Anchor(fix.step, fix.column), fix.model_copy(update={"value": supplied})
     if not supplied.strip():
         raise Refusal(EMPTY)
+    if len(supplied) > LONGEST_VALUE:
+        raise Refusal(Message("cannot_remember.too_long", limit=LONGEST_VALUE))
     if [step["type"] for step in steps] != [step.type for step in plan.steps]:
         raise Refusal(STEPS_CHANGED)
     shown = try_row(row, plan, references)

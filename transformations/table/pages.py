@@ -18,6 +18,7 @@ SHOWN_BYTES = 1_000_000  # for people: past this, the longest values are cut and
 WHOLE_BYTES = 64_000_000  # for programs, which get whole values or none
 ALWAYS_SHOWN = 100  # characters of each value
 MARK = "…"
+LONGEST_VALUE = 32_767  # that a person can type, or a step remember: what a cell of a workbook holds
 
 
 class PageTooLarge(Exception):
@@ -33,7 +34,7 @@ class Page:
 
     @classmethod
     def of(cls, stored: StoredTable, positions: arrays.Index, total: int, *, whole: bool = False) -> Page:
-        table = _whole_table(stored, positions) if whole else shown_table(stored, positions)
+        table = stored.as_table(whole_rows(stored.file, positions)) if whole else shown_table(stored, positions)
         rows = zip(*(column.text.to_pylist() for column in table.columns.values()), strict=True)
         return cls(list(table.columns), list(map(list, rows)), total, table.ids.tolist())
 
@@ -52,8 +53,7 @@ def shown_rows(file: pa.parquet.ParquetFile, positions: arrays.Index, texts: Col
     """Rows by ascending position. `texts` names the columns that may be cut."""
     kept: list[pa.Table] = []
     for piece in pieces_of(file, positions):
-        columns = {name: _plain(piece[name]) if name in texts else piece[name] for name in piece.column_names}
-        kept.append(pa.table(columns))
+        kept.append(piece)
         if sum(each.nbytes for each in kept) > SHOWN_BYTES:
             kept = [_cut(pa.concat_tables(kept), texts)]
     return pa.concat_tables(kept)
@@ -69,17 +69,22 @@ def shown_json(data: Any, cells: int) -> Any:
     return data[:most] + MARK if type(data) is str and len(data) > most else data
 
 
-def _whole_table(stored: StoredTable, positions: arrays.Index) -> Table:
+def is_partial(value: str) -> bool:
+    """Whether an editor would hold only the beginning of what was supplied."""
+    return len(value) > LONGEST_VALUE or (value.endswith(MARK) and len(value) - len(MARK) in _cut_lengths())
+
+
+def _cut_lengths() -> list[int]:
+    return [length for shift in range(2, 30) if (length := SHOWN_BYTES >> shift) >= ALWAYS_SHOWN]
+
+
+def whole_rows(file: pa.parquet.ParquetFile, positions: arrays.Index) -> pa.Table:
     kept, size = [], 0
-    for piece in pieces_of(stored.file, positions):
+    for piece in pieces_of(file, positions):
         kept.append(piece)
         if (size := size + piece.nbytes) > WHOLE_BYTES:
             raise PageTooLarge
-    return stored.as_table(pa.concat_tables(kept))
-
-
-def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column
+    return pa.concat_tables(kept)
 
 
 def _cut(rows: pa.Table, texts: Collection[str]) -> pa.Table:
@@ -89,9 +94,8 @@ def _cut(rows: pa.Table, texts: Collection[str]) -> pa.Table:
         for name in texts
         if columns[name].type in (pa.string(), pa.large_string())
     }
-    most, every = SHOWN_BYTES // 4, np.concatenate([[0], *lengths.values()])
-    while most // 2 >= ALWAYS_SHOWN and np.minimum(every, most).sum() > SHOWN_BYTES:
-        most //= 2
+    every, choices = np.concatenate([[0], *lengths.values()]), _cut_lengths()
+    most = next((each for each in choices if np.minimum(every, each).sum() <= SHOWN_BYTES), choices[-1])
     for name in (name for name, own in lengths.items() if own.max(initial=0) > most):
         text = columns[name].cast(pa.string())
         marked = pc.binary_join_element_wise(pc.utf8_slice_codeunits(text, 0, most), MARK, "")

@@ -56,6 +56,12 @@ def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index, fields: list[str
                 break
 
 
+def column_in_pieces(file: pa.parquet.ParquetFile, field: str) -> Iterator[pa.Array]:
+    for number in range(file.num_row_groups):
+        rows = _rows_in_a_piece(file.metadata.row_group(number))
+        yield from (batch.column(0) for batch in file.iter_batches(rows, row_groups=[number], columns=[field]))
+
+
 def _rows_in_a_piece(group: pa.parquet.RowGroupMetaData) -> int:
     return max(int(group.num_rows * PIECE_BYTES // max(group.total_byte_size, PIECE_BYTES)), 1)
 
@@ -110,12 +116,8 @@ class StoredTable:
 
     def where(self, name: str, test: Callable[[arrays.Text], pa.Array]) -> arrays.Mask:
         """Tests a column a piece at a time."""
-        found = [np.zeros(0, bool)]
-        for number in range(self.file.num_row_groups):
-            rows = _rows_in_a_piece(self.file.metadata.row_group(number))
-            batches = self.file.iter_batches(rows, row_groups=[number], columns=[self.stored_as[name][0]])
-            found += [arrays.as_mask(test(batch.column(0))) for batch in batches]
-        return np.concatenate(found)
+        found = (arrays.as_mask(test(piece)) for piece in column_in_pieces(self.file, self.stored_as[name][0]))
+        return np.concatenate([np.zeros(0, bool), *found])
 
     def column(self, name: str) -> Column:
         return self._as_column(

@@ -5,8 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from imports.api.serializers.strict import Id, Strict
-from imports.review.forms import LONGEST_VALUE
 from imports.review.models import Correction
+from transformations.table.pages import LONGEST_VALUE
 
 
 class FaultyCellSerializer(serializers.Serializer):

@@ -56,7 +56,7 @@ class ReviewCalls(ScopedViewSet):
 
         def fetch(offset: int, limit: int) -> tuple[list[Any], int]:
             with open_review(job) as review:
-                page = review.page(None, offset, limit)
+                page = review.page(None, offset, limit, whole=True)
             made = corrections_by_row(job.corrections.all(), [row.id for row in page.rows])
             return [
                 {

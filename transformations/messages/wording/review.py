@@ -4,6 +4,7 @@ from transformations.messages.wording.marking import _
 
 WORDING: dict[str, str] = {
     "cannot_remember.empty": _("The supplier's cell is empty. Give the field a default in the steps instead."),
+    "cannot_remember.too_long": _("The supplier's value has more than {limit:,} characters."),
     "cannot_remember.still_wrong": _("The new value is rejected too."),
     "cannot_remember.not_the_value": _(
         "The value is only wrong beside other cells or rows. Replacing it everywhere would change good rows."

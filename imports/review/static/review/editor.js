@@ -81,6 +81,7 @@ export function editCell(button, { url, seen }) {
   part("title").textContent = `${place}, column “${column}”`;
   part("reason").textContent = (isFaulty ? button.parentElement : button.closest("td")).querySelector(".sdm-reason").textContent;
   part("supplied").textContent = supplied;
+  part("partial").hidden = !("partial" in button.dataset);
   part("preview").textContent = "Working it out…";
   part("error").textContent = "";
   part("save").textContent = "Save fix";
