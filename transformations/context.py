@@ -19,6 +19,7 @@ from transformations.options.corrections import Corrections
 from transformations.options.parsing import Model, Options
 from transformations.options.reading import Reading
 from transformations.options.stage import Stage
+from transformations.readers.file import InputFile
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
@@ -48,6 +49,7 @@ class Context:
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
     currencies: dict[tuple[str, str], str] = field(default_factory=dict)  # of number formats, by label and column
     references: References = field(default_factory=dict)  # the lists that steps read, by name
+    with_pictures: list[InputFile] = field(default_factory=list)  # the delivery's archives that hold any
     file_name: str = ""  # the first one's
     budget: Budget = field(init=False)
     step: int = READING

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -23,6 +25,16 @@ from transformations.writers.rejected_xlsx import write_rejected_workbook
 if TYPE_CHECKING:
     import pandas as pd
 
+PICTURES = "pictures.zip"
+
+
+def _picture_writer(context: Context) -> Callable[[Path], None] | None:
+    if not context.with_pictures:
+        return None
+    from transformations.readers.archives.contents import write_pictures
+
+    return partial(write_pictures, context.with_pictures, limits=context.limits)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -32,6 +44,7 @@ class Result:
     rejected_as_read: Table  # what a correction's preview starts from
     report: Report
     plan: Plan
+    write_pictures: Callable[[Path], None] | None = None  # as a ZIP, while the delivery's files still exist
 
     @classmethod
     def of(cls, table: Table, plan: Plan, context: Context) -> Result:
@@ -48,9 +61,8 @@ class Result:
         causes = [(stored_cause(found["cause"]), found) for found in sorted(counts, key=lambda c: -c["count_all"])]
         report.causes = [{"code": cause.code, "cause": cause, "count": found["count_all"]} for cause, found in causes]
         as_read = table if context.as_read is None else context.as_read
-        return cls(
-            table, rejected, faults, as_read.keep(np.isin(as_read.ids, arrays.as_index(rejected[ROW_ID]))), report, plan
-        )
+        rejected_as_read = as_read.keep(np.isin(as_read.ids, arrays.as_index(rejected[ROW_ID])))
+        return cls(table, rejected, faults, rejected_as_read, report, plan, _picture_writer(context))
 
     def to_pandas(self) -> pd.DataFrame:
         """The output rows. Every column is text, and an empty cell is ""."""
@@ -83,6 +95,8 @@ class Result:
             lambda: parquet.write_table(self.rejected_as_read, folder / "as_read.parquet"),
         )
         arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
+        if self.write_pictures:
+            self.write_pictures(folder / PICTURES)
         for output in self.plan.outputs:
             (folder / "outputs").mkdir(exist_ok=True)
             with (folder / "outputs" / output.file_name).open("wb") as target:

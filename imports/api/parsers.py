@@ -10,6 +10,7 @@ from rest_framework.parsers import BaseParser
 from imports.api.errors import TooLarge
 from transformations.limits import in_bytes
 from transformations.options.parsing import parse_json
+from transformations.readers.json_feed.sent_rows import SENT_NAME
 
 
 def _read(stream: IO[bytes], context: Any, limit: int, advice: str = "") -> bytes:
@@ -32,7 +33,7 @@ class RowsParser(BaseParser):
 
     def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None) -> ContentFile:
         content = _read(stream, parser_context, settings.SDM_MAX_JSON_BYTES, "Send the rows as a CSV file.")
-        return ContentFile(content, "data.json")
+        return ContentFile(content, SENT_NAME)
 
 
 class AlwaysJson(DefaultContentNegotiation):

@@ -32,5 +32,5 @@ def file_field() -> forms.FileField:
     return forms.FileField(
         allow_empty_file=True,
         widget=widget,
-        help_text=_("Excel, CSV or XML, up to {limit}.").format(limit=in_bytes(limit)),
+        help_text=_("Excel, CSV, XML, JSON or ZIP, up to {limit}.").format(limit=in_bytes(limit)),
     )

@@ -13,6 +13,7 @@ from imports.files.models import Upload
 from imports.jobs import workbook_downloads
 from imports.jobs.models import Job
 from imports.jobs.workbooks import Workbook
+from transformations.result import PICTURES
 from transformations.table import pages
 from transformations.writers import downloads as written
 
@@ -43,6 +44,8 @@ def download(request: HttpRequest, job: Job, name: str, *, for_spreadsheets: boo
         raise Http404("This job has no output.")
     if name in custom_outputs(job):
         return downloads.attachment(f"{job.results_folder}/outputs/{name}", name)
+    if name == PICTURES and job.report.get("picture_count"):
+        return downloads.attachment(f"{job.results_folder}/{name}", f"{PurePath(job.name).stem}-{name}")
     table, _, extension = name.partition(".")
     if table not in TABLES or extension not in ("csv", "xlsx"):
         raise Http404("This job has no such download.")

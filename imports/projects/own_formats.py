@@ -27,6 +27,8 @@ def own_format(file: InputFile, shared: Json, report: Report) -> Json | None:
     """For a worker. None if nothing in the file tells its supplier from others."""
     # Imported here, so that web processes never load the workbook and XML libraries.
     from transformations.context import Context
+    from transformations.options.formats import CsvParams
+    from transformations.readers.csv_format import CsvReader
     from transformations.readers.match import OpenFile
     from transformations.readers.recognition import recognizing
     from transformations.suggest.formats.choices import XmlChoice
@@ -37,7 +39,7 @@ def own_format(file: InputFile, shared: Json, report: Report) -> Json | None:
     limits, params = configured_limits(), shared["params"]
     if shared["file_type"] == "csv":
         with closing(OpenFile(file, limits)) as opened:
-            head = opened.csv.head(params.get("encoding"), params.get("skip_rows"))
+            head = CsvReader(opened.csv, limits).head(CsvParams.model_validate(params))
             header = head.best_layout(params.get("separator"), []).header.fields
         if params.get("has_header") is False:
             return None
@@ -45,7 +47,8 @@ def own_format(file: InputFile, shared: Json, report: Report) -> Json | None:
     else:
         with storage.workspace() as folder:
             sample = InputFile(folder / "sample", file.name)
-            write_sample(file, sample.path, limits, lambda label, fraction: None)
+            with closing(OpenFile(file, limits)) as opened:
+                write_sample(opened.file, sample.path, limits, lambda label, fraction: None)
             own = Record(outline(sample, limits), XmlChoice()).for_this_sender(params)
     found = {"file_type": shared["file_type"], "params": own}
     return None if is_shared(found) else found

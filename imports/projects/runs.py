@@ -1,7 +1,7 @@
 """A project's jobs: a file goes through its steps."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from django.utils.translation import gettext_lazy
 
@@ -13,7 +13,7 @@ from imports.projects.own_formats import is_shared, own_format
 from imports.projects.plans import ProjectRequest
 from transformations import InputFile, Refusal
 from transformations.messages.report import Report
-from transformations.readers.file import detect_type
+from transformations.readers.match import OpenFile
 from transformations.suggest.formats.choices import Choices
 
 
@@ -62,8 +62,9 @@ def finding_way_to_read(attempt: Attempt, file: InputFile) -> Iterator[None]:
 def _find_way_to_read(attempt: Attempt, file: InputFile) -> None:
     """For the job's page: whether any format could read such a file, and which ready-made one does."""
     limits = configured_limits()
-    attempt.findings["file_type"] = file_type = detect_type(file, limits)
-    if file_type != "xml":
+    with closing(OpenFile(file, limits)) as opened:
+        attempt.findings["file_type"] = opened.type
+    if opened.type != "xml":
         return
     # Imported here, so that web processes never load the workbook and XML libraries.
     from transformations.suggest.formats.look import look_at

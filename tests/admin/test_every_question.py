@@ -11,7 +11,7 @@ from openpyxl.styles import Font
 from imports.files.models import InputFormat, OutputFormat
 from imports.review.questions.answering import answer
 from tests.admin.lists import add_list, import_into
-from tests.engine.helpers import workbook
+from tests.engine.helpers import workbook, zipped
 from tests.worker import run_here
 
 ROOT = Path(__file__).parents[2]
@@ -42,6 +42,11 @@ FILES = {
     "total_row": f"{HEADER}{GOODS}Total;;99,00\n",
     "incomplete_rows": f"{HEADER}{GOODS}A5;5,50\nA6;Rope;6,50\n",
     "quoted_lines": 'a,b,c\n1,"x,2\n2,y,3\n3,z",4\n4,w,5\n',
+    "backslashes": f'{HEADER}{GOODS}A5;"Pipe 12\\" long";5,50\n',
+    "fixed_width": "sku   name    price\nA1    Nut      1,50\nA2    Bolt     2,50\n",
+    "crossing_values": "sku name\nA1  Nut\nA2  Bolt\nA333Saw\n",
+    "several_tables": zipped({"prices.csv": HEADER + GOODS, "stock.xlsx": workbook(A=SHEET)}),
+    "several_lists": '{"goods": [{"sku": "A1"}], "groups": [{"id": 1}]}',
     "struck_out": workbook(strike, A=SHEET),
     "long_numbers": workbook(A=[*SHEET, [1234567890123450000, "Saw", 3.5]]),
     "unsaved_formulas": workbook(A=[*SHEET, ["A3", "Saw", "=C2*2"]]),
@@ -69,6 +74,9 @@ def test_a_projects_question(code, organization, make_user, make_project, make_j
         project.output_formats.add(OutputFormat.objects.create(organization=organization, name="ERP", params=params))
     if code in SHEETS:
         InputFormat.objects.create(organization=organization, name="Sheets", params={"sheets": SHEETS[code]})
+    if code == "crossing_values":
+        params = {"column_starts": [1, 5], "columns": [{"name": "sku"}, None]}
+        InputFormat.objects.create(organization=organization, name="Widths", file_type="csv", params=params)
     content = FILES[code] if isinstance(FILES[code], bytes) else FILES[code].encode()
     check_keeping_settles(code, lambda: make_job(project, content, "prices"), make_user("manager"))
 
@@ -83,6 +91,15 @@ def test_a_lists_question(code, organization, make_user):
         return run_here(import_into(master_list, files))
 
     check_keeping_settles(code, run, make_user("manager"))
+
+
+@pytest.mark.parametrize("name", ["prices.csv", "stock.xlsx"])
+def test_the_chosen_table_decides_which_format_is_made(name, make_user, make_project, make_job):
+    project = make_project()
+    job = make_job(project, FILES["several_tables"], "prices")
+    run_here(answer(job, make_user("manager"), {"file_in_zip": name}, keep=True))
+    later = make_job(project, FILES["several_tables"], "prices")
+    assert (later.report["unpacked"], later.report["format"]) == ([name], InputFormat.objects.get().name)
 
 
 def test_the_manual_lists_every_question():

@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -67,4 +68,11 @@ def workbook(edit=None, **sheets):
     if edit:
         edit(book)
     book.save(target := io.BytesIO())
+    return target.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(target := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return target.getvalue()

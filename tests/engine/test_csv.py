@@ -140,9 +140,8 @@ def test_header_only():
     [
         *((empty, "empty") for empty in ("", " \n", "\ufeff", ";;\n;;\n", b"\xff\xfe")),
         (b"\xff\xfea\x00b", "not valid text"),
-        ("a,b\n1,2\n".encode("utf-16-le"), "byte-order mark"),
+        (b"\x01\x02\x03\x04", "not text"),
         ("%PDF-1.7", "PDF"),
-        ('[{"a": 1}]', "JSON"),
         ("<html><table></table></html>", "web page"),
         ('"No" 1,b\n1,2\n3,4\n', "line 1"),
     ],

@@ -207,7 +207,7 @@ def test_refusals():
     assert "damaged" in refusal(with_sheet_xml(content, lambda xml: xml.replace(b"Id=", b'x="\1" Id='), ".xml.rels"))
     assert "empty" in refusal(workbook(S=[]))
     assert "no saved result" in refusal(workbook(S=[["=1"]]))
-    assert "not a workbook" in refusal(archive({"prices.csv": "a,b"}))
+    assert "not a workbook" in refusal(archive({"[Content_Types].xml": "<a/>", "word/document.xml": "<a/>"}))
     assert "unpacks to" in refusal(content, limits=Limits(unpacked_bytes=100))
     assert "limit is 1 cells" in refusal(content, limits=Limits(cells=1))
 

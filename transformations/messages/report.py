@@ -58,6 +58,9 @@ class Report:
     questions: list[Question] = field(default_factory=list)
     # For a file that no format read: a format that reads it alike and fits its like, in which answers can be kept.
     plain_format: dict[str, Any] | None = None
+    unpacked: list[str] = field(default_factory=list)  # the files that were read from archives
+    pictures: list[str] = field(default_factory=list)  # the first of those beside them
+    picture_count: int = 0
     causes: list[dict[str, Any]] = field(default_factory=list)
     # What each column's values proved about decimal marks and date order, so that a correction cannot change it.
     conventions: dict[str, list[str]] = field(default_factory=dict)

@@ -8,20 +8,21 @@ from pydantic import Field, model_validator
 
 from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
-from transformations.options.formats import Join, check_join_keys
-from transformations.options.reading import Reading
+from transformations.options.formats import ColumnStarts, Join, check_join_keys
+from transformations.options.reading import ArchiveReading, Reading
 from transformations.options.scalars import CsvMark, Encoding, Name
 
 CSV_PARAMETERS = ("delimiter", "encoding", "quotechar", "escapechar")
 
 
-class ReaderParameters(Reading):
+class ReaderParameters(ArchiveReading, Reading):
     """How a file is read without an input format."""
 
     delimiter: CsvMark | None = Field(None, description="The column separator. Unset, it is detected.")
     encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is detected.")
     quotechar: CsvMark | None = Field(None, description='The character around values. Unset, it is ".')
     escapechar: CsvMark | None = Field(None, description="The character before a quote inside a value, such as \\.")
+    column_starts: ColumnStarts = None
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from transformations.options.formats import CsvParams, ExcelParams
+from transformations.options.formats import CsvParams, ExcelParams, JsonParams
 from transformations.options.parsing import Options
 from transformations.options.xml_formats import XmlParams
 
@@ -24,14 +24,31 @@ class FileType:
 
 
 XML_START = r"\s*(?:<\?xml|<!--|<!DOCTYPE|<[^\W\d][\w:.-]*(?:\s+[\w:.-]+\s*=|\s*/>|\s*>(?![,;|]|\t[^<\t\r\n])))"
+WORKBOOK = "PK\x03\x04|\xd0\xcf\x11\xe0"
+PROLOGUE = r"(?:\s|<\?[^>]*>|<!--(?>.*?-->))*+"
+WEB_PAGE = (
+    rf"(?is:{PROLOGUE}(?:<!doctype html|<html[\s>]|<(?:meta |style|link )|"
+    r"(?=<(?:table|head|body|div|center|h[1-6]|p|br|font)[\s>/]).*?<table[\s>].*<t[dh][\s>]))"
+)
+SPREADSHEET_XML = rf"(?s:{PROLOGUE}<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet)"
+JSON_START = r'\s*(?:(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*\]\s*$|\[\s*\{\s*\})'
 PLAIN = "csv"
 # Where several starts match, the last one holds, so a special kind of XML comes after XML.
 FILE_TYPES = {
-    "excel": FileType("Excel", ExcelParams, "tables:ExcelFormats", "PK\x03\x04|\xd0\xcf\x11\xe0", own_keys=("sheets",)),
+    "excel": FileType(
+        "Excel", ExcelParams, "tables:ExcelFormats", f"{WORKBOOK}|{WEB_PAGE}|{SPREADSHEET_XML}", own_keys=("sheets",)
+    ),
     PLAIN: FileType("CSV", CsvParams, "tables:CsvFormats"),
-    "xml": FileType("XML", XmlParams, "xml_formats:XmlFormats", XML_START, own_keys=("sources",)),
+    "json": FileType("JSON", JsonParams, "json_feed.reader:JsonFormats", JSON_START, own_keys=("records",)),
+    "xml": FileType(
+        "XML",
+        XmlParams,
+        "xml_formats:XmlFormats",
+        f"(?!{WEB_PAGE}|{SPREADSHEET_XML}){XML_START}",
+        own_keys=("sources",),
+    ),
 }
-FormatParams = ExcelParams | CsvParams | XmlParams
+FormatParams = ExcelParams | CsvParams | JsonParams | XmlParams
 FORMAT_PARAMS = {name: each.params for name, each in FILE_TYPES.items()}
 
 if TYPE_CHECKING:

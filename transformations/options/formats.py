@@ -12,7 +12,7 @@ from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
 from transformations.names import Names
 from transformations.options.parsing import Options, no_repeats
-from transformations.options.reading import CellReading, RowReading, TextReading, ValueReading
+from transformations.options.reading import ArchiveReading, CellReading, RowReading, TextReading, ValueReading
 from transformations.options.scalars import Count, CsvMark, Encoding, Name
 
 NUMBER_MARK = "{n}"
@@ -98,6 +98,10 @@ Columns = Annotated[
 SkipRows = Annotated[
     Count | None, Field(description="Rows above the header, blank ones too. Unset, the header is found by itself.")
 ]
+ColumnStarts = Annotated[
+    list[Annotated[int, Field(ge=1, le=1_000_000)]] | None,
+    Field(description="For fixed-width text, the character at which each column starts, counted from 1."),
+]
 FillDown = Annotated[list[Name], Field(description="Columns whose blank cells take the value above.")]
 UniqueColumns = Annotated[
     list[Name],
@@ -144,7 +148,7 @@ class Sheet(ValueReading, RowReading, CellReading):
         return self
 
 
-class ExcelParams(ValueReading, RowReading, CellReading):
+class ExcelParams(ArchiveReading, ValueReading, RowReading, CellReading):
     """An Excel input format."""
 
     sheets: list[Sheet] = Field(min_length=1, description="The sheets to read, in order.")
@@ -163,13 +167,17 @@ class ExcelParams(ValueReading, RowReading, CellReading):
         return self
 
 
-class CsvParams(ValueReading, RowReading, TextReading):
+class CsvParams(ArchiveReading, ValueReading, RowReading, TextReading):
     """A CSV input format."""
 
     columns: Columns = [None]
     may_lose_columns: MayLoseColumns = False
     separator: CsvMark | None = Field(None, description="One character, or tab. Unset, it is detected.")
     encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is detected.")
+    escapechar: CsvMark | None = Field(
+        None, description='The character before a quote or separator inside a value, such as \\. " means none.'
+    )
+    column_starts: ColumnStarts = None
     skip_rows: SkipRows = None
     unique_columns: UniqueColumns = []
     is_update: IsUpdate = False
@@ -181,6 +189,28 @@ class CsvParams(ValueReading, RowReading, TextReading):
         _check_listed(self.unique_columns, self.columns, "unique_columns")
         if self.separator == '"':
             raise Invalid(Message("format_option.quote_separator"), "separator")
+        if self.escapechar and self.escapechar == self.separator:
+            raise Invalid(Message("format_option.escape_separator"), "escapechar")
+        return self
+
+
+class JsonParams(ArchiveReading, ValueReading, TextReading):
+    """A JSON or JSON Lines input format."""
+
+    records: Name | None = Field(
+        None, description="The list of records, such as data/products, or . for the whole file. Unset, the only one."
+    )
+    columns: Columns = [None]
+    may_lose_columns: MayLoseColumns = False
+    encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is detected.")
+    unique_columns: UniqueColumns = []
+    is_update: IsUpdate = False
+    ffill_columns: FillDown = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        check_columns(self.columns, join=None)
+        _check_listed(self.unique_columns, self.columns, "unique_columns")
         return self
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -73,7 +74,7 @@ def parse(model: type[Model], data: object, context: Mapping[str, Any] | None = 
 
 def parse_json(text: str | bytes, **hooks: Any) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, **hooks)
+        return json.loads(text, object_pairs_hook=without_repeats, **hooks)
     except json.JSONDecodeError as error:
         message = Message("invalid_json", reason=error.msg, line=error.lineno, column=error.colno)
     except Invalid as error:
@@ -83,12 +84,9 @@ def parse_json(text: str | bytes, **hooks: Any) -> Any:
     raise ConfigError([Problem((), message)])
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise Invalid(Message("listed_twice.key", key=key))
-        found[key] = value
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        raise Invalid(Message("listed_twice.key", key=Counter(key for key, _ in pairs).most_common(1)[0][0]))
     return found
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from transformations.options.cell_reading import CellReading as CellReading
 from transformations.options.parsing import Options
+from transformations.options.scalars import Name
 
 
 class ValueReading(Options):
@@ -16,6 +17,12 @@ class ValueReading(Options):
     )
     date_order: Literal["day_first", "month_first"] | None = Field(
         None, description="Settles dates such as 04/03/2027 where their column does not."
+    )
+
+
+class ArchiveReading(Options):
+    file_in_zip: Name | None = Field(
+        None, description="Of several tables in a ZIP archive, the one to read. * stands for any text. Unset, SDM asks."
     )
 
 
@@ -44,6 +51,9 @@ class RowReading(Options):
     quoted_lines: Literal["join", "keep"] | None = Field(
         None,
         description="Whether quoted CSV lines that look like whole rows are joined as one cell, or kept as rows.",
+    )
+    crossing_values: Literal["skip", "keep"] | None = Field(
+        None, description="What to do with the few fixed-width lines whose text runs across the start of a column."
     )
 
 

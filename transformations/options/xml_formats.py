@@ -18,7 +18,7 @@ from transformations.options.formats import (
     check_pivot,
 )
 from transformations.options.parsing import Options
-from transformations.options.reading import TextReading, ValueReading
+from transformations.options.reading import ArchiveReading, TextReading, ValueReading
 from transformations.options.scalars import Name
 
 RemoveNamespaces = Annotated[bool, Field(description="Changes nothing: tags always match in any namespace.")]
@@ -121,7 +121,7 @@ class XmlSource(Options):
         return self
 
 
-class XmlParams(ValueReading, TextReading):
+class XmlParams(ArchiveReading, ValueReading, TextReading):
     """An XML input format."""
 
     sources: list[XmlSource] = Field(min_length=1, description="The kinds of record to read, in order.")

@@ -46,7 +46,11 @@ def _source(table: Table, entry: formats.ListedColumn) -> str | None:
 
 
 def select_columns(
-    table: Table, option: formats.Sheet | formats.CsvParams, keys: Sequence[str], lost: Sequence[str], context: Context
+    table: Table,
+    option: formats.Sheet | formats.CsvParams | formats.JsonParams,
+    keys: Sequence[str],
+    lost: Sequence[str],
+    context: Context,
 ) -> Table:
     """`lost` are the listed columns that the file no longer has."""
     entries, fill_down = option.columns, option.ffill_columns

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transformations.context import Context
+from transformations.limits import Limits
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.formats import CsvParams
@@ -18,12 +19,16 @@ from transformations.table.table import Table
 
 
 class CsvReader:
-    def __init__(self, file: CsvFile, quote: str = '"', escape: str | None = None) -> None:
-        self.file, self.quote, self.escape = file, quote, escape
+    def __init__(self, file: CsvFile, limits: Limits, quote: str = '"') -> None:
+        self.file, self.limits, self.quote = file, limits, quote
         self.rows: dict[tuple[object, ...], list[Row]] = {}
 
     def head(self, params: CsvParams) -> Head:
-        return self.file.head(params.encoding, params.skip_rows, self.quote, self.escape)
+        if params.column_starts:
+            return self.file.cut(params.encoding, params.skip_rows, params.column_starts, self.limits)
+        # A quote that escapes itself is how CSV works anyway.
+        escape = None if params.escapechar == self.quote else params.escapechar
+        return self.file.head(params.encoding, params.skip_rows, self.quote, escape)
 
     def _rows(self, params: CsvParams) -> list[Row]:
         if (key := _key(params)) not in self.rows:
@@ -42,7 +47,7 @@ class CsvReader:
         try:
             self._rows(params)
             own, lost = self._as_in_file(params, context)
-            self.file.check_fit(own, _wanted(own))
+            self.file.check_fit(self.head(own), own, _wanted(own))
         except Misfit as misfit:
             found = best_row(params, self.rows.get(_key(params), []))[1].values()
             return Fit(misfit.message, fits=False, found=sum(map(bool, found)), names=len(found))
@@ -56,7 +61,7 @@ class CsvReader:
     def read(self, params: CsvParams, context: Context) -> Table:
         params, lost = self._as_in_file(params, context)
         context.read_as(self.file.sheet, params)
-        table = self.file.read(self.head(params), params.encoding, params.separator, _wanted(params), context)
+        table = self.file.read(self.head(params), params, _wanted(params), context)
         return select_columns(with_currencies(table, params.columns), params, params.unique_columns, lost, context)
 
     def read_plainly(self, context: Context) -> Table:
@@ -69,7 +74,7 @@ class CsvReader:
 
 
 def _key(params: CsvParams) -> tuple[object, ...]:
-    return params.encoding, params.skip_rows, params.separator
+    return params.encoding, params.skip_rows, params.separator, params.escapechar, *(params.column_starts or ())
 
 
 def _wanted(params: CsvParams) -> list[Spellings]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 
 from transformations.context import Context
 from transformations.masterdata.patterns import matching_names
@@ -14,10 +15,11 @@ from transformations.options.delivery import CSV_PARAMETERS
 from transformations.options.reading import Reading
 from transformations.plan import Delivery, InputFormat
 from transformations.readers.appended_currencies import with_differing_currencies_shown
+from transformations.readers.by_answer import note_formats_by_answer
 from transformations.readers.combine import Part, combine
-from transformations.readers.file import InputFile
+from transformations.readers.file import InputFile, is_archive
 from transformations.readers.gaps import settle_gaps
-from transformations.readers.json_rows import is_json_rows, read_json_rows
+from transformations.readers.json_feed.sent_rows import SENT_NAME, read_sent_rows, starts_like_rows
 from transformations.readers.match import OpenFile, read_first_fit
 from transformations.readers.stated_csv import read_stated_csv
 from transformations.table.keys import PARTITION
@@ -26,6 +28,27 @@ from transformations.table.table import Table
 
 def read_delivery(files: Sequence[InputFile], delivery: Delivery, context: Context) -> tuple[Table, list[str]]:
     """The table, and the columns that its format says are unique."""
+    try:
+        return _read_unpacked(files, delivery, context)
+    except Refusal:
+        note_formats_by_answer(partial(_read_unpacked, files, delivery), context)
+        raise
+
+
+def _read_unpacked(files: Sequence[InputFile], delivery: Delivery, context: Context) -> tuple[Table, list[str]]:
+    with ExitStack() as stack:
+        plain: list[InputFile] = []
+        for file in files:
+            if is_archive(file):
+                from transformations.readers.archives.choice import unpacked
+
+                plain += stack.enter_context(unpacked(file, delivery, context))
+            else:
+                plain.append(file)
+        return _read_files(plain, delivery, context)
+
+
+def _read_files(files: Sequence[InputFile], delivery: Delivery, context: Context) -> tuple[Table, list[str]]:
     join, several = delivery.merge.join if delivery.merge else None, len(files) > 1
     if not files or (several and not delivery.merge):
         raise Refusal(Message("one_file_only"))
@@ -49,7 +72,7 @@ def read_delivery(files: Sequence[InputFile], delivery: Delivery, context: Conte
         from transformations.readers.scripts import run_script
 
         return run_script(delivery.script, parts, context), unique
-    if delivery.merge and not join and (several or not is_json_rows(files[0])):
+    if delivery.merge and not join and (several or not starts_like_rows(files[0])):
         settle_gaps(parts, delivery, context.answered(delivery.merge), context)
     if several and not join:
         return combine(with_differing_currencies_shown(parts, context), context), unique
@@ -69,10 +92,14 @@ def _in_pattern_order(files: Sequence[InputFile], patterns: Sequence[str]) -> Se
 def _read_file(
     file: InputFile, several: bool, delivery: Delivery, context: Context
 ) -> tuple[Table, InputFormat | None]:
-    if delivery.merge and is_json_rows(file):  # the rows are a table already, so they need not fit a format
-        only, answered = delivery.formats[0] if delivery.formats else None, context.answered(Reading.model_construct())
+    only = delivery.formats[0] if delivery.formats else None
+    is_feed = only and only.file_type == "json" and file.label != SENT_NAME
+    # Rows that a program sent are a table already, so they need not fit a format.
+    may_be_sent = delivery.merge and not is_feed and starts_like_rows(file)
+    if may_be_sent and (sent := read_sent_rows(file, delivery.columns or [PARTITION], context)) is not None:
+        answered = context.answered(Reading.model_construct())
         context.read_as("", only.params if only else answered, answered)
-        return read_json_rows(file, delivery.columns or [PARTITION], context), only
+        return sent, only
     with closing(OpenFile(file, context.limits, one_of_several=several)) as opened:
         if reader := delivery.reader:
             if opened.type == "csv":

@@ -30,6 +30,8 @@ def decode(data: bytes, configured: str | None) -> Decoded:
     # UTF-16 of plain letters is valid UTF-8 too, but no text has zero bytes.
     if stated.startswith(("utf-16", "utf-32")) and b"\0" in data:
         return Decoded(_recoded(data, stated), stated)
+    if marked.startswith(("utf-16", "utf-32")):  # with no mark, but the zero bytes of plain letters
+        return Decoded(_recoded(data, marked), marked)
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
         if not data.isascii():

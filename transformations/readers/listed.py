@@ -11,9 +11,9 @@ from transformations.dates_in_names import DATE_MARK, undated
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
 from transformations.names import fold
-from transformations.options.formats import CsvParams, ListedColumn, Sheet
+from transformations.options.formats import CsvParams, JsonParams, ListedColumn, Sheet
 
-Listing = TypeVar("Listing", CsvParams, Sheet)
+Listing = TypeVar("Listing", CsvParams, JsonParams, Sheet)
 FEWEST_LEFT = 3
 TELLING_COLUMNS = 8  # with fewer, a column of another name may be all that tells two suppliers apart
 
@@ -49,18 +49,18 @@ def spellings(entry: ListedColumn) -> tuple[str, ...]:
     return (str(entry.value_from or entry.name), *entry.aliases)
 
 
-def _plain(option: CsvParams | Sheet) -> dict[int, list[str]]:
+def _plain(option: CsvParams | JsonParams | Sheet) -> dict[int, list[str]]:
     return {n: list(map(fold, spellings(entry))) for n, entry in enumerate(option.columns) if entry and entry.name}
 
 
-def best_row(option: CsvParams | Sheet, rows: Sequence[Row]) -> tuple[Row, dict[int, list[int]]]:
+def best_row(option: CsvParams | JsonParams | Sheet, rows: Sequence[Row]) -> tuple[Row, dict[int, list[int]]]:
     """The row with the most of the listed columns, and where it has each, by the entry's position."""
     plain = _plain(option)
     row = max(rows, key=lambda row: sum(1 for names in plain.values() if row.find(names)), default=Row([]))
     return row, {n: row.find(names) for n, names in plain.items()}
 
 
-def needs_header(option: CsvParams | Sheet) -> bool:
+def needs_header(option: CsvParams | JsonParams | Sheet) -> bool:
     return option.may_lose_columns or any(DATE_MARK in name for names in _plain(option).values() for name in names)
 
 

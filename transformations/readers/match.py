@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -11,11 +12,11 @@ from transformations.context import Context
 from transformations.limits import Limits
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
-from transformations.options.file_types import FILE_TYPES, FormatParams, file_type_of
+from transformations.options.file_types import FILE_TYPES, SPREADSHEET_XML, FormatParams, file_type_of
 from transformations.options.formats import ExcelParams
 from transformations.plan import InputFormat
 from transformations.readers.csv.reader import CsvFile
-from transformations.readers.file import InputFile, detect_type
+from transformations.readers.file import ARCHIVE, InputFile, detect_type, starts_with
 from transformations.readers.fit import Fit
 from transformations.readers.format_reader import FormatReader
 from transformations.table.table import Table
@@ -23,6 +24,7 @@ from transformations.table.table import Table
 if TYPE_CHECKING:
     from transformations.readers.excel.reader import ExcelReader
     from transformations.readers.excel.workbook import Workbook
+    from transformations.readers.json_feed.file import JsonFile
 
 NEAREST_FEW = 3
 Judged = tuple[InputFormat, Fit]
@@ -32,16 +34,27 @@ class OpenFile:
     """A file that several formats can be tried on without reading it again. Each type's libraries load on demand."""
 
     def __init__(self, file: InputFile, limits: Limits, *, one_of_several: bool = False) -> None:
+        self.type, self.unpacked = detect_type(file, limits), ExitStack()
+        if self.type == ARCHIVE:
+            from transformations.readers.archives.contents import only_table
+
+            file = self.unpacked.enter_context(only_table(file, limits))
+            self.type = detect_type(file, limits)
         self.file, self.limits = file, limits
-        self.type = detect_type(file, limits)
         self.prefix = f"{file.label} / " if one_of_several else ""
         self.csv = CsvFile(file, file.label if one_of_several else "")
 
     @cached_property
     def workbook(self) -> Workbook:
-        from transformations.readers.excel.workbook import Workbook
+        from transformations.readers.excel.opening import open_workbook
 
-        return Workbook(self.file, self.limits)
+        return open_workbook(self.file, self.limits)
+
+    @cached_property
+    def json(self) -> JsonFile:
+        from transformations.readers.json_feed.file import JsonFile
+
+        return JsonFile(self.csv)
 
     @cached_property
     def excel(self) -> ExcelReader:
@@ -54,6 +67,8 @@ class OpenFile:
         vars(self).pop("excel", None)
         if "workbook" in vars(self):
             self.workbook.close()
+        vars(self).pop("json", None)
+        self.unpacked.close()
 
     def reader(self, file_type: str) -> FormatReader:
         module, name = FILE_TYPES[file_type].reader.split(":")
@@ -64,7 +79,9 @@ class OpenFile:
         """How each format fits, from the headers alone, or from one pass through an XML file."""
         fits: dict[str, Iterator[Fit]] = {}
         for kind in dict.fromkeys(each.file_type for each in formats):
-            if self.type in (kind, *FILE_TYPES[kind].also_reads):
+            if self.type in (kind, *FILE_TYPES[kind].also_reads) or (
+                kind == "xml" and starts_with(self.file, SPREADSHEET_XML)
+            ):
                 own = [context.answered(each.params) for each in formats if each.file_type == kind]
                 fits[kind] = iter(self.reader(kind).fits(own, context))
         return [

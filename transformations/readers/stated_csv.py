@@ -17,17 +17,16 @@ from transformations.table.table import Table
 
 def read_stated_csv(file: CsvFile, stated: ReaderParameters, mapped: Sequence[str], context: Context) -> Table:
     """Unlike a format's separator, a stated delimiter that the file does not use refuses it."""
-    quote = stated.quotechar or '"'
-    # A quote that escapes itself is how CSV works anyway.
-    reader = CsvReader(file, quote, None if stated.escapechar == quote else stated.escapechar)
-    params = context.answered(CsvParams.model_construct(separator=stated.delimiter, encoding=stated.encoding))
+    reader = CsvReader(file, context.limits, stated.quotechar or '"')
+    alike = stated.model_dump(include={"encoding", "escapechar", "column_starts"})
+    params = context.answered(CsvParams.model_construct(separator=stated.delimiter, **alike))
     head, mapped = reader.head(context.answered(params, file.sheet)), list(dict.fromkeys(mapped))
     try:
         used = head.best_layout(params.separator, [(name,) for name in mapped]).dialect.separator
     except Misfit:
         # The mapping names the missing column later, or finds it in another file.
         used, mapped = head.best_layout(params.separator, []).dialect.separator, []
-    if params.separator not in (None, used):
+    if params.separator not in (None, used) and not params.column_starts:
         configured = separator_name(str(params.separator))
         raise Refusal(Message("unexpected_delimiter", configured=configured, used=separator_name(used)))
     columns = [*(ListedColumn.model_construct(name=name) for name in mapped), None]

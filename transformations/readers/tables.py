@@ -14,14 +14,14 @@ from transformations.table.table import Table
 
 class CsvFormats(FormatReader):
     def fits(self, formats: Sequence[CsvParams], context: Context) -> list[Fit]:
-        reader = CsvReader(self.opened.csv)
+        reader = CsvReader(self.opened.csv, self.opened.limits)
         return [reader.fit(params, context) for params in formats]
 
     def read(self, params: CsvParams, context: Context) -> Table:
-        return CsvReader(self.opened.csv).read(params, context)
+        return CsvReader(self.opened.csv, self.opened.limits).read(params, context)
 
     def read_plainly(self, context: Context) -> Table:
-        return CsvReader(self.opened.csv).read_plainly(context)
+        return CsvReader(self.opened.csv, self.opened.limits).read_plainly(context)
 
 
 class ExcelFormats(FormatReader):

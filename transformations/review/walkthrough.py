@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from transformations.context import Context, Progress
 from transformations.limits import Limits
+from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.plan import InputFormat
 from transformations.readers.file import InputFile
@@ -38,8 +39,10 @@ class Walkthrough:
 def fitting_formats(file: InputFile, formats: Sequence[InputFormat], limits: Limits, progress: Progress) -> list[str]:
     """The names of those formats that would take the file if each were tried first."""
     context = Context(limits, progress, label=Message("trying_other_formats"), span=(0.9, 1))
-    with closing(OpenFile(file, limits)) as opened:
+    # In an archive of several tables, each format may mean another.
+    with suppress(Refusal), closing(OpenFile(file, limits)) as opened:
         return [input_format.name for input_format, _ in fitting(opened.judge(formats, context))]
+    return []
 
 
 def _compare(before: Table | None, after: Table) -> dict[str, Any]:

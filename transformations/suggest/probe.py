@@ -54,7 +54,7 @@ def _inspect(
     reader: dict[str, str] = {}
     with suppress(Refusal):
         if not config.input_format:  # whose pivots may find a new column in the very last row
-            with closing(OpenFile(file, limits)) as whole:
+            with suppress(Refusal), closing(OpenFile(file, limits)) as whole:
                 if whole.type == "xml":
                     return reader, None
                 if whole.type == "csv":  # the encoding, too, may only show at the end

@@ -26,7 +26,7 @@ from imports.masterdata.lookups import users_of
 from imports.masterdata.models import ListVersion, MasterDataList, Mode
 from imports.masterdata.reading import read_records
 from transformations.names import quote
-from transformations.readers.json_rows import parse_rows
+from transformations.readers.json_feed.sent_rows import parse_rows
 
 ROWS = {
     "type": "object",

@@ -53,7 +53,7 @@ def answer(
         # An answer for the whole file may bring in the sheet that another is about.
         for question, value in sorted(chosen, key=lambda pair: bool(pair[0]["part"])):
             answers = [each for each in answers if (each.option, each.part) != (question["option"], question["part"])]
-            if keep and not (place := place_for(job, question)).obstacle(value):
+            if keep and not (place := place_for(job, question, value)).obstacle(value):
                 with changes_by(user, "Answer to a question"):
                     kept_in[question["id"]] = place.keep(value)
                 request = place.used_by(request)

@@ -79,7 +79,7 @@ def _in_steps(job: Job, chosen: Chosen) -> tuple[Json, Chosen]:
 def _in_list(job: Job, chosen: Chosen) -> tuple[Json, Chosen]:
     config, left = job.plan["list_import"]["config"], []
     for question, value in chosen:
-        place = place_for(job, question)
+        place = place_for(job, question, value)
         try:
             place.settings()  # refuses what would reach too far
             config = place.answered(config, given(question, value))
@@ -92,7 +92,7 @@ def _in_list(job: Job, chosen: Chosen) -> tuple[Json, Chosen]:
 def _kept(job: Job, user: Any, chosen: Chosen) -> Json:
     request: Any = job.request
     for question, value in chosen:
-        place = place_for(job, question)
+        place = place_for(job, question, value)
         if obstacle := place.obstacle(value):
             raise ValidationError(obstacle)
         with changes_by(user, "Answer to a question"):

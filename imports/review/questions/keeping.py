@@ -22,8 +22,11 @@ def given(question: Question, value: Any) -> GivenAnswer:
 class Place:
     """The settings that one question's option belongs to."""
 
-    def __init__(self, job: Job, question: Question) -> None:
+    def __init__(self, job: Job, question: Question, value: Any = None) -> None:
         self.job, self.question = job, question
+        # The `format` that read the file, or else a `plain_format` for it. Some answers decide which that is.
+        outcomes = (job.report.get("plain_format") or {}).get("by_answer") or [job.report]
+        self.found = next((each for each in outcomes if each.get("value") == value), outcomes[0])
 
     @property
     def name(self) -> str:

@@ -26,7 +26,7 @@ class InFormat(Place):
 
     @cached_property
     def used(self) -> dict[str, Any] | None:
-        return next((each for each in self.job.plan["formats"] if each["name"] == self.job.report["format"]), None)
+        return next((each for each in self.job.plan["formats"] if each["name"] == self.found["format"]), None)
 
     @cached_property
     def row(self) -> InputFormat:
@@ -37,7 +37,7 @@ class InFormat(Place):
             if found := next((each for each in formats if each.name == self.used["name"]), None):
                 return found
             raise ValidationError(_("The format that read this file has been renamed or deleted."))
-        if not (own := self.job.report.get("plain_format")):
+        if not (own := self.found.get("plain_format")):
             raise ValidationError(_("Nothing tells this supplier's files from others. The wizard can make a format."))
         if self.used and _has_exceptions(self.job.plan["steps"], self.used["name"]):
             raise ValidationError(_("All suppliers share this format, and the mapping's exceptions go by its name."))
@@ -55,7 +55,7 @@ class InFormat(Place):
 
     def settings(self) -> tuple[Any, Any]:
         now = self.row.params
-        return (self.used if self.used and not is_shared(self.used) else self.job.report["plain_format"])["params"], now
+        return (self.used if self.used and not is_shared(self.used) else self.found["plain_format"])["params"], now
 
     def answered(self, settings: Any, answer: GivenAnswer) -> Any:
         params = with_answer(settings, answer)
@@ -132,7 +132,7 @@ class InList(Place):
             config = with_list_answer(settings, answer)
         except Refusal:
             # Only an input format has such an option.
-            if "input_format" in settings or not (plain := self.job.report.get("plain_format")):
+            if "input_format" in settings or not (plain := self.found.get("plain_format")):
                 raise
             config = with_list_answer(settings | {"input_format": plain["params"]}, answer)
         Plan.parse({"list_import": {"list_type": self.master_list.list_type, "config": config}})
@@ -143,7 +143,7 @@ class InList(Place):
         self.master_list.save()
 
 
-def place_for(job: Job, question: Question) -> Place:
+def place_for(job: Job, question: Question, value: Any = None) -> Place:
     if "list_import" in job.plan:
-        return InList(job, question)
-    return (InField if question["scope"] == "field" else InFormat)(job, question)
+        return InList(job, question, value)
+    return (InField if question["scope"] == "field" else InFormat)(job, question, value)

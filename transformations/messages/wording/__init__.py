@@ -17,6 +17,7 @@ from transformations.messages.wording import (
     values,
     wizard,
     workbooks,
+    wrappers,
     xml,
 )
 
@@ -37,6 +38,7 @@ PARTS = (
     values,
     wizard,
     workbooks,
+    wrappers,
     xml,
 )
 WORDING = {key: wording for part in PARTS for key, wording in part.WORDING.items()}

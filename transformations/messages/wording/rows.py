@@ -11,30 +11,21 @@ WORDING: dict[str, str] = {
     "file_empty.separators": _("The file is empty: it holds nothing but separators."),
     "unsupported_file": _(
         "The file is {what}, which is not supported. "
-        "Send a workbook (xlsx, xlsm, xls, xlsb, ods), a CSV or an XML file."
+        "Send a workbook (xlsx, xlsm, xls, xlsb, ods), or a CSV, XML or JSON file, if need be in a ZIP archive."
     ),
     "file_is.pdf": _("a PDF document"),
     "file_is.picture": _("a picture"),
-    "file_is.gzip": _("a gzip archive"),
     "file_is.7z": _("a 7z archive"),
     "file_is.rar": _("a RAR archive"),
     "file_is.parquet": _("a Parquet file"),
     "file_is.rtf": _("an RTF document"),
-    "file_is.web_page": _("a web page"),
-    "file_is.json": _("JSON"),
-    "file_is.binary": _("not text, or is UTF-16 without a byte-order mark"),
+    "file_is.binary": _("not text"),
     "subject.file": _("the file"),
     "subject.sheet": _("sheet {name:q}"),
     "subject.whole_file": _("The file"),
     "subject.file_so_far": _("Up to line {line:,}, the file"),
     "subject.transposed": _("Transposed, sheet {name:q}"),
     "subject.delivery": _("The delivery"),
-    "json_rows.shape": _('Send {{"data": [rows]}} in UTF-8, with no other key.'),
-    "json_rows.row": _("A row must be an object of column names and values."),
-    "json_rows.nested": _("This is nested too deeply."),
-    "json_rows.surrogate": _("This row holds half of a character (a lone \\u surrogate)."),
-    "json_rows.constant": _("This is not valid JSON: {word} is not a number. Send null for an empty cell."),
-    "json_rows.at": _("{location}: {problem}"),
     # Text
     "not_valid_text": _(
         'The file is not valid text in {encoding:q}. Set "encoding" in its input format, or ask for it as UTF-8.'

@@ -10,7 +10,7 @@ WORDING: dict[str, str] = {
     ),
     "workbook_too_large": _("The file unpacks to {size}; the limit is {limit}. Split the file."),
     "workbook_too_large.cells": _("The sheets have {cells:,} cells; the limit is {limit:,} cells. Split the file."),
-    "other_archive": _("a ZIP archive or a document, not a workbook"),
+    "other_archive": _("a document, not a workbook"),
     "whole_sheet": _("Sheet {name:q}"),
     "whole_sheet.so_far": _("Up to cell {cell}, sheet {name:q}"),
     "stray_cell": _("Cell {cell} of sheet {sheet:q} lies far outside the table. Delete it, and save the file again."),

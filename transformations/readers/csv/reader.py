@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from transformations.context import Context
+from transformations.limits import Limits
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
 from transformations.options.formats import CsvParams
 from transformations.options.reading import RowReading
 from transformations.readers.csv.body import read_body
 from transformations.readers.csv.doubts import ask_if_one_column
+from transformations.readers.csv.escapes import ask_if_escaped
+from transformations.readers.csv.fixed_width import ask_if_fixed, cut_head, first_lines, is_separated, settle_crossing
 from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
@@ -53,9 +56,17 @@ class CsvFile:
             self.heads[key] = Head(text.utf8.removesuffix(DOS_END), skip_rows, Dialect(NO_SEPARATOR, quote, escape))
         return self.heads[key]
 
-    def check_fit(self, params: CsvParams, wanted: Sequence[Spellings]) -> None:
+    def cut(self, encoding: str | None, skip_rows: int | None, starts: Sequence[int], limits: Limits) -> Head:
+        """For fixed-width text."""
+        whole = self.head(encoding, None)
+        if (key := (self.text(encoding).encoding, skip_rows, *starts)) not in self.heads:
+            if is_separated(whole) or not any(len(line) >= max(starts) for line in first_lines(whole.data)):
+                raise Misfit(Message("misfit.separated"))
+            self.heads[key] = cut_head(whole.data, starts, skip_rows, limits)
+        return self.heads[key]
+
+    def check_fit(self, head: Head, params: CsvParams, wanted: Sequence[Spellings]) -> None:
         """Raises Misfit if the file lacks the wanted columns, or has a header where the format expects none."""
-        head = self.head(params.encoding, params.skip_rows)
         self._layout(
             _with_repaired_top(head) if params.garbled_text == "repair" else head, params.separator, wanted, params
         )
@@ -67,10 +78,11 @@ class CsvFile:
             check_headless(layout.head[len(layout.titles) :], wanted, Message("subject.file"))
         return layout
 
-    def read(
-        self, head: Head, encoding: str | None, separator: str | None, wanted: Sequence[Spellings], context: Context
-    ) -> Table:
-        reading, text = context.reading(self.sheet), self.text(encoding)
+    def read(self, head: Head, params: CsvParams, wanted: Sequence[Spellings], context: Context) -> Table:
+        reading, text = context.reading(self.sheet), self.text(params.encoding)
+        separator = None if params.column_starts else params.separator
+        if params.column_starts is None and not wanted and not separator:
+            ask_if_fixed(head, context)
         if reading.garbled_text == "repair":
             head = _with_repaired_top(head)
         layout = self._layout(head, separator, wanted, reading)
@@ -85,10 +97,16 @@ class CsvFile:
             context.report.tell(Message("separator_differs", used=used, configured=configured))
         note_titles(self.sheet, layout.titles, context)
         dialect = replace(layout.dialect, trusts_quotes=reading.quoted_lines == "join")
+        unread = len(context.unread)
         table = read_body(head.data, replace(layout, dialect=dialect), self.sheet, context)
         if layout.dialect.separator == ",":
             context.comma_separated.add(self.sheet)
-        return settle_text(settle_odd_rows(table, self.sheet, context), text, self.sheet, context)
+        if params.escapechar is None and len(context.unread) > unread:
+            ask_if_escaped(head.data, layout, context.unread[unread:], context)
+        table = settle_odd_rows(table, self.sheet, context)
+        if params.column_starts:
+            table = settle_crossing(table, text.utf8, params.column_starts, self.sheet, context)
+        return settle_text(table, text, self.sheet, context)
 
 
 def _with_repaired_top(head: Head) -> Head:
@@ -97,7 +115,9 @@ def _with_repaired_top(head: Head) -> Head:
     top = head.data[:end].decode()
     if not is_garbled(top):
         return head
-    return Head(repaired(top).encode() + head.data[end:], head.skip_rows, head.dialect)
+    mended = Head(repaired(top).encode() + head.data[end:], head.skip_rows, head.dialect)
+    mended.declared = head.declared
+    return mended
 
 
 def _from_start(head: Head, layout: Layout, start: Start) -> Layout:

@@ -37,7 +37,7 @@ def read_records(data: bytes, dialect: Dialect, position: int, line: int, width:
     """`width` is the header's, where that is known."""
     source = _Lines(data)
     reader = csv.reader(
-        source,
+        _Escaped(source, dialect) if dialect.escape else source,
         delimiter=dialect.separator,
         quotechar=dialect.quote,
         escapechar=dialect.escape,
@@ -78,6 +78,21 @@ def swallows_rows(lines: list[str], fields: list[str], width: int, dialect: Dial
     prose = any(separator + " " in line for line in rows)
     # A doubled quote shows that the writer knew how to quote.
     return all(whole) and not prose and dialect.quote not in spanning and spanning.count(separator) >= max(width - 1, 2)
+
+
+class _Escaped:
+    """The library drops an escape character wherever it stands, even in C:\\Images. There it is doubled to stay."""
+
+    def __init__(self, lines: _Lines, dialect: Dialect) -> None:
+        self.lines, self.escape = lines, str(dialect.escape)
+        special = re.escape(self.escape + dialect.quote + dialect.separator + "'\r\n")
+        self.pattern = re.compile(f"{re.escape(self.escape)}([{special}]?)")
+
+    def __iter__(self) -> _Escaped:
+        return self
+
+    def __next__(self) -> str:
+        return self.pattern.sub(lambda found: self.escape + (found[1] or self.escape), next(self.lines))
 
 
 class _Lines:

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from transformations.options.answers import GivenAnswer
+from transformations.options.formats import ColumnStarts
 from transformations.options.parsing import Options
 from transformations.options.scalars import CsvMark, Encoding
 
@@ -56,5 +57,7 @@ class Choices(Choice):
     xml: XmlChoice = Field(default_factory=XmlChoice)
     separator: CsvMark | None = None
     encoding: Encoding | None = None
+    column_starts: ColumnStarts = None  # [] for text that is not of fixed widths
+    records: str | None = None  # in JSON
     key: list[str] | None = None  # by the names in the result
     answers: list[GivenAnswer] = []  # to the sample's questions; they become options of the format

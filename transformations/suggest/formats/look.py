@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from functools import reduce
 from typing import Any
@@ -17,8 +17,10 @@ from transformations.options.file_types import FILE_TYPES
 from transformations.options.keeping import with_answer
 from transformations.options.reading import Reading
 from transformations.pipeline import run
-from transformations.plan import InputFormat, Plan
-from transformations.readers.file import InputFile
+from transformations.plan import Delivery, InputFormat, Plan
+from transformations.readers.archives.choice import unpacked
+from transformations.readers.csv.fixed_width import first_lines
+from transformations.readers.file import ARCHIVE, InputFile, is_archive
 from transformations.readers.first_row import settle_first_row
 from transformations.readers.match import OpenFile, fitting
 from transformations.ready_made import ready_made_formats
@@ -26,10 +28,12 @@ from transformations.suggest.formats import shown, table_format, xml_format
 from transformations.suggest.formats.arrangement import arrange, details_left_out
 from transformations.suggest.formats.choices import Choices
 from transformations.suggest.formats.evidence import profile, propose_key
+from transformations.suggest.formats.json_view import json_view
 from transformations.suggest.formats.sheets import as_format, csv_view, workbook_views
 from transformations.suggest.formats.xml_tree import outline
 
 Json = dict[str, Any]
+SHOWN_LINES = 10
 AS_IT_IS = GivenAnswer(option="garbled_text", value="keep")
 
 
@@ -39,6 +43,7 @@ class Look:
     choices: Choices
     sheets: list[Json] = field(default_factory=list)
     unreadable: list[Message] = field(default_factory=list)  # why some sheets are not among them
+    lines: list[str] = field(default_factory=list)  # of a text file, on which fixed widths are drawn
     tree: Json | None = None
     is_standard: bool = False  # it then has neither sheets nor a tree
     ready_made: Json | None = None  # the one that fits, whether or not it is chosen
@@ -61,7 +66,14 @@ def look_at(
     """
     if for_list and choices.key is None:
         choices = choices.but(key=[])
-    with closing(OpenFile(sample, limits)) as file:
+    context = Context(limits, answers=choices.answers)
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(_opened(sample, (), context))
+        except Refusal as refusal:
+            if not (questions := context.report.questions):
+                raise
+            return Look(ARCHIVE, choices, questions=[each.as_json() for each in questions], problem=refusal.message)
         look = Look(file.type, choices)
         try:
             LOOKS.get(file.type, _look_at_standard)(file, look, is_cut)
@@ -76,13 +88,25 @@ def look_at(
 
 def first_that_fits(sample: InputFile, formats: Sequence[InputFormat], limits: Limits) -> str | None:
     """The saved format that would take this file before a new one. One that has lost columns would not."""
-    with closing(OpenFile(sample, limits)) as file:
+    with suppress(Refusal), _opened(sample, formats, Context(limits)) as file:
         return next((each.name for each, fit in fitting(file.judge(formats, Context(limits))) if fit.is_exact), None)
+    return None
+
+
+@contextmanager
+def _opened(sample: InputFile, formats: Sequence[InputFormat], context: Context) -> Iterator[OpenFile]:
+    """Of a set of files in an archive, the largest."""
+    with unpacked(sample, Delivery(formats), context) if is_archive(sample) else nullcontext([sample]) as files:
+        largest = max(files, key=lambda file: file.path.stat().st_size)
+        with closing(OpenFile(largest, context.limits)) as file:
+            yield file
 
 
 def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
-    if file.type == "csv":
-        view, look.choices = csv_view(file, look.choices)
+    if file.type != "excel":
+        if file.type == "csv":
+            look.lines = first_lines(file.csv.head(look.choices.encoding, None).data)[:SHOWN_LINES]
+        view, look.choices = (csv_view if file.type == "csv" else json_view)(file, look.choices)
         views = [view]
     else:
         views, look.unreadable = workbook_views(file, look.choices)
@@ -94,7 +118,7 @@ def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
     # The names that a format lists prove its header, so a doubt about that must be settled before they are listed.
     context = Context(file.limits, answers=look.choices.answers)
     for view in views:
-        if view.choice.use != "skip" and view.choice.header_rows == 1 and not view.choice.transpose:
+        if view.choice.use != "skip" and view.choice.header_rows == 1 and not (view.choice.transpose or view.has_names):
             context.read_as(view.choice.name, context.answered(Reading.model_construct()))
             settle_first_row(view.table, view.choice.name, context)
     if doubts := context.report.questions:
@@ -139,7 +163,7 @@ def _look_at_standard(file: OpenFile, look: Look, is_cut: bool) -> None:
     _preview(file, look, {}, with_places=not is_cut)
 
 
-LOOKS = {"excel": _look_at_tables, "csv": _look_at_tables, "xml": _look_at_xml}
+LOOKS = {"excel": _look_at_tables, "csv": _look_at_tables, "json": _look_at_tables, "xml": _look_at_xml}
 
 
 def _ready_made(file: OpenFile) -> tuple[str, Json]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
 import shutil
 from collections import Counter
@@ -15,10 +15,14 @@ from lxml import etree
 
 from transformations.context import Progress
 from transformations.limits import Limits
+from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.options.file_types import FILE_TYPES
+from transformations.options.file_types import FILE_TYPES, WORKBOOK
+from transformations.readers.archives.contents import contents_of
+from transformations.readers.encoding import LENIENT, decode
 from transformations.readers.excel.workbook import Workbook, refusing_damage
-from transformations.readers.file import InputFile, detect_type
+from transformations.readers.file import ARCHIVE, InputFile, detect_type, starts_with
+from transformations.readers.json_feed.decoding import Document
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
 
 TEXT_BYTES = 2_000_000
@@ -33,11 +37,15 @@ ROWS_END = re.compile(rb"</(?:\w+:)?sheetData>")
 def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
     """Whether the sample is less than the whole file."""
     file_type, is_cut = detect_type(file, limits), False
+    if file_type == ARCHIVE:
+        return _sample_each(file, target, limits, progress)
     if file_type == "excel":
-        is_cut = _cut_workbook(file, target, limits)
+        is_cut = starts_with(file, WORKBOOK) and _cut_workbook(file, target, limits)
     elif file.path.stat().st_size > TEXT_BYTES:
         if file_type == "csv":
             is_cut = _cut_text(file, target)
+        elif file_type == "json":
+            is_cut = _cut_json(file, target)
         elif file_type in ("xml", *FILE_TYPES["xml"].also_reads):
             is_cut = _thin_xml(file, target, limits, progress)
     if not is_cut:
@@ -45,11 +53,30 @@ def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progre
     return is_cut
 
 
+def _sample_each(archive: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
+    is_cut, part = False, target.with_suffix(".part")
+    with contents_of(archive, limits) as contents, ZipFile(target, "w") as samples:
+        for table in contents.tables:
+            try:
+                is_cut |= write_sample(table, part, limits, progress)
+                samples.write(part, table.label)
+            except Refusal:  # which shows if this one is chosen
+                samples.write(table.path, table.label)
+    return is_cut
+
+
+def _cut_json(file: InputFile, target: Path) -> bool:
+    text = decode(file.path.read_bytes(), None)
+    document = Document(text.utf8.decode())
+    target.write_bytes((sample := document.sample()).encode(text.encoding, LENIENT))
+    return len(sample) < len(document.text.rstrip())
+
+
 def _cut_text(file: InputFile, target: Path) -> bool:
     with file.path.open("rb") as stream:
         start = stream.read(TEXT_BYTES)
     # Latin-1 leaves the bytes of any other encoding as they are.
-    codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(start[:2], "latin-1")
+    codec = found if (found := json.detect_encoding(start)).startswith(("utf-16", "utf-32")) else "latin-1"
     text = start.decode(codec, errors="replace")
     line_end = "\n" if "\n" in text else "\r"
     lines = text.split(line_end)[:-1]

@@ -12,10 +12,14 @@ from transformations.context import Context
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.answers import GivenAnswer
+from transformations.options.file_types import FormatParams
 from transformations.options.formats import CsvParams, ExcelParams, Sheet
 from transformations.options.parsing import parse
 from transformations.plan import InputFormat
+from transformations.readers.csv.fixed_width import looks_fixed, proposed_starts
+from transformations.readers.csv.layout import Head
 from transformations.readers.csv.records import NO_SEPARATOR
+from transformations.readers.csv_format import CsvReader
 from transformations.readers.excel.layout import head_rows, lay_out
 from transformations.readers.excel.sheet_finder import wanted_of
 from transformations.readers.excel.workbook import Grid
@@ -37,6 +41,7 @@ class SheetView:
     header: list[str]
     table: Table
     is_hidden: bool = False
+    has_names: bool = False  # its header is no row of the file
     reason: str = ""  # why it is used as it is
 
     @cached_property
@@ -73,7 +78,7 @@ def layout_options(choice: SheetChoice) -> dict[str, Any]:
     return {"skip_rows": (choice.header_row or 1) - 1, **stacked, **({"transpose": True} if choice.transpose else {})}
 
 
-def _read(file: OpenFile, params: CsvParams | ExcelParams, choices: Choices) -> Table:
+def read_as_chosen(file: OpenFile, params: FormatParams, choices: Choices) -> Table:
     context = Context(file.limits, answers=[a for a in choices.answers if a.option != "similar_sheets"])
     try:
         return file.read_fitting(params, context)
@@ -121,35 +126,53 @@ def _sheet_view(file: OpenFile, choices: Choices, choice: SheetChoice, head: lis
     choice = choice.but(header_row=row, header_rows=choice.header_rows or height, transpose=transpose)
     option = Sheet.model_construct(name=choice.name, columns=[None], **layout_options(choice))
     layout = lay_out(grid, option, [], Context(file.limits))
-    table = _read(file, ExcelParams.model_construct(sheets=[option]), choices)
+    table = read_as_chosen(file, ExcelParams.model_construct(sheets=[option]), choices)
     shown = _head(layout.grid) if transpose else head
     header = _names(layout.header, choice, choices)
     return SheetView(choice, shown, header, table, is_hidden=choice.name not in file.workbook.visible)
+
+
+def dialect_options(choices: Choices) -> dict[str, Any]:
+    given = choices.model_dump(include={"separator", "encoding", "column_starts", "records"}, exclude_none=True)
+    return {option: value for option, value in given.items() if value or not choices.separator}
+
+
+def csv_head(file: OpenFile, choices: Choices, skip_rows: int | None) -> Head:
+    params = CsvParams.model_construct(**dialect_options(choices), skip_rows=skip_rows)
+    return CsvReader(file.csv, file.limits).head(Context(answers=choices.answers).answered(params))
 
 
 def csv_view(file: OpenFile, choices: Choices) -> tuple[SheetView, Choices]:
     """Also settles the separator. The encoding stays open, since a proposed one would pass for a person's word."""
     answered = (answer.value for answer in choices.answers if answer.option == "encoding")
     choices = choices.but(encoding=choices.encoding or next(answered, None))
-    whole = file.csv.head(choices.encoding, None)
+    text = file.csv.head(choices.encoding, None)
+    # A single start asks for a proposal.
+    if choices.column_starts == [1] or (choices.column_starts is None and not choices.separator and looks_fixed(text)):
+        choices = choices.but(column_starts=proposed_starts(text.data))
+    whole = csv_head(file, choices, None)
     choice = (choices.sheets or [SheetChoice(name="")])[0]
-    below = file.csv.head(choices.encoding, choice.header_row - 1) if choice.header_row else whole
+    below = csv_head(file, choices, choice.header_row - 1) if choice.header_row else whole
     separator = below.best_layout(choices.separator, []).dialect.separator
     head = [HeadRow(record.line, record.fields) for record in whole.records(separator)]
     row = choice.header_row or head[propose_header(head)].number
-    choices = choices.but(separator=None if separator == NO_SEPARATOR else separator)
-    params = CsvParams.model_construct(separator=choices.separator, encoding=choices.encoding, skip_rows=row - 1)
-    header = file.csv.head(choices.encoding, row - 1).best_layout(choices.separator, []).header
+    choices = choices.but(separator=None if separator == NO_SEPARATOR or choices.column_starts else separator)
+    params = CsvParams.model_construct(**dialect_options(choices), skip_rows=row - 1)
+    header = csv_head(file, choices, row - 1).best_layout(choices.separator, []).header
     choice = choice.but(name="", use="main", header_row=row, header_rows=1, transpose=False)
-    return SheetView(choice, head, _names(header.fields, choice, choices), _read(file, params, choices)), choices
+    return SheetView(
+        choice, head, _names(header.fields, choice, choices), read_as_chosen(file, params, choices)
+    ), choices
 
 
 def header_is_found(file: OpenFile, choices: Choices, choice: SheetChoice, columns: list[Any]) -> bool:
     """Whether the reader finds this header by its names. Then a longer or shorter title does no harm next time."""
     option = parse(Sheet, {"name": choice.name or "-", "columns": columns, "header_rows": choice.header_rows or 1})
+    if file.type == "json":
+        return True
     try:
         if file.type == "csv":
-            head = file.csv.head(choices.encoding, None)
+            head = csv_head(file, choices, None)
             rows = [Row(record.fields) for record in head.records(choices.separator or head.detect())]
             wanted = wanted_of(as_in_file(option, rows, [])[0])
             return head.best_layout(choices.separator, wanted).header.line == choice.header_row

@@ -32,7 +32,7 @@ def grids(views: Sequence[SheetView]) -> list[Json]:
 
 def _grid(view: SheetView) -> Json:
     choice, names = view.choice, view.names_by_position
-    header = view.head[0].number if choice.transpose else choice.header_row or 1
+    header = view.head[0].number if choice.transpose or view.has_names else choice.header_row or 1
     above = sum(row.number <= header for row in view.head)
     rows = view.head[: above + ROWS_BELOW_HEADER]
     width = min(max((position for position, name in enumerate(names, 1) if name), default=0), COLUMNS)

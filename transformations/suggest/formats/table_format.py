@@ -17,7 +17,7 @@ from transformations.readers.match import OpenFile
 from transformations.suggest.formats.choices import Choices, SheetChoice
 from transformations.suggest.formats.listing import column_entries
 from transformations.suggest.formats.pairs import numbered_patterns
-from transformations.suggest.formats.sheets import SheetView, header_is_found, layout_options
+from transformations.suggest.formats.sheets import SheetView, dialect_options, header_is_found, layout_options
 
 Json = dict[str, Any]
 
@@ -30,9 +30,8 @@ def table_params(file: OpenFile, choices: Choices, views: Sequence[SheetView], m
     has_pivot = any(view.choice.pairs for view in (main, *joined))
     sheet_options = partial(_sheet, file, choices, has_pivot)
     first = sheet_options(main, main.choice, needed)
-    if file.type == "csv":
-        dialect = {"separator": choices.separator, "encoding": choices.encoding}
-        return {**{option: value for option, value in dialect.items() if value}, **first}
+    if file.type != "excel":
+        return {**dialect_options(choices), **first}
     sheets = [{"name": main.choice.name, **first}]
     for view in views:
         if view.choice.use == "append":
@@ -99,6 +98,8 @@ def describe_recognition(params: Json) -> list[Message]:
         if not sheet.get("required", True):
             continue
         place = Message("known_by.sheet", name=sheet["name"]) if "name" in sheet else Message("known_by.csv")
+        if "records" in sheet:
+            place = Message("known_by.json")
         if sheet.get("any_name") or (has_categories and not position):
             place = Message("known_by.any_sheet")
         names = _required(sheet)

@@ -10,14 +10,21 @@ export function setAnswer(choices, { option, part, scope = "format" }, value) {
 
 /** Some answers give other columns, so what was proposed from the old ones is proposed again. */
 function answer(wizard, question, value) {
+  const picksTable = question.option === "file_in_zip" || question.option === "records";
   wizard.change((choices) => {
     setAnswer(choices, question, value);
     if (question.option === "encoding") choices.encoding = null;
+    if (picksTable) {
+      const fresh = { sheets: [], xml: {}, separator: null, encoding: null, column_starts: null, records: null, key: null };
+      const kept = choices.answers.filter(({ option }) => option === "file_in_zip" || option === question.option);
+      Object.assign(choices, fresh, { answers: kept });
+      wizard.view.sheet = null;
+    }
     if (question.option !== "has_header") return;
     choices.key = null;
     const sheet = choices.sheets.find(({ name }) => name === question.part);
     if (sheet) Object.assign(sheet, { pairs: null, left_out: null, join_on: null, join_to: null });
-  });
+  }, { draw: !picksTable });
 }
 
 export function questionsPanel(wizard) {

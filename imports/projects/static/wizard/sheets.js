@@ -2,6 +2,7 @@
 import { element } from "../sdm/element.js";
 import { asOptions, chip, counted, hint, labelled, line, nameBox, picker, scrollBox, select, tick, toggled } from "./controls.js";
 import { setAnswer } from "./questions.js";
+import { ruler } from "./ruler.js";
 
 const USES = { main: "Main sheet", append: "More rows", join: "More columns", skip: "Not used" };
 const SEPARATORS = { ";": "semicolons", ",": "commas", "\t": "tabs", "|": "bars" };
@@ -10,6 +11,7 @@ const ENCODINGS = {
   cp1257: "Baltic", cp850: "Western European (DOS)", "mac-roman": "Western European (Mac)", cp932: "Japanese",
   gb18030: "Chinese", cp949: "Korean",
 };
+const FIXED = "fixed";
 const FRESH_COLUMNS = { pairs: null, left_out: null, join_on: null, join_to: null };
 
 export function sheetsPanel(wizard) {
@@ -23,7 +25,7 @@ export function sheetsPanel(wizard) {
   return [
     isWorkbook ? [tabs(wizard), choices.sheets.length > 1 && purpose(wizard, sheet, choice, set)] : dialect(wizard),
     proposal.unreadable.map((reason) => element("p", { className: "sdm-callout sdm-review" }, `A sheet is not shown. ${reason}`)),
-    choice.use !== "skip" && instructions(choice, isEditable),
+    choice.use !== "skip" && instructions(choice, isEditable, proposal),
     grid(wizard, sheet, choice, set, isEditable),
     sheet.more_columns > 0 && hint(`${counted(sheet.more_columns, "more column")} will be read too.`),
     isEditable && pairs(wizard, sheet, choice, set),
@@ -44,22 +46,29 @@ function setHeader(wizard, choice, changes) {
 }
 
 function dialect(wizard) {
-  const { separator, encoding } = wizard.choices;
+  const { separator, encoding, column_starts: starts, records } = wizard.choices;
+  if (wizard.proposal.file_type === "json") return records && records !== "." && line(`Each record in ${records} becomes a row.`);
+  if (wizard.proposal.file_type !== "csv") return null;
+  const isFixed = starts?.length > 0;
   const set = (changes) =>
     wizard.change((choices) => {
       Object.assign(choices, { key: null }, changes);
       for (const sheet of choices.sheets) Object.assign(sheet, FRESH_COLUMNS);
     });
-  const separators = { ...(separator ? { [separator]: separator } : { "": "nothing" }), ...SEPARATORS };
-  return line(
+  const separators = { ...(separator ? { [separator]: separator } : { "": "nothing" }), ...SEPARATORS, [FIXED]: "fixed widths" };
+  // A single start has the columns proposed.
+  const separate = (value) => set(value === FIXED ? { separator: null, column_starts: [1] } : { separator: value || null, column_starts: [] });
+  const draw = (places) => set({ column_starts: places.length > 1 ? places : [] });
+  const choice = line(
     "Cells are separated by",
-    select("Separator", Object.entries(separators), separator ?? "", (value) => set({ separator: value || null })),
+    select("Separator", Object.entries(separators), isFixed ? FIXED : separator ?? "", separate),
     "and the alphabet is",
     select("Alphabet", [["", "Unicode (UTF-8)"], ...Object.entries(ENCODINGS)], encoding ?? "", (value) =>
       set({ encoding: value || null }),
     ),
     hint("Change it if accents look wrong."),
   );
+  return [choice, isFixed && ruler(wizard, draw)];
 }
 
 function tabs(wizard) {
@@ -111,10 +120,10 @@ function purpose(wizard, sheet, choice, set) {
   ];
 }
 
-function instructions(choice, isEditable) {
+function instructions(choice, isEditable, { file_type: type }) {
   const header = choice.transpose ? "The sheet is shown turned on its side." : "Click a row's number to make it the header.";
   const columns = isEditable ? "Untick a column to leave it out, or type a new name." : "Columns follow the main sheet.";
-  return element("p", { className: "sdm-hint" }, `${header} ${columns}`);
+  return element("p", { className: "sdm-hint" }, type === "json" ? columns : `${header} ${columns}`);
 }
 
 function grid(wizard, sheet, choice, set, isEditable) {
@@ -142,7 +151,7 @@ function grid(wizard, sheet, choice, set, isEditable) {
       const text = cells[position] ?? "";
       return element("td", { title: text, className: leftOut.includes(sheet.columns[position]) ? "wizard-off" : "" }, text);
     });
-    return element("tr", { className: `wizard-${kind}` }, element("th", { scope: "row" }, labelled(pick, number)), values);
+    return element("tr", { className: `wizard-${kind}` }, element("th", { scope: "row" }, wizard.proposal.file_type === "json" ? number || "" : labelled(pick, number)), values);
   }
 
   const width = Math.max(sheet.columns.length, ...sheet.rows.map(({ cells }) => cells.length));

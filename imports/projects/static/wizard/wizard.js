@@ -31,7 +31,7 @@ const wizard = {
 
   drawSource() {
     drawnSource = sourceState();
-    source.hidden = Boolean(wizard.proposal.is_standard);
+    source.hidden = Boolean(wizard.proposal.is_standard) || wizard.proposal.file_type === "archive";
     if (!source.hidden) redraw(source, (wizard.proposal.tree ? treePanel : sheetsPanel)(wizard));
     if (wizard.view.afterDrawing) wizard.view.afterDrawing();
     wizard.view.afterDrawing = null;
@@ -40,8 +40,8 @@ const wizard = {
 
 /** Equal for as long as the first panel would look the same. It is then left alone, with whatever is being typed. */
 function sourceState() {
-  const { sheets, xml, separator, encoding } = wizard.choices;
-  return JSON.stringify([wizard.proposal.sheets, wizard.proposal.tree, sheets, xml, separator, encoding]);
+  const { sheets, xml, separator, encoding, column_starts: starts } = wizard.choices;
+  return JSON.stringify([wizard.proposal.sheets, wizard.proposal.tree, sheets, xml, separator, encoding, starts]);
 }
 
 async function json(address, options) {

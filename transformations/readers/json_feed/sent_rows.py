@@ -1,4 +1,5 @@
-"""Reads a delivery that a program sent as {"data": [{column: value, ...}, ...]}, with every value as it was written."""
+"""Reads a delivery that a program sent as {"data": [{column: value, ...}, ...]}. It is a table already, so a nested
+value stays in its cell as JSON."""
 
 from __future__ import annotations
 
@@ -10,33 +11,28 @@ from typing import Any
 import numpy as np
 
 from transformations.context import Context
-from transformations.messages.errors import ConfigError, JsonPath, Problem, Refusal
+from transformations.messages.errors import ConfigError, JsonPath, Problem
 from transformations.messages.message import Message
 from transformations.options.parsing import parse_json
 from transformations.readers.file import InputFile
 from transformations.readers.header import name_columns
-from transformations.table import arrays
-from transformations.table.column import Column
+from transformations.readers.json_feed.columns import column_of
+from transformations.readers.json_feed.decoding import AS_WRITTEN, Number
 from transformations.table.table import Table
 
+SENT_NAME = "data.json"
 START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"data"\s*:')
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Number(str):
-    """A JSON number's own digits. As a float, 1.10 would lose its zero and a long id its last digits."""
-
-    __slots__ = ()
-
-
-def is_json_rows(file: InputFile) -> bool:
+def starts_like_rows(file: InputFile) -> bool:
     with file.path.open("rb") as stream:
         return START.match(stream.read(4096)) is not None
 
 
 def parse_rows(content: bytes) -> list[dict[str, str]]:
     """The rows with their cells as text, or ConfigError with the place of the first fault."""
-    document = parse_json(content, parse_int=Number, parse_float=Number, parse_constant=_not_a_number)
+    document = parse_json(content, **AS_WRITTEN)
     if not START.match(content[:4096]) or len(document) != 1 or not isinstance(document["data"], list):
         raise _fault(("data",), Message("json_rows.shape"))
     for position, row in enumerate(rows := document["data"]):
@@ -52,23 +48,16 @@ def parse_rows(content: bytes) -> list[dict[str, str]]:
     return rows
 
 
-def read_json_rows(file: InputFile, columns_if_empty: Sequence[str], context: Context) -> Table:
+def read_sent_rows(file: InputFile, columns_if_empty: Sequence[str], context: Context) -> Table | None:
+    """None for any other JSON, which is then read as a feed."""
     try:
         rows = parse_rows(file.path.read_bytes())
-    except ConfigError as error:
-        problem = error.problems[0]
-        placed = Message("json_rows.at", location=problem.location, problem=problem.message)
-        raise Refusal(placed if problem.path else problem.message) from None
+    except ConfigError:
+        return None
     names = list(dict.fromkeys((name for row in rows for name in row) if rows else columns_if_empty))
     context.limits.check_table(Message("subject.delivery"), len(rows), len(names))
-    columns = [_column([row.get(name, "") for row in rows]) for name in names]
+    columns = [column_of([row.get(name, "") for row in rows]) for name in names]
     return name_columns("", names, columns, np.arange(1, len(rows) + 1))
-
-
-def _column(cells: list[str]) -> Column:
-    """The point of a JSON number is a decimal point, whatever the column's texts use."""
-    known = np.array([type(cell) is Number and "e" not in cell.lower() for cell in cells], bool)
-    return Column(arrays.texts(cells), known if known.any() else None)
 
 
 def _as_written(value: Any) -> str:
@@ -77,10 +66,6 @@ def _as_written(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join([_as_written(item) for item in value]) + "]"
     return value if isinstance(value, Number) else json.dumps(value, ensure_ascii=False)
-
-
-def _not_a_number(word: str) -> None:
-    raise _fault((), Message("json_rows.constant", word=word))
 
 
 def _fault(path: JsonPath, message: Message) -> ConfigError:

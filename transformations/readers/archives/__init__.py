@@ -1,0 +1,1 @@
+"""ZIP and gzip archives, which only wrap the files that are read."""

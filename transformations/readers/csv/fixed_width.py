@@ -1,0 +1,123 @@
+"""Text whose columns stand at fixed places. It is cut at those, and then read like any CSV file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations.context import Context
+from transformations.limits import Limits
+from transformations.messages.errors import Refusal
+from transformations.messages.message import Message
+from transformations.messages.questions import Answer, Question
+from transformations.readers.cell_kinds import in_a_line
+from transformations.readers.csv.layout import Head
+from transformations.readers.csv.records import NO_SEPARATOR, Dialect
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.table import Table
+
+CUT = Dialect("\x1e", quote="\x02")  # characters that no text holds
+JUDGED_BYTES, JUDGED_LINES, WIDEST = 200_000, 500, 2_000
+RULE = re.compile(r"[-=_*+ ]*")
+
+
+def _lines(data: bytes) -> Text:
+    whole = pa.array([data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")], pa.large_binary()).cast(pa.large_string())
+    return pc.split_pattern(whole, "\n").flatten().cast(pa.string())
+
+
+def cut_head(data: bytes, starts: Sequence[int], skip_rows: int | None, limits: Limits) -> Head:
+    """`starts` count characters from 1."""
+    lines = _lines(data)
+    limits.check_table(Message("subject.whole_file"), len(lines) - 2, len(starts))
+    bounds = pairwise([*(start - 1 for start in sorted({1, *starts})), None])
+    cells = arrays.in_threads(lambda span: arrays.trimmed(pc.utf8_slice_codeunits(lines, *span)), bounds)
+    rows = pc.binary_join_element_wise(*cells, CUT.separator)
+    ended = arrays.raw_bytes(pc.binary_join_element_wise(rows[:-1], "", "\n"))
+    # A last line with no end has only the cells that it reaches, which may show that it was cut off.
+    reached = sum(start <= len(lines[-1].as_py()) for start in {1, *starts})
+    head = Head(ended + CUT.separator.join(each[-1].as_py() for each in cells[:reached]).encode(), skip_rows, CUT)
+    head.declared = CUT.separator
+    return head
+
+
+def first_lines(data: bytes) -> list[str]:
+    lines = re.split(r"\r\n?|\n", data[:JUDGED_BYTES].decode(errors="ignore"))
+    return [line[:WIDEST] for line in (lines[:-1] if len(data) > JUDGED_BYTES else lines)[:JUDGED_LINES]]
+
+
+def proposed_starts(data: bytes) -> list[int]:
+    """A column starts after a gap that runs down the table. A single space may be one between words."""
+    lines = [line.rstrip() for line in first_lines(data) if not RULE.fullmatch(line)]
+    spaced = [line for line in lines if "  " in line.strip()] or lines
+    if not lines:
+        return [1]
+    # Titles and footers are shorter than the table's rows.
+    usual = np.median([len(line) for line in spaced])
+    lines = [line for line in spaced if len(line) >= usual / 2]
+    ink = np.array(list(zip_longest(*lines, fillvalue=" "))) != " "  # by place, then line
+    used = ink.sum(axis=1) > len(lines) // 25
+    starts = [1]
+    for place in (np.flatnonzero(used[1:] & ~used[:-1]) + 1).tolist():
+        end = place + int(np.argmin(np.append(used[place:], False)))
+        is_wide = (~ink[max(place - 2, 0)] | ~ink[place]).mean() > 0.3
+        has_name = ink[place:end, 0].any() and ink[starts[-1] - 1 : place, 0].any()
+        is_full = ink[place].mean() > 0.9 and len(lines) > 3
+        if used[:place].any() and (
+            (is_wide and ink[place:end].any(axis=0).mean() > 0.5) or (has_name and (is_wide or is_full))
+        ):
+            # A rare long number reaches further to the left than the others.
+            while place > starts[-1] + 1 and ink[place - 1].any() and not ink[place - 2 : place].any(axis=1).all():
+                place -= 1
+            starts.append(place + 1)
+    return starts
+
+
+def is_separated(head: Head) -> bool:
+    """A comma that leaves the first lines whole, or stands between digits, is a decimal mark."""
+    if (separator := head.detect()) != ",":
+        return separator != NO_SEPARATOR
+    splitting = [re.search(r"(?<![0-9]),|,(?![0-9])", line) for line in first_lines(head.data)[:50] if line.strip()]
+    return sum(map(bool, splitting)) > 0.9 * len(splitting)
+
+
+def looks_fixed(head: Head) -> bool:
+    lines = [line.strip() for line in first_lines(head.data)[:50] if not RULE.fullmatch(line)]
+    is_padded = len(lines) > 1 and sum("  " in line for line in lines) > 0.6 * len(lines)
+    return is_padded and not is_separated(head) and len(proposed_starts(head.data)) > 1
+
+
+def ask_if_fixed(head: Head, context: Context) -> None:
+    if not looks_fixed(head):
+        return
+    starts, lines = proposed_starts(head.data), [line for line in first_lines(head.data) if "  " in line.strip()][:3]
+    cut = [in_a_line(line[start - 1 : end - 1] for start, end in pairwise([*starts, WIDEST])) for line in lines]
+    answers = [Answer(starts, Message("fixed_width.cut"), cut), Answer([], Message("fixed_width.whole"), lines)]
+    context.report.ask(Question(Message("fixed_width"), "column_starts", answers))
+    raise Refusal(Message("fixed_width"))
+
+
+def settle_crossing(table: Table, data: bytes, starts: Sequence[int], label: str, context: Context) -> Table:
+    """Where most rows leave a gap before a column, one that does not may have slipped."""
+    choice, origin = context.reading(label).crossing_values, table.origins[0]
+    if choice == "keep" or not len(table):
+        return table
+    lines = _lines(data).take(origin.row_numbers[origin.index] - 1)
+    rows = np.zeros(len(table), bool)
+    for start in set(starts) - {1}:
+        crosses = arrays.found(pc.utf8_slice_codeunits(lines, start - 2, start), r"^\S\S$")
+        rows |= crosses & (crosses.mean() < 0.5)
+    if not rows.any():
+        return table
+    if choice == "skip":
+        return context.pass_over(table, rows, Message("crossing_values.skipped"))
+    first = np.flatnonzero(rows)[:3].tolist()
+    shows = [in_a_line(column.text[row].as_py() for column in table.columns.values()) for row in first]
+    answers = [Answer("keep", Message("crossing_values.keep"), shows), Answer("skip", Message("answer.skip_rows"))]
+    return context.set_aside(table, rows, Question(Message("crossing_values"), "crossing_values", answers))
