@@ -1,7 +1,8 @@
 """Admin pages for input formats, their order and the ready-made ones, and for output formats."""
 
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
@@ -13,6 +14,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
+from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.history.admin import HistoryAdmin
 from imports.configuration.history.recording import changes_by, record
 from imports.files.forms import InputFormatForm, OutputFormatForm
@@ -88,3 +90,7 @@ class OutputFormatAdmin(HistoryAdmin):
     list_display = ["name", "organization", "file_type"]
     list_filter = ["file_type", "organization"]
     search_fields = ["name"]
+    routes: ClassVar[list[Callable[[ScopedAdmin], list[URLPattern]]]] = []
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*(route for routes in self.routes for route in routes(self)), *super().get_urls()]

@@ -213,6 +213,7 @@ class Tenant:
             "jobs_job_add": [{"project": project}],
             "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],
             "jobs_job_dry_run_samples": [{"organization": organization, "project": project, "wanted": self.upload.pk}],
+            "outputformat_ready_made": [{"project": project, "system": "shopify"}],
             "jobs_job_answer": [{"column": 0}],
             "wizard": [{"proposal": self.wizard.pk}],
             "job-list": [{"project": project}, {"list": self.list.pk}],

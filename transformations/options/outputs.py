@@ -10,6 +10,7 @@ from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.scalars import CsvMark, Encoding, Name
+from transformations.options.shops import ShopLayout
 
 
 class OutputColumn(Options):
@@ -29,6 +30,11 @@ class OutputParams(Options):
         no_repeats((column.name for column in self.columns), "columns")
         return self
 
+    @property
+    def sources(self) -> list[str]:
+        """The result's columns that it names."""
+        return [column.source or column.name for column in self.columns]
+
 
 class DataOutput(OutputParams):
     """A JSON Lines or Parquet output."""
@@ -45,12 +51,22 @@ class CsvOutput(OutputParams):
     encoding: Encoding = Field("utf-8", description="Such as cp1252, or utf-8-sig for UTF-8 that Excel recognizes.")
     decimal_separator: Literal[".", ","] = Field(".", description="The decimal mark of numbers. Text is left alone.")
     escape_formulas: bool = Field(True, description="Puts ' before text that a spreadsheet would run as a formula.")
+    shop: ShopLayout | None = Field(None, description="Lays the file out for Shopify, WooCommerce or Akeneo.")
 
     @model_validator(mode="after")
     def _writable(self) -> Self:
         if self.separator == '"' or self.separator.encode(self.encoding, "ignore") == "".encode(self.encoding):
             raise Invalid(Message("unwritable_separator"), "separator")
+        if self.shop:
+            self.shop.check_columns([column.name for column in self.columns])
+            is_plain = self.encoding.lower().replace("-", "").startswith("utf8") and self.decimal_separator == "."
+            if not (is_plain and (self.separator == "," or self.shop.is_akeneo)):
+                raise Invalid(Message("shop_option.dialect"), "shop")
         return self
+
+    @property
+    def sources(self) -> list[str]:
+        return [*super().sources, *(self.shop.sources if self.shop else ())]
 
 
 class XlsxOutput(OutputParams):

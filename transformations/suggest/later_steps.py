@@ -24,8 +24,7 @@ def needed_after(plan: Plan, start: int) -> Iterator[str]:
             yield from (name for name in needed if fold(name) not in made)
             made.update(map(fold, new))
     for output in plan.outputs:
-        needed_names = (column.source or column.name for column in output.params.columns)
-        yield from (name for name in needed_names if fold(name) not in made)
+        yield from (name for name in output.params.sources if fold(name) not in made)
 
 
 def _uses(step: Step) -> Iterator[tuple[Sequence[str], Sequence[str]]]:

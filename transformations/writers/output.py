@@ -21,10 +21,13 @@ from transformations.writers.xlsx import write_xlsx
 def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
     params = output.params
     try:
-        if params.columns:
-            table = table.with_columns(
-                {c.name: table.column(c.source or c.name, Message("needed_by.output")) for c in params.columns}
-            )
+        chosen = {c.name: table.column(c.source or c.name, Message("needed_by.output")) for c in params.columns}
+        if isinstance(params, CsvOutput) and params.shop:
+            from transformations.writers.shops import laid_out
+
+            table = laid_out(table, chosen, params.shop)
+        elif chosen:
+            table = table.with_columns(chosen)
         typed = isinstance(params, DataOutput) and params.typed
         if isinstance(params, CsvOutput):
             target.writelines(csv_bytes(list(table.columns), in_batches(table), params))

@@ -73,11 +73,20 @@ LABELS = {
     "LookupStep.found": "If it is in the list",
     "LookupStep.missing": "If it is not in the list",
     "LookupStep.take": "Columns to take",
+    "CsvOutput.shop": "Layout for a shop",
+    "DataOutput.typed": "Keep the fields' types",
+    "ShopLayout.parent": "Parent code",
+    "XmlColumn.otherwise": "If empty, try",
+    "XmlColumn.per": "One place for each",
+    "XmlColumn.values": "Replace codes",
     "Sheet.name": "Sheet name",
     "TransformerConfig.columns": "Column mappings",
     "TransformerConfig.input_format": "Input format",
 }
 NOUNS = {
+    "axes": "axis",
+    "multiple": "attribute",
+    "otherwise": "path",
     "aliases": "name",
     "drop": "column",
     "exclude": "path",
@@ -90,6 +99,8 @@ NOUNS = {
     "take": "column",
 }
 CHOICES = {
+    "woocommerce": "WooCommerce",
+    "akeneo_models": "Akeneo product models",
     "ascii": "ASCII only",
     "dotall": "Dot takes line breaks",
     "ignorecase": "Ignore case",
@@ -115,6 +126,7 @@ TITLES = {
     "XmlColumn": "Column",
 }
 EVERYDAY = {
+    *("shop", "ShopLayout.parent", "ShopLayout.axes", "ShopLayout.pictures"),
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),
     *("requirement_level", "separator", "skip_rows", "substitution", "type", "unique_columns"),
     *("ListedColumn.value_from", "MappingStep.transformations", "NormalizationStep.transformations"),
