@@ -22,7 +22,7 @@ from benchmarks.wide import measure_widely
 from tests.e2e.service import Service, free_port
 from tests.postgres import SEARCH_PATH, Postgres
 
-PARTS = ("peers", "service", "wide", "home", "growth")
+PARTS = ("peers", "service", "wide", "home", "suppliers", "growth")
 
 
 def row(*cells: object) -> None:
@@ -85,6 +85,12 @@ def home(folder: Path, scale: float) -> None:
             poll("PostgreSQL", server.url)
 
 
+def suppliers(folder: Path, scale: float) -> None:
+    heading("With 150 suppliers", "Time, ms", "Processor time, ms", "Queries", "Both times, cold")
+    variables = {"SDM_DATA_DIR": str(folder / "suppliers"), "SDM_DATABASE_URL": ""}
+    subprocess.check_call([sys.executable, "-m", "benchmarks.many_suppliers", str(scale)], env=os.environ | variables)
+
+
 def growth(folder: Path, scale: float) -> None:
     heading("Input", "As given", "Ten times as many", "Time", "Memory")
     for name, small, large in measure_growth(folder, scale):
@@ -113,6 +119,8 @@ def main() -> None:
                 row(cost.name, cost.measured, f"{cost.relative:.1f}×")
         if "home" in parts:
             home(Path(name), arguments.scale)
+        if "suppliers" in parts:
+            suppliers(Path(name), arguments.scale)
         if "growth" in parts:
             growth(Path(name), arguments.scale)
 

@@ -45,7 +45,7 @@ def read_overlaps(
     """A page of them and their number; with `supplier`, only those in which it has a part."""
     if not assortments or not (layout.gtin or layout.number):
         return [], 0
-    products, starts = _products(assortments, layout), _starts(assortments)
+    products, starts = products_in(assortments, layout), _starts(assortments)
     owner = np.searchsorted(starts, products.article, "right") - 1
     is_wanted = np.array([supplier in (None, each.supplier) for each in assortments])
     every = np.unique(products.product[is_wanted[owner]])
@@ -79,7 +79,7 @@ def _starts(assortments: tuple[Assortment, ...]) -> Index:
 
 
 @lru_cache(maxsize=4)  # for turning the pages
-def _products(assortments: tuple[Assortment, ...], layout: Layout) -> Products:
+def products_in(assortments: tuple[Assortment, ...], layout: Layout) -> Products:
     codes = arrays.in_threads(lambda assortment: Codes.read(assortment, layout), assortments)
     gtin, number, maker = (
         _numbered(arrays.concat([getattr(own, name) for own in codes])) for name in ("gtin", "number", "manufacturer")
