@@ -35,15 +35,10 @@ def price_list(products: pa.Table, supplier: int, size: int, edition: int = 0) -
 
 
 def deliver(supplier: Any, table: pa.Table) -> Any:
-    from django.core.files.base import ContentFile
-    from imports.suppliers.deliveries import SupplierDelivery
-
-    from imports.deliveries.receiving import receive
-    from tests.worker import run_here
+    from tests.admin import suppliers
 
     csv.write_csv(table, content := BytesIO())
-    file = ContentFile(content.getvalue(), "prices.csv")
-    job = run_here(receive(SupplierDelivery(supplier=supplier.pk), [file], supplier.organization)[0])
+    job = suppliers.deliver(supplier, content.getvalue())
     assert job.status in ("done", "review"), job.error
     return job
 

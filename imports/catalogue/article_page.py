@@ -1,6 +1,5 @@
 """An article's page: its values with their sources, what waits, its price over time and the other offers."""
 
-from collections import defaultdict
 from typing import Any
 
 from django.utils import timezone
@@ -11,6 +10,7 @@ from imports.catalogue.price_chart import price_chart
 from imports.configuration.steps import steps_of
 from imports.jobs.models import Job
 from imports.suppliers.models import Supplier
+from imports.suppliers.waiting import declined_of
 from transformations import Plan
 from transformations.catalogue.article import Article, read_article
 from transformations.catalogue.offers import offers_for
@@ -20,17 +20,17 @@ def article(catalogue: Catalogue, supplier: Supplier, key: str) -> dict[str, Any
     """Without `values` if the supplier has no such live article."""
     layout, title = catalogue.layout, key_in_words(key)[:200]
     own = next(iter(catalogue.of_supplier(supplier.pk)), None)
-    if own is None or (found := read_article(own, key, layout, _plan(catalogue, supplier))) is None:
+    found = own and read_article(own, key, layout, _plan(catalogue, supplier), declined_of(supplier.pk))
+    if not (own and found):
         return {"title": title}
     jobs, offers = _jobs(supplier, found), offers_for(catalogue.assortments, own, found.row, layout)
-    waiting = defaultdict(list)
-    for change in found.waiting:
-        waiting[jobs.get(change["job"])].append(change)
     return {
         "title": title,
         "name": next((value.text[:200] for value in found.values if value.name == layout.title), ""),
         "values": [(value, [(cell, jobs.get(cell.job)) for cell in value.cells]) for value in found.values],
-        "waiting": list(waiting.items()),
+        "waiting": found.waiting,
+        "waits_on": jobs.get(found.waiting[0]["job"]) if found.waiting else None,
+        "is_declined": found.is_declined,
         "chart": price_chart(found.prices, timezone.now()),
         "groups": [[(offer, described(offer.article, layout)) for offer in group] for group in offers.groups],
         "others": offers.others,

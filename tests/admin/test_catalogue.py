@@ -4,37 +4,28 @@ import io
 from datetime import timedelta
 
 import pytest
-from django.core.files.base import ContentFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
-from imports.suppliers.deliveries import SupplierDelivery
+from imports.suppliers.decisions import decline
 from imports.suppliers.publishing import restore
 from openpyxl import load_workbook
+from tests.admin.suppliers import add_layout, deliver
 
 from imports.catalogue.pages import article_url
 from imports.catalogue.price_chart import price_chart
-from imports.deliveries.receiving import receive
 from imports.files.models import OutputFormat
 from imports.jobs import workbook_downloads
 from imports.jobs.models import Job
 from tests.api.conftest import Api
-from tests.worker import run_here, write_workbooks_here
+from tests.worker import write_workbooks_here
 from transformations.catalogue.article import PricePoint
 
 LAYOUT = {"type": "normalization", "fields": [{"name": "price", "type": "number"}, {"name": "gtin", "type": "gtin"}]}
 HEADER = "sku;title;gtin;price;currency\n"
 BOLT, NUT = "A;Bolt;036000291452;1,50;EUR\n", "B;Nut;;0,20;EUR\n"
-
-
-def deliver(supplier, content):
-    file = ContentFile(content.encode(), "prices.csv")
-    job = run_here(receive(SupplierDelivery(supplier=supplier.pk), [file], supplier.organization)[0])
-    assert job.status in ("done", "review"), job.error
-    supplier.refresh_from_db()
-    return job
 
 
 def add_supplier(project, name, rows):
@@ -44,11 +35,8 @@ def add_supplier(project, name, rows):
 
 
 @pytest.fixture
-def project(make_project):
-    made = make_project(LAYOUT)
-    made.key, made.guards = ["sku"], [{"column": "price", "rise_percent": 10}]
-    made.save()
-    return made
+def project(organization):
+    return add_layout(organization, steps=[LAYOUT])
 
 
 @pytest.fixture
@@ -108,6 +96,12 @@ def test_an_article_shows_its_sources_what_waits_and_the_other_offers(viewer, vo
     assert "The GTIN is taken from “gtin”" in text and "agree in: currency." in text
     assert "1.25Lumen 1.60Volta +28.0%" in words(viewer.get(page("_overlaps", volta.project)))
     assert viewer.get(article_url(volta.pk, "gone")).status_code == 404
+
+
+def test_a_declined_change_no_longer_waits(viewer, make_user, volta):
+    decline(deliver(volta, HEADER + BOLT.replace("1,50", "160") + NUT), make_user("manager"))
+    text = words(viewer.get(article_url(volta.pk, "A")))
+    assert "A change was declined price: 1.50 → 160" in text and "waits" not in text
 
 
 def test_a_computed_value_names_its_expression_even_after_the_steps_have_changed(viewer, volta):

@@ -16,7 +16,7 @@ from transformations.catalogue.layout import Layout
 from transformations.names import fold
 from transformations.plan import Plan
 from transformations.table import arrays
-from transformations.table.arrays import Index
+from transformations.table.arrays import Index, Text
 from transformations.table.pages import Page, shown_table
 from transformations.table.parquet import StoredTable
 from transformations.table.supplied import KEY, SEPARATOR, SOURCE, VALUE, key_text
@@ -54,10 +54,11 @@ class Article:
     row: int
     values: list[Value]
     waiting: list[dict[str, str]]  # its rows of the version's `waiting`
+    is_declined: bool  # that change
     prices: list[PricePoint]  # the oldest first
 
 
-def read_article(assortment: Assortment, key: str, layout: Layout, plan: Plan) -> Article | None:
+def read_article(assortment: Assortment, key: str, layout: Layout, plan: Plan, declined: Text) -> Article | None:
     """`plan` has the steps that made the version."""
     with assortment.stored() as stored:
         rows = np.flatnonzero(arrays.as_mask(pc.equal(key_text(stored.only(layout.key), layout.key), key)))[:1]
@@ -73,7 +74,9 @@ def read_article(assortment: Assortment, key: str, layout: Layout, plan: Plan) -
     }
     known = derivations(plan, list(cells))
     values = [_value(name, text, known.get(fold(name), BY_A_STEP), cells) for name, text in live.items()]
-    return Article(int(rows[0]), values, _with(assortment, "waiting", "key", key), _prices(assortment, key, layout))
+    waiting = _with(assortment, "waiting", "key", key)
+    is_declined = any(arrays.as_mask(pc.equal(declined, change["decision"])).any() for change in waiting[:1])
+    return Article(int(rows[0]), values, waiting, is_declined, _prices(assortment, key, layout))
 
 
 def _place(source: str) -> Sequence[str]:
