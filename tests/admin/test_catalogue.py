@@ -23,7 +23,10 @@ from tests.api.conftest import Api
 from tests.worker import write_workbooks_here
 from transformations.catalogue.article import PricePoint
 
-LAYOUT = {"type": "normalization", "fields": [{"name": "price", "type": "number"}, {"name": "gtin", "type": "gtin"}]}
+LAYOUT = {
+    "type": "normalization",
+    "fields": [{"name": "price", "type": "number", "decimals": 2}, {"name": "gtin", "type": "gtin"}],
+}
 HEADER = "sku;title;gtin;price;currency\n"
 BOLT, NUT = "A;Bolt;036000291452;1,50;EUR\n", "B;Nut;;0,20;EUR\n"
 
@@ -90,7 +93,7 @@ def test_an_article_shows_its_sources_what_waits_and_the_other_offers(viewer, vo
     response = viewer.get(article_url(volta.pk, "A"))
     text = words(response)
     assert "price 1.60 1,60 column “price”, row 3 · prices.csv" in text and second.get_absolute_url() in response.text
-    assert "price: 1.60 → 160 (+9900.0%)" in text and held.get_absolute_url() in response.text
+    assert "price: 1.60 → 160.00 (+9900.0%)" in text and held.get_absolute_url() in response.text
     assert [step.text for step in response.context["chart"].steps] == ["1.50", "1.60"]
     assert "Lumen 7 Hex bolt GTIN 1.25 Cheapest Volta A Bolt This article 1.60 +28.0%" in text
     assert "The GTIN is taken from “gtin”" in text and "agree in: currency." in text
@@ -101,7 +104,7 @@ def test_an_article_shows_its_sources_what_waits_and_the_other_offers(viewer, vo
 def test_a_declined_change_no_longer_waits(viewer, make_user, volta):
     decline(deliver(volta, HEADER + BOLT.replace("1,50", "160") + NUT), make_user("manager"))
     text = words(viewer.get(article_url(volta.pk, "A")))
-    assert "A change was declined price: 1.50 → 160" in text and "waits" not in text
+    assert "A change was declined price: 1.50 → 160.00" in text and "waits" not in text
 
 
 def test_a_computed_value_names_its_expression_even_after_the_steps_have_changed(viewer, volta):
@@ -178,10 +181,10 @@ def test_changes_follow_deliveries_and_going_back(api, viewer, project, volta, l
     assert [row[2] for row in changes((start - timedelta(days=1)).date())] == ["new"] * 3
     deliver(volta, HEADER + BOLT.replace("1,50", "1,55") + "C;Pin;;3;EUR\n")
     later = timezone.now()
-    assert changes(start) == [("A", "1.55", "update"), ("C", "3", "new"), ("B", "0.20", "delete")]
+    assert changes(start) == [("A", "1.55", "update"), ("C", "3.00", "new"), ("B", "0.20", "delete")]
     restore(first, viewer.user)
-    assert changes(later) == [("A", "1.50", "update"), ("B", "0.20", "new"), ("C", "3", "delete")]
-    assert changes(start) == [("A", "1.50", "update"), ("B", "0.20", "update"), ("C", "3", "delete")]
+    assert changes(later) == [("A", "1.50", "update"), ("B", "0.20", "new"), ("C", "3.00", "delete")]
+    assert changes(start) == [("A", "1.50", "update"), ("B", "0.20", "update"), ("C", "3.00", "delete")]
 
 
 @pytest.mark.parametrize("loss", ["renamed", "deleted", "no longer kept"])
