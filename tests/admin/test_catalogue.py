@@ -109,7 +109,7 @@ def test_a_declined_change_no_longer_waits(viewer, make_user, volta):
 
 def test_a_computed_value_names_its_expression_even_after_the_steps_have_changed(viewer, volta):
     step = volta.steps.create(type="compute", params={"fields": [{"name": "pair", "expression": "price * 2"}]})
-    deliver(volta, HEADER + NUT)
+    deliver(volta, HEADER + NUT + BOLT)
     step.delete()
     assert "Computed as price * 2 0,20 column “price”, row 2" in words(viewer.get(article_url(volta.pk, "B")))
 

@@ -44,7 +44,7 @@ DELIVERIES = {
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _delivered(service):
+def delivered(service):
     service.manage("shell", "-c", SET_UP.format(given=json.dumps([LAYOUT, KESTREL, DELIVERIES])))
 
 
