@@ -27,6 +27,7 @@ from imports.projects.runs import ProjectRun
 from imports.projects.wizard.proposals import Proposal
 from imports.review.rejected import cause_key, key_of
 from imports.suppliers.models import Appointment, Declined, Supplier
+from tests.admin import suppliers
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
@@ -79,8 +80,7 @@ class Tenant:
         IdempotencyKey.objects.create(**self.owned, user=self.user, key=self.slug, job=self.job)
         self._deliver_by_sftp()
         self._supply()
-        self.catalogue = Catalogue.objects.get(pk=self.supplier.project_id)
-        self.catalogue.lost_names.create(supplier=0, name=self.text, lost_at="2001-01-01T00:00Z")
+        self._fill_catalogue()
 
     def add_user(self, role, name=None):
         user = User.objects.create_user(f"{self.slug}-{name or role}", password=PASSWORD)
@@ -154,6 +154,17 @@ class Tenant:
         counts = dict.fromkeys(["submission", "records", "previous_records", "added", "changed", "removed"], 0)
         self.supplier.versions.create(**counts, unchanged=0)
 
+    def _fill_catalogue(self):
+        """Two suppliers offer the article A."""
+        layout = suppliers.add_layout(self.organization, f"{self.text} layout")
+        lines = [["sku", "price", "gtin", "title", "unit", self.cell], ["A", "1", "96385074", *[self.cell] * 3]]
+        for number in (1, 2):
+            self.seller = suppliers.add_supplier(self.organization, f"{self.text} {number}", project=layout)
+            book = workbook(without_formulas, **{self.text[:31]: lines})
+            suppliers.deliver(self.seller, book, name=f"{self.cell}.xlsx")
+        self.catalogue = Catalogue.objects.get(pk=layout.pk)
+        self.catalogue.lost_names.create(supplier=0, name=self.text, lost_at="2001-01-01T00:00Z")
+
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
@@ -182,7 +193,7 @@ class Tenant:
         return {
             **dict.fromkeys(["pk", "id", "object_id"], ids),
             "content_type_id": [ContentType.objects.get_for_model(row).pk],
-            "supplier_id": [self.supplier.pk],
+            "supplier_id": [self.seller.pk],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.imported.version.pk],
@@ -200,7 +211,7 @@ class Tenant:
     def queries(self):
         """By the end of a route's name."""
         organization, project = self.organization.pk, self.project.pk
-        supplier = [{"supplier": self.supplier.pk}]
+        supplier = [{"supplier": self.seller.pk}]
         return {
             "_changelist": [{"q": self.slug}, {"organization__id__exact": organization}],
             "jobs_job_changelist": [{"project__id__exact": project}, {"master_list__id__exact": self.list.pk}],

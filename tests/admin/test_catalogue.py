@@ -9,16 +9,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
-from imports.suppliers.decisions import decline
-from imports.suppliers.publishing import restore
 from openpyxl import load_workbook
-from tests.admin.suppliers import add_layout, deliver
 
 from imports.catalogue.pages import article_url
 from imports.catalogue.price_chart import price_chart
 from imports.files.models import OutputFormat
 from imports.jobs import workbook_downloads
 from imports.jobs.models import Job
+from imports.suppliers.decisions import decline
+from imports.suppliers.publishing import restore
+from tests.admin.suppliers import add_layout, deliver
 from tests.api.conftest import Api
 from tests.worker import write_workbooks_here
 from transformations.catalogue.article import PricePoint

@@ -35,6 +35,9 @@ QUERY_NAMES = {
     "project_history": ["page"],
     "_review": ["rows", "log", "cause"],
     "records": ["q", "search", "partition", "page", "page_size", "description"],
+    "catalogue": ["q", "field", "value", "page"],
+    "catalogue_download": ["output", "since", "job"],
+    "export": ["output", "since"],
     "list_changes": ["kind", "page"],
     "login": ["next"],
 }
@@ -60,8 +63,9 @@ def test_names_and_cells_are_inert_everywhere(db, settings, caplog):
     for call in calls:
         outcome = visitor.make(call)
         assert outcome.status < 500, (str(call), outcome.headers)
-        writes_workbook = call.path.rstrip("/").endswith(".xlsx") and outcome.written == {"jobs_job", "jobs_event"}
-        assert call.method != "GET" or not outcome.written or writes_workbook, str(call)
+        is_prepared = call.path.rstrip("/").endswith(".xlsx") or call.route in ("catalogue_download", "project-export")
+        writes_a_file = is_prepared and outcome.written == {"jobs_job", "jobs_event"}
+        assert call.method != "GET" or not outcome.written or writes_a_file, str(call)
         text, content_type = outcome.body.decode(errors="replace"), outcome.headers.get("Content-Type", "")
         if text.startswith('{"html"'):
             text, content_type = json.loads(text)["html"], "text/html"
@@ -74,6 +78,7 @@ def test_names_and_cells_are_inert_everywhere(db, settings, caplog):
             downloads[call.path] = outcome.body
 
     assert shown_by >= {"index", "jobs_job_change", "jobs_job_review", "jobs_job_answer", "jobs_job_dry_run_result"}
+    assert shown_by >= {"catalogue", "catalogue_article", "catalogue_overlaps", "catalogue_export"}
     spreadsheets = {path: body for path, body in downloads.items() if re.search(r"\.(csv|xlsx)/?$", path)}
     assert len(spreadsheets) == 12
     for path, body in spreadsheets.items():
