@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
-from django.db.models import QuerySet
+from django.db.models import CASCADE, PROTECT, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -42,14 +42,8 @@ class OrganizationAdmin(ScopedAdmin):
         return request.user.is_superuser
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Counts in the database. Django would load every row."""
-        relations: Any = self.opts.related_objects
-        counts = {}
-        for relation in relations:
-            rows = relation.related_model.objects.filter(**{f"{relation.field.name}__in": objs})
-            if count := rows.count():
-                counts[relation.related_model._meta.verbose_name_plural] = count
-        return [str(organization) for organization in objs], counts, set(), []
+        """Nothing refuses it: the scheduler deletes even the rows that protect their organization."""
+        return [str(organization) for organization in objs], self.count_related(objs, CASCADE, PROTECT), set(), []
 
     def delete_model(self, request: HttpRequest, obj: Organization) -> None:
         obj.begin_deleting()

@@ -92,16 +92,20 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Names what was chosen, and has the database count what goes with it. Django would load every row."""
-        counts = {self.opts.verbose_name_plural: len(objs)}
-        relations: Any = self.opts.related_objects
-        for relation in relations:
-            rows = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": objs})
-            if relation.on_delete is CASCADE and (count := rows.count()):
-                counts[rows.model._meta.verbose_name_plural] = count
+        counts = {self.opts.verbose_name_plural: len(objs), **self.count_related(objs, CASCADE)}
         # What refuses the deletion is looked for once it is confirmed, which loads those rows anyway.
         is_confirmed = bool(request.POST.get("post") if isinstance(objs, QuerySet) else request.POST)
         lacking, protected = super().get_deleted_objects(objs, request)[2:] if is_confirmed else (set(), [])
         return [str(row) for row in objs], counts, lacking, protected[:100]
+
+    def count_related(self, objs: Any, *on_delete: Any) -> dict[str, int]:
+        relations: Any = self.opts.related_objects
+        counts = {}
+        for relation in relations:
+            rows = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": objs})
+            if relation.on_delete in on_delete and (count := rows.count()):
+                counts[rows.model._meta.verbose_name_plural] = count
+        return counts
 
     def get_or_404(self, request: HttpRequest, object_id: Any, ability: Ability | None = None) -> Any:
         """The row for a view of our own: 404 if it is out of the user's reach, 403 if their role falls short."""
