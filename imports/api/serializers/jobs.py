@@ -169,6 +169,7 @@ class UploadSerializer(Strict):
 
 class DeliverySerializer(Strict):
     file = serializers.ListField(child=SuppliedFile(), min_length=1, help_text="Repeat it for a delivery of several.")
+    answers = AnswersBeforehand()
 
 
 class DryRunSerializer(DeliverySerializer):
@@ -183,8 +184,6 @@ class DryRunSerializer(DeliverySerializer):
     input_format = InputFormatChoice("It is used unless `format` is given.")
     steps = JsonText(required=False, help_text="A project's or list's steps, as a JSON list.")
     format = JsonText(required=False, help_text="An input format, as JSON with `file_type` and `params`.")
-
-    answers = AnswersBeforehand()
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs.get("input_format") == "":

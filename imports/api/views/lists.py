@@ -53,12 +53,15 @@ class ListViewSet(ConfigurationViewSet):
     def imports(self, request: Request, pk: str) -> Response:
         """Delivers files, or rows as JSON, to the list."""
         master_list = self.get_object()
+        body: dict[str, Any]
         if isinstance(request.data, File):
             _check_rows(request.data, master_list)
-            files = [request.data]
+            body = {"file": [request.data]}
         else:
-            files = self.checked(DeliverySerializer, request.data)["file"]
-        return receive_once(request, ListImport(master_list=master_list.pk), files)
+            body = self.checked(DeliverySerializer, request.data)
+        return receive_once(
+            request, ListImport(master_list=master_list.pk, answers=body.get("answers", [])), body["file"]
+        )
 
     @extend_schema(parameters=[RecordQuery, PageQuery], responses=OpenApiResponse(RECORDS, "Every value is text."))
     @action(detail=True)
