@@ -54,7 +54,8 @@ class OrderedStep(Configured):
     def clean(self) -> None:
         organization_id = getattr(self.owner, "organization_id", None)
         if organization_id and (problems := _problems_on_saving(organization_id, self.as_json())):
-            raise ValidationError({"params": [ProblemError(problem) for problem in problems]})
+            model = STEP_TYPES.get(self.type)
+            raise ValidationError({"params": [ProblemError(problem, model, self.params) for problem in problems]})
 
     @property
     def owner(self) -> Any:
@@ -109,17 +110,20 @@ def _problems(step: StepJson) -> list[Problem]:
 
 
 @contextmanager
-def numbering_steps() -> Iterator[None]:
-    """Says what `parse_steps()` refuses as a page does, which counts steps from 1."""
+def numbering_steps(steps: Sequence[Any]) -> Iterator[None]:
+    """Says what is refused in these steps as a page does, which counts them from 1. The API still gets each path."""
     try:
         yield
     except ConfigError as error:
-        raise ValidationError(
-            [
-                in_step(int(problem.path[1]) + 1, ProblemError(Problem(problem.path[2:], problem.message)))
-                for problem in error.problems
-            ]
-        ) from None
+        raise ValidationError([_in_its_step(problem, steps) for problem in error.problems]) from None
+
+
+def _in_its_step(problem: Problem, steps: Sequence[Any]) -> ProblemError:
+    position = int(problem.path[1])
+    step = steps[position] if isinstance(steps[position], dict) else {}
+    error = ProblemError(Problem(problem.path[2:], problem.message), STEP_TYPES.get(str(step.get("type"))), step)
+    error.problem, error.message = problem, in_step(position + 1, error)
+    return error
 
 
 def in_step(number: int, error: ValidationError) -> str:

@@ -95,7 +95,7 @@ def test_a_version_that_is_no_longer_valid_is_not_restored(client_as, make_proje
     broken = revisions(project).first()
     project.steps.last().delete()
     page = client_as("manager").post(url(Project, "revert", broken.pk), follow=True).text
-    assert "Nothing was restored. Step 2: feilds" in page
+    assert "Nothing was restored. Step 2: Unknown key" in page
     assert steps(project) == [MAPPING]
 
 
@@ -176,3 +176,12 @@ def test_a_change_through_the_api_is_recorded(client, organization, make_user):
 )
 def test_differences_in_words(before, after, expected):
     assert [(found.place, found.what, found.before, found.after) for found in differences(before, after)] == expected
+
+
+def test_a_refused_restore_speaks_the_forms_words(client_as, make_project):
+    field = {"name": "price", "transformations": [{"name": "multiply", "factor": "much"}]}
+    project = make_project({"type": "normalization", "fields": [field]})
+    broken = revisions(project).first()
+    project.steps.last().delete()
+    page = client_as("manager").post(url(Project, "revert", broken.pk), follow=True).text
+    assert "Nothing was restored. Step 1: Field price &gt; Multiply &gt; Multiply by: " in page

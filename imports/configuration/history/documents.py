@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.text import capfirst
 
 from imports.columns import storable
 from transformations.messages.hints import suggestion
@@ -73,9 +74,13 @@ def save_checked(row: Any) -> None:
     except ValidationError as error:
         raise ValidationError(
             [
-                ("" if field in ("__all__", "params", "config") else f"{field}: ") + message
+                ("" if field in ("__all__", "params", "config") else f"{_label(row, field)}: ") + message
                 for field, messages in error.message_dict.items()
                 for message in messages
             ]
         ) from None
     row.save()
+
+
+def _label(row: Any, field: str) -> str:
+    return capfirst(str(row._meta.get_field(field).verbose_name))

@@ -10,8 +10,8 @@ from imports.configuration.steps import OrderedStep, numbering_steps, parse_step
 
 
 def write_steps(owner: Any, document: Document) -> None:
-    with numbering_steps():
-        replace_steps(owner, parse_steps(document.get("steps", [])))
+    with numbering_steps(steps := document.get("steps", [])):
+        replace_steps(owner, parse_steps(steps))
 
 
 def track_steps(documents: Documents, model: type[OrderedStep]) -> None:

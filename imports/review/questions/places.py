@@ -107,7 +107,7 @@ class InField(Place):
         return parse_steps(with_field_answer(settings, answer))
 
     def save(self, settings: Any) -> None:
-        with numbering_steps():
+        with numbering_steps(settings):
             replace_steps(self.project, settings)
 
 
