@@ -44,6 +44,8 @@ def reason_to_hold(changes: Changes, hold_percent: int, rows: Rows) -> str:
         return Message("held.removes_rejected", **counts, rejected=rows["rejected"])
     if changes.lost_columns:
         return Message("held.loses_columns", names=changes.lost_columns)
+    if changes.new_columns and changes.left_columns:
+        return Message("held.renamed_columns", new=changes.new_columns, lacking=changes.left_columns)
     if changes.unclear_rows:
         return Message("held.unclear_rows", rows=changes.unclear_rows)
     return ""

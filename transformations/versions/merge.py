@@ -39,6 +39,9 @@ class Changes:
     def __post_init__(self) -> None:
         self.lost_columns: list[str] = []  # filled in the live list, and gone or wholly empty in the new version
         self.unclear_rows = 0  # live rows of a record, such as an article's units, that one row makes all alike
+        # Those that an upsert adds to a custom list, and those that it lacks. Both at once may be a renamed column.
+        self.new_columns: list[str] = []
+        self.left_columns: list[str] = []
 
 
 def build_version(
@@ -52,15 +55,20 @@ def build_version(
     """Writes version.parquet, search.parquet and changes.parquet."""
     new = StoredTable(delivery).read()
     old = Table({}, np.empty(0, np.int64)) if previous is None else StoredTable(previous).read()
-    return write_version(new, old, key, mode, list_type, folder)
+    new = _spelt_like(old, new)
+    changes = write_version(new, old, key, mode, list_type, folder)
+    if mode == "upsert" and not SCHEMAS[list_type].columns:
+        changes.new_columns = [name for name in new.columns if name not in old.columns]
+        changes.left_columns = [name for name in old.columns if name not in new.columns and _is_filled(old, name)]
+    return changes
 
 
 def write_version(
     new: Table, old: Table, key: Sequence[str], mode: Literal["replace", "upsert"], list_type: str, folder: Path
 ) -> Changes:
     target = SCHEMAS[list_type].target(key, mode)
-    if target.is_update:  # a custom list's delivery may spell its columns in another letter case
-        new = new.with_columns({_as_spelt_in(old, new, name): column for name, column in new.columns.items()})
+    if target.is_update:
+        new = _spelt_like(old, new)
     present = {**old.columns, **new.columns}
     names = [name for name in target.columns or present if name in present]
     if target.is_update:
@@ -92,6 +100,11 @@ def write_version(
     changes.lost_columns = [name for name in old.columns if not _is_filled(version, name) and _is_filled(old, name)]
     changes.unclear_rows = unclear_rows
     return changes
+
+
+def _spelt_like(old: Table, new: Table) -> Table:
+    """A custom list's delivery may spell its columns in another letter case."""
+    return new.with_columns({_as_spelt_in(old, new, name): column for name, column in new.columns.items()})
 
 
 def _as_spelt_in(old: Table, new: Table, name: str) -> str:

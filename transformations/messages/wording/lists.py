@@ -66,6 +66,10 @@ WORDING: dict[str, str] = {
     "shared_key": _("{count:Column/Columns} {names:list}: {value} is also the key of {other}, with other values."),
     "shared_key.kept": _("Rows that have the same {names:list} but other values were all kept."),
     "held.loses_columns": _("The list has values in {names:list}, and this delivery would leave no record with one."),
+    "held.renamed_columns": _(
+        "The delivery brings {new}, which the list does not have, and lacks {lacking}. If a column was renamed, "
+        "its old values would stay in use. Map the new name to the old one, or accept it as another column."
+    ),
     "held.unclear_rows": _(
         "Some records have several rows with different values, such as an article's units, and the delivery does not "
         "say which it means. It would overwrite {rows:,} such {rows:row/rows}."
