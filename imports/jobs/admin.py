@@ -121,6 +121,8 @@ class JobAdmin(ScopedAdmin):
 
     def progress_view(self, request: HttpRequest, pk: int) -> JsonResponse:
         job = self.get_or_404(request, pk)
+        if "stale" in request.GET:
+            return JsonResponse({"is_stale": job.request.is_stale(job)})
         return JsonResponse({"status": job.status, "progress": job.progress, "label": turns.labels([job])[job.pk]})
 
     def action_view(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:

@@ -69,6 +69,10 @@ class JobRequest(BaseModel):
         """Whether an earlier job has to end first, even though a worker is free."""
         return False
 
+    def is_stale(self, job: Job) -> bool:
+        """For a short-lived kind: whether what its result rests on has changed since."""
+        return False
+
     def references(self, job: Job) -> AbstractContextManager[References]:
         """The lists that the job's steps read. A job about another reads the same."""
         return job.subject.request.references(job.subject) if job.subject else nullcontext({})

@@ -52,11 +52,16 @@ class ListDryRun(ListRequest):
         if saved.pk and unsaved.list_type != saved.list_type:
             raise ValidationError({"list_type": _("This is not the type of the list.")})
         unsaved.clean_fields(exclude=["organization", "name"])
-        with numbering_steps():
-            if not isinstance(self.steps, list | None):
-                raise ValidationError({"steps": _("Give a list of steps.")})
+        if not isinstance(self.steps, list | None):
+            raise ValidationError({"steps": _("Give a list of steps.")})
+        with numbering_steps(self.steps or []):
             steps = steps_of(saved) if self.steps is None else parse_steps(self.steps)
         self.freeze_settings(job, unsaved, steps)
+
+    def is_stale(self, job: Job) -> bool:
+        live = job.master_list.live if job.master_list else None
+        moments = (live.published_at, live.restored_at) if live else ()
+        return any(moment and moment > job.created_at for moment in moments) or super().is_stale(job)
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = attempt.job

@@ -27,6 +27,10 @@ class ReadsLists(JobRequest):
     def freeze_lists(self, job: Job) -> None:
         job.request_json["lists"] = live_versions(job.organization_id, job.plan["steps"])
 
+    def is_stale(self, job: Job) -> bool:
+        versions = set(self.lists.values())
+        return MasterDataList.objects.filter(live__in=versions).count() < len(versions)
+
     def references(self, job: Job) -> AbstractContextManager[References]:
         return opened(self.lists)
 

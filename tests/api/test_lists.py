@@ -140,3 +140,46 @@ def test_a_custom_list_has_its_own_columns_key_and_steps(api):
     assert api.faults(api.post("projects/", {"name": "P", "steps": [lookup]})) == ["steps[0].list"]
     api.add("projects/", name="P", steps=[lookup | {"list": "Limits"}])
     assert api.delete(address).status_code == 409
+
+
+def test_answers_come_with_a_delivery(api):
+    steps = [{"type": "normalization", "fields": [{"name": "price", "type": "number"}]}]
+    address = f"lists/{api.add('lists/', name='Prices', list_type='custom', steps=steps)}/"
+    api.finished(api.upload(address + "imports/", b"sku;price\nA;1.299\n", answers='{"decimal_separator": ","}'))
+    assert api.get(address + "records/").json()["results"] == [{"sku": "A", "price": "1299"}]
+
+
+def test_a_dry_runs_wrong_step_is_named_by_its_path(api):
+    steps = json.dumps([{"type": "normalization", "fields": [{"name": "price", "type": "numbr"}]}])
+    assert api.faults(api.upload("dry-runs/", list_type="custom", steps=steps)) == ["steps[0].fields[0].type"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "content", "publication", "first"),
+    [
+        ("replace", b"Code;PERCENT\nR1;5\n", "published", {"code": "R1", "percent": "5"}),
+        ("upsert", b"Code;PERCENT\nR1;5\n", "published", {"code": "R1", "percent": "5"}),
+        ("upsert", b"code;percent;note\nR1;5;x\n", "published", {"code": "R1", "percent": "5", "note": "x"}),
+        ("upsert", b"code;Prozent\nR1;5\n", "held", {"code": "R1", "percent": "1"}),
+    ],
+)
+def test_a_custom_lists_next_delivery_has_other_column_names(api, mode, content, publication, first):
+    address = f"lists/{api.add('lists/', name='Discounts', list_type='custom', mode=mode, key=['code'])}/"
+    api.finished(api.upload(address + "imports/", b"code;percent\nR1;1\n"))
+    job = api.finished(api.upload(address + "imports/", content))
+    assert (job["publication"], api.get(address + "records/").json()["results"]) == (publication, [first])
+
+
+def test_a_dry_run_goes_stale_with_its_list_and_with_one_that_it_reads(api, client_as, articles):
+    member = client_as("member")
+    api.finished(api.upload(articles + "imports/", ARTICLES))
+    steps = json.dumps([{"type": "lookup", "list": "Articles", "on": {"sku": "article_id1"}, "take": ["description"]}])
+    own = api.finished(api.upload("dry-runs/", ARTICLES, list=api.get(articles).json()["id"]))
+    reading = api.finished(api.upload("dry-runs/", steps=steps))
+
+    def are_stale():
+        return [member.get(f"/admin/jobs/job/{job['id']}/progress/?stale").json()["is_stale"] for job in (own, reading)]
+
+    assert are_stale() == [False, False]
+    api.finished(api.upload(articles + "imports/", ARTICLES + b"005,Pin,main\n"))
+    assert are_stale() == [True, True]

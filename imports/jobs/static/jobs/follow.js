@@ -2,12 +2,12 @@
 import { fetchedJson, wait } from "../sdm/server.js";
 
 /** Calls onProgress(label, fraction, status) until the job ends, and returns its last status. */
-export async function followJob(progressUrl, onProgress) {
+export async function followJob(progressUrl, onProgress, firstLabel = "Starting") {
   // Most jobs are over within a second; long ones are asked less often.
   for (let pause = 100; ; pause = Math.min(pause * 1.3, 1000)) {
     await wait(pause);
     const { status, label, progress } = await fetchedJson(progressUrl);
     if (status !== "queued" && status !== "running") return status;
-    onProgress(label || "Starting", progress, status);
+    onProgress(label || firstLabel, progress, status);
   }
 }

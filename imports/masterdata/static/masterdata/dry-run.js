@@ -57,6 +57,7 @@ export function setUpDryRun(card, form, editor) {
     });
     card.dispatchEvent(new CustomEvent("dry-run", { bubbles: true, detail: { source, probes } }));
     card.scrollIntoView({ block: "nearest" }); // new mapping rows above have pushed it down
+    return started.progress;
   }
 
   function advise(probes) {
@@ -93,8 +94,9 @@ export function setUpDryRun(card, form, editor) {
     const finish = startRun(source === "sample" ? [...input.files] : []);
     state.textContent = "Uploading";
     result.ariaBusy = "true";
+    let progress;
     try {
-      await run(source, isLatest);
+      progress = await run(source, isLatest);
     } catch (error) {
       uploaded = undefined;
       if (isLatest()) refuse("The dry run did not go through", [error.message, "Choose the file again, or try later."]);
@@ -102,7 +104,7 @@ export function setUpDryRun(card, form, editor) {
     if (!isLatest()) return;
     state.textContent = doneMessage;
     result.ariaBusy = "false";
-    finish();
+    finish(progress);
   }
 
   for (const button of buttons) button.onclick = () => start(button.dataset.with);

@@ -1,9 +1,13 @@
 // Greys out a dry run's result, and disables its buttons, whenever the page is no longer what was run.
 
+import { fetchedJson } from "../sdm/server.js";
+
 export const SAVED_AGAIN = "The sample file was saved again since you chose it. Choose it again.";
 const CHANGED = "The settings have changed since. Try again to see their effect.";
+const NEW_VERSION = "Another version of a list has gone live since. Try again to see its effect.";
 const EDITS = ["input", "change", "click", "json-change", "formset:removed", "step-moved"];
 const LOOK_AT_DISK_EVERY = 2000;
+const ASK_SERVER_EVERY = 10000;
 
 export const identity = (file) => [file.name, file.size, file.lastModified];
 
@@ -13,7 +17,8 @@ export async function wasSavedAgain(files) {
   return reads.some(({ reason }) => reason?.name === "NotReadableError");
 }
 
-/** `settings()` gives all that a run depends on. Returns what to call as a run starts, which returns what to call as it ends. */
+/** `settings()` gives all that a run depends on. Returns what to call as a run starts, which returns what to call
+ * as it ends, with the address of its progress. */
 export function watchFreshness(result, state, settings) {
   let shown; // The finished run's settings and files, and the words beside it.
   let reason = "";
@@ -25,7 +30,7 @@ export function watchFreshness(result, state, settings) {
 
   function update() {
     if (!shown) return;
-    const now = shown.isSavedAgain ? SAVED_AGAIN : shown.settings === JSON.stringify(settings()) ? "" : CHANGED;
+    const now = shown.outdatedBy ?? (shown.settings === JSON.stringify(settings()) ? "" : CHANGED);
     if (now === reason) return;
     reason = now;
     state.replaceChildren(...(reason ? [reason] : shown.state));
@@ -35,23 +40,34 @@ export function watchFreshness(result, state, settings) {
 
   async function lookAtDisk() {
     const run = shown;
-    if (run && !document.hidden && (await wasSavedAgain(run.files))) run.isSavedAgain = true;
+    if (run && !document.hidden && (await wasSavedAgain(run.files))) run.outdatedBy = SAVED_AGAIN;
+    update();
+  }
+
+  async function askServer() {
+    const run = shown;
+    if (!run?.progress || run.outdatedBy || document.hidden) return;
+    const answer = await fetchedJson(`${run.progress}?stale`).catch(() => null);
+    if (!answer) run.progress = undefined; // it has expired, or so has the sign-in
+    else if (answer.is_stale) run.outdatedBy = NEW_VERSION;
     update();
   }
 
   for (const edit of EDITS) document.addEventListener(edit, () => setTimeout(update)); // after the page's own handlers
   window.addEventListener("focus", lookAtDisk);
   setInterval(lookAtDisk, LOOK_AT_DISK_EVERY);
+  window.addEventListener("focus", askServer);
+  setInterval(askServer, ASK_SERVER_EVERY);
 
   return (files) => {
     const started = JSON.stringify(settings());
     shown = undefined;
     result.classList.add("sdm-stale");
     disable(true);
-    return () => {
+    return (progress) => {
       reason = "";
       result.classList.remove("sdm-stale");
-      if (result.childElementCount) shown = { settings: started, files, state: [...state.childNodes] };
+      if (result.childElementCount) shown = { settings: started, files, progress, state: [...state.childNodes] };
       update();
     };
   };

@@ -76,6 +76,7 @@ async function run(what, doneMessage = "") {
   const [body, { files }] = [request(what), samples];
   const finish = startRun(files);
   let buttons = [];
+  let progress;
   setBusy(true);
   showErrors([]);
   result.replaceChildren();
@@ -89,7 +90,8 @@ async function run(what, doneMessage = "") {
     if (answer.errors) return showErrors(answer.errors);
     if (body.has("file")) samples.stored(answer.sample, files[0]);
     if (what === "steps") buttons = saveButtons();
-    await followJob(answer.progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
+    ({ progress } = answer);
+    await followJob(progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
     result.innerHTML = await (await fetched(answer.dry_run_result)).text(); // our own template, which escapes
     showSuggestions(result, confirmMapping);
     listenForAnswers(result, (reply) => useAnswers(what, reply));
@@ -98,7 +100,7 @@ async function run(what, doneMessage = "") {
   } finally {
     setBusy(false);
     state.replaceChildren(doneMessage, ...buttons);
-    finish();
+    finish(progress);
   }
 }
 

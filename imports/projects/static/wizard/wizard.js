@@ -52,7 +52,7 @@ async function json(address, options) {
 }
 
 async function fetchProposal(job) {
-  await followJob(job.progress, (label) => (status.textContent = label === "Starting" ? "Updating…" : `${label}…`));
+  await followJob(job.progress, (label) => (status.textContent = `${label}…`), "Updating");
   return (await json(job.proposal)).proposal;
 }
 
