@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Question
 from transformations.messages.report import Report
 from transformations.options.answers import GivenAnswer
-from transformations.options.corrections import Corrections
+from transformations.options.corrections import TODAY, Corrections
 from transformations.options.parsing import Model, Options
 from transformations.options.reading import Reading
 from transformations.options.stage import Stage
@@ -60,12 +61,20 @@ class Context:
     unread: list[Table] = field(default_factory=list)  # the unreadable rows themselves
     as_read: Table | None = None
     is_update: bool | None = None  # for a reader to set, if the file itself says whether it is whole
+    noted: tuple[str, ...] = ()  # the columns as read that a reader wants kept with a supplier's articles
     merged: Merged | None = None
     stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 
     def __post_init__(self) -> None:
         self.budget = Budget(self.limits)
         self.report.conventions = dict(self.corrections.conventions)
+
+    @property
+    def today(self) -> str:
+        """The day of submission, if the plan holds it. A replay keeps the first run's."""
+        if TODAY not in self.report.conventions:
+            self.report.conventions[TODAY] = [date.today().isoformat()]
+        return self.report.conventions[TODAY][0]
 
     def advance(self, fraction: float) -> None:
         start, end = self.span

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from imports.accounts.models import Organization
@@ -16,6 +17,7 @@ from imports.files.uploads import as_uploads
 from imports.jobs import events
 from imports.jobs.models import Channel, Job, JobInput
 from imports.jobs.requests import JobRequest
+from transformations.options.corrections import TODAY
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +41,8 @@ def submit(
     job = Job(kind=request.kind, request_json=request.model_dump(), organization=organization, created_by=user)
     job.channel, job.retry_of, job.subject = channel, retry_of, subject
     request.freeze(job)
+    if "steps" in job.plan and "corrections" not in job.plan:  # prices with dates are those of this day
+        job.plan = job.plan | {"corrections": {"conventions": {TODAY: [timezone.localdate().isoformat()]}}}
     with as_uploads(organization.pk, files) as uploads, request.locked():
         _check_still_there(job)
         job.name = ", ".join(upload.name for upload in uploads)[:255] or job.name

@@ -7,6 +7,8 @@ from imports.files import storage
 from imports.files.limits import configured_limits
 from transformations import InputFile
 from transformations.messages.report import Report
+from transformations.options.file_types import FORMAT_PARAMS
+from transformations.options.trade_formats import TradeParams
 from transformations.ready_made import ready_made_formats
 
 Json = dict[str, Any]
@@ -15,11 +17,15 @@ Json = dict[str, Any]
 def is_shared(input_format: Json) -> bool:
     """Whether it fits any CSV file, or any file that follows a standard."""
     params = input_format["params"]
+    if issubclass(FORMAT_PARAMS[input_format["file_type"]], TradeParams):
+        return not params.get("sender")
     if input_format["file_type"] != "xml":
         return input_format["file_type"] == "csv" and not any(params.get("columns", ()))
     first = params["sources"][0]
     names_sender = any(each and each.get("identifies") and each["path"][0] == "/" for each in first.get("columns", ()))
-    standards = [ready["params"]["sources"][0]["root_paths"] for ready in ready_made_formats().values()]
+    standards = [
+        each["root_paths"] for ready in ready_made_formats().values() for each in ready["params"].get("sources", ())[:1]
+    ]
     return first["root_paths"] in standards and not names_sender
 
 
@@ -31,6 +37,7 @@ def own_format(file: InputFile, shared: Json, report: Report) -> Json | None:
     from transformations.readers.csv_format import CsvReader
     from transformations.readers.match import OpenFile
     from transformations.readers.recognition import recognizing
+    from transformations.readers.standard import StandardReader
     from transformations.suggest.formats.choices import XmlChoice
     from transformations.suggest.formats.sample import write_sample
     from transformations.suggest.formats.xml_format import Record
@@ -44,6 +51,10 @@ def own_format(file: InputFile, shared: Json, report: Report) -> Json | None:
         if params.get("has_header") is False:
             return None
         own = params | recognizing(header, "", Context(limits, report=report))
+    elif shared["file_type"] != "xml":
+        with closing(OpenFile(file, limits)) as opened:
+            reader = opened.reader(shared["file_type"])
+            own = (isinstance(reader, StandardReader) and reader.own_params(params)) or params
     else:
         with storage.workspace() as folder:
             sample = InputFile(folder / "sample", file.name)

@@ -37,8 +37,8 @@ def parse_arguments(argv: list[str]) -> Namespace:
     if (arguments.key or arguments.mode) and not arguments.transformer:
         parser.error("--key and --mode go with --transformer")
     arguments.reference = {name: Path(path) for name, path in arguments.reference}
-    if len(arguments.files) > 1 and not arguments.transformer:
-        parser.error("give one file; several can only be merged with --transformer")
+    if len(arguments.files) > 1 and not arguments.transformer and not _is_one_set(arguments.files):
+        parser.error("give one file, or a DATANORM set; several can only be merged with --transformer")
     if arguments.output and arguments.output.suffix.lower() not in OUTPUT_TYPES:
         parser.error(f"the output's name must end in one of {', '.join(OUTPUT_TYPES)}")
     _check_paths(parser, arguments)
@@ -50,6 +50,13 @@ def _pair(text: str) -> tuple[str, str]:
     if not (name and sign):
         raise ArgumentTypeError(f"{text} must be a name and a value, with = between them")
     return name, value
+
+
+def _is_one_set(paths: list[Path]) -> bool:
+    from transformations import InputFile, Limits
+    from transformations.readers.datanorm.sets import gathered
+
+    return all(path.is_file() for path in paths) and len(gathered([*map(InputFile, paths)], Limits())) == 1
 
 
 def _check_paths(parser: ArgumentParser, arguments: Namespace) -> None:

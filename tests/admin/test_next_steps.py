@@ -1,14 +1,13 @@
 """What a job's or a project's page offers next, and that it works in one click."""
 
-from pathlib import Path
-
 import pytest
 
 from imports.files.models import InputFormat
 from imports.jobs.models import Job
 from tests.worker import run_here
 
-BMECAT = (Path(__file__).parents[2] / "examples/werkbank.xml").read_bytes()
+FEED = b"""<rss xmlns:g="http://base.google.com/ns/1.0"><channel><item>
+<g:id>1</g:id><title>Saw</title><g:price>9.90 EUR</g:price><g:brand>Volta</g:brand></item></channel></rss>"""
 WIZARD, READY_MADE = "Open in the File Format wizard", "Add the format and run again"
 
 
@@ -18,9 +17,9 @@ WIZARD, READY_MADE = "Open in the File Format wizard", "Add the format and run a
         (b"", []),
         (b"%PDF-1.4", []),
         (b"<shop><seed>Basil</seed><seed>Dill</seed></shop>", [WIZARD]),
-        (BMECAT, [WIZARD, READY_MADE]),
+        (FEED, [WIZARD, READY_MADE]),
     ],
-    ids=["empty", "pdf", "xml", "bmecat"],
+    ids=["empty", "pdf", "xml", "feed"],
 )
 def test_a_refused_file_is_offered_only_what_can_help(client_as, make_project, make_job, content, offers):
     page = client_as("manager").get(make_job(make_project(), content).get_absolute_url()).text
@@ -28,12 +27,12 @@ def test_a_refused_file_is_offered_only_what_can_help(client_as, make_project, m
 
 
 def test_a_manager_adds_the_ready_made_format_once_and_the_file_is_read(client_as, make_project, make_job):
-    job, manager = make_job(make_project(), BMECAT), client_as("manager")
+    job, manager = make_job(make_project(), FEED), client_as("manager")
     address = f"/admin/jobs/job/{job.pk}/add_format/"
     assert client_as("member").post(address).status_code == 403
     manager.post(address), manager.post(address)
     again = run_here(Job.objects.first())
-    assert (again.status, again.retry_of, again.report["format"]) == ("done", job, "BMEcat 1.2")
+    assert (again.status, again.retry_of, again.report["format"]) == ("done", job, "Google Merchant RSS")
     assert InputFormat.objects.count() == 1
 
 

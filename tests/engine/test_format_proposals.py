@@ -290,8 +290,8 @@ def test_a_standard_files_format_is_tied_to_its_sender(look):
         article = f"<ARTICLE><SUPPLIER_AID>7</SUPPLIER_AID>{details}</ARTICLE>"
         return f"<BMECAT>{header}<T_NEW_CATALOG>{article}</T_NEW_CATALOG></BMECAT>"
 
-    for xml in ({}, {"ready_made": ""}):
-        assert "no record has" in refusal(catalogue("Eckstein"), look(catalogue("L'Écrou"), xml=xml).params)
+    for xml, reason in (({}, "not from"), ({"ready_made": ""}, "no record has")):
+        assert reason in refusal(catalogue("Eckstein"), look(catalogue("L'Écrou"), xml=xml).params, must_fit=True)
         general = look(catalogue("L'Écrou"), xml={**xml, "only_this_sender": False})
         assert convert(catalogue("Eckstein"), general.params).report.rows.output == 1
 

@@ -114,7 +114,13 @@ def test_stored_formats_steps_and_remembered_fixes_read_the_next_file(upgraded):
         job = api.finished(api.upload("jobs/", content, project=known[project]))
         expected = upgraded.stock["jobs"][str(known[earlier])]
         assert (job["status"], job["format"]) == ("done", expected["format"])
-        assert output(api, job["id"]) == expected["downloads"]["output.csv"]
+        now, before = (
+            list(csv.DictReader(io.StringIO(text)))
+            for text in (output(api, job["id"]), expected["downloads"]["output.csv"])
+        )
+        # The stored copy of the ready-made BMEcat format has become the reader, which adds columns.
+        assert [{name: row[name] for name in before[0]} for row in now] == before
+        assert ("currency" in now[0]) == (earlier == "bmecat")
     job = api.finished(api.upload("jobs/", b"Sku,Label,Price\nB1,Nut,ask\n", project=known["project"]))
     assert prices(api, job["id"]) == {"B1": "2"}
 

@@ -8,9 +8,9 @@ from transformations.context import Context
 from transformations.steps.field import Field
 from transformations.steps.field_values import for_storing
 from transformations.table import arrays
-from transformations.table.arrays import Text
+from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
-from transformations.table.supplied import KEY, SEPARATOR, SOURCE, VALUE, Merged, positions
+from transformations.table.supplied import KEY, NOTED, SEPARATOR, SOURCE, VALUE, Merged, positions
 from transformations.table.table import Table
 
 
@@ -23,7 +23,20 @@ def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: C
             columns[SOURCE + name] = Column(_sources(table, column, job))
         else:
             columns[SOURCE + name] = earlier.columns[SOURCE + name].take(rows)
-    return Table(columns, table.ids)
+    return Table(columns | _noted(merged, earlier, rows, context), table.ids)
+
+
+def _noted(merged: Merged, earlier: Table, rows: Index, context: Context) -> dict[str, Column]:
+    """An update keeps the earlier notes wherever it has none of its own."""
+    noted = {name: old.take(rows) for name, old in earlier.columns.items() if merged.is_update and name[0] == NOTED}
+    if not context.noted or (read := context.as_read) is None:
+        return noted
+    for name in read.columns.keys() & context.noted:
+        new = Column(read.columns[name].take(merged.table.ids).text)
+        noted[NOTED + name] = new.where(
+            read.unstated(read.columns[name])[merged.table.ids], noted.get(NOTED + name, new)
+        )
+    return dict(sorted(noted.items()))
 
 
 def _sources(table: Table, column: Column, job: str) -> Text:

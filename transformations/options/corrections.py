@@ -11,6 +11,8 @@ from transformations.options.parsing import Options
 
 RowId = Annotated[int, Field(gt=-(2**62), lt=2**62)]
 
+TODAY = "today"  # among the conventions
+
 
 class Edit(Options):
     """A new value for one cell in some rows, in place of the supplier's."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from transformations.options.formats import CsvParams, ExcelParams, JsonParams
 from transformations.options.parsing import Options
+from transformations.options.trade_formats import BmecatParams, DatanormParams
 from transformations.options.xml_formats import XmlParams
 
 
@@ -32,6 +33,8 @@ WEB_PAGE = (
 )
 SPREADSHEET_XML = rf"(?s:{PROLOGUE}<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet)"
 JSON_START = r'\s*(?:(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*\]\s*$|\[\s*\{\s*\})'
+BMECAT_START = rf"(?s){PROLOGUE}<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?BMECAT[\s>/\[]"
+DATANORM_START = r"V;0[45]0;|V [\d ]{6}(?:[^\r\n]{100,125}0[345]|[^\r\n]*[\r\n]+[A-Z];)"
 PLAIN = "csv"
 # Where several starts match, the last one holds, so a special kind of XML comes after XML.
 FILE_TYPES = {
@@ -45,10 +48,22 @@ FILE_TYPES = {
         XmlParams,
         "xml_formats:XmlFormats",
         f"(?!{WEB_PAGE}|{SPREADSHEET_XML}){XML_START}",
+        also_reads=("bmecat",),
         own_keys=("sources",),
     ),
+    "bmecat": FileType(
+        "BMEcat",
+        BmecatParams,
+        "bmecat.reader:BmecatReader",
+        BMECAT_START,
+        ("xml",),
+        ("rows", "language", "territory", "valid_on"),
+    ),
+    "datanorm": FileType(
+        "DATANORM", DatanormParams, "datanorm.reader:DatanormReader", DATANORM_START, (), ("standard",)
+    ),
 }
-FormatParams = ExcelParams | CsvParams | JsonParams | XmlParams
+FormatParams = ExcelParams | CsvParams | JsonParams | XmlParams | BmecatParams | DatanormParams
 FORMAT_PARAMS = {name: each.params for name, each in FILE_TYPES.items()}
 
 if TYPE_CHECKING:

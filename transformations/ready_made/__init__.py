@@ -1,4 +1,4 @@
-"""Input formats for common XML standards, one JSON file each."""
+"""Input formats for common standards, one JSON file each."""
 
 from __future__ import annotations
 

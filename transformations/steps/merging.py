@@ -100,6 +100,9 @@ def _with_earlier(table: Table, earlier: Reference, step: Merging, context: Cont
     for name in wanted:
         column = replace(earlier.column(VALUE + name).take(rows), is_absent=False)
         table = table.with_column(name, context.introduce(table, name, column))
+    for name in kept:
+        if (gaps := table.unstated(column := table.columns[name]) & (rows >= 0)).any():
+            table = table.with_column(name, column.where(gaps, earlier.column(VALUE + name).take(rows)))
     return table.with_columns({name: table.columns[name] for name in (*kept, *table.columns)})
 
 

@@ -16,6 +16,7 @@ from transformations.table.table import Table
 SUPPLIED = ""  # its name among a run's references, which no list can have
 # In such a table, each name has a mark in front, so that none of a user's can collide with ours.
 KEY, VALUE, SOURCE = "#", "=", "@"
+NOTED = "&"  # what a reader needs again to understand an update, whatever the steps take
 SEPARATOR = "\x1f"
 
 

@@ -35,6 +35,8 @@ class Origin:
     open_ended: bool = False  # values decide which columns there are, as with a pivot or the XML wildcard
     unlisted: bool = False  # it has columns that no format lists, so that one may be gone unnoticed
     lost: tuple[str, ...] = ()  # the columns that its format lists and the file no longer has
+    # By column of `supplied`: the rows of an update that say nothing about it, so that it stays as it was.
+    unstated: dict[str, Mask] = field(default_factory=dict)
 
     @classmethod
     def stacked(cls, parts: Sequence[Origin]) -> Origin:
@@ -58,6 +60,10 @@ class Origin:
             any(part.open_ended for part in parts),
             any(part.unlisted for part in parts),
             tuple(name for part in parts for name in part.lost),
+            {
+                name: np.concatenate([part.unstated.get(name, np.zeros(len(part.row_numbers), bool)) for part in parts])
+                for name in {name for part in parts for name in part.unstated}
+            },
         )
 
     def take(self, index: Index) -> Origin:
@@ -114,6 +120,14 @@ class Table:
 
         is_word = len(name) > 3 and not any(map(str.isdigit, name))
         return not (is_word and any(OSA.distance(fold(name), own) == 1 for own in self.names.folded))
+
+    def unstated(self, column: Column) -> Mask:
+        """The rows in which an update says nothing about this column."""
+        rows = np.full(len(self), column.is_absent)
+        for origin in self.origins:
+            for cell in origin.unstated.keys() & column.cells:
+                rows |= np.append(origin.unstated[cell], False)[origin.index]
+        return rows
 
     def with_origin(self, **changes: Any) -> Table:
         """For a table of one sheet or file."""

@@ -76,10 +76,10 @@ def _divided(left: Text, right: Text) -> Text:
     if not (others := arrays.as_mask(reciprocals.is_null())).any():
         return exact
     operands = (arrays.kept(side, others) for side in (left, right))
-    return arrays.replaced(exact, others, shortest(_in_python(_quotient, *operands)))
+    return arrays.replaced(exact, others, shortest(_in_python(quotient, *operands)))
 
 
-def _quotient(dividend: Decimal, divisor: Decimal) -> Decimal | None:
+def quotient(dividend: Decimal, divisor: Decimal) -> Decimal | None:
     """Only one that does not end is rounded."""
     if not divisor:
         return None

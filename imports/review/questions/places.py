@@ -85,7 +85,7 @@ def _has_exceptions(steps: list[dict[str, Any]], format_name: str) -> bool:
 def _marks(params: dict[str, Any]) -> tuple[Any, Any]:
     """What a format knows its files by."""
     first = (params.get("sheets") or params.get("sources") or [params])[0]
-    return first.get("name"), first.get("columns")
+    return first.get("name") or first.get("sender"), first.get("columns")
 
 
 class InField(Place):

@@ -23,6 +23,7 @@ from transformations.readers.csv.fixed_width import first_lines
 from transformations.readers.file import ARCHIVE, InputFile, is_archive
 from transformations.readers.first_row import settle_first_row
 from transformations.readers.match import OpenFile, fitting
+from transformations.readers.standard import StandardReader
 from transformations.ready_made import ready_made_formats
 from transformations.suggest.formats import shown, table_format, xml_format
 from transformations.suggest.formats.arrangement import arrange, details_left_out
@@ -34,6 +35,7 @@ from transformations.suggest.formats.xml_tree import outline
 
 Json = dict[str, Any]
 SHOWN_LINES = 10
+BMECAT = {"slug": "bmecat", "name": "BMEcat"}
 AS_IT_IS = GivenAnswer(option="garbled_text", value="keep")
 
 
@@ -157,18 +159,41 @@ def _look_at_xml(file: OpenFile, look: Look, is_cut: bool) -> None:
 
 def _look_at_standard(file: OpenFile, look: Look, is_cut: bool) -> None:
     """For a type of file that leaves nothing to choose but its key and the answers to its questions."""
-    look.is_standard = True
+    look.is_standard = not look.tree
     look.recognized_by = [Message("known_by.standard", name=FILE_TYPES[file.type].label)]
-    _settle_key(file, look, {})
-    _preview(file, look, {}, with_places=not is_cut)
+    params: Json = {}
+    if isinstance(reader := file.reader(file.type), StandardReader):
+        params = dict(reader.plain_params)
+        if look.tree and look.choices.xml.only_this_sender and reader.sender:
+            params["sender"] = reader.sender
+            look.recognized_by.append(Message("known_by.sender", name=reader.sender))
+        if look.choices.key is None:  # an update may delete an article and bring it anew
+            look.choices = look.choices.but(key=[])
+    _settle_key(file, look, params)
+    _preview(file, look, params, with_places=not is_cut)
 
 
-LOOKS = {"excel": _look_at_tables, "csv": _look_at_tables, "json": _look_at_tables, "xml": _look_at_xml}
+def _look_at_bmecat(file: OpenFile, look: Look, is_cut: bool) -> None:
+    """Its own reader is proposed, and the user may still choose elements as in any XML file."""
+    if look.choices.xml.ready_made == "":
+        look.file_type = file.type = "xml"
+        try:
+            _look_at_xml(file, look, is_cut)
+        finally:
+            look.ready_made = BMECAT
+        return
+    record = xml_format.Record(outline(file.file, file.limits), look.choices.xml)
+    look.choices = look.choices.but(xml=record.choice.but(ready_made=BMECAT["slug"]))
+    look.tree, look.ready_made = shown.tree(record), BMECAT
+    _look_at_standard(file, look, is_cut)
+
+
+LOOKS = {"excel": _look_at_tables, "csv": _look_at_tables, "json": _look_at_tables, "xml": _look_at_xml, "bmecat": _look_at_bmecat}
 
 
 def _ready_made(file: OpenFile) -> tuple[str, Json]:
     """A record's tag proves little, since anyone may call theirs Product: the format must find values too."""
-    formats = ready_made_formats()
+    formats = {slug: ready for slug, ready in ready_made_formats().items() if ready["file_type"] == "xml"}
     judged = file.judge([as_format(file, ready["params"]) for ready in formats.values()], Context(file.limits))
     for (slug, ready), (input_format, fit) in zip(formats.items(), judged, strict=True):
         if not fit.fits:
