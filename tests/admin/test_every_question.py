@@ -12,6 +12,7 @@ from imports.files.models import InputFormat, OutputFormat
 from imports.review.questions.answering import answer
 from tests.admin.lists import add_list, import_into
 from tests.engine.helpers import workbook, zipped
+from tests.engine.trade_files import bmecat, datanorm, period, price, product
 from tests.worker import run_here
 
 ROOT = Path(__file__).parents[2]
@@ -52,6 +53,11 @@ FILES = {
     "unsaved_formulas": workbook(A=[*SHEET, ["A3", "Saw", "=C2*2"]]),
     "similar_sheets": workbook(A=SHEET, B=[SHEET[0], ["B1", "Saw", 3.5]]),
     "loose_keys": workbook(A=[["sku", "name"], ["007", "Nut"], ["8", "Saw"]], B=[["sku", "price"], ["7", 1], ["8", 2]]),
+    "several_prices": datanorm("P;A;1;1;300;;;;;;;1;1;100;;;;;;;"),
+    "other_price_type": bmecat(product("A", period(price(1, "nrp")))),
+    "price_out_of_date": bmecat(product("A", period(price(1), end="2020"))),
+    "price_by_territory": bmecat(product("A", period(price(1, TERRITORY="DE"), price(2, TERRITORY="AT")))),
+    "price_by_currency": bmecat(product("A", period(price(1, PRICE_CURRENCY="CHF"), price(2, PRICE_CURRENCY="USD")))),
 }
 DELIVERIES = {"fewer_files": [HEADER + GOODS], "column_missing_in_file": [HEADER + GOODS, "sku;price\nB1;1,50\n"]}
 
