@@ -41,8 +41,9 @@ def submit(
     job = Job(kind=request.kind, request_json=request.model_dump(), organization=organization, created_by=user)
     job.channel, job.retry_of, job.subject = channel, retry_of, subject
     request.freeze(job)
-    if "steps" in job.plan and "corrections" not in job.plan:  # prices with dates are those of this day
-        job.plan = job.plan | {"corrections": {"conventions": {TODAY: [timezone.localdate().isoformat()]}}}
+    if files and "steps" in job.plan and "corrections" not in job.plan:
+        day = job.goes_live_on or timezone.localdate()  # whose prices are taken, where prices have dates
+        job.plan = job.plan | {"corrections": {"conventions": {TODAY: [day.isoformat()]}}}
     with as_uploads(organization.pk, files) as uploads, request.locked():
         _check_still_there(job)
         job.name = ", ".join(upload.name for upload in uploads)[:255] or job.name
