@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
 from transformations.options.formats import IsUpdate, UniqueColumns
-from transformations.options.reading import TextReading, ValueReading
+from transformations.options.reading import ArchiveReading, TextReading, ValueReading
 from transformations.options.scalars import Encoding, Name
 
 USUAL_PRICE_TYPES = ["net_customer", "net_list"]
@@ -33,7 +33,7 @@ Code = Annotated[Name, AfterValidator(lambda text: text.strip().upper())]
 PriceType = Annotated[Name, AfterValidator(lambda text: text.strip().lower())]
 
 
-class TradeParams(ValueReading, TextReading):
+class TradeParams(ArchiveReading, ValueReading, TextReading):
     price_types: Annotated[list[PriceType], BeforeValidator(_listed)] = Field(
         [], description="The types of price to take, the best first. Unset, they are net_customer and net_list."
     )

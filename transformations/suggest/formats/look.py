@@ -188,7 +188,13 @@ def _look_at_bmecat(file: OpenFile, look: Look, is_cut: bool) -> None:
     _look_at_standard(file, look, is_cut)
 
 
-LOOKS = {"excel": _look_at_tables, "csv": _look_at_tables, "json": _look_at_tables, "xml": _look_at_xml, "bmecat": _look_at_bmecat}
+LOOKS = {
+    "excel": _look_at_tables,
+    "csv": _look_at_tables,
+    "json": _look_at_tables,
+    "xml": _look_at_xml,
+    "bmecat": _look_at_bmecat,
+}
 
 
 def _ready_made(file: OpenFile) -> tuple[str, Json]:
