@@ -17,6 +17,7 @@ CONFIGURATION: dict[str, tuple[str, Iterable[type[BaseModel]]]] = {
     "InputFormat": ("params", FORMAT_PARAMS.values()),
     "OutputFormat": ("params", OUTPUT_PARAMS.values()),
     "Project": ("steps", STEP_TYPES.values()),
+    "Supplier": ("steps", STEP_TYPES.values()),
     "List": ("config", [TransformerConfig]),
 }
 

@@ -58,5 +58,5 @@ def _is_repeat(earlier: IdempotencyKey, asked: JobRequest, files: Sequence[File]
     job = earlier.job
     # The job that made a delivery needless may have been given answers, which the delivery did not bring.
     ignored = {"answers"} if earlier.was_unchanged else set()
-    is_same = job.request.again().model_dump(exclude=ignored) == asked.model_dump(exclude=ignored)
+    is_same = job.request.again().model_dump(exclude=ignored) == asked.again().model_dump(exclude=ignored)
     return is_same and job.kind == asked.kind and list(map(checksum_of, job.uploads)) == list(map(checksum, files))

@@ -84,6 +84,7 @@ class Version(models.Model):
     restored_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
 
     owner_field: ClassVar[str]
+    job_id: int | None
 
     class Meta:
         abstract = True

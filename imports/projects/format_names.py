@@ -5,8 +5,8 @@ from typing import Any
 from django.db import transaction
 
 from imports.configuration.history.renames import exceptions_in
+from imports.configuration.steps import OrderedStep
 from imports.files.models import InputFormat
-from imports.projects.models import Step
 from transformations.names import fold
 
 
@@ -15,9 +15,12 @@ def follow_new_name(instance: InputFormat, raw: bool, **kwargs: Any) -> None:
     old = None if raw else InputFormat.objects.filter(pk=instance.pk).values_list("name", flat=True).first()
     if old is None or old == instance.name:
         return
-    steps = Step.objects.filter(project__organization_id=instance.organization_id, type="mapping")
-    for step in steps.select_for_update(of=["self"]):
-        if naming := [found for found in exceptions_in(step.params) if fold(found["format"]) == fold(old)]:
+    owners: list[Any] = OrderedStep.__subclasses__()
+    found = (
+        each.objects.filter(type="mapping", **{each.organization_path: instance.organization_id}) for each in owners
+    )
+    for step in (step for steps in found for step in steps.select_for_update(of=["self"])):
+        if naming := [each for each in exceptions_in(step.params) if fold(each["format"]) == fold(old)]:
             for exception in naming:
                 exception["format"] = instance.name
             step.save(update_fields=["params"])

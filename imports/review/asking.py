@@ -6,13 +6,13 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may
-from imports.configuration.steps import steps_of
 from imports.jobs.intake import submit
 from imports.jobs.models import Job, Status
 from imports.review.correcting import locked
 from imports.review.explanations import Explanation
 from imports.review.fix_previews import Fix, FixPreview
 from imports.review.rejected import find_cell, key_of, open_review
+from imports.review.remembering import steps_now
 from imports.review.replays import Replay
 
 
@@ -27,8 +27,7 @@ def preview_fix(job: Job, user: Any, *, row: int, cell: str, value: str) -> Job:
         found = find_cell(job, review, row, cell)
     fix = Fix(step=found.fault.step, column=found.fault.column or "", supplied=found.logged, value=value)
     may_remember = found.is_faulty and may(user, Ability.CONFIGURE, job.organization_id)
-    owner = job.project or job.master_list
-    steps = steps_of(owner) if owner and may_remember else None
+    steps = steps_now(job) if may_remember else None
     preview = FixPreview(row=row, fix=fix, is_faulty=found.is_faulty, steps=steps)
     return submit(preview, [], job.organization, user, subject=job)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -43,6 +43,9 @@ class ArticlesRequest(ReadsLists):
         job.supplier, job.project, job.target_name = supplier, supplier.project, supplier.name
         job.request_json["hold_percent"] = supplier.hold_percent
         return supplier
+
+    def again(self) -> Self:
+        return super().again().model_copy(update={"hold_percent": 0})
 
     def locked(self) -> AbstractContextManager[Supplier | None]:
         return publishing.locked(self.supplier)

@@ -65,7 +65,8 @@ class LivePeriod(models.Model):
 
 def version_of(job: Job) -> SupplierVersion | None:
     """What a delivery, as last corrected, or a recomputation made or would make. An approval makes its own."""
-    return job.article_versions.exclude(cause=SupplierVersion.Cause.APPROVAL).order_by("pk").last()
+    own = (each for each in job.article_versions.all() if each.cause != SupplierVersion.Cause.APPROVAL)
+    return max(own, key=lambda version: version.pk, default=None)
 
 
 def base_of(job: Job) -> SupplierVersion | None:

@@ -21,6 +21,9 @@ def calls(api_as, make_user):
         "project": owner.add("projects/", name="Secret"),
         "list": owner.add("lists/", name="Secret", list_type="articles"),
     }
+    layout = owner.add("projects/", name="Secret layout", key=["sku"])
+    ids["supplier"] = owner.add("suppliers/", name="Secret", project=layout)
+    owner.finished(owner.upload("jobs/", supplier=ids["supplier"]))
     ids["job"] = owner.finished(owner.upload(f"lists/{ids['list']}/imports/", b"article_id1\nSecret\n"))["id"]
     found = []
     for route in router.urls:
@@ -55,10 +58,14 @@ def test_each_role_does_what_it_may_and_no_more(calls, api_as, role):
 
 def test_another_organizations_id_in_a_body_is_not_found(api, api_as, other_organization):
     them, project = api_as("admin", other_organization), api.add("projects/", name="Mine")
+    theirs = them.add("input-formats/", name="Own", file_type="csv")
     answers = [
         api.upload("jobs/", project=them.add("projects/", name="Theirs")),
         api.upload("jobs/", project=project, input_format=them.add("input-formats/", name="Theirs", file_type="csv")),
         api.upload("dry-runs/", list=them.add("lists/", name="Theirs", list_type="articles")),
         api.patch(f"projects/{project}/", {"output_formats": [them.add("output-formats/", name="Theirs")]}),
+        api.upload("jobs/", supplier=them.add("suppliers/", name="T", project=them.add("projects/", name="T"))),
+        api.post("suppliers/", {"name": "Mine", "project": them.add("projects/", name="U")}),
+        api.post("suppliers/", {"name": "M", "project": project, "input_formats": [theirs]}),
     ]
-    assert [answer.status_code for answer in answers] == [404] * 4
+    assert [answer.status_code for answer in answers] == [404] * 7

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,7 +14,7 @@ from transformations.messages.message import Message
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.parquet import open_parquet, write_arrow
-from transformations.table.supplied import is_among
+from transformations.table.supplied import SEPARATOR, is_among
 from transformations.table.table import Table
 
 REMEMBERED = 1_000_000  # of a supplier's declined changes, the latest
@@ -73,6 +73,6 @@ def in_rows(waiting: Table, numbers: Sequence[int], sheet: str | None = None) ->
     return decisions
 
 
-def as_records(waiting: Table, offset: int, limit: int) -> list[dict[str, str]]:
-    page = waiting.take(np.arange(min(offset, len(waiting)), min(offset + limit, len(waiting))))
-    return list(page.to_arrow().to_pylist())
+def as_records(waiting: Table, offset: int, limit: int) -> list[dict[str, Any]]:
+    rows = waiting.to_arrow().slice(offset, limit).to_pylist()
+    return [row | {"key": row["key"].split(SEPARATOR)} for row in rows]

@@ -11,7 +11,7 @@ from typing import Any
 
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.options.corrections import Edit
+from transformations.options.corrections import Corrections, Edit
 from transformations.plan import Plan
 from transformations.review.trial import Trial, try_row
 from transformations.table.column import Anchor
@@ -32,7 +32,7 @@ NO_PLACE = Message("cannot_remember.no_place")
 
 @dataclass(frozen=True)
 class Remembered:
-    position: int  # of the step
+    position: int  # of the step; for a supplier it may be a new one, after its others
     step: dict[str, Any]  # with the new entry
     fields: list[str]
 
@@ -65,11 +65,39 @@ def remember(row: Table, plan: Plan, steps: Steps, supplied: str, references: Re
     if fixed.values_from(cell) != shown.values_from(cell) or fixed.reasons_at(cell):
         raise Refusal(STEPS_CHANGED)
     spellings, stages = _spellings(fix.value), fixed.tables[len(plan.stages_before_steps) :]
-    for found in (each for value in spellings for each in _candidates(steps, stages, cell, supplied, value)):
+    own = steps[: plan.articles.own_steps] if plan.articles else steps
+    for found in (each for value in spellings for each in _candidates(own, stages, cell, supplied, value)):
         mapped = attempt([*steps[: found.position], found.step, *steps[found.position + 1 :]], as_supplied)
         if (mapped.values, mapped.reasons) == (fixed.values, fixed.reasons):
             return found
+    if plan.articles and len(own) < len(steps) and not any(_candidates(own, stages, cell, supplied, "")):
+        reached = fixed.tables[len(plan.stages_before_steps) + len(own) - 1 :][:1]
+        if names := [name for table in reached for name, column in table.columns.items() if column.anchor == cell]:
+            added = {"type": "normalization", "fields": [{"name": name} for name in names]}
+            return remember(row, _with_own_step(plan, added), [*own, added, *steps[len(own) :]], supplied, references)
     raise Refusal(NO_PLACE)
+
+
+def _with_own_step(plan: Plan, step: dict[str, Any]) -> Plan:
+    """After the supplier's last one. Corrections and conventions go by their stage's position, so later ones move."""
+    assert plan.articles
+    own = plan.articles.own_steps
+    first_moved = own + len(plan.stages_before_steps)
+
+    def moved(position: int) -> int:
+        return position + (position >= first_moved)
+
+    edits = [edit.model_copy(update={"step": moved(edit.step)}) for edit in plan.corrections.edits]
+    conventions = {
+        re.sub(r"^\d+(?=:)", lambda found: str(moved(int(found[0]))), name): answer
+        for name, answer in plan.corrections.conventions.items()
+    }
+    changes = {
+        "steps": [*plan.steps[:own], *Plan.parse({"steps": [step]}).steps, *plan.steps[own:]],
+        "articles": plan.articles.model_copy(update={"own_steps": own + 1}),
+        "corrections": Corrections(edits=edits, conventions=conventions),
+    }
+    return plan.model_copy(update=changes)
 
 
 def _spellings(typed: str) -> list[str]:

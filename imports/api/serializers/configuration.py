@@ -13,6 +13,7 @@ from imports.configuration.steps import parse_steps, replace_steps
 from imports.files.models import InputFormat, OutputFormat
 from imports.masterdata.models import MasterDataList
 from imports.projects.models import Project
+from transformations.options.articles import Guard
 from transformations.options.steps import STEP_TYPES
 
 MAX_STEPS = 1000  # as many as the admin's form takes
@@ -74,14 +75,23 @@ class Steps(serializers.ListField):
         return parse_steps(super().run_validation(data))
 
 
-class OutputFormatIds(serializers.ListField):
+class Ids(serializers.ListField):
     child = Id()
 
-    def to_representation(self, data: Any) -> list[int]:
-        return [output_format.pk for output_format in data.all()]
+    def __init__(self, model: type[models.Model], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.model = model
 
-    def to_internal_value(self, data: Any) -> list[OutputFormat]:
-        return [self.context["view"].find(OutputFormat, pk) for pk in dict.fromkeys(super().to_internal_value(data))]
+    def to_representation(self, data: Any) -> list[int]:
+        return [row.pk for row in (data.all() if isinstance(data, models.Manager) else data)]
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return [self.context["view"].find(self.model, pk) for pk in dict.fromkeys(super().to_internal_value(data))]
+
+
+@extend_schema_field({"type": "array", "items": Guard.model_json_schema()})
+class Guards(serializers.ListField):
+    child = Options()
 
 
 class WithSteps(Owned):
@@ -96,11 +106,15 @@ class WithSteps(Owned):
 
 
 class ProjectSerializer(WithSteps):
-    output_formats = OutputFormatIds(required=False, help_text="Downloads besides CSV and Excel.")
+    output_formats = Ids(OutputFormat, required=False, help_text="Downloads besides CSV and Excel.")
+    key = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="The fields that identify a supplier's article."
+    )
+    guards = Guards(required=False, help_text="The changes of a supplier's articles that wait for a person.")
 
     class Meta:
         model = Project
-        fields = ["id", "name", "steps", "output_formats"]
+        fields = ["id", "name", "steps", "output_formats", "key", "guards"]
 
     def update(self, instance: Any, validated_data: dict[str, Any]) -> Project:
         output_formats = validated_data.pop("output_formats", None)

@@ -8,36 +8,25 @@ from rest_framework import serializers
 
 from imports.api.serializers.questions import AnswersBeforehand, QuestionSerializer
 from imports.api.serializers.strict import Id, JsonText, Options, Strict
+from imports.api.serializers.versions import VersionSerializer
 from imports.jobs import results
 from imports.jobs.models import Blame, Job, Publication, Status
 from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.list_imports import ListImport
-from imports.masterdata.models import ListVersion, Mode
+from imports.masterdata.models import Mode
 from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.runs import ProjectRun
 from imports.review.replays import Replay
+from imports.suppliers.deliveries import SupplierDelivery
+from imports.suppliers.recomputing import Recomputation, RecomputationPreview
+from imports.suppliers.versions import version_of
 from transformations.masterdata.schemas import SCHEMAS
 
 STANDARD_DOWNLOADS = [f"{table}.{extension}" for table in results.TABLES for extension in ("csv", "xlsx")]
 # The other kinds of job serve the admin's own pages.
 KINDS = {each.kind: each.label for each in (ProjectRun, ListImport, ListDryRun, ProjectDryRun, Replay)}
-NOT_FINDINGS = ("format", "rows", "notices", "causes", "conventions", "questions")
-
-
-class VersionSerializer(serializers.ModelSerializer):
-    number = serializers.IntegerField(read_only=True, allow_null=True, help_text="Null while the version is held.")
-    live = serializers.SerializerMethodField()
-    job = serializers.IntegerField(source="submission", read_only=True)
-
-    class Meta:
-        model = ListVersion
-        fields = read_only_fields = [
-            *("number", "live", "job", "records", "added", "changed", "removed", "unchanged"),
-            *("held_because", "published_at", "restored_at"),
-        ]
-
-    def get_live(self, version: ListVersion) -> bool:
-        return version.master_list.live_id == version.pk
+KINDS |= {each.kind: each.label for each in (SupplierDelivery, Recomputation, RecomputationPreview)}
+NOT_FINDINGS = ("articles", "format", "rows", "notices", "causes", "conventions", "questions")
 
 
 class RowCountsSerializer(serializers.Serializer):
@@ -45,6 +34,14 @@ class RowCountsSerializer(serializers.Serializer):
     output = serializers.IntegerField(source="rows_output", allow_null=True)
     rejected = serializers.IntegerField(source="rows_rejected", allow_null=True)
     filtered = serializers.IntegerField(source="rows_filtered", allow_null=True)
+
+
+class ArticleCountsSerializer(serializers.Serializer):
+    added = serializers.IntegerField()
+    changed = serializers.IntegerField()
+    removed = serializers.IntegerField()
+    waiting = serializers.IntegerField()
+    is_update = serializers.BooleanField()
 
 
 class NoticeSerializer(serializers.Serializer):
@@ -72,8 +69,9 @@ class JobSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField(list(KINDS.items()), read_only=True)
     file = serializers.CharField(source="name", read_only=True)
     list = serializers.IntegerField(source="master_list_id", read_only=True, allow_null=True)
-    publication = serializers.SerializerMethodField(help_text="What became of a list import's version.")
-    version = VersionSerializer(read_only=True, allow_null=True)
+    publication = serializers.SerializerMethodField(help_text="What became of the version of a list or supplier.")
+    version = serializers.SerializerMethodField()
+    articles = serializers.SerializerMethodField(help_text="What a supplier's job changed, when it ran.")
     downloads = serializers.SerializerMethodField()
     details = serializers.SerializerMethodField(help_text="The stages, unfit formats, and what a dry run found.")
 
@@ -82,6 +80,7 @@ class JobSerializer(serializers.ModelSerializer):
         fields = read_only_fields = [
             *("id", "status", "progress", "format", "rows", "notices", "error", "code", "fault", "causes", "downloads"),
             *("kind", "file", "project", "list", "publication", "version", "retry_of"),
+            *("supplier", "goes_live_on", "articles", "changes_waiting"),
             *("created_at", "finished_at", "questions", "details"),
         ]
 
@@ -99,6 +98,15 @@ class JobSerializer(serializers.ModelSerializer):
     @extend_schema_field(QuestionSerializer(many=True))
     def get_questions(self, job: Job) -> Any:
         return job.report.get("questions", [])
+
+    @extend_schema_field(VersionSerializer(allow_null=True))
+    def get_version(self, job: Job) -> Any:
+        version = version_of(job) if job.supplier_id else getattr(job, "version", None)
+        return VersionSerializer(version).data if version else None
+
+    @extend_schema_field(ArticleCountsSerializer(allow_null=True))
+    def get_articles(self, job: Job) -> Any:
+        return ArticleCountsSerializer(job.report["articles"]).data if "articles" in job.report else None
 
     def get_error(self, job: Job) -> str | None:
         return job.error or None
@@ -138,6 +146,7 @@ class ReceiptSerializer(JobSerializer):
 class JobQuery(serializers.Serializer):
     status = serializers.ChoiceField(Status.choices, required=False)
     project = Id(required=False)
+    supplier = Id(required=False)
     list = Id(source="master_list", required=False)
 
 
@@ -162,9 +171,18 @@ class InputFormatChoice(serializers.RegexField):
 
 class UploadSerializer(Strict):
     file = SuppliedFile()
-    project = Id()
+    project = Id(required=False, help_text="Give this or `supplier`.")
+    supplier = Id(required=False)
+    goes_live_on = serializers.DateField(required=False, help_text="A supplier's delivery can wait for a later day.")
     input_format = InputFormatChoice("Left out, the first format that fits is used.")
     answers = AnswersBeforehand()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("project" in attrs) == ("supplier" in attrs):
+            raise serializers.ValidationError({"project": _("Give either a project or a supplier.")})
+        if "goes_live_on" in attrs and "project" in attrs:
+            raise serializers.ValidationError({"goes_live_on": _("Only a supplier's delivery can wait for a day.")})
+        return attrs
 
 
 class DeliverySerializer(Strict):

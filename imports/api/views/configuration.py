@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_view
 from rest_framework import viewsets
@@ -56,3 +57,9 @@ class ProjectViewSet(CatalogueCalls, ConfigurationViewSet):
 
     queryset = Project.objects.prefetch_related("steps", "output_formats")
     serializer_class = ProjectSerializer
+
+    def perform_destroy(self, instance: Project) -> None:
+        try:
+            super().perform_destroy(instance)
+        except ProtectedError as error:
+            raise Conflict(_("This project has suppliers. Delete them first.")) from error

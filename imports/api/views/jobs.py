@@ -25,6 +25,7 @@ from imports.api.serializers.jobs import (
 from imports.api.serializers.questions import AcceptQuery
 from imports.api.submission import KEY_PARAMETER, accepted, receive_once
 from imports.api.views.base import ScopedViewSet
+from imports.api.views.decisions import DecisionCalls
 from imports.api.views.review import ReviewCalls
 from imports.deliveries.receiving import Receipt
 from imports.files.models import InputFormat
@@ -38,6 +39,8 @@ from imports.projects.models import Project
 from imports.projects.plans import FormatChoice, format_choice
 from imports.projects.runs import ProjectRun
 from imports.review.questions.answering import accept_unanswered
+from imports.suppliers.deliveries import SupplierDelivery
+from imports.suppliers.models import Supplier
 from transformations.messages.errors import Refusal
 
 DOWNLOAD_NAME = OpenApiParameter(
@@ -51,10 +54,11 @@ def _how_to_read(view: ScopedViewSet, text: str | None) -> FormatChoice:
 
 
 @extend_schema_view(list=extend_schema(parameters=[JobQuery], description="Newest first, without dry runs."))
-class JobViewSet(ReviewCalls, mixins.ListModelMixin, mixins.RetrieveModelMixin):
+class JobViewSet(ReviewCalls, DecisionCalls, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """A job is one upload on its way through a project, a list or a dry run. Poll it while it is queued or running."""
 
     queryset = Job.objects.filter(kind__in=list(KINDS)).select_related("version__master_list")
+    queryset = queryset.prefetch_related("article_versions__supplier")
     serializer_class = JobSerializer
     parser_classes = [MultiPartParser]
     ability = Ability.WORK
@@ -66,11 +70,15 @@ class JobViewSet(ReviewCalls, mixins.ListModelMixin, mixins.RetrieveModelMixin):
 
     @extend_schema(request=UploadSerializer, responses={202: ReceiptSerializer}, parameters=[KEY_PARAMETER])
     def create(self, request: Request) -> Response:
-        """Runs a file through a project."""
+        """Runs a file through a project, or delivers it for a supplier."""
         body = self.checked(UploadSerializer, request.data)
         reading = _how_to_read(self, body.get("input_format"))
-        project = self.find(Project, body["project"])
-        run = ProjectRun(project=project.pk, input_format=reading, answers=body.get("answers", []))
+        how: dict[str, Any] = {"input_format": reading, "answers": body.get("answers", [])}
+        if "supplier" in body:
+            supplier = self.find(Supplier, body["supplier"])
+            delivery = SupplierDelivery(supplier=supplier.pk, goes_live_on=body.get("goes_live_on"), **how)
+            return receive_once(request, delivery, [body["file"]])
+        run = ProjectRun(project=self.find(Project, body["project"]).pk, **how)
         return receive_once(request, run, [body["file"]])
 
     @extend_schema(
@@ -88,7 +96,7 @@ class JobViewSet(ReviewCalls, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Stops a queued or running job, or discards a held delivery."""
+        """Stops a queued or running job, or discards a held or scheduled delivery."""
         return self._close(actions.cancel)
 
     @extend_schema(request=None, parameters=[AcceptQuery])

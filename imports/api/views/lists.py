@@ -3,10 +3,8 @@
 from typing import Any
 
 from django.core.files import File
-from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,14 +14,14 @@ from imports.api.errors import Conflict, invalid
 from imports.api.paging import PageQuery
 from imports.api.parsers import RowsParser
 from imports.api.serializers.configuration import ListSerializer
-from imports.api.serializers.jobs import DeliverySerializer, ReceiptSerializer, RecordQuery, VersionSerializer
+from imports.api.serializers.jobs import DeliverySerializer, ReceiptSerializer, RecordQuery
 from imports.api.submission import KEY_PARAMETER, receive_once
 from imports.api.views.configuration import ConfigurationViewSet, example
 from imports.api.views.records import RECORDS, column_filters
-from imports.masterdata import publishing
+from imports.api.views.versions import VersionCalls
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.lookups import users_of
-from imports.masterdata.models import ListVersion, MasterDataList, Mode
+from imports.masterdata.models import MasterDataList, Mode
 from imports.masterdata.reading import read_records
 from transformations.names import quote
 from transformations.readers.json_feed.sent_rows import parse_rows
@@ -38,7 +36,7 @@ ROWS = {
 
 
 @example(name="Articles", list_type="articles", config={"columns": {"article_id1": "SKU", "description": "Name"}})
-class ListViewSet(ConfigurationViewSet):
+class ListViewSet(VersionCalls, ConfigurationViewSet):
     """A master data list. Each import makes a version, and one version is live."""
 
     queryset = MasterDataList.objects.select_related("live").prefetch_related("steps")
@@ -79,31 +77,10 @@ class ListViewSet(ConfigurationViewSet):
 
         return self.get_paginated_response(self.paginator.fetch_page(request, fetch))
 
-    @extend_schema(responses=VersionSerializer(many=True))
-    @action(detail=True)
-    def versions(self, request: Request, pk: str) -> Response:
-        """The published versions, newest first."""
-        return self.get_paginated_response(VersionSerializer(self.paginate_queryset(self._published()), many=True).data)
-
-    @extend_schema(
-        request=None, responses=VersionSerializer, parameters=[OpenApiParameter("number", int, OpenApiParameter.PATH)]
-    )
-    @action(detail=True, methods=["post"], url_path="versions/(?P<number>[0-9]{1,9})/restore")
-    def restore(self, request: Request, pk: str, number: str) -> Response:
-        """Makes this version the live one."""
-        if (version := self._published().filter(number=number).first()) is None:
-            raise NotFound(f"This list has no version {number}.")
-        publishing.restore(version, request.user)
-        version.master_list.refresh_from_db()
-        return Response(VersionSerializer(version).data)
-
     def perform_destroy(self, instance: MasterDataList) -> None:
         if users := users_of(instance):
             raise Conflict(f"Steps look up values in this list. Change them first: {', '.join(users)}.")
         super().perform_destroy(instance)
-
-    def _published(self) -> QuerySet[ListVersion]:
-        return self.get_object().versions.filter(number__isnull=False)
 
 
 def _check_rows(file: File, master_list: MasterDataList) -> None:

@@ -16,15 +16,13 @@ from imports.jobs import actions
 from imports.jobs.intake import submit
 from imports.jobs.models import UNFINISHED, Channel, Job, Status
 from imports.jobs.transitions import transition
-from imports.masterdata.list_imports import ListImport
-from imports.projects.runs import ProjectRun
 from imports.review.questions.keeping import Question, given
 from imports.review.questions.places import place_for
 from transformations.names import quote
 
 
 def open_questions(job: Job) -> list[Question]:
-    is_waiting = job.status in (Status.REVIEW, Status.FAILED) and isinstance(job.request, ProjectRun | ListImport)
+    is_waiting = job.status in (Status.REVIEW, Status.FAILED) and job.request.is_correctable
     is_closed = "answered" in job.report or "left_unanswered" in job.report
     return job.report.get("questions", []) if is_waiting and not is_closed else []
 
@@ -126,20 +124,20 @@ def _check_nothing_is_lost(job: Job, corrections_given_up: int) -> None:
             count,
         )
         raise ValidationError(text.format(count=count))
-    if isinstance(job.request, ListImport):
-        later = Job.objects.filter(kind=job.kind, master_list_id=job.request.master_list, pk__gt=job.pk)
-        if newest := later.exclude(status__in=[Status.FAILED, Status.CANCELLED]).only("name").first():
-            text = _(
-                "The list has had a later delivery, job {job}, whose values this file would overwrite. "
-                "If you mean to import it all the same, run it again and answer there."
-            )
-            raise ValidationError(text.format(job=newest.pk))
+    if newest := job.request.later_deliveries(job).only("name").first():
+        text = _(
+            "“{name}” has had a later delivery, job {job}, whose values this file would overwrite. "
+            "If you mean to import it all the same, run it again and answer there."
+        )
+        raise ValidationError(text.format(name=job.target_name, job=newest.pk))
 
 
 def _stop_waiting(job: Job, user: Any) -> None:
     for follow_up in job.follow_ups.filter(status__in=UNFINISHED):  # a replay would put its result in the job
         transition(follow_up, Status.CANCELLED, **actions.closed_by(user))
-    if job.is_held:
+    if job.is_held or job.is_scheduled:
         actions.cancel(job, user)
+    elif job.changes_waiting:  # it ends when the new job has taken them over, which may fail
+        Job.objects.filter(pk=job.pk).update(**actions.closed_by(user))
     elif job.status == Status.REVIEW:
         transition(job, Status.CANCELLED, **actions.closed_by(user))

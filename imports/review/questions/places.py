@@ -14,6 +14,7 @@ from imports.projects.format_naming import name_from
 from imports.projects.models import Project
 from imports.projects.own_formats import is_shared
 from imports.review.questions.keeping import Place, Question
+from imports.review.questions.supplier_places import place_of_supplier
 from transformations import Plan, Refusal
 from transformations.masterdata.keeping import with_list_answer
 from transformations.names import distinct, fold, quote
@@ -144,6 +145,8 @@ class InList(Place):
 
 
 def place_for(job: Job, question: Question, value: Any = None) -> Place:
+    if "articles" in job.plan:
+        return place_of_supplier(job, question, value)
     if "list_import" in job.plan:
         return InList(job, question, value)
     return (InField if question["scope"] == "field" else InFormat)(job, question, value)
