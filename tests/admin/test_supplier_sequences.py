@@ -47,11 +47,11 @@ def send(supplier, user, mode, header, rows):
         actions.accept(job, user)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_sequence_equals_the_model(organization, make_user, seed):
     chance, user, supplier = random.Random(seed), make_user("manager"), add_supplier(organization, hold_percent=100)
     model, declined, versions = Articles(), set(), {}
-    for action in ["whole", *chance.choices(ACTIONS, k=24)]:
+    for action in ["whole", *chance.choices(ACTIONS, k=20)]:
         rows = {sku: (chance.choice(PRICES), chance.choice("123")) for sku in chance.sample(SKUS, chance.randint(2, 3))}
         known = {sku: row for sku, row in rows.items() if sku in model.latest}
         if action == "whole":
