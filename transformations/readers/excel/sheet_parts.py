@@ -89,9 +89,11 @@ def with_mixed_currencies_shown(
         present = set(pc.unique(codes).to_pylist()) - {""} | _written(column)
         for grid, priced in elsewhere:
             present |= {code for code, cells in priced.items() if any(_is_headed(grid, n, name) for n, _ in cells)}
-        if len(present) > 1 and name in apart and present.isdisjoint(_units(book)):
+        units = present & _units(book)
+        is_mixed = len(units) > 1 or len(present - units) > 1  # a weight beside a price is no mixture, but two facts
+        if is_mixed and name in apart and not units:
             table = with_currency_apart(table, name, codes)
-        elif len(present) > 1:
+        elif is_mixed:
             text = pc.if_else(arrays.filled(codes), arrays.joined(column.text, codes, separator=" "), column.text)
             table = table.with_column(name, column.with_text(text))
     return table
