@@ -109,7 +109,10 @@ class OpenFile:
 
 def fitting(judged: Sequence[Judged]) -> list[Judged]:
     """In their order, but a format that has lost columns never goes before one that has all of its own."""
-    return sorted((entry for entry in judged if entry[1].fits), key=lambda entry: not entry[1].is_exact)
+    # A stock file's few columns are in the whole price list too, even in one that has lost another column.
+    of_whole = max((fit.found for each, fit in judged if not each.params.is_update and fit.is_near), default=0)
+    takers = [(each, fit) for each, fit in judged if fit.fits and not (each.params.is_update and fit.found < of_whole)]
+    return sorted(takers, key=lambda entry: not entry[1].is_exact)
 
 
 def read_first_fit(

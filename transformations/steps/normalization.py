@@ -5,6 +5,8 @@ from __future__ import annotations
 from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
+from transformations.names import Names
+from transformations.options.stage import Merging
 from transformations.options.steps import NormalizationStep, NormalizedField
 from transformations.steps.checks import check
 from transformations.steps.field import Field
@@ -12,10 +14,13 @@ from transformations.steps.transform import transform
 from transformations.steps.types import apply_type
 from transformations.table import arrays
 from transformations.table.column import Column
+from transformations.table.supplied import SUPPLIED, VALUE
 from transformations.table.table import Table
+from transformations.values.meanings import is_key_or_price
 
 
 def apply_normalization(table: Table, step: NormalizationStep, context: Context) -> Table:
+    table = _with_optional_fields(table, step, context)
     options: dict[str, NormalizedField] = {}
     for listed in step.fields:
         name = table.name_of(listed.name, Message("needed_by.normalization"))
@@ -38,3 +43,21 @@ def apply_normalization(table: Table, step: NormalizationStep, context: Context)
         fields[name].table = table
         check(fields[name], option)
     return context.reject(table, [fault for field in fields.values() for fault in field.faults])
+
+
+def _with_optional_fields(table: Table, step: NormalizationStep, context: Context) -> Table:
+    """A supplier need not have all of the project's fields. But it must not lose one unnoticed."""
+    merging = context.stages[0].step if context.stages else None
+    if not isinstance(merging, Merging):
+        return table
+    optional = [each for each in step.fields if each.requirement_level != "required" or each.default is not None]
+    lacking = [each.name for each in optional if not table.names.find(each.name)]
+    if merging.choosing is None or merging.choosing.keep_unmapped:  # so no person has left them out
+        earlier = context.references.get(SUPPLIED)
+        supplied = Names(earlier.names if earlier else ())
+        lacking = [name for name in lacking if not supplied.find(VALUE + name) and not is_key_or_price(name)]
+    if not lacking:
+        return table
+    table = table.with_columns(table.columns | dict.fromkeys(lacking, Column.absent(len(table))))
+    listed = filter(None, (table.names.find(each.name) for each in step.fields))
+    return table.with_columns({name: table.columns[name] for name in (*listed, *table.columns)})

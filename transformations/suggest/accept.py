@@ -132,11 +132,15 @@ def _exception(choice: Choice, line: Json, columns: Json) -> Json:
     return _source(choice, columns)
 
 
+def as_source(column: str) -> str:
+    """A column that is called PASS or 'this' would otherwise be read as an instruction."""
+    is_instruction = "{" not in column and parse_column_expression(column).kind != "column"
+    return f"{{{column}}}" if is_instruction else column
+
+
 def _source(choice: Choice, columns: Json) -> Json:
     name = str(choice.source)
-    # A column that is called PASS or 'this' would otherwise be read as an instruction.
-    is_instruction = "{" not in name and parse_column_expression(name).kind != "column"
-    source: Json = {"from": f"{{{name}}}" if is_instruction else name}
+    source: Json = {"from": as_source(name)}
     if not _is_required(choice, columns):
         source["required"] = False
     if choice.type == "gtin" and columns[name]["padding"]:

@@ -1,4 +1,4 @@
-"""The fields that a project's steps expect of every supplier."""
+"""The fields that a project expects of every supplier."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from transformations.names import Names
+from transformations.names import Names, fold
+from transformations.options.steps import MappingStep, NormalizationStep
 from transformations.plan import Plan
 from transformations.suggest.later_steps import needed_after
+from transformations.suggest.mapped import pairs_in_columns
 
 
 @dataclass
@@ -16,24 +18,30 @@ class LayoutField:
     name: str
     type: str | None = None
     is_required: bool = False
-    default: Any = None
+    is_listed: bool = False  # by a normalization step, which adds it if the supplier has no such field
+    default: str | None = None
     options: list[str] = field(default_factory=list)
 
 
-def layout_fields(steps: Sequence[Mapping[str, Any]], key: Sequence[str] = ()) -> list[LayoutField]:
-    """Those that a step makes, such as a computed price, are not among them."""
-    typed = [each for step in steps if step["type"] == "normalization" for each in step.get("fields", [])]
-    names = needed_after(Plan.parse({"steps": list(steps)}), 0)
-    fields = {name: LayoutField(name) for name in [*(name for name in key if not Names(names).find(name)), *names]}
-    for each in typed:
-        if name := Names(fields).find(each["name"]):
-            known = fields[name]
-            known.type = known.type or each.get("type")
-            known.options = known.options or each.get("options", [])
-            known.default = each.get("default", known.default)
-            known.is_required |= each.get("requirement_level") == "required" and known.default is None
+def layout_fields(plan: Plan, key: Sequence[str]) -> list[LayoutField]:
+    """`plan` has the project's steps and outputs. What a step makes, such as a computed price, is not expected."""
+    needed = list(needed_after(plan, 0))
+    mapping = next((step for step in plan.steps if isinstance(step, MappingStep) and step.fields), None)
+    taken = dict(pairs_in_columns({each.name: each.source or each.name for each in mapping.fields})) if mapping else {}
+    made = Names(field_names([step.model_dump() for step in plan.steps]))
+    fields: dict[str, LayoutField] = {}
+    for name in (*(name for name in key if not made.find(name)), *needed, *taken.values()):
+        fields.setdefault(fold(name), LayoutField(name))
+    sources = {fold(name): fold(source) for name, source in taken.items()}
+    for listed in (each for step in plan.steps if isinstance(step, NormalizationStep) for each in step.fields):
+        if known := fields.get(sources.get(fold(listed.name), fold(listed.name))):
+            known.type, known.options = known.type or listed.type, known.options or list(listed.options)
+            known.default = known.default if listed.default is None else str(listed.default)
+            known.is_required |= listed.requirement_level == "required" and known.default is None
+            known.is_listed = mapping is None
     for name in key:
-        fields[Names(fields).find(name) or name].is_required = True
+        if known := fields.get(sources.get(fold(name), fold(name))):
+            known.is_required = known.default is None
     return list(fields.values())
 
 

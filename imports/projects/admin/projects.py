@@ -1,6 +1,7 @@
 """Admin pages for projects and their ordered steps."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
@@ -8,11 +9,11 @@ from django.db.models import QuerySet
 from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse, reverse_lazy
+from django.urls import URLPattern, reverse, reverse_lazy
 from django.utils.html import format_html
 
 from imports.accounts.access import Ability
-from imports.accounts.scoped_admin import ScopedInline
+from imports.accounts.scoped_admin import ScopedAdmin, ScopedInline
 from imports.configuration.history.admin import HistoryAdmin
 from imports.configuration.step_rows import StepRows
 from imports.jobs.intake import submit
@@ -20,6 +21,7 @@ from imports.masterdata.admin.lookups import WarnsOfEmptyLists
 from imports.projects.admin.samples import tried_run
 from imports.projects.forms import ProjectForm, StepForm
 from imports.projects.history import PROJECTS
+from imports.projects.layouts.views import layout_urls
 from imports.projects.models import Project, Step
 
 LISTS_URL = reverse_lazy("admin:masterdata_masterdatalist_columns")
@@ -47,6 +49,10 @@ class ProjectAdmin(WarnsOfEmptyLists, HistoryAdmin):
     list_display = ["name", "organization", "step_names"]
     list_filter = ["organization"]
     search_fields = ["name"]
+    routes: ClassVar[list[Callable[[ScopedAdmin], list[URLPattern]]]] = [layout_urls]  # higher apps add theirs
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*(route for routes in self.routes for route in routes(self)), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
         return super().get_queryset(request).prefetch_related("steps")

@@ -48,8 +48,11 @@ class StartForm(forms.Form):
             return None
 
 
-class FinishForm(forms.Form):
+class PreviewedForm(forms.Form):
     proposal = forms.IntegerField(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
+
+
+class FinishForm(PreviewedForm):
     action = forms.ChoiceField(choices=[(name, name) for name in ("save_and_run", "save", "run")])
     name = forms.CharField(label="Name of the format", max_length=200, required=False)
     replace = forms.BooleanField(required=False)

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from imports.accounts.access import Ability, may, scoped
 from imports.jobs.models import Job
 from imports.masterdata.models import MasterDataList
+from imports.projects.wizard.forms import PreviewedForm
 from imports.projects.wizard.proposals import previewed_format
 
 
@@ -20,9 +21,7 @@ def list_to_set_up(user: Any, list_id: int) -> MasterDataList:
     return master_list
 
 
-class ListFinishForm(forms.Form):
-    proposal = forms.IntegerField(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
-
+class ListFinishForm(PreviewedForm):
     def finish(self, start: Job, list_id: int) -> bool:
         """Whether it was saved. The rest of the configuration stays as it is now."""
         if not self.is_valid():

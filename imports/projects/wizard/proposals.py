@@ -31,6 +31,7 @@ class Proposal(JobRequest):
 
     project: int | None = None  # to offer for the run
     master_list: int | None = None  # whose files the format is for, in place of a project's
+    supplier_setup: dict[str, Any] | None = None  # if the format is the first step of setting up a supplier
     choices: Unchecked = None
 
     @property

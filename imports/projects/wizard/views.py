@@ -83,13 +83,7 @@ class WizardViews:
         return redirect("admin:masterdata_masterdatalist_change", master_list.pk)
 
     def _shown(self, request: HttpRequest, start: Job, **parts: Any) -> HttpResponse:
-        # The address names the latest proposal, so that reloading the page loses no choice.
-        latest = request.GET.get("proposal", "")[:18]
-        shown = _wizard_jobs(request).filter(pk=latest, subject=start).first() if latest.isdecimal() else None
-        addresses = _addresses(shown or start)
-        context = self.admin.page_context(
-            request, TITLE, start=start, addresses=addresses, is_nav_sidebar_enabled=False, **parts
-        )
+        context = self.admin.page_context(request, TITLE, **wizard_context(request, start), **parts)
         return TemplateResponse(request, "admin/wizard/wizard.html", context)
 
     def try_choices(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -109,6 +103,14 @@ class WizardViews:
             asked = {"questions": proposal.get("questions"), "can_answer": True}
             proposal["questions_html"] = render_to_string("admin/questions/questions.html", asked)
         return JsonResponse({"proposal": proposal, "error": job.error})
+
+
+def wizard_context(request: HttpRequest, start: Job) -> dict[str, Any]:
+    """What wizard.html needs, apart from its last form."""
+    # The address names the latest proposal, so that reloading the page loses no choice.
+    latest = request.GET.get("proposal", "")[:18]
+    shown = _wizard_jobs(request).filter(pk=latest, subject=start).first() if latest.isdecimal() else None
+    return {"start": start, "addresses": _addresses(shown or start), "is_nav_sidebar_enabled": False}
 
 
 def _wizard_jobs(request: HttpRequest) -> QuerySet[Job]:

@@ -1,13 +1,16 @@
 """The frame that all of a supplier's pages share, and its settings."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import URLPattern
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.tabbed_admin import TabbedAdmin
 from imports.masterdata.admin.lookups import WarnsOfEmptyLists
 from imports.projects.admin.projects import StepInline
@@ -41,6 +44,10 @@ class SupplierAdmin(WarnsOfEmptyLists, TabbedAdmin):
     change_form_template = "admin/suppliers/supplier/settings.html"
     pages = []
     tabs: ClassVar[list[tuple[int, str, Any]]] = [(90, "change", gettext_lazy("Settings"))]  # place, page, label
+    routes: ClassVar[list[Callable[[ScopedAdmin], list[URLPattern]]]] = []  # those that are about no one supplier
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*(route for routes in self.routes for route in routes(self)), *super().get_urls()]
 
     def frame(self, request: HttpRequest, row: Supplier) -> dict[str, Any]:
         page = request.resolver_match and request.resolver_match.url_name

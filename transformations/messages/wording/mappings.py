@@ -6,6 +6,8 @@ WORDING: dict[str, str] = {
     "mapped_field": _("Field {name:q}"),
     "optional_column_missing.field": _("Field {field:q}: the file has no column {name:q}."),
     "column_renamed.by_field": _("Column {name:q} is kept as {kept_as:q}, since a field has its name."),
+    "export_is_no_table": _("A layout can be made from a CSV or Excel export only."),
+    "export_unclear": _("SDM cannot tell which columns this export has. {problem} Save a few rows under a header."),
     "missing_column.values": _("Field {field:q} takes column {name:q}, but no item of this file has it."),
     "exception_in_doubt": _(
         "Field {field:q} has another source in some suppliers' files, and this file lacks the columns that tell "
