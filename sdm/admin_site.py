@@ -10,11 +10,19 @@ from django.http import HttpRequest, JsonResponse
 from django.middleware.csrf import get_token
 from django.template.response import TemplateResponse
 from django.urls import path
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from imports.accounts.access import Ability, may
 from imports.accounts.sent_forms import once
 from sdm.home import overview
+
+PURPOSES = {
+    "suppliers.Supplier": _("Who sends you files, what is due and what waits."),
+    "catalogue.Catalogue": _("The catalogue: all suppliers' live articles."),
+    "jobs.Project": _("Your own layout: fields, checks and guards."),
+    "masterdata.MasterDataList": _("Reference data, such as discounts or customers."),
+}
 
 
 class SignInForm(AuthenticationForm):
@@ -51,9 +59,14 @@ class SdmAdminSite(admin.AdminSite):
         return JsonResponse({"token": get_token(request) if self.has_permission(request) else None})
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        return super().index(request, overview(request.user))
+        entries = {entry["model"]._meta.label: entry for app in self.get_app_list(request) for entry in app["models"]}
+        places = [entries[label] for label in PURPOSES if label in entries]
+        return super().index(request, overview(request.user) | {"places": places})
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """The menu follows INSTALLED_APPS, which puts daily work first."""
         order = [name.rpartition(".")[2] for name in settings.INSTALLED_APPS]
-        return sorted(super().get_app_list(request, app_label), key=lambda app: order.index(app["app_label"]))
+        apps = sorted(super().get_app_list(request, app_label), key=lambda app: order.index(app["app_label"]))
+        for entry in (entry for app in apps for entry in app["models"]):
+            entry["purpose"] = PURPOSES.get(entry["model"]._meta.label)
+        return apps

@@ -1,4 +1,4 @@
-"""The admin's channel: the pages on which a person uploads a file to a project or a list."""
+"""The admin's channel: the pages on which a person uploads a file to a supplier, a project or a list."""
 
 from functools import partial
 
@@ -12,23 +12,40 @@ from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.deliveries.forms import UploadForm
-from imports.deliveries.receiving import receive
+from imports.deliveries.forms import DeliveryForm, UploadForm
+from imports.deliveries.receiving import Receipt, receive
 from imports.files.limits import configured_limits
 from imports.jobs.admin import JobAdmin
 from imports.masterdata.admin import MasterDataListAdmin
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
+from imports.projects.layouts.views import posted
+from imports.suppliers.admin.suppliers import SupplierAdmin
+from imports.suppliers.models import Supplier
 from transformations.limits import in_bytes
+
+
+def _to_job(request: HttpRequest, receipt: Receipt) -> HttpResponse:
+    if receipt.is_unchanged:
+        messages.info(request, _("Nothing was imported: the job below had the same content and settings, and is live."))
+    return redirect(receipt.job)
+
+
+@SupplierAdmin.page("upload/", "upload", Ability.WORK)
+def upload_to_supplier(admin: SupplierAdmin, request: HttpRequest, supplier: Supplier) -> HttpResponse:
+    form = DeliveryForm(*posted(request), user=request.user, supplier=supplier)
+    if receipt := form.submit():
+        return _to_job(request, receipt)
+    return admin.render(request, supplier, "upload", form=form)
 
 
 def upload_to_project(admin: ScopedAdmin, request: HttpRequest) -> HttpResponse:
     if not admin.has_add_permission(request):
         raise PermissionDenied
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = UploadForm(*posted, user=request.user, initial={"project": request.GET.get("project")})
-    if job := form.submit():
-        return redirect(job)
+    initial = {name: request.GET.get(name) for name in ("supplier", "project")}
+    form = UploadForm(*posted(request), user=request.user, initial=initial)
+    if receipt := form.submit():
+        return _to_job(request, receipt)
     may_configure = admin.allows(request, Ability.CONFIGURE)
     context = admin.page_context(request, _("Upload a file"), form=form, may_configure=may_configure)
     return TemplateResponse(request, "admin/jobs/job/upload.html", context)
@@ -51,9 +68,6 @@ def upload_to_list(admin: MasterDataListAdmin, request: HttpRequest, master_list
         except ValidationError as error:
             errors = error.messages
         else:
-            if receipt.is_unchanged:
-                unchanged = _("Nothing was imported: the job below had the same content and settings, and is live.")
-                messages.info(request, unchanged)
-            return redirect(receipt.job)
+            return _to_job(request, receipt)
     limit = configured_limits().file_bytes
     return admin.render(request, master_list, "upload", errors=errors, max_bytes=limit, max_size=in_bytes(limit))

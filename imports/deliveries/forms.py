@@ -1,4 +1,4 @@
-"""The form that uploads a file to a project."""
+"""The form that uploads a file to a supplier or a project."""
 
 from typing import Any
 
@@ -7,13 +7,16 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.access import Ability, scoped
-from imports.deliveries.receiving import receive
+from imports.accounts.models import Organization
+from imports.deliveries.receiving import Receipt, receive
 from imports.files.forms import file_field
 from imports.files.models import InputFormat
-from imports.jobs.models import Job
+from imports.jobs.requests import JobRequest
 from imports.projects.models import Project
 from imports.projects.plans import format_choice
 from imports.projects.runs import ProjectRun
+from imports.suppliers.deliveries import SupplierDelivery
+from imports.suppliers.models import Supplier
 
 
 def _choices(rows: QuerySet[Any]) -> list[tuple[str, Any]]:
@@ -26,36 +29,76 @@ def _choices(rows: QuerySet[Any]) -> list[tuple[str, Any]]:
     return [(str(pk), name) for group in groups.values() for pk, name in group]
 
 
-class UploadForm(forms.Form):
+class DeliveryForm(forms.Form):
+    """A file for one supplier."""
+
+    goes_live_on = forms.DateField(
+        label=_("Goes live on"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        help_text=_("For a supplier's file that holds from a later day. Leave it empty to publish at once."),
+    )
+
+    def __init__(self, *args: Any, user: Any, supplier: Supplier | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix, self.user, self.sender = "", user, supplier
+        self.fields["file"] = file_field()
+
+    def request(self) -> tuple[JobRequest, Organization]:
+        assert self.sender
+        delivery = SupplierDelivery(supplier=self.sender.pk, goes_live_on=self.cleaned_data["goes_live_on"])
+        return delivery, self.sender.organization
+
+    def submit(self) -> Receipt | None:
+        """None comes with the reasons among the form's errors."""
+        if not self.is_valid():
+            return None
+        try:
+            request, organization = self.request()
+            return receive(request, [self.cleaned_data["file"]], organization, self.user)
+        except forms.ValidationError as error:
+            self.add_error(None, error.messages)
+            return None
+
+
+class UploadForm(DeliveryForm):
+    """A file for any supplier, or for a project without one."""
+
+    supplier = forms.ModelChoiceField(
+        Supplier.objects.none(), label=_("Supplier"), required=False, help_text=_("The file changes its articles.")
+    )
     project = forms.ModelChoiceField(Project.objects.none(), help_text=_("Its steps clean and check the rows."))
     input_format = forms.ChoiceField(required=False, help_text=_("How the file is read."))
+    field_order = ["supplier", "goes_live_on"]
 
     def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.label_suffix = ""
-        self.user = user
-        formats = scoped(InputFormat.objects.all(), user, Ability.WORK)
+        super().__init__(*args, user=user, **kwargs)
+        formats = scoped(InputFormat.objects.filter(supplier_links=None), user, Ability.WORK)
         fields: dict[str, Any] = self.fields
 
+        suppliers = fields["supplier"].queryset = scoped(Supplier.objects.all(), user, Ability.WORK)
+        if has_suppliers := suppliers.exists():
+            fields["supplier"].choices = [("", _("None: only convert the file")), *_choices(suppliers)]
+            fields["project"].required = False
+        else:
+            del fields["supplier"], fields["goes_live_on"]
         projects = fields["project"].queryset = scoped(Project.objects.all(), user, Ability.WORK)
         self.project_count = projects.count()
-        prompt = [("", _("Choose a project"))] if self.project_count > 1 else []
+        prompt = [("", _("Choose a project"))] if self.project_count > 1 or has_suppliers else []
         fields["project"].choices = prompt + _choices(projects)
         fields["input_format"].choices = [
             ("", _("Automatic: the first format that fits")),
             ("none", _("None: read it as a plain table")),
             *_choices(formats),
         ]
-        fields["file"] = file_field()
 
-    def submit(self) -> Job | None:
-        """The new job, or None with the reasons among the form's errors."""
-        if not self.is_valid():
-            return None
-        project = self.cleaned_data["project"]
+    def request(self) -> tuple[JobRequest, Organization]:
+        self.sender, project = self.cleaned_data.get("supplier"), self.cleaned_data["project"]
+        if self.sender:
+            return super().request()
+        if project is None:
+            raise forms.ValidationError(_("Choose the supplier that sent the file, or a project."))
+        if self.cleaned_data.get("goes_live_on"):
+            raise forms.ValidationError(_("Only a supplier's file can go live on a later day."))
         run = ProjectRun(project=project.pk, input_format=format_choice(self.cleaned_data["input_format"]))
-        try:
-            return receive(run, [self.cleaned_data["file"]], project.organization, self.user).job
-        except forms.ValidationError as error:
-            self.add_error(None, error)
-            return None
+        return run, project.organization

@@ -46,6 +46,9 @@ class ProjectDryRun(ProjectRequest):
             outputs = OutputFormat.objects.filter(pk__in=self.output_formats)
             check_same_organization(job.organization_id, "output_formats", *outputs)
             job.plan["outputs"] = [output.as_json() for output in outputs]
+        self.check_plan(job)
+
+    def check_plan(self, job: Job) -> None:
         try:
             plan = Plan.parse(job.plan)
         except ConfigError as error:
@@ -84,10 +87,10 @@ def _overlaps(
     attempt: Attempt, file: InputFile, plan: Plan, used: str | None, own: FormatChoice
 ) -> dict[str, list[str]]:
     """The other formats that fit too: those tried `earlier` than the one used, and those that it hides, `later`."""
-    if used is None:
+    if used is None or plan.articles:  # no other format competes with a supplier's own
         return {"earlier": [], "later": []}
     job = attempt.job
-    saved = list(InputFormat.objects.filter(organization_id=job.organization_id))
+    saved = list(InputFormat.objects.filter(organization_id=job.organization_id, supplier_links=None))
     is_own = (lambda found: found.pk == own) if plan.must_fit else (lambda found: found.name == used)
     place = next((index for index, found in enumerate(saved) if is_own(found)), len(saved))  # a new format goes last
     others: dict[str, Any] = {"earlier": saved[:place] if plan.must_fit else [], "later": saved[place + 1 :]}

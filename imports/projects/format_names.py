@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from imports.configuration.history.renames import exceptions_in
 from imports.configuration.steps import OrderedStep
@@ -16,11 +17,14 @@ def follow_new_name(instance: InputFormat, raw: bool, **kwargs: Any) -> None:
     if old is None or old == instance.name:
         return
     owners: list[Any] = OrderedStep.__subclasses__()
-    found = (
-        each.objects.filter(type="mapping", **{each.organization_path: instance.organization_id}) for each in owners
-    )
-    for step in (step for steps in found for step in steps.select_for_update(of=["self"])):
-        if naming := [each for each in exceptions_in(step.params) if fold(each["format"]) == fold(old)]:
+    for model in owners:
+        own = model.objects.filter(**{model.organization_path: instance.organization_id})
+        rename_in(own, old, instance.name)
+
+
+def rename_in(steps: QuerySet[Any], old: str, new: str) -> None:
+    for step in steps.filter(type="mapping").select_for_update(of=["self"]):
+        if naming := [found for found in exceptions_in(step.params) if fold(found["format"]) == fold(old)]:
             for exception in naming:
-                exception["format"] = instance.name
+                exception["format"] = new
             step.save(update_fields=["params"])

@@ -105,7 +105,7 @@ def test_a_silent_worker_does_not_count(client_as):
 
 
 def test_an_empty_installation_says_what_to_do(client_as):
-    assert "Start with a file" in client_as("manager").get("/admin/").text
+    assert "Set up a new supplier" in client_as("manager").get("/admin/").text
     assert "Ask a manager" in client_as("member").get("/admin/").text
 
 
@@ -114,4 +114,5 @@ def test_an_empty_installation_says_what_to_do(client_as):
 )
 def test_an_empty_overview_says_what_to_do(client_as, page):
     text = client_as("admin").get(reverse(f"admin:{page}_changelist")).text
-    assert reverse(f"admin:{page}_add") in text.partition('<p class="sdm-intro">')[2].partition("</p>")[0]
+    start = "jobs_project_layout" if page == "jobs_project" else f"{page}_add"
+    assert reverse(f"admin:{start}") in text.partition('<p class="sdm-intro">')[2].partition("</p>")[0]

@@ -33,7 +33,7 @@ def suggest_for_supplier(
     *,
     has_unit_prices: bool = False,
 ) -> Json:
-    """`spelt` has each field's spellings so far. With `has_unit_prices`, the reader has applied the price's quantity."""
+    """`spelt` has each field's spellings so far. With `has_unit_prices`, the reader has already divided them."""
     suggester = Suggester(table, earlier)
     sources = {source.name: source for source in suggester.sources}
     columns = {name: _column(table, source) for name, source in sources.items()}

@@ -62,22 +62,31 @@ class DryRunForm(forms.Form):
             error_messages={"invalid_choice": "A ticked output format is no longer there. Reload the page."},
         )
 
-    def submit(self) -> Job:
+    def start(self) -> JsonResponse:
+        try:
+            job = self._submit()
+        except ValidationError as error:
+            return JsonResponse({"errors": error.messages})
+        urls = {name: reverse(f"admin:jobs_job_{name}", args=[job.pk]) for name in ("progress", "dry_run_result")}
+        return JsonResponse({**urls, "sample": as_sample(job.uploads[0])})
+
+    def _submit(self) -> Job:
         if not self.is_valid():
             raise ValidationError([message for messages in self.errors.values() for message in messages])
         data = self.cleaned_data
         sample = data["file"] or data["upload"]
         if sample is None:
             raise ValidationError(_("Choose a file to try."))
+        return submit(self.dry_run(data), [sample], data["organization"], self.user)
+
+    def dry_run(self, data: dict[str, Any]) -> ProjectDryRun:
         saved = {name: data[name].pk for name in ("project", "input_format") if data[name]}
         saved["answers"] = posted_answers(data["answers"])
         if data["subject"] == "format":
-            dry_run = ProjectDryRun(**saved, format=self._format())
-        else:
-            saved["input_format"] = format_choice(data["read_with"])
-            saved["output_formats"] = [output.pk for output in data["output_formats"]]
-            dry_run = ProjectDryRun(**saved, steps=self._steps(), suggest=data["subject"] == "suggest")
-        return submit(dry_run, [sample], data["organization"], self.user)
+            return ProjectDryRun(**saved, format=self._format())
+        saved["input_format"] = format_choice(data["read_with"])
+        saved["output_formats"] = [output.pk for output in data["output_formats"]]
+        return ProjectDryRun(**saved, steps=self.steps(), suggest=data["subject"] == "suggest")
 
     def _format(self) -> dict[str, Any]:
         file_type, text = self.editors[0] if self.editors else ("", "")
@@ -87,7 +96,7 @@ class DryRunForm(forms.Form):
         unsaved.clean_fields(exclude=["name", "organization", "position"])
         return unsaved.as_json()
 
-    def _steps(self) -> list[dict[str, Any]]:
+    def steps(self) -> list[dict[str, Any]]:
         steps, errors = [], []
         for number, (step_type, text) in enumerate(self.editors, 1):
             try:
@@ -122,16 +131,11 @@ class DryRunViews:
     def start(self, request: HttpRequest) -> JsonResponse:
         if not self.admin.allows(request, Ability.CONFIGURE):
             raise PermissionDenied
-        try:
-            job = DryRunForm(request).submit()
-        except ValidationError as error:
-            return JsonResponse({"errors": error.messages})
-        urls = {name: reverse(f"admin:jobs_job_{name}", args=[job.pk]) for name in ("progress", "dry_run_result")}
-        return JsonResponse({**urls, "sample": as_sample(job.uploads[0])})
+        return DryRunForm(request).start()
 
     def result(self, request: HttpRequest, pk: int) -> HttpResponse:
         job = self.admin.get_or_404(request, pk, Ability.CONFIGURE)
-        if job.kind != ProjectDryRun.kind:
+        if not isinstance(job.request, ProjectDryRun):
             raise Http404
         if suggestions := job.report.get("suggestions"):
             return TemplateResponse(request, "admin/jobs/dry_run/suggestions.html", {"job": job, **suggestions})

@@ -66,14 +66,13 @@ def _add_file(supplier: Supplier, setup: Setup, proposal: Job, fillings: Sequenc
     else:
         steps = with_further_file(steps, fillings, own.name, setup.is_update)
     write_steps(supplier, {"steps": steps})
-    names = [each.name for each in formats]
+    fitting = next((each for each in formats if each.name == proposal.report["already_fits"]), None)
+    is_whole = fitting is not None and not fitting.params.get("is_update")
+    if fitting and is_whole and setup.is_update and _columns(fitting.params) >= _columns(own.params):
+        text = _("Its columns do not tell this file from a whole delivery. Set the supplier's mode to Update instead.")
+        raise ValidationError(text)
     # Behind a format that fits the same file it would never be tried.
-    fitting = proposal.report["already_fits"]
-    if fitting in names and setup.is_update and not formats[names.index(fitting)].params.get("is_update"):
-        if _columns(formats[names.index(fitting)].params) >= _columns(own.params):
-            text = _("Its columns do not tell this file from a whole delivery. Set the supplier's mode to Update.")
-            raise ValidationError(text)
-    formats.insert(names.index(fitting) if fitting in names else len(formats), own)
+    formats.insert(formats.index(fitting) if fitting else len(formats), own)
     supplier.set_formats(formats)
 
 

@@ -89,7 +89,7 @@ async function run(what, doneMessage = "") {
     const answer = await fetchedJson(panel.dataset.start, { method: "POST", body });
     if (answer.errors) return showErrors(answer.errors);
     if (body.has("file")) samples.stored(answer.sample, files[0]);
-    if (what === "steps") buttons = saveButtons();
+    if (what === "steps" && !("supplier" in panel.dataset)) buttons = saveButtons();
     ({ progress } = answer);
     await followJob(progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
     result.innerHTML = await (await fetched(answer.dry_run_result)).text(); // our own template, which escapes
