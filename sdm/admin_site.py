@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, JsonResponse
 from django.middleware.csrf import get_token
 from django.template.response import TemplateResponse
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
@@ -69,4 +69,6 @@ class SdmAdminSite(admin.AdminSite):
         apps = sorted(super().get_app_list(request, app_label), key=lambda app: order.index(app["app_label"]))
         for entry in (entry for app in apps for entry in app["models"]):
             entry["purpose"] = PURPOSES.get(entry["model"]._meta.label)
+            if entry["object_name"] == "Supplier" and entry["add_url"]:
+                entry["add_url"] = reverse("admin:suppliers_supplier_set_up")
         return apps

@@ -17,8 +17,12 @@ from imports.jobs.models import Channel, Job
 from imports.jobs.requests import JobRequest
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
+from imports.projects.layouts.creating import article_layout
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
+from imports.suppliers.deliveries import SupplierDelivery
+from imports.suppliers.history import SUPPLIERS
+from imports.suppliers.models import Supplier
 
 
 @transaction.atomic
@@ -38,6 +42,19 @@ def load() -> None:
         _deliver(ProjectRun(project=project.pk), example["file"], organization)
     for example in _read("demo.json")["lists"]:
         _load_list(example, organization)
+    for name in _read("demo.json")["suppliers"]:
+        _load_supplier(_read(name), organization)
+
+
+def _load_supplier(example: dict[str, Any], organization: Organization) -> None:
+    files, formats = example.pop("files"), example.pop("formats")
+    for each in formats:
+        _add(InputFormat(organization=organization, **each))
+    supplier = Supplier(organization=organization)
+    named = {"project": article_layout(organization.pk).name, "input_formats": [each["name"] for each in formats]}
+    SUPPLIERS.save(supplier, example | named)
+    for name in files:
+        _deliver(SupplierDelivery(supplier=supplier.pk), f"suppliers/{name}", organization)
 
 
 def _load_list(example: dict[str, Any], organization: Organization) -> None:
