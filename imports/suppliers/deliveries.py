@@ -23,6 +23,7 @@ from imports.projects.runs import finding_way_to_read
 from imports.suppliers import corrections, runs
 from imports.suppliers.article_jobs import ArticlesRequest
 from imports.suppliers.models import Supplier
+from imports.suppliers.onboarding.renames import looking_for_renames
 from imports.suppliers.plans import plan_for
 from imports.suppliers.versions import SupplierVersion, base_of
 from transformations import InputFile
@@ -77,7 +78,7 @@ class SupplierDelivery(ArticlesRequest):
         return last
 
     def make(self, attempt: Attempt, files: Sequence[InputFile], before: ArticleVersion) -> NextVersion:
-        with finding_way_to_read(attempt, files[0]):
+        with finding_way_to_read(attempt, files[0]), looking_for_renames(attempt, files[0]):
             return runs.deliver(attempt, attempt.job, attempt.job.plan, files, before)
 
     @contextmanager

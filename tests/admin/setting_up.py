@@ -31,7 +31,7 @@ class SetUp:
         assert client.get(self.format_page).status_code == 200
         proposed = client.post(self.format_page, {"proposal": start.pk})
         self.page = proposed.url
-        assert job_at(proposed).status == "done"
+        assert not job_at(proposed).error
         self.form = client.get(self.page).context["form"]
 
     def post(self, **changes):

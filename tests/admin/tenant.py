@@ -22,11 +22,14 @@ from imports.jobs.waking import QUEUES
 from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.models import MasterDataList, VersionUse
 from imports.projects.dry_runs import ProjectDryRun
+from imports.projects.layouts.proposals import LayoutProposal
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
-from imports.projects.wizard.proposals import Proposal
+from imports.projects.wizard.proposals import Proposal, previewed_format
 from imports.review.rejected import cause_key, key_of
+from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Appointment, Declined, Supplier
+from imports.suppliers.onboarding.proposals import MappingProposal
 from tests.admin import suppliers
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
@@ -81,6 +84,7 @@ class Tenant:
         self._deliver_by_sftp()
         self._supply()
         self._fill_catalogue()
+        self._set_up()
 
     def add_user(self, role, name=None):
         user = User.objects.create_user(f"{self.slug}-{name or role}", password=PASSWORD)
@@ -165,6 +169,19 @@ class Tenant:
         self.catalogue = Catalogue.objects.get(pk=layout.pk)
         self.catalogue.lost_names.create(supplier=0, name=self.text, lost_at="2001-01-01T00:00Z")
 
+    def _set_up(self):
+        """A layout and a supplier that are halfway set up, and a delivery with a renamed column."""
+        sample = ([self.upload], self.organization, self.user)
+        self.layout_proposal = run_here(submit(LayoutProposal(name=f"{self.text} new"), *sample))
+        setup = {"name": f"{self.text} new", "project": self.supplier.project_id}
+        self.set_up = run_here(submit(Proposal(supplier_setup=setup), *sample))
+        chosen = MappingProposal(format=previewed_format(self.set_up, self.set_up.pk))
+        self.mapping = run_here(submit(chosen, *sample, subject=self.set_up))
+        self.renamed = submit(SupplierDelivery(supplier=self.supplier.pk), *sample)
+        question = {"column": "sku", "candidates": [{"name": self.cell, "samples": [self.cell]}]}
+        renamed = {"format": None, "questions": [question], "unused": []}
+        Job.objects.filter(pk=self.renamed.pk).update(status="failed", report={"renamed": renamed})
+
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
@@ -176,10 +193,14 @@ class Tenant:
             "wizard": [self.wizard],
             "wizard_for_list": [self.list],
             "wizard_try": [self.wizard],
+            "jobs_project_layout_fields": [self.layout_proposal],
+            "suppliers_supplier_set_up_format": [self.set_up],
+            "suppliers_supplier_set_up_columns": [self.mapping],
+            "jobs_job_renamed": [self.renamed],
             "wizard_proposal": [self.wizard],
             "jobs_job_dry_run_result": [self.dry_run, self.suggestions],
             "jobs_job_dry_run_accept": [self.suggestions],
-            "jobs_job_change": [self.job, self.failed, self.held],
+            "jobs_job_change": [self.renamed, self.job, self.failed, self.held],
             "jobs_job_cancel": [self.queued],
             "job-cancel": [self.queued],
             "jobs_job_accept": [self.held],
@@ -221,7 +242,8 @@ class Tenant:
             "catalogue_download": [{"output": "csv", **supplier[0]}],
             "catalogue_article": [{"key": "A"}],
             "_all_history": [{"deleted": ""}],
-            "jobs_job_add": [{"project": project}],
+            "jobs_job_add": [{"project": project}, {"supplier": self.supplier.pk}],
+            "supplier_set_up": [{"project": self.supplier.project_id}],
             "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],
             "jobs_job_dry_run_samples": [{"organization": organization, "project": project, "wanted": self.upload.pk}],
             "outputformat_ready_made": [{"project": project, "system": "shopify"}],
@@ -260,6 +282,17 @@ class Tenant:
             "supplier_add": {**new, **supplier},
             "supplier_change": {**new, **supplier, **step, "steps-INITIAL_FORMS": 0, "hold_percent": 5},
             "supplier_import": {**new, "file": json.dumps({"project": self.supplier.project.name}).encode()},
+            "supplier_set_up": {**file, **new, "project": self.supplier.project_id},
+            "supplier_set_up_format": {"proposal": self.set_up.pk},
+            "supplier_set_up_columns": {"source-0": "c0"},
+            "supplier_add_file": {**file, "kind": "update"},
+            "supplier_upload": file,
+            "supplier_try": {**organization, "subject": "steps", "upload": self.upload.pk},
+            "project_layout": {**new, **file},
+            "project_layout_fields": {"key-0": "on", **{f"type-{n}": "string" for n in range(3)}},
+            "project_as_supplier": {"name": "New", "input_format": self.input_format.pk}
+            | {"layout": self.supplier.project_id},
+            "job_renamed": {"column-0": 0},
             "list_add": {**new, "list_type": "articles"},
             "list_change": {"name": "New", **configuration, **step, "steps-INITIAL_FORMS": 0},
             "list_import": {**new, "file": b'{"list_type": "articles"}'},

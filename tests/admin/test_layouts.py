@@ -15,7 +15,8 @@ from tests.engine.helpers import workbook
 from tests.worker import run_here
 
 LAYOUT = "/admin/jobs/project/layout/"
-EXPORT = "Artikelnummer;Bezeichnung;EAN;EK;Währung;Einheit\r\n0071;Tür;4006381333931;12,5;EUR;Stk\r\n0072;Riegel;;3,25;EUR;m\r\n"
+EXPORT = "Artikelnummer;Bezeichnung;EAN;EK;Währung;Einheit\r\n"
+EXPORT += "0071;Tür;4006381333931;12,5;EUR;Stk\r\n0072;Riegel;;3,25;EUR;m\r\n"
 
 
 def from_export(client, content):

@@ -90,8 +90,8 @@ def test_a_stock_file_changes_only_the_stock(manager):
         each.save()
     deliver(supplier, "Art.-Nr.;Lagerbestand;Preis\n008;3;99\n")
     assert articles(supplier, "price", "stock") == [["0.5785", "12"], ["1204.5", "3"]]
-    deliver(supplier, GERMAN.replace("57,85", "60"))
-    assert articles(supplier, "price") == [["0.6"], ["1204.5"]]
+    assert deliver(supplier, GERMAN.replace("57,85", "60") + "009;Neu;1;1;m\n").status == "done"
+    assert articles(supplier, "price", "stock") == [["0.6", "12"], ["1204.5", "3"], ["1", ""]]
 
 
 @pytest.mark.parametrize(("first", "per"), [("1", "100"), ("100", "1")])

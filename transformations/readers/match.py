@@ -13,8 +13,9 @@ from transformations.limits import Limits
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.options.file_types import FILE_TYPES, SPREADSHEET_XML, FormatParams, file_type_of
-from transformations.options.formats import ExcelParams
+from transformations.options.formats import CsvParams, ExcelParams
 from transformations.plan import InputFormat
+from transformations.readers.columns import named_columns
 from transformations.readers.csv.reader import CsvFile
 from transformations.readers.file import ARCHIVE, InputFile, detect_type, starts_with
 from transformations.readers.fit import Fit
@@ -110,9 +111,22 @@ class OpenFile:
 def fitting(judged: Sequence[Judged]) -> list[Judged]:
     """In their order, but a format that has lost columns never goes before one that has all of its own."""
     # A stock file's few columns are in the whole price list too, even in one that has lost another column.
-    of_whole = max((fit.found for each, fit in judged if not each.params.is_update and fit.is_near), default=0)
-    takers = [(each, fit) for each, fit in judged if fit.fits and not (each.params.is_update and fit.found < of_whole)]
+    whole = [(each, fit) for each, fit in judged if not each.params.is_update and (fit.fits or fit.is_near)]
+    most = max((_names_listed(each) - (not fit.is_exact) if fit.fits else fit.found for each, fit in whole), default=0)
+    takers = [
+        (each, fit)
+        for each, fit in judged
+        if fit.fits and not (each.params.is_update and 0 < _names_listed(each) < most)
+    ]
     return sorted(takers, key=lambda entry: not entry[1].is_exact)
+
+
+def _names_listed(input_format: InputFormat) -> int:
+    """Its required sheets and columns, counted as a `Fit` counts them."""
+    params = input_format.params
+    if isinstance(params, ExcelParams):
+        return sum(1 + len(named_columns(sheet.columns)) for sheet in params.sheets if sheet.required)
+    return len(named_columns(params.columns)) if isinstance(params, CsvParams) else 0
 
 
 def read_first_fit(

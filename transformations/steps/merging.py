@@ -32,6 +32,7 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     stated = stated if context.is_update is None else context.is_update
     is_update = bool(context.settled("update", ["yes"] if stated else []))
     deleted_ids = table.ids[_says_delete(table)]
+    elsewhere = _of_other_files(table, step, context)
     if step.choosing:
         chosen = (
             _lenient(table, step.choosing, len(step.key), bool(len(deleted_ids)), context)
@@ -46,8 +47,16 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     if is_update and (earlier := context.references.get(SUPPLIED)):
         table = _with_earlier(table, earlier, step, context, apply_stage)
         delivered = [table.names.find(name) or name for name in delivered]
+    elif elsewhere and (earlier := context.references.get(SUPPLIED)):
+        table = _with_earlier(table, earlier, replace(step, choosing=None), context, apply_stage, only=elsewhere)
     context.merged = Merged(table, delivered, is_deleted, is_update)
     return context.drop(table, is_deleted, Message("deletions"))
+
+
+def _of_other_files(table: Table, step: Merging, context: Context) -> list[str]:
+    """The fields that only another kind of file fills, such as the stock. A whole delivery has no say about them."""
+    fields = [field for field in step.choosing.fields if field.exceptions] if step.choosing else []
+    return [field.name for field in fields if for_file(field, context.report.format, table.names)[0].source == ""]
 
 
 def _says_delete(table: Table) -> Mask:
@@ -81,8 +90,11 @@ def _lenient(table: Table, step: MappingStep, key_size: int, deletes: bool, cont
     )
 
 
-def _with_earlier(table: Table, earlier: Reference, step: Merging, context: Context, apply_stage: ApplyStage) -> Table:
+def _with_earlier(
+    table: Table, earlier: Reference, step: Merging, context: Context, apply_stage: ApplyStage, only: Sequence[str] = ()
+) -> Table:
     kept = [name.removeprefix(VALUE) for name in earlier.names if name.startswith(VALUE)]
+    kept = [name for name in kept if not only or name in only]
     if step.choosing and not step.choosing.keep_unmapped:
         fields = [field.name for field in step.choosing.fields]
         lost = [name for name in fields if name not in kept and name in table.columns and table.columns[name].is_absent]

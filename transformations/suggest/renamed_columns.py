@@ -25,7 +25,7 @@ Json = dict[str, Any]
 MOST_CANDIDATES = 12
 
 
-def renamed_columns(file: InputFile, plan: Json, limits: Limits) -> Json | None:
+def renamed_columns(file: InputFile, plan: Json, refusal: Refusal, limits: Limits) -> Json | None:
     """For the format that comes nearest. None if the file is like none of them, as another supplier's would be."""
     found = []
     for input_format in plan["formats"] if plan["must_fit"] else [None]:
@@ -36,7 +36,7 @@ def renamed_columns(file: InputFile, plan: Json, limits: Limits) -> Json | None:
                 else {"formats": plan["formats"]}
             )
             table = run([file], Plan.parse(lenient | {"answers": _about_reading(plan)}), limits=limits).table
-            found.append(_compared(table, input_format, Plan.parse(plan)))
+            found.append(_compared(table, input_format, Plan.parse(plan), refusal.cause.params.get("name")))
     _, best = max(found, key=lambda entry: entry[0], default=(0, None))
     return best
 
@@ -63,15 +63,16 @@ def _lenient(input_format: Json) -> Json:
     return input_format | {"params": params}
 
 
-def _compared(table: Table, input_format: Json | None, plan: Plan) -> tuple[int, Json | None]:
+def _compared(table: Table, input_format: Json | None, plan: Plan, refused: str | None) -> tuple[int, Json | None]:
     """How many of the expected columns the file has, and what to ask."""
     name, entries = (input_format["name"], list(_entries(input_format["params"]))) if input_format else (None, [])
     present = Names(column for column, values in table.columns.items() if not values.is_absent)
-    used = list(_needed(plan, name, present))
+    taken = dict(_taken(plan, name, present, refused))
+    used = [column for column, is_needed in taken.items() if is_needed]
     listed = [entry["name"] for entry in entries if entry.get("required", True) and "{" not in entry["name"]]
     expected = {fold(column): column for column in (*listed, *used)}
     lost = [column for column in expected.values() if not present.find(column)]
-    known = Names([*expected.values(), *(entry["name"] for entry in entries)])
+    known = Names([*taken, *(entry["name"] for entry in entries)])
     new = [each for each in Suggester(table).sources if present.find(each.name) and not known.find(each.name)]
     count = len(expected) - len(lost)
     if not lost or not new or count < NEAR * len(expected):
@@ -85,15 +86,17 @@ def _compared(table: Table, input_format: Json | None, plan: Plan) -> tuple[int,
     }
 
 
-def _needed(plan: Plan, format_name: str | None, present: Names) -> Iterator[str]:
+def _taken(plan: Plan, format_name: str | None, present: Names, refused: str | None) -> Iterator[tuple[str, bool]]:
+    """The columns that the steps take from such a file, and whether they insist on each."""
     mapping = plan.steps[0] if plan.steps and plan.articles and plan.articles.own_steps else None
-    if not isinstance(mapping, MappingStep) or not mapping.fields:
-        yield from (field.name for field in layout_fields(plan, plan.articles.key if plan.articles else ()))
-        return
-    for listed in mapping.fields:
+    if not isinstance(mapping, MappingStep) or not mapping.fields or mapping.keep_unmapped:
+        shared = plan.model_copy(update={"steps": plan.steps[plan.articles.own_steps if plan.articles else 0 :]})
+        for each in layout_fields(shared, plan.articles.key if plan.articles else ()):
+            yield each.name, bool(each.name == refused or present.find(each.name))
+    for listed in mapping.fields if isinstance(mapping, MappingStep) else ():
         field = for_file(listed, format_name, present)[0]
-        if field.required and (source := source_of(field, present)):
-            yield from source.columns
+        if source := source_of(field, present):
+            yield from ((column, field.required) for column in source.columns)
 
 
 def _likeliest_first(column: str, new: Sequence[Source]) -> list[Json]:

@@ -100,7 +100,11 @@ def with_further_file(
         fields = [{"name": each.name, "from": "PASS"} for each in fillings]
         changed.insert(0, {"type": "mapping", "fields": fields, "keep_unmapped": True})
     listed = {fold(each["name"]): each for each in changed[0]["fields"]}
-    sources = {name: {"from": NOTHING if is_update else "''"} for name, each in listed.items() if _needs_file(each)}
+    sources: dict[str, Json] = {
+        name: {"from": NOTHING if is_update or each.get("from") == NOTHING else "''"}
+        for name, each in listed.items()
+        if _needs_file(each)
+    }
     for each in (each for each in fillings if each.is_filled):
         if fold(each.name) not in listed:
             listed[fold(each.name)] = {"name": each.name, "from": NOTHING}

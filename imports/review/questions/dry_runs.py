@@ -70,6 +70,8 @@ def _in_format(job: Job, chosen: Chosen) -> tuple[Json, Chosen]:
 
 
 def _in_steps(job: Job, chosen: Chosen) -> tuple[Json, Chosen]:
+    if job.supplier_id:  # the fields are its project's, and so not on the page
+        return {}, chosen
     steps = before = job.plan["steps"]
     for question, value in _of("field", chosen):
         steps = with_field_answer(steps, given(question, value))

@@ -1,5 +1,5 @@
 """The admin pages of suppliers."""
 
-from imports.suppliers.admin import suppliers
+from imports.suppliers.admin import dry_runs, set_up, set_up_elsewhere, suppliers
 
-__all__ = ["suppliers"]
+__all__ = ["dry_runs", "set_up", "set_up_elsewhere", "suppliers"]

@@ -31,7 +31,7 @@ def looking_for_renames(attempt: Attempt, file: InputFile) -> Iterator[None]:
         yield
     except Refusal as refusal:
         if refusal.cause.code in CAUSES:
-            attempt.findings["renamed"] = renamed_columns(file, attempt.job.plan, configured_limits())
+            attempt.findings["renamed"] = renamed_columns(file, attempt.job.plan, refusal, configured_limits())
         raise
 
 

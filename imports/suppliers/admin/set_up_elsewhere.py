@@ -26,7 +26,10 @@ from imports.suppliers.onboarding.from_project import FromProjectForm
 def _on_job_page(job: Job) -> dict[str, Any]:
     if not job.supplier_id:
         return {}
-    return {"renamed": renames.open_renames(job), "is_unknown_file": job.error_code == "format_does_not_fit"}
+    return {
+        "renamed": renames.open_renames(job),
+        "is_unknown_file": job.error_code == "format_does_not_fit" and not job.retries.exists(),
+    }
 
 
 def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:

@@ -54,7 +54,7 @@ def _format(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         try:
             chosen = MappingProposal(format=previewed_format(start, form.cleaned_data["proposal"]))
-            job = submit(chosen, [], start.organization, request.user, subject=start)
+            job = submit(chosen, start.uploads, start.organization, request.user, subject=start)
             return redirect("admin:suppliers_supplier_set_up_columns", job.pk)
         except ValidationError as error:
             form.add_error(None, error.messages)
