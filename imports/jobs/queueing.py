@@ -8,7 +8,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Sum
 
 from imports.jobs.models import Job, JobInput, Status, Worker
 from imports.jobs.requests import kinds_with
-from imports.jobs.turns import jobs_of, turns
+from imports.jobs.turns import jobs_of, order_of_turns
 from imports.jobs.waking import QUICK_QUEUE
 from imports.jobs.worker.presence import living_queues
 
@@ -29,7 +29,7 @@ def choosing(queue: str) -> Iterator[None]:
 
 def in_turn(queue: str) -> Iterator[int]:
     """The ids of the jobs that a message was sent for, the next one first. Claim or set aside each before the next."""
-    for turn in turns(queue):
+    for turn in order_of_turns(queue):
         line = jobs_of(queue).filter(organization=turn.organization_id, status=Status.QUEUED).exclude(due_at=None)
         while first := min(line.values_list("pk", flat=True), default=None):
             yield first

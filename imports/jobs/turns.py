@@ -24,7 +24,7 @@ def jobs_of(queue: str) -> QuerySet[Job]:
     return Job.objects.filter(kind__in=kinds_with(queue=queue)).order_by()
 
 
-def turns(queue: str) -> list[Turn]:
+def order_of_turns(queue: str) -> list[Turn]:
     """First the organization with the fewest running jobs, and of those the one that was served longest ago."""
     is_queued, long_ago = Q(status=Status.QUEUED), timezone.now() - REMEMBERED
     counts = jobs_of(queue).filter(status__in=UNFINISHED).values("organization")
@@ -42,7 +42,7 @@ def places(jobs: Sequence[Job]) -> dict[int, int]:
     """By id, the place of each queued one among these jobs. It counts from 1, and a newcomer can still go ahead."""
     found, queued = {}, [job for job in jobs if job.status == Status.QUEUED]
     for queue in {KINDS[job.kind].queue for job in queued}:
-        line, order = jobs_of(queue).filter(status=Status.QUEUED), turns(queue)
+        line, order = jobs_of(queue).filter(status=Status.QUEUED), order_of_turns(queue)
         # Given a range of plain ids, SQLite would read all of the organization's jobs, and not just the queued ones.
         earlier = line.alias(n=F("pk") + 0).filter(organization=OuterRef("organization"), n__lt=OuterRef("pk"))
         rounds = Subquery(earlier.values(count=Func(F("pk"), function="COUNT")))

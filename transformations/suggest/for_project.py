@@ -12,7 +12,7 @@ from transformations.options.steps import MappedField, MappingStep
 from transformations.plan import Plan
 from transformations.steps.mapped_sources import doubt_about, for_file, source_of
 from transformations.suggest.field_types import Typing, is_padding, propose_type
-from transformations.suggest.kinds_of_file import Layout
+from transformations.suggest.kinds_of_file import KindOfFile
 from transformations.suggest.later_steps import is_scaled, needed_after, normalized
 from transformations.suggest.mappings import Pair, Suggester, Suggestion
 from transformations.table import arrays
@@ -31,14 +31,14 @@ def suggest_for_project(
     table: Table,
     plan: Plan,
     earlier: Sequence[Pair],
-    file: Layout | None = None,
-    earlier_files: Sequence[Layout] = (),
+    file: KindOfFile | None = None,
+    earlier_files: Sequence[KindOfFile] = (),
 ) -> dict[str, Any]:
     """`table` is what reaches the plan's first mapping step, or the file as read if a mapping is yet to be put first.
 
     Each target has a `role`: a `field` of that step, `needed` further on, or `optional`.
     """
-    file = file or Layout(format=None, columns=list(table.columns))
+    file = file or KindOfFile(format=None, columns=list(table.columns))
     position = mapping_position(plan.steps)
     mapping = MappingStep() if position is None else plan.steps[position]
     assert isinstance(mapping, MappingStep)

@@ -13,14 +13,14 @@ from transformations.options.steps import FieldException
 from transformations.steps.mapped_sources import lasting_name
 
 
-class Layout(TypedDict):
+class KindOfFile(TypedDict):
     format: str | None  # the name of the input format that read the file
     columns: list[str]
     name: NotRequired[str]  # the file's
 
 
 def recognition(
-    file: Layout, earlier: Sequence[Layout], own: Sequence[str], chosen: Sequence[str], shared: Sequence[str]
+    file: KindOfFile, earlier: Sequence[KindOfFile], own: Sequence[str], chosen: Sequence[str], shared: Sequence[str]
 ) -> dict[str, Any]:
     """The conditions of an exception: as few as will do, so that next month's file still meets them.
 
@@ -50,7 +50,12 @@ def recognition(
 
 
 def safeguards(
-    file: Layout, earlier: Sequence[Layout], conditions: dict[str, Any], source: str | None, *, was_in_doubt: bool
+    file: KindOfFile,
+    earlier: Sequence[KindOfFile],
+    conditions: dict[str, Any],
+    source: str | None,
+    *,
+    was_in_doubt: bool,
 ) -> dict[str, Any]:
     """For a field whose usual source these files have too: what refuses one that has lost its telltale column."""
     names, name = Names(file["columns"]), lasting_name(file.get("name", ""))
@@ -77,5 +82,5 @@ def in_words(conditions: dict[str, Any]) -> Message:
     return Message("exception_holds", conditions=parts)
 
 
-def _lasting(layout: Layout) -> dict[str, str]:
+def _lasting(layout: KindOfFile) -> dict[str, str]:
     return {fold(name): name for name in layout["columns"] if not is_dated(name)}

@@ -12,7 +12,15 @@ from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.suggest.traits import Traits, traits_of
 from transformations.table.table import Table
-from transformations.values.meanings import CURRENCIES, LANGUAGES, Reading, read_edition, read_name, spelling, words_of
+from transformations.values.meanings import (
+    CURRENCIES,
+    LANGUAGES,
+    NameMeaning,
+    read_edition,
+    read_name,
+    spelling,
+    words_of,
+)
 
 Pair = tuple[str, str]  # a target, and the column that was once mapped to it
 
@@ -40,7 +48,7 @@ class Suggestion:
 class Source:
     name: str
     spelling: str
-    reading: Reading
+    reading: NameMeaning
     traits: Traits
     is_edition: bool  # its name has a date or a running number besides
 
@@ -134,7 +142,7 @@ class Suggester:
             "columns": [{"name": source.name, "samples": source.traits.samples} for source in self.sources],
         }
 
-    def wanted(self, target: str) -> Reading:
+    def wanted(self, target: str) -> NameMeaning:
         """A vague target means what it has taken so far: a `price` from "Nettopreis" is a net price."""
         named, taken = read_name(target, as_target=True), read_name(self.so_far.get(target, ""))
         return taken if taken.meaning and (named.meaning is None or named.meaning.key in VAGUE) else named
@@ -160,7 +168,7 @@ class Suggester:
             elif source.proved == wanted.meaning.key and not earlier:
                 yield "values", source
 
-    def _nearest(self, wanted: Reading) -> tuple[str, ...]:
+    def _nearest(self, wanted: NameMeaning) -> tuple[str, ...]:
         """The first of the target's stand-ins that the file has. Among several kinds of price, none is first."""
         otherwise = wanted.meaning.otherwise if wanted.meaning else ()
         if wanted.meaning and wanted.meaning.key == "price":
@@ -176,12 +184,12 @@ class Suggester:
         return [s.name for s in self.sources if (s.key or s.proved) in related and _could_hold(s, wanted)]
 
 
-def _could_hold(source: Source, wanted: Reading) -> bool:
+def _could_hold(source: Source, wanted: NameMeaning) -> bool:
     needed = wanted.meaning.values if wanted.meaning else None
     return bool(source.traits.samples) and (needed is None or needed in source.traits.could_be)
 
 
-def _same_qualifier(wanted: Reading, found: Reading) -> bool:
+def _same_qualifier(wanted: NameMeaning, found: NameMeaning) -> bool:
     """Grams are not kilograms. A target that names no currency or language takes any, but not a price in cents."""
     if wanted.qualifier or found.qualifier in ("", *CURRENCIES.values(), *LANGUAGES.values()):
         return wanted.qualifier in ("", found.qualifier)

@@ -41,7 +41,7 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class Reading:
+class NameMeaning:
     meaning: Meaning | None
     qualifier: str = ""  # the measure, currency or language at the end of the name
 
@@ -57,10 +57,10 @@ def spelling(name: str) -> str:
     return _joined(words_of(name)) + "".join(re.findall("[%+<>]", name))
 
 
-def read_name(name: str, *, as_target: bool = False) -> Reading:
+def read_name(name: str, *, as_target: bool = False) -> NameMeaning:
     meanings, by_spelling, by_target = _vocabulary()
     if as_target and name in by_target:
-        return Reading(meanings[by_target[name]])
+        return NameMeaning(meanings[by_target[name]])
     words = words_of(XML_REPEAT.sub("", XML_WRAPPERS.sub("", name)))
     readings = [(words, "")]
     if len(words) > 1 and words[-1] in QUALIFIERS:
@@ -71,18 +71,18 @@ def read_name(name: str, *, as_target: bool = False) -> Reading:
             if key := by_spelling.get(_joined(attempt)):
                 # "Price %" is no price, but "VAT %" is a rate.
                 fits = "%" not in name or key in ("tax_rate", "discount")
-                return Reading(meanings[key] if fits else None, qualifier)
-    return Reading(None)
+                return NameMeaning(meanings[key] if fits else None, qualifier)
+    return NameMeaning(None)
 
 
-def read_edition(name: str) -> Reading:
+def read_edition(name: str) -> NameMeaning:
     """What a price's name means without its date or running number: "Preis3 (EUR)", "List price Jan 2027"."""
     words = [part for word in words_of(name) for part in re.findall(r"\d+|\D+", word)]
     has_year = any(re.fullmatch(r"20\d\d", word) for word in words)
     # Without a year, a longer number is more likely a quantity: "Preis 100".
     passing = re.compile(rf"\d\d?|20\d\d|ab|from|q|kw|{pattern('MONTH').pattern}" if has_year else r"\d")
     reading = read_name(" ".join(word for word in words if not passing.fullmatch(word)))
-    return reading if reading.meaning and reading.meaning.is_price and "%" not in name else Reading(None)
+    return reading if reading.meaning and reading.meaning.is_price and "%" not in name else NameMeaning(None)
 
 
 def is_key_or_price(name: str) -> bool:
