@@ -103,7 +103,7 @@ class AkeneoForm(ShopForm):
         self.add(_("Pictures"), "picture_attributes", self.text(_("Attributes for pictures"), codes, help_text))
 
     def add_columns(self) -> None:
-        help_text = _("The field of the identifier, and that attribute's code below.")
+        help_text = _("The field by which Akeneo knows a product.")
         self.add(
             _("Product"),
             "identifier",

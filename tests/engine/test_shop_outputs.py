@@ -7,7 +7,9 @@ import random
 import pytest
 
 from tests.engine.helpers import convert
+from tests.engine.test_catalogue import stored
 from transformations import ConfigError, Refusal
+from transformations.catalogue.exporting import Export, Part, write_export
 from transformations.plan import Output
 from transformations.suggest.shop_fields import COLUMNS, ProjectFields
 from transformations.writers.output import write_output
@@ -161,6 +163,16 @@ def test_every_article_and_picture_arrives_under_its_product(seed):
     assert {row["SKU"]: row["Parent"] or row["SKU"] for row in rows if row["Type"] != "variable"} == products
     listed = ((row["SKU"], name) for row in rows if not row["Parent"] for name in row["Images"].split(", ") if name)
     assert sorted(listed) == sorted(pictures)
+
+
+def test_an_export_of_changes_has_whole_products_and_only_the_shops_columns(tmp_path):
+    before = FILE.replace(",90", ".90")
+    part = Part(stored(tmp_path, 1, before.replace("10.90", "11.90")), [stored(tmp_path, 1, before)])
+    export = Export([part], HEADER.strip().split(";"), ["sku"], only_changes=True)
+    write_export(export, output("woocommerce"), target := io.BytesIO(), lambda share: None)
+    rows = list(csv.DictReader(io.StringIO(target.getvalue().decode())))
+    assert shown(rows, "SKU", "Regular price") == ["Tee 1~", "T-1~9.90", "T-2~11.90"]
+    assert not {"supplier", "mode"} & set(rows[0])
 
 
 def test_fields_are_proposed_by_name_and_type():

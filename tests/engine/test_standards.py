@@ -70,6 +70,16 @@ def test_onix_names_prices_and_deletions():
     holds(single, contributors="Eva Roth", contributor_roles="A01; A12")
 
 
+def test_onix_gives_a_row_for_each_price():
+    params = ready_made_formats()["onix-3"]["params"]
+    for column in params["sources"][0]["columns"]:
+        column["repeat"] = "rows" if "Price" in column["path"] else "join"
+    first, second, deleted, _ = records(convert(ONIX, params))
+    holds(first, prices="31.500", price_currencies="CHF", price_territories="CH LI", prices_valid_from="")
+    holds(second, prices="28", price_currencies="EUR", price_territories="WORLD", prices_valid_from="20290301")
+    holds(deleted, prices="", mode="delete")
+
+
 def test_onix_short_tags_give_the_same_rows():
     onix = ready_made_formats()["onix-3"]["params"]
     assert set(re.findall(r"\b[A-Z][A-Za-z]+", json.dumps(onix["sources"]))) == set(onix["short_tags"])

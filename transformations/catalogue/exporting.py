@@ -13,7 +13,7 @@ from transformations.catalogue.assortment import Assortment
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.names import Names, distinct, fold
-from transformations.options.outputs import OutputColumn
+from transformations.options.outputs import CsvOutput, OutputColumn
 from transformations.plan import Output
 from transformations.table import arrays
 from transformations.table.column import Column
@@ -49,12 +49,14 @@ def write_export(export: Export, output: Output, target: IO[bytes], progress: Ca
     names = [name for name in export.columns or key if not (export.only_changes and fold(name) == MODE)]
     added = [distinct(SUPPLIER, Names(names).folded), *([MODE] if export.only_changes else [])]
     tables = [Table({name: Column.of("", 0) for name in (added[0], *names, *added[1:])}, np.empty(0, np.int64))]
-    output = _with_columns(output, added)
+    shop = output.params.shop if isinstance(output.params, CsvOutput) else None
+    output = output if shop else _with_columns(output, added)  # an importer knows none of ours
+    parent = Names(names).find(shop.parent) if shop and shop.parent else None
     for number, part in enumerate(export.parts):
         progress(number / len(export.parts))
         if export.only_changes and not (part.earlier or part.was_empty):
             continue
-        own = _changes(part, names, key) if export.only_changes else _read(part.live, names)
+        own = _changes(part, names, key, parent) if export.only_changes else _read(part.live, names)
         tables.append(own.with_column(added[0], replace(Column.of(part.live.name, len(own)), type="text")))
         for question in untyped_decimals(tables[-1], [output]):
             refusal = Message("export.untyped", supplier=part.live.name, question=question.message)
@@ -69,7 +71,7 @@ def _read(assortment: Assortment, names: Sequence[str]) -> Table:
         return stored.only(names)
 
 
-def _changes(part: Part, names: Sequence[str], key: Sequence[str]) -> Table:
+def _changes(part: Part, names: Sequence[str], key: Sequence[str], parent: str | None) -> Table:
     """Whichever of the earlier versions a reader has, these rows make it the live one."""
     live = _read(part.live, names)
     keys, removed = key_text(live, key), [live.slice(0, 0)]
@@ -82,6 +84,9 @@ def _changes(part: Part, names: Sequence[str], key: Sequence[str]) -> Table:
         for name in names:
             differs |= arrays.as_mask(pc.not_equal(live.columns[name].text, old.columns[name].take(partner).text))
         removed.append(old.keep(~is_among(old_keys, keys, *(key_text(rows, key) for rows in removed))))
+    if parent:  # a shop replaces a product's variants with those in the file
+        codes = live.columns[parent].text
+        differs = differs | (arrays.filled(codes) & is_among(codes, arrays.kept(codes, differs)))
     live, gone = live.with_column(MODE, Column(pc.if_else(is_new, "new", "update"))), stacked(*removed)
     return stacked(live.keep(differs), gone.with_column(MODE, Column.of("delete", len(gone))))
 

@@ -86,7 +86,7 @@ class XmlColumn(Options):
             raise Invalid(Message("xml_option.pivot_path"), "path")
         if self.repeat == "rows" and (self.name_from is not None or path.leaves_record):
             raise Invalid(Message("xml_option.repeat_rows"), "repeat")
-        if self.picks and (self.name_from is not None or self.repeat == "rows"):
+        if self.picks and (self.name_from is not None or (self.repeat == "rows" and not self.per)):
             raise Invalid(Message("xml_option.picks"), "path")
         if self.per and (path.leaves_record or not 0 < path.depth_of(self.per) <= len(path.tags) - bool(path.further)):
             raise Invalid(Message("xml_option.per", name=self.per), "per")

@@ -15,7 +15,7 @@ WORDING: dict[str, str] = {
     ),
     "shop.deletion": _(
         "Article {code:q} is a deletion, which this file would import as a product. "
-        "Filter such rows, or export the catalogue instead."
+        "Filter such rows, or export the whole catalogue."
     ),
     "shop.no_code": _("Column {name:q} is empty in {where}, and the importer knows articles by it."),
     "shop.same_code": _("Several articles have the code {code:q}, and the importer would keep only one."),

@@ -39,9 +39,7 @@ WORDING: dict[str, str] = {
     "xml_option.value_from": _('"value_from" belongs to a pivot, with "name_from". Otherwise use "path".'),
     "xml_option.pivot_path": _("A pivot's path ends at an element inside the record."),
     "xml_option.sum": _('Tags can be put together with "+" only in the path of a column.'),
-    "xml_option.picks": _(
-        '"per", "otherwise", "values" and "+" go neither with a pivot nor with a row for each value.'
-    ),
+    "xml_option.picks": _('"per", "otherwise", "values" and "+" go with no pivot, and need "per" to make rows.'),
     "xml_option.per": _("The path does not lead through an element {name:q} inside the record."),
     "xml_option.name_prefix": _('"name_prefix" belongs to a pivot, with "name_from". Otherwise use "name".'),
     "xml_option.repeat_rows": _("Only a plain value inside the record can repeat as rows."),

@@ -9,7 +9,7 @@ from itertools import chain
 from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn, XmlSource
-from transformations.readers.xml.paths import aligned_rows, attribute_of, ends_at, outside_values, text_of
+from transformations.readers.xml.paths import Picks, aligned_rows, attribute_of, ends_at, outside_values, text_of
 from transformations.readers.xml.picked import Picked, Place
 from transformations.readers.xml.places import Joined, in_step
 from transformations.readers.xml.stream import Element, Record, WantedElements
@@ -32,6 +32,7 @@ class Collector:
         self.repeating: dict[int, XmlPath] = {}
         self.row_records: list[int] = []  # with repeating columns, each row's record
         self.picked: dict[int, Picked] = {}
+        self.row_picks: Picks = {}
         self.picked_paths = PathNode(Tag(None))
         self.places: dict[tuple[Tag, ...], Place] = {}
         self.joined: list[tuple[Joined, Found | None]] = []
@@ -67,6 +68,9 @@ class Collector:
                     self.joined.append((Joined(path.tags + inner.tags, inner.attribute, lambda _: None), None))
         elif column.picks:
             self.found[position], self.picked[position] = Found(), Picked(column, self.places)
+            if column.repeat == "rows":
+                self.repeating[position] = XmlPath(self.picked[position].place.tags)
+                self.row_picks[position] = self.picked[position].in_a_row
             for part in () if path.leaves_record else path.parts():
                 self.picked_paths.at(part.tags).found(part.attribute)
         elif path.leaves_record:
@@ -115,13 +119,15 @@ class Collector:
             if self.last_was_nested:
                 self._pay_for_copy(record)
             for position, picked in self.picked.items():
+                if position in self.repeating:
+                    continue
                 values = picked.values(element)
                 self._pay(filter(None, values), len(values))
                 self.found[position].rewrite(record, values)
             if self.outside:
                 self._take_outside(element, record)
             if self.repeating:
-                rows = aligned_rows(element, self.repeating, 0)
+                rows = aligned_rows(element, self.repeating, self.row_picks, 0)
                 self._pay(chain.from_iterable(map(dict.values, rows)), len(rows) * len(self.repeating))
                 for row in rows:
                     for position, value in row.items():

@@ -12,6 +12,7 @@ from transformations.messages.message import Message
 from transformations.readers.xml.lines import line_of
 from transformations.readers.xml.stream import Element, local_name
 
+Picks = dict[int, Callable[[Element], list[str]]]  # for columns whose value is more than an element's own
 MOST_ROWS_OF_A_RECORD = 1_000_000
 # Markup that may stand inside a word. Any other element, also one that strikes text out, is a word of its own.
 INLINE = re.compile("a|abbr|b|big|bold|em|font|i|italic|mark|nobr|small|span|strong|sub|sup|tt|u|wbr")
@@ -128,12 +129,13 @@ def _branches(tags: tuple[Tag, ...]) -> list[list[Tag]]:
     return branches
 
 
-def aligned_rows(element: Element, paths: dict[int, XmlPath], depth: int) -> list[dict[int, str]]:
+def aligned_rows(element: Element, paths: dict[int, XmlPath], picks: Picks, depth: int) -> list[dict[int, str]]:
     """One row for each repeat. Columns under the same element stay together; a single value joins every row."""
     here = {
         n: found[0]
         for n, path in paths.items()
-        if len(path.tags) == depth and (found := values_of([element], path.attribute))
+        if len(path.tags) == depth
+        and (found := picks[n](element) if n in picks else values_of([element], path.attribute))
     }
     deeper = {position: path for position, path in paths.items() if len(path.tags) > depth}
     groups = []
@@ -142,7 +144,7 @@ def aligned_rows(element: Element, paths: dict[int, XmlPath], depth: int) -> lis
         for child in element.iterchildren(*(f"{{*}}{tag.name or '*'}" for tag in branch)):
             passed = [tag for tag in branch if is_tag(child, tag)]
             if below := {position: path for position, path in deeper.items() if path.tags[depth] in passed}:
-                group += aligned_rows(child, below, depth + 1)
+                group += aligned_rows(child, below, picks, depth + 1)
         groups.append(group)
     rows = [here]
     for group in filter(None, groups):

@@ -37,11 +37,14 @@ class Picked:
         """None is an empty place."""
         from_top: dict[int, list[str]] = {}
         groups = [self._at(element, from_top) for element in self.place.in_record(record)]
-        if codes := self.column.values:
-            groups = [[codes.get(value, "") for value in group] for group in groups]
         if self.column.per:
             return [group[0] if len(group) == 1 else one_place(group) for group in groups]
         return list(groups[0])
+
+    def in_a_row(self, element: Element) -> list[str]:
+        """For a column that makes a row for each of its elements."""
+        value = one_place(self._at(element, {}))
+        return [] if value is None else [value]
 
     def _at(self, element: Element, from_top: dict[int, list[str]]) -> list[str]:
         for number, (is_from_top, parts) in enumerate(self.finders):
@@ -51,7 +54,7 @@ class Picked:
                 if is_from_top:
                     from_top[number] = found
             if found:
-                return found
+                return [self.column.values.get(code, "") for code in found] if self.column.values else found
         return []
 
 
