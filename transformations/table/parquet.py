@@ -33,7 +33,9 @@ def write_arrow(table: pa.Table, target: Source, group_rows: int | None = None) 
 def open_parquet(source: Source, as_dictionary: Sequence[str] = ()) -> pa.parquet.ParquetFile:
     import pyarrow.parquet as pq
 
-    return pq.ParquetFile(source, read_dictionary=list(as_dictionary))
+    # Reading ahead in other threads costs more than it saves on a local file.
+    file, is_remote = (pa.OSFile(str(source)), False) if isinstance(source, Path) else (source, True)
+    return pq.ParquetFile(file, read_dictionary=list(as_dictionary), pre_buffer=is_remote)
 
 
 def pieces_of(file: pa.parquet.ParquetFile, rows: arrays.Index, fields: list[str] | None = None) -> Iterator[pa.Table]:

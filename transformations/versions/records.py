@@ -84,9 +84,12 @@ def searched(search_index: Source, words: list[str]) -> Mask:
     ]
 
     def search_block(text: Text) -> Mask:
-        matching = np.ones(len(text), bool)
+        # One pass over the whole block rules a rare word out sooner than a search in each row.
+        as_one = arrays.as_one_value(text.buffers()[2]).view(pa.string())
+        matching = np.full(len(text), arrays.found(as_one, patterns[0])[0])
         for pattern in patterns:
-            matching[matching.copy()] = arrays.found(arrays.kept(text, matching), pattern)
+            if matching.any():
+                matching[matching.copy()] = arrays.found(arrays.kept(text, matching), pattern)
         return matching
 
     file = open_parquet(search_index)
