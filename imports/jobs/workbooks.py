@@ -22,12 +22,13 @@ from transformations.messages.message import Message
 from transformations.table.parquet import StoredTable
 from transformations.writers import downloads as written
 
-Table = Literal["output", "rejected", "version"]
+Table = Literal["output", "rejected", "version", "report"]
 # The writer, and the Parquet files that it takes.
 WRITERS: dict[str, tuple[Callable[..., None], list[str]]] = {
     "output": (written.write_output_xlsx, ["output"]),
     "rejected": (written.write_rejected_xlsx, ["rejected", "faults"]),
     "version": (written.write_output_xlsx, ["version"]),
+    "report": (written.write_output_xlsx, ["report"]),
 }
 LARGE_CELLS = 500_000
 LARGE_BYTES = 20_000_000

@@ -22,6 +22,10 @@ def unpublished_approvals(job: Job) -> QuerySet[Decision]:
     return job.decisions.filter(verdict=Decision.Verdict.APPROVED, version=None)
 
 
+def being_published(job: Job) -> Text:
+    return deciding.unpack(unpublished_approvals(job).values_list("packed", flat=True))
+
+
 def publish_approved(attempt: Attempt) -> None:
     """It starts over if meanwhile another version went live, or someone approved more."""
     job = attempt.job

@@ -20,6 +20,7 @@ from imports.masterdata.references import ReadsLists
 from imports.suppliers import publishing, runs, scheduling
 from imports.suppliers.approving import publish_approved
 from imports.suppliers.models import Supplier
+from imports.suppliers.reports import store_report
 from imports.suppliers.versions import SupplierVersion, version_of
 from transformations import InputFile
 from transformations.catalogue.delivering import NextVersion
@@ -67,6 +68,7 @@ class ArticlesRequest(ReadsLists):
             fields = runs.lineage(job, made, base, self.cause) | {"previous": base}
             report = attempt.store(made.result)
             attempt.report_progress(Message("progress.comparing"), 0.9)
+            store_report(attempt, job, made.version, before)
             with (
                 publishing.drafted(job, made, before, self.hold_percent, attempt.id, **fields) as version,
                 self.locked() as supplier,

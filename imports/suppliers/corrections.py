@@ -12,6 +12,7 @@ from imports.masterdata.corrections import still_held
 from imports.masterdata.publishing import discard
 from imports.suppliers import publishing, runs
 from imports.suppliers.models import Decision, Supplier
+from imports.suppliers.reports import store_report
 from imports.suppliers.versions import SupplierVersion, base_of, version_of
 from transformations import InputFile, Refusal
 from transformations.catalogue import deciding
@@ -42,6 +43,7 @@ def publishing_corrected(
             raise Refusal(TOO_LATE)
         base, is_live = base_of(job), earlier.number is not None
         made = runs.deliver(replay, job, plan, files, before := publishing.articles_in(base))
+        store_report(replay, job, made.version, before)
         fields = runs.lineage(job, made, base, SupplierVersion.Cause.CORRECTION if is_live else earlier.cause)
         fields["previous"] = live if is_live else base
         if is_live:

@@ -16,7 +16,7 @@ from imports.accounts.access import Ability, may
 from imports.jobs.models import Job, Publication, Status
 from imports.jobs.transitions import transition
 from imports.suppliers import publishing
-from imports.suppliers.approving import unpublished_approvals
+from imports.suppliers.approving import being_published, unpublished_approvals
 from imports.suppliers.models import Decision, Declined, Supplier
 from imports.suppliers.waiting import declined_of, recount, waiting_changes
 from transformations.catalogue import deciding
@@ -29,7 +29,7 @@ Verdict = Decision.Verdict
 def approve(job: Job, user: Any, decisions: Decisions | None = None) -> int:
     """The job is unfinished from now until the changes are live. A second click changes nothing."""
     with _deciding(job, user):
-        chosen = deciding.without(_chosen(job, decisions), _being_published(job))
+        chosen = deciding.without(_chosen(job, decisions), being_published(job))
         if len(chosen):
             _log(job, user, Verdict.APPROVED, chosen, packed=deciding.pack(chosen))
         if job.is_finished:
@@ -40,7 +40,7 @@ def approve(job: Job, user: Any, decisions: Decisions | None = None) -> int:
 def decline(job: Job, user: Any, decisions: Decisions | None = None) -> int:
     """The live articles stay, and no later delivery asks about the same change."""
     with _deciding(job, user) as supplier:
-        if not len(chosen := deciding.without(_chosen(job, decisions), _being_published(job))):
+        if not len(chosen := deciding.without(_chosen(job, decisions), being_published(job))):
             raise ValidationError(_("These changes have just been approved."))
         _remember(supplier, deciding.joined(declined_of(supplier.pk), chosen))
         _log(job, user, Verdict.DECLINED, chosen)
@@ -90,10 +90,6 @@ def _chosen(job: Job, decisions: Decisions | None, declined: bool = False) -> Te
     if len(chosen := deciding.decisions_in(changes if decisions is None else deciding.named(changes, decisions))):
         return chosen
     raise ValidationError(_("These changes have been decided, or a later delivery has taken them over."))
-
-
-def _being_published(job: Job) -> Text:
-    return deciding.unpack(unpublished_approvals(job).values_list("packed", flat=True))
 
 
 def _remember(supplier: Supplier, declined: Text) -> None:

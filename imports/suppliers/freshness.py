@@ -1,7 +1,7 @@
 """Tells whether a supplier's live articles are still what today's steps and lists would make of them."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from json import loads
@@ -51,16 +51,23 @@ class Recipe(NamedTuple):
 def out_of_date(suppliers: Iterable[Supplier]) -> dict[int, Remedy]:
     """By id, those whose steps or lists have changed since. The number of queries is constant."""
     supplying = [each for each in suppliers if each.live_id]
-    prefetch_related_objects(supplying, "live", "steps", "project__steps")
+    prefetch_related_objects(supplying, "live")
+    recipes, found = recipes_now(supplying), {}
+    for supplier in supplying:
+        if (then := Recipe.stored(supplier.live.made_with if supplier.live else "")) != (now := recipes[supplier.pk]):
+            found[supplier.pk] = Remedy.RECOMPUTE if then.choosing == now.choosing else Remedy.DELIVER
+    return found
+
+
+def recipes_now(supplying: Sequence[Supplier]) -> dict[int, Recipe]:
+    prefetch_related_objects(supplying, "steps", "project__steps")
     lists = MasterDataList.objects.filter(organization__in={each.organization_id for each in supplying}).order_by()
     live = {(owner, name): version for owner, name, version in lists.values_list("organization", "name", "live")}
     found = {}
     for supplier in supplying:
         steps = (own := steps_of(supplier)) + steps_of(supplier.project)
         versions = {name: live.get((supplier.organization_id, name)) for name in lists_read_by(steps)}
-        now = Recipe.of(supplier.project.key, steps, len(own), versions)
-        if (then := Recipe.stored(supplier.live.made_with if supplier.live else "")) != now:
-            found[supplier.pk] = Remedy.RECOMPUTE if then.choosing == now.choosing else Remedy.DELIVER
+        found[supplier.pk] = Recipe.of(supplier.project.key, steps, len(own), versions)
     return found
 
 

@@ -3,6 +3,7 @@
 import json
 
 import asyncssh
+import numpy as np
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.base import ContentFile
@@ -27,14 +28,17 @@ from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
 from imports.projects.wizard.proposals import Proposal, previewed_format
 from imports.review.rejected import cause_key, key_of
+from imports.suppliers.decisions import decline
 from imports.suppliers.deliveries import SupplierDelivery
-from imports.suppliers.models import Appointment, Declined, Supplier
+from imports.suppliers.models import Appointment, Supplier
 from imports.suppliers.onboarding.proposals import MappingProposal
+from imports.suppliers.waiting import waiting_changes
 from tests.admin import suppliers
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
 from tests.worker import run_here
+from transformations.catalogue.waiting import HeldChanges
 from transformations.ready_made import ready_made_formats
 
 NUMBERS = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -146,17 +150,21 @@ class Tenant:
         self.import_request = ImportRequest.objects.create(**decision, created_by=self.user)
 
     def _supply(self):
-        layout = Project.objects.create(**self.owned, name="Layout", key=["sku"])
+        layout = Project.objects.create(**self.owned, name="Layout", key=["sku"], guards=[{"column": "price"}])
         self.supplier = Supplier.objects.create(**self.owned, name=self.text, project=layout, contact=self.text)
         self.supplier.steps.create(type="deduplicate")
         own = InputFormat.objects.create(**self.owned, name=f"{self.text} own", file_type="csv")
+        delivery = SupplierDelivery(supplier=self.supplier.pk)
+        for price in ("1", f"{self.cell}2"):
+            rows = [["sku", "title", "price"], [f"{self.cell}0", self.cell, price], ["B", self.cell, price]]
+            file = ContentFile(workbook(without_formulas, **{self.text[:31]: rows}), f"{self.cell}.xlsx")
+            self.guarded = run_here(submit(delivery, [file], self.organization, self.user))
+        decline(self.guarded, self.user, suppliers.decisions_for(self.guarded, "B"))
+        self.held_change = HeldChanges(waiting_changes(self.guarded)).page(np.ones(1, bool), 0, 1)[0].token
+        self.supplier.refresh_from_db()
         self.supplier.set_formats([own])
-        self.supplier.live_periods.create()
-        self.job.decisions.create(verdict="declined", articles=1)
-        Declined.objects.create(supplier=self.supplier, packed=b"")
+        self.supplier.steps.create(type="deduplicate", position=1)  # so that its articles are out of date
         Appointment.objects.create(job=self.job)
-        counts = dict.fromkeys(["submission", "records", "previous_records", "added", "changed", "removed"], 0)
-        self.supplier.versions.create(**counts, unchanged=0)
 
     def _fill_catalogue(self):
         """Two suppliers offer the article A."""
@@ -200,7 +208,8 @@ class Tenant:
             "wizard_proposal": [self.wizard],
             "jobs_job_dry_run_result": [self.dry_run, self.suggestions],
             "jobs_job_dry_run_accept": [self.suggestions],
-            "jobs_job_change": [self.renamed, self.job, self.failed, self.held],
+            "jobs_job_change": [self.renamed, self.job, self.failed, self.held, self.guarded],
+            **{f"jobs_job_{name}": [self.guarded] for name in ("held_changes", "decide", "report")},
             "jobs_job_cancel": [self.queued],
             "job-cancel": [self.queued],
             "jobs_job_accept": [self.held],
@@ -217,7 +226,7 @@ class Tenant:
             "supplier_id": [self.seller.pk],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
-            "version_id": [self.imported.version.pk],
+            "version_id": [self.supplier.versions.last().pk if model is Supplier else self.imported.version.pk],
             "job_id": [self.list_dry_run.pk],
             "request_id": [self.import_request.pk],
             "revision_id": revisions.values_list("pk", flat=True)[:1],
@@ -247,6 +256,9 @@ class Tenant:
             "jobs_project_add": [{"organization": organization, "output_formats": self.output_format.pk}],
             "jobs_job_dry_run_samples": [{"organization": organization, "project": project, "wanted": self.upload.pk}],
             "outputformat_ready_made": [{"project": project, "system": "shopify"}],
+            "supplier_changelist": [{"owner": self.user.pk}, {"project__id__exact": self.supplier.project_id}],
+            "supplier_recompute": [{"supplier": self.supplier.pk}, {"project": project}, {"list": self.list.pk}],
+            "jobs_job_held_changes": [{"declined": "on", "q": self.slug}],
             "jobs_job_answer": [{"column": 0}],
             "wizard": [{"proposal": self.wizard.pk}],
             "job-list": [{"project": project}, {"list": self.list.pk}],
@@ -306,6 +318,8 @@ class Tenant:
             "job_preview_fix": {**self.faulty, "value": "2"},
             "job_drop_row": {"row": self.faulty["row"], **seen},
             "job_drop_cause": {"cause": cause_key(self.job.report["causes"][0]["cause"]), **result},
+            "job_decide": {"decline": self.held_change},
+            "supplier_recompute": {"recompute": self.supplier.pk},
             "job_undo": {"correction": self.correction.pk},
             "job_explain": {"row": 1, **result},
             "wizard_start": {**file, **organization},

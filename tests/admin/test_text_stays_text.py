@@ -39,6 +39,8 @@ QUERY_NAMES = {
     "catalogue_download": ["output", "since", "job"],
     "export": ["output", "since"],
     "list_changes": ["kind", "page"],
+    "held_changes": ["field", "lowest", "bar", "page"],
+    "supplier_changelist": ["state", "o"],
     "login": ["next"],
 }
 
@@ -79,8 +81,9 @@ def test_names_and_cells_are_inert_everywhere(db, settings, caplog):
 
     assert shown_by >= {"index", "jobs_job_change", "jobs_job_review", "jobs_job_answer", "jobs_job_dry_run_result"}
     assert shown_by >= {"catalogue", "catalogue_article", "catalogue_overlaps", "catalogue_export"}
+    assert shown_by >= {"jobs_job_held_changes", "suppliers_supplier_recompute", "suppliers_supplier_changes"}
     spreadsheets = {path: body for path, body in downloads.items() if re.search(r"\.(csv|xlsx)/?$", path)}
-    assert len(spreadsheets) == 12
+    assert len(spreadsheets) == 13
     for path, body in spreadsheets.items():
         cells = list(cells_of(path, body))
         assert any("x-mark" in text for text, _ in cells), path

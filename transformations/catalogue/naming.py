@@ -7,14 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from transformations.names import Names
+from transformations.catalogue.layout import Layout
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.parquet import Source, StoredTable
 from transformations.table.supplied import SEPARATOR, key_text, positions
 from transformations.table.table import Table
 
-TITLES = ("title", "name", "article_name", "product_name", "bezeichnung", "description", "beschreibung")
 SHOWN_CHARACTERS = 200
 
 
@@ -23,18 +22,18 @@ def readable(keys: Text) -> Text:
 
 
 def titles_of(articles: Table) -> Text:
-    name = articles.names.find(*TITLES)
+    name = Layout.of(list(articles.columns), (), (), ()).title
     return articles.columns[name].text if name else arrays.repeated("", len(articles))
 
 
 def stored_titles(version: Source, key: Sequence[str], wanted: Text) -> Text:
     """Reads no other columns than the key's and the title."""
     stored = StoredTable(version)
-    names = Names(stored.columns)
-    if not (title := names.find(*TITLES)):
+    layout = Layout.of(stored.columns, key, (), ())
+    if not layout.title:
         return arrays.repeated("", len(wanted))
-    own = Table({name: stored.column(name) for name in filter(None, map(names.find, key))}, np.arange(len(stored)))
-    return arrays.taken(stored.column(title).text, positions(wanted, key_text(own, key)))
+    own = Table({name: stored.column(name) for name in layout.key if name in stored.columns}, np.arange(len(stored)))
+    return arrays.taken(stored.column(layout.title).text, positions(wanted, key_text(own, key)))
 
 
 def shown(text: Text) -> list[str]:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from transformations.catalogue import spread
 from transformations.catalogue.guards import column_or_empty
+from transformations.catalogue.layout import Layout
 from transformations.catalogue.naming import readable, shown, titles_of
 from transformations.catalogue.version import ArticleVersion
 from transformations.messages.message import Message
@@ -25,7 +26,6 @@ from transformations.table.table import Table
 
 FIGURES_FILE, TABLE_FILE = "report.json", "report.parquet"
 LARGEST = 10
-PRICE = "price"  # it is reported even where no guard watches it
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,14 @@ class FieldChanges:
 
 
 def write_report(new: ArticleVersion, before: ArticleVersion, rules: Articles, job: str, folder: Path) -> None:
-    """The held changes are those that this job brought."""
+    """The held changes are those that this job brought. The price is reported even where no guard watches it."""
     live, old = new.live, before.live
     keys, old_keys = key_text(live, rules.key), key_text(old, rules.key)
     partner = positions(keys, old_keys)
     is_removed = ~np.isin(np.arange(len(old)), partner)
     held = new.waiting.keep(arrays.as_mask(pc.equal(new.waiting.columns["job"].text, job)))
-    limited = [guard.column for guard in rules.guards if guard.has_limits] or [PRICE]
+    price = Layout.of(list(live.columns), rules.key, (), rules.guards).price or ""
+    limited = [price, *(guard.column for guard in rules.guards if guard.has_limits)]
     prices = list(dict.fromkeys(filter(None, map(live.names.find, limited))))
     others = [name for guard in rules.guards if (name := live.names.find(guard.column)) and name not in prices]
     fields = [_changes(name, name in prices, live, old, keys, partner, held) for name in prices + others]
@@ -64,7 +65,6 @@ def write_report(new: ArticleVersion, before: ArticleVersion, rules: Articles, j
         "fields": [_figures(changes, keys, titles) for changes in fields],
     }
     (folder / FIGURES_FILE).write_text(json.dumps(figures))
-    price = prices[0] if prices else ""
     parts = [_changed_rows(changes, keys, titles) for changes in fields]
     parts.append(_whole_rows(Message("report.removed"), old.keep(is_removed), rules, price, is_new=False))
     parts.append(_whole_rows(Message("report.added"), live.keep(partner < 0), rules, price, is_new=True))

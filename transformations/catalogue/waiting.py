@@ -72,8 +72,10 @@ class HeldChanges:
     def _text(self, name: str) -> Text:
         return self._trips.columns[name].text
 
-    def matching(self, wanted: Filter) -> Mask:
-        found = np.ones(len(self), bool)
+    def matching(self, wanted: Filter | None) -> Mask:
+        found = np.full(len(self), wanted is not None)
+        if wanted is None:
+            return found
         if wanted.fields:
             found &= arrays.as_mask(pc.equal(self.fields, wanted.fields))
         if wanted.lowest is not None:

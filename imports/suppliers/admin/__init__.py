@@ -1,5 +1,5 @@
 """The admin pages of suppliers."""
 
-from imports.suppliers.admin import dry_runs, set_up, set_up_elsewhere, suppliers
+from imports.suppliers.admin import decisions, dry_runs, reports, set_up, set_up_elsewhere, suppliers, versions
 
-__all__ = ["dry_runs", "set_up", "set_up_elsewhere", "suppliers"]
+__all__ = ["decisions", "dry_runs", "reports", "set_up", "set_up_elsewhere", "suppliers", "versions"]

@@ -14,6 +14,8 @@ from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.tabbed_admin import TabbedAdmin
 from imports.masterdata.admin.lookups import WarnsOfEmptyLists
 from imports.projects.admin.projects import StepInline
+from imports.suppliers.admin.board import Board
+from imports.suppliers.admin.recomputing import Recomputing
 from imports.suppliers.admin.settings_form import SettingsForm, in_words
 from imports.suppliers.history import SUPPLIERS
 from imports.suppliers.models import Supplier, SupplierStep
@@ -30,7 +32,7 @@ class SupplierStepInline(StepInline):
 
 
 @admin.register(Supplier)
-class SupplierAdmin(WarnsOfEmptyLists, TabbedAdmin):
+class SupplierAdmin(Board, Recomputing, WarnsOfEmptyLists, TabbedAdmin):
     """Add a page with `@SupplierAdmin.page(route, name)`, and its tab with `SupplierAdmin.tabs.append(...)`.
 
     Its template extends frame.html and fills the block `tab`. `render(..., tab=name)` marks another page's tab.
@@ -38,9 +40,6 @@ class SupplierAdmin(WarnsOfEmptyLists, TabbedAdmin):
 
     documents = SUPPLIERS
     inlines = [SupplierStepInline]
-    list_display = ["name", "organization", "project"]
-    list_filter = ["organization"]
-    search_fields = ["name"]
     change_form_template = "admin/suppliers/supplier/settings.html"
     pages = []
     tabs: ClassVar[list[tuple[int, str, Any]]] = [(90, "change", gettext_lazy("Settings"))]  # place, page, label
