@@ -11,6 +11,7 @@ from tests.engine.helpers import convert, notices, records, refusal, rejected
 from tests.engine.trade_files import assigned, bmecat, features, group, period, price, product, tags, variants
 from transformations import ConfigError, Refusal
 from transformations.options.checked_answers import answer_to
+from transformations.suggest.mappings import Suggester
 
 ON_A_DAY = {"conventions": {"today": ["2027-03-15"]}}
 PER_100 = tags(PRODUCT_ORDER_DETAILS=tags(PRICE_QUANTITY=100))
@@ -84,6 +85,12 @@ def test_an_unreadable_product_is_rejected_by_its_line():
     reasons = rejected(read(bmecat(product("ok"), *(product("A", each) for each in faulty), product(""))))
     assert sorted(reasons) == [3, 4, 5, 6]
     assert all(word in reasons[line] for line, word in {3: "ten", 4: "02-30", 5: '"10", "100"', 6: "number"}.items())
+
+
+def test_a_suggested_mapping_takes_the_worked_out_prices():
+    result = read(bmecat(product("A", PER_100, period(price(10), price(6, "net_customer")))))
+    sources = [Suggester(result.table, ()).suggest([name])[0].source for name in ("Preis", "Listenpreis", "Nettopreis")]
+    assert cells(result, *sources) == [("0.06", "0.1", "0.06")]
 
 
 def test_a_day_must_be_one():

@@ -20,7 +20,10 @@ from transformations.catalogue.delivering import deliver
 
 def deliveries(*columns):
     """The mapping takes neither the price quantity nor the groups' ids, on which updates depend."""
-    mapping = {"type": "mapping", "fields": [{"name": name, "from": name} for name in columns]}
+    mapping = {
+        "type": "mapping",
+        "fields": [{"name": name, "from": name, "needs_values": name != "Length"} for name in columns],
+    }
     supplier = Supplier(own=[mapping], shared=[], guards=[])
 
     def send(content):

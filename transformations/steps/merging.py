@@ -85,9 +85,15 @@ def _lenient(table: Table, step: MappingStep, key_size: int, deletes: bool, cont
         return step
     if missing and unused and not step.keep_unmapped:
         context.report.tell(Message("update_leaves_out", names=unused))
+    if context.is_update:  # a standard's update carries only some columns, whatever the fields ask for
+        found = {field: names for field, names in found.items() if not _is_absent(table, names)}
     return step.model_copy(
         update={"fields": [field for field in step.fields if field.name in found or field.name not in wanted]}
     )
+
+
+def _is_absent(table: Table, names: Sequence[str]) -> bool:
+    return all(table.columns[table.names.find(name) or name].is_absent for name in names)
 
 
 def _with_earlier(

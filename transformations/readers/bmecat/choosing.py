@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.options.trade_formats import USUAL_PRICE_TYPES, BmecatParams
 from transformations.readers.bmecat.header import Header
-from transformations.readers.bmecat.prices import Price, Unreadable
+from transformations.readers.bmecat.prices import Price, Unreadable, plain
 from transformations.readers.standard import several_prices
 
 ELSEWHERE = "OTHER"  # as a territory, it takes the prices that name none
 MOST_ANSWERS = 50
+TYPE_COLUMNS = {"net_list": "list_price", "net_customer": "net_price"}
 
 
 @dataclass
@@ -27,6 +29,18 @@ class Chooser:
             return [price for price in prices if self._is_asked_for(price)]
         chosen = self._by_territory(sku, prices)
         return [chosen] if chosen else []
+
+    def beside(self, sku: str, prices: Sequence[Price], chosen: Price) -> dict[str, str]:
+        """The list price and the customer's price beside the chosen one. One that is in doubt stays empty."""
+        cells = {}
+        for kind, column in TYPE_COLUMNS.items():
+            own: Price | None = chosen if chosen.kind == kind else None
+            if not own and self.params.rows == "products" and any(price.kind == kind for price in prices):
+                with suppress(Unreadable):
+                    only = self.params.model_copy(update={"price_types": [kind], "currency": chosen.currency or None})
+                    own = replace(self, params=only)._by_territory(sku, prices)
+            cells[column] = plain(own.value) if own else ""
+        return cells
 
     def _is_asked_for(self, price: Price) -> bool:
         params = self.params

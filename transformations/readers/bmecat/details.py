@@ -66,7 +66,8 @@ def _gtin(details: Children) -> str:
 
 def _media(product: Children, header: Header) -> Cells:
     own, of_etim = inside(product, "MIME_INFO"), inside(product, "USER_DEFINED_EXTENSIONS", "MIME_INFO")
-    addresses, purposes, pictures = [], [], []
+    addresses, purposes = [], []
+    pictures: list[tuple[int, int, int, str]] = []
     for mime in map(children, (*own.get("MIME", ()), *of_etim.get("MIME", ()))):
         source = header.language.first(mime, "MIME_SOURCE") or header.language.first(mime, "MIME_FILENAME")
         if not source:

@@ -64,7 +64,8 @@ class Products:
         cells, mark = as_written(stated), chooser.params.decimal_separator
         try:
             prices = [price for each in stated if (price := worked_out(each, quantity, chooser.header, mark))]
-            return [cells | price.as_cells() for price in chooser.rows(sku, prices)] or [cells], None
+            chosen = chooser.rows(sku, prices)
+            return [cells | each.as_cells() | chooser.beside(sku, prices, each) for each in chosen] or [cells], None
         except Unreadable as unreadable:
             return [cells], unreadable.reason
 

@@ -30,6 +30,7 @@ from transformations.table.column import Column
 from transformations.table.rejects import Fault
 from transformations.table.table import Table
 
+NUMBERS = ("price", "list_price", "net_price", "from_quantity")
 CATEGORY = ("category", "category_ids")
 # What an update of prices replaces.
 PRICED = {name for name in COLUMNS if "price" in name or name.startswith(("valid_", "tax_"))} - {"price_quantity"}
@@ -93,14 +94,16 @@ def _table(products: Products, groups: Groups, label: str, context: Context) -> 
     texts["supplier"] = arrays.repeated(header.supplier, len(rows))
     texts["catalogue_currency"] = arrays.repeated(header.currency, len(rows))
 
+    describes = not arrays.as_mask(pc.equal(texts["mode"], "delete"))[:whole].all()
+
     def column(name: str, text: Text) -> Column:
         if products.transaction == PRICE_UPDATE:
             is_carried = name in PRICED
         else:
-            is_carried = name in ("sku", "price") or (is_update and name not in CATEGORY)
+            is_carried = name == "sku" or (describes and (name == "price" or (is_update and name not in CATEGORY)))
             is_carried |= name in CATEGORY and bool(groups.changes)
         filled = arrays.filled(text)
-        known = filled if name in ("price", "from_quantity") else None
+        known = filled if name in NUMBERS else None
         return Column(text, known, is_absent=not (is_carried or filled.any()))
 
     table = rows.table(label, {name: column(name, text) for name, text in texts.items()})

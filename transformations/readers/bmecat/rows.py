@@ -20,9 +20,9 @@ COLUMNS = """
     order_unit content_unit content_per_order_unit minimum_quantity quantity_interval price_quantity net_list_price
     net_customer_price price_types prices price_currencies price_lower_bounds price_factors tax_rates
     catalogue_currency supplier media media_purposes customs_number country_of_origin weight_kg classification_systems
-    classification_groups feature_names feature_units price currency price_type from_quantity valid_from valid_until
-    territory tax_rate price_unit price_unit_factor category category_ids images status etim_class eclass_class
-    base_sku related_skus relation_types
+    classification_groups feature_names feature_units price list_price net_price currency price_type from_quantity
+    valid_from valid_until territory tax_rate price_unit price_unit_factor category category_ids images status
+    etim_class eclass_class base_sku related_skus relation_types
 """.split()  # noqa: SIM905
 ROW = pa.struct([(name, pa.string()) for name in COLUMNS])
 FLUSH_ROWS, FLUSH_PAIRS = 2_000, 100_000
