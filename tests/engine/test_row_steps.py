@@ -238,3 +238,30 @@ def test_a_list_file_with_an_unreadable_row_is_refused(tmp_path):
 def test_each_step_declares_what_it_needs(step, needed):
     assert needs(*Plan.parse({"steps": [step]}).stages) == needed
     assert set(STEP_TYPES.values()) <= KINDS.keys()
+
+
+@pytest.mark.parametrize("expression", ["a * 1,19", "round(a * 1,15)", "round(a * 0,9, 2)", "coalesce(a, 7,5)"])
+def test_a_decimal_comma_is_never_read_as_two_values(expression):
+    with pytest.raises(ConfigError, match="with a point"):
+        Plan.parse({"steps": [{"type": "compute", "fields": [{"name": "b", "expression": expression}]}]})
+
+
+def test_a_comma_without_a_space_still_parts_what_can_only_be_two_values():
+    steps = [
+        {"type": "filter", "keep": "a in [1,5]"},
+        {"type": "compute", "fields": [{"name": "b", "expression": "round(a/3,2)"}]},
+    ]
+    assert column(convert("a,c\n5,x\n1.5,y\n", steps=steps), "b") == ["1.67"]
+
+
+def test_a_format_that_did_not_read_the_file_compares_no_rows():
+    other = {
+        "name": "Other",
+        "file_type": "csv",
+        "params": {"columns": [{"name": "ean"}, None], "unique_columns": ["ean"]},
+    }
+    steps = [{"type": "normalization", "fields": [{"name": "price", "type": "number"}]}]
+    for header, compares_rows in (("sku", False), ("ean", True)):
+        first = convert(f"{header},price\n1,ask\n", formats=[other], steps=steps)
+        plan = {"formats": [other], "steps": steps, "corrections": {"conventions": first.report.conventions}}
+        assert try_row(first.rejected_as_read, Plan.parse(plan)).compares_rows == compares_rows

@@ -91,6 +91,7 @@ class _Parser:
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens[::-1]
         self.depth = 0
+        self.caller = ""  # the function, or "in", whose arguments are being read
 
     @property
     def next(self) -> Token:
@@ -172,24 +173,38 @@ class _Parser:
             return node
         if self.next.kind in ("symbol", "end"):
             raise self.unexpected(Message("expression.operand"))
+        self.check_for_decimal_comma()
         token = self.tokens.pop()
         if token.kind == "word" and self.take("("):
             return self.function(token.text)
         return Node(token.kind if token.kind in ("text", "number") else "column", value=token.text)
 
-    def arguments(self, closing: str) -> list[Node]:
-        found = []
+    def check_for_decimal_comma(self) -> None:
+        """`round(price * 1,15)` would be the price, rounded to 15 decimals. Nobody multiplies by 1 or 0."""
+        if len(self.tokens) < 3 or self.caller == "in":
+            return
+        whole, comma, fraction = self.tokens[:-4:-1]
+        if (whole.kind, comma.kind, comma.text, fraction.kind) != ("number", "symbol", ",", "number"):
+            return
+        is_tight = whole.text.isdecimal() and fraction.position == whole.position + len(whole.text) + 1
+        may_be_decimals = self.caller == "round" and whole.text not in ("0", "1")
+        if is_tight and not may_be_decimals:
+            raise Invalid(Message("expression.decimal_comma", whole=whole.text, fraction=fraction.text))
+
+    def arguments(self, closing: str, caller: str = "in") -> list[Node]:
+        found, outer, self.caller = [], self.caller, caller
         while not self.take(closing):
             found.append(self.nested(self.choice))
             if not self.take(","):
                 self.expect(closing)
                 break
+        self.caller = outer
         return found
 
     def function(self, name: str) -> Node:
         if name not in FUNCTIONS:
             raise Invalid(Message("expression.no_function", name=name, suggestion=suggestion(name, FUNCTIONS)))
-        given = self.arguments(")")
+        given = self.arguments(")", name)
         fewest, most = FUNCTIONS[name]
         if not fewest <= len(given) <= most:
             key = "expression.arguments" if fewest == most else "expression.argument_range"

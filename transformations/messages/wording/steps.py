@@ -59,6 +59,9 @@ WORDING: dict[str, str] = {
     "expression.not_a_test": _("A test is needed here, such as Status == 'active'."),
     "expression.unreadable": _("Cannot read {rest:q}, at character {position}."),
     "expression.open_quote": _("Cannot read {rest:q}, at character {position}. A quote is not closed."),
+    "expression.decimal_comma": _(
+        "Write {whole},{fraction} with a point, as {whole}.{fraction}. For two values, put a space after the comma."
+    ),
     "expression.single_equals": _("Cannot read {rest:q}, at character {position}. Compare with ==."),
     "expression.method_option": _(
         "Cannot read {rest:q}, at character {position}. "
