@@ -227,3 +227,18 @@ def test_an_empty_column_of_the_same_meaning_serves_the_files_that_fill_it():
     project = Project()
     project.confirm("sku,ean,gtin\nA,,4006381333931\n")
     assert rows(project.run("sku,ean,gtin\nB,96385074,\n"))[1] == ["B", "96385074"]
+
+
+@pytest.mark.parametrize("first", ["Preis", "Preis Mai 2027", "Preis April 2027;Preis Mai 2027"])
+def test_last_months_price_is_not_taken_beside_this_months(first):
+    def price_list(header):
+        return f"Art.-Nr.;{header}\nS1;" + ";".join(f"{len(name)},5" for name in header.split(";")) + "\n"
+
+    project = Project()
+    may, june = price_list("Preis April 2027;Preis Mai 2027"), price_list("Preis Mai 2027;Preis Juni 2027")
+    project.confirm(price_list(first), price={"source": first.split(";")[-1], "type": "number"})
+    assert rows(project.confirm(may, price={"source": "Preis Mai 2027"}))[1] == ["S1", "14.5"]
+    assert '"Preis Juni 2027", which may be newer' in str(project.refuses(june))
+    assert lines(project.suggest(june))["price"]["candidates"] == ["Preis Mai 2027", "Preis Juni 2027"]
+    assert rows(project.confirm(june, price={"source": "Preis Juni 2027"}))[1] == ["S1", "15.5"]
+    assert "Preis Juli 2027" in str(project.refuses(price_list("Preis Juni 2027;Preis Juli 2027")))

@@ -24,6 +24,12 @@ StepTransformations = Annotated[
 FieldTransformations = Annotated[list[Transformation], Field(description="Run in order on this field.")]
 
 
+DatedColumns = Annotated[
+    list[Name],
+    Field(description="Refuses a file with a further column that differs from these only by the date in its name."),
+]
+
+
 class FieldException(Options):
     """Where a field comes from in one kind of file, such as one supplier's."""
 
@@ -35,6 +41,7 @@ class FieldException(Options):
     )
     required: bool = Field(True, description="When off, a missing column gives empty cells instead of an error.")
     needs_values: bool = Field(False, description="Refuses such a file if no item has this column.")
+    dated_columns: DatedColumns = []
     transformations: list[Transformation] = Field([], description="Run in order on such files, before all others.")
     named_like: Name | None = Field(
         None, description="A file of this name, date and extension aside, is refused if it meets no exception."
@@ -72,6 +79,7 @@ class MappedField(Options):
     needs_values: bool = Field(
         False, description="Refuses a file in which no item has this column, even if its input format lets it go."
     )
+    dated_columns: DatedColumns = []
     exceptions: list[FieldException] = Field(
         [], description="Other sources for certain files. The first that holds for a file is used."
     )

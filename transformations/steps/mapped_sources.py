@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from transformations.context import Context
-from transformations.dates_in_names import without_date
+from transformations.dates_in_names import same_but_for_date, without_date
 from transformations.expressions.column import ColumnSource, parse_column_expression
 from transformations.messages.message import Message
 from transformations.names import Names, fold
@@ -46,9 +47,13 @@ def lasting_name(file_name: str) -> str:
 
 
 def doubt_about(field: MappedField, input_format: str | None, names: Names, file_name: str) -> Message | None:
-    """Why the file may be another supplier's than its columns say, so that the field would take the wrong one."""
+    """Why the field may take the wrong column: last month's, or that of another supplier's files."""
+    if not (field.exceptions or field.dated_columns):
+        return None
     name = lasting_name(file_name)
     holding = next((each for each in field.exceptions if each.holds_for(input_format, names)), None)
+    if further := further_dates((holding if holding and holding.source else field).dated_columns, names.exact):
+        return Message("dated_column_in_doubt", field=field.name, names=further)
     if holding:
         is_others = name and name in map(fold, holding.others_named_like)
         return Message("exception_in_doubt.named_like_others", field=field.name) if is_others else None
@@ -59,6 +64,11 @@ def doubt_about(field: MappedField, input_format: str | None, names: Names, file
             marks = [*exception.with_columns, *exception.others_have]
             return Message("exception_in_doubt", field=field.name, names=[n for n in marks if not names.find(n)])
     return None
+
+
+def further_dates(known: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Last month's new price is often this month's old one, in a column of the same name."""
+    return [name for name in names if any(same_but_for_date(name, k) for k in known) and not Names(known).find(name)]
 
 
 def _is_between(exception: FieldException, names: Names) -> bool:

@@ -25,7 +25,7 @@ def apply_mapping(table: Table, step: MappingStep, context: Context) -> Table:
     changes: dict[str, list[Transformation]] = {}
     used: set[str] = set()
     for listed in step.fields:
-        if listed.exceptions and (doubt := doubt_about(listed, context.report.format, table.names, context.file_name)):
+        if doubt := doubt_about(listed, context.report.format, table.names, context.file_name):
             raise Refusal(doubt)
         option, first = for_file(listed, context.report.format, table.names)
         if (source := source_of(option, table.names)) is not None:

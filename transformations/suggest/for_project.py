@@ -10,7 +10,7 @@ from transformations.messages.message import Message
 from transformations.names import Names
 from transformations.options.steps import MappedField, MappingStep
 from transformations.plan import Plan
-from transformations.steps.mapped_sources import doubt_about, for_file, source_of
+from transformations.steps.mapped_sources import doubt_about, for_file, further_dates, source_of
 from transformations.suggest.field_types import Typing, is_padding, propose_type
 from transformations.suggest.kinds_of_file import KindOfFile
 from transformations.suggest.later_steps import is_scaled, needed_after, normalized
@@ -51,6 +51,7 @@ def suggest_for_project(
         theirs = (each.source for field in mapping.fields if field.name == name for each in field.exceptions)
         sources_so_far = [fields[name][0].source or name, *filter(None, theirs)]
         found_here = list(dict.fromkeys(filter(None, map(table.names.find, sources_so_far))))
+        found_here += further_dates(found_here, table.columns)
         settled[name] = Suggestion(name, candidates=found_here)
     roles = dict.fromkeys(fields, "field")
     for name in needed_after(plan, start):

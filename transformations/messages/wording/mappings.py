@@ -21,6 +21,10 @@ WORDING: dict[str, str] = {
         "This file has the columns of those in which field {field:q} has another source, but is named like another "
         "supplier's. Suggest a mapping from this file to say which source it takes."
     ),
+    "dated_column_in_doubt": _(
+        "Field {field:q} takes a column with a date in its name, and this file has {names:list}, which may be newer. "
+        "Suggest a mapping from this file to say which one it takes."
+    ),
     "alias_differs": _("Field {field:q} takes column {name:q}, which it lists first. Column {alias:q} differs."),
     "proposed.same_name": _("Same name"),
     "proposed.earlier": _("Your organization mapped it this way before"),
