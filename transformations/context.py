@@ -24,6 +24,7 @@ from transformations.readers.file import InputFile
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
+from transformations.table.later_fixes import LaterFixes
 from transformations.table.reference import References
 from transformations.table.rejects import Fault, fault_table, reasons_by_row, rejected_table
 from transformations.table.supplied import Merged
@@ -62,6 +63,7 @@ class Context:
     as_read: Table | None = None
     is_update: bool | None = None  # for a reader to set, if the file itself says whether it is whole
     noted: tuple[str, ...] = ()  # the columns as read that a reader wants kept with a supplier's articles
+    later_fixes: LaterFixes | None = None  # of a supplier's articles, in the stages after the merging
     merged: Merged | None = None
     stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 
@@ -173,7 +175,10 @@ class Context:
         """Anchors a column that is new in this step, and applies the corrections made to it."""
         anchor = Anchor(self.step, name)
         self.budget.hold(0 if self.step == READING else arrays.size_of(column.text))
-        if edits := self.corrections.by_column.get((self.step, name)):
+        edits = self.corrections.by_column.get((self.step, name), {})
+        if self.later_fixes and self.step > 0:
+            edits = self.later_fixes.edits(name, table.ids, column.text, edits)
+        if edits:
             rows = np.isin(table.ids, list(edits))
             self.tell(Message("corrected", name=name), table, rows, column.text)
             values = arrays.texts([edits[row] for row in table.ids[rows].tolist()])

@@ -25,7 +25,8 @@ class ProjectDocuments(Documents):
 
     def write(self, row: Any, document: Document) -> list[str]:
         row.name = document.get("name", "")
-        row.key, row.guards = document.get("key", []), document.get("guards", [])
+        # A version from before there were guards must not switch them off.
+        row.key, row.guards = document.get("key", row.key), document.get("guards", row.guards)
         save_checked(row)
         write_steps(row, document)
         names = document.get("output_formats", [])

@@ -99,6 +99,11 @@ def test_a_suppliers_guard_takes_the_place_of_the_projects(supplier):
     assert [row["key"] for row in waiting(deliver(supplier, prices(A=20, B=21, C=1)))] == ["B"]
 
 
+def test_a_guard_on_a_field_that_is_not_there_is_pointed_out(organization):
+    job = deliver(add_supplier(organization, guards=[{"column": "prise"}]), prices(A=1))
+    assert [notice["code"] for notice in job.report["notices"]] == ["guard_without_column"]
+
+
 def test_a_changed_list_is_noticed_previewed_and_recomputed(organization, manager, django_capture_on_commit_callbacks):
     factors = lists.add_list(organization, "Factors")
     lists.deliver(factors, "article_id1,description\nA,1\nB,1\n")

@@ -59,6 +59,18 @@ def test_a_correction_is_guarded_keeps_approvals_and_can_be_undone(organization,
     assert not job.request.takes_corrections(job)
 
 
+def test_the_correction_of_a_computed_cell_outlasts_approvals_and_updates_of_other_values(organization, manager):
+    fields = [{"name": "sku"}, {"name": "price", "from": "{euros}.{cents}"}, {"name": "stock"}]
+    supplier = add_supplier(organization, steps=[{"type": "mapping", "fields": fields}], mode="upsert")
+    deliver(supplier, "sku,euros,cents,stock\nA,1,5,1\nB,1,5,1\n")
+    reviewer = Reviewer(manager, job := deliver(supplier, "sku,euros,cents,stock\nA,1,5,1\nB,x,5,1\n"))
+    reviewer.fix(3, "9.5")
+    reviewer.apply()
+    assert (approve(job, manager.user).status, live(supplier)["B"]) == ("done", "9.5")
+    assert (deliver(supplier, "sku,stock\nB,7\n").status, live(supplier, "stock")["B"]) == ("done", "7")
+    assert (deliver(supplier, "sku,euros\nB,8\n").status, live(supplier)["B"]) == ("done", "8.5")
+
+
 def test_the_follow_ups_of_an_update_see_the_earlier_values(organization, manager):
     supplier = add_supplier(organization, mode="upsert")
     deliver(supplier, "sku,price,title\nA,10,Plug\nB,10,Lamp\n")

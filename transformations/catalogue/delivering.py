@@ -12,6 +12,7 @@ from transformations.catalogue.settling import Outcome, Stamp, settle
 from transformations.catalogue.storing import as_supplied, for_steps
 from transformations.catalogue.version import ArticleVersion, keys
 from transformations.context import Context
+from transformations.messages.message import Message
 from transformations.options.articles import Articles
 from transformations.pipeline import Observer, run_in, run_stages
 from transformations.plan import Plan
@@ -22,6 +23,7 @@ from transformations.steps.merging import keys_of
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.keys import first_rows, group_codes
+from transformations.table.later_fixes import FIXED, LaterFixes
 from transformations.table.reference import Reference
 from transformations.table.rejects import ROW_ID
 from transformations.table.supplied import SEPARATOR, SOURCE, SUPPLIED, VALUE, is_among, key_text, positions
@@ -54,6 +56,8 @@ def deliver(
     merged = context.merged
     assert merged and context.as_read is not None
     table, output = merged.table, result.table
+    if unwatched := [guard.column for guard in rules.guards if not output.names.find(guard.column)]:
+        context.report.tell(Message("guard_without_column", names=unwatched))
     came_through = np.isin(table.ids, output.ids)
     others = keys_of(table.keep(~came_through), rules.key, context, apply_stage)
     own = arrays.replaced(arrays.repeated("", len(table)), came_through, key_text(output, rules.key))
@@ -132,6 +136,9 @@ def _beside(context: Context) -> Context:
 
 
 def _run_stored(rows: Table, plan: Plan, context: Context) -> Result:
+    context.later_fixes = LaterFixes()
+    for name in (name for name in rows.columns if name.startswith(FIXED)):
+        context.later_fixes.load(name, rows.ids, rows.columns[name])
     context.report.rows.read = len(rows)
     context.budget.supplied += rows.text_bytes
     return Result.of(run_stages(context.begin(for_steps(rows)), plan, context, None, first=1), plan, context)

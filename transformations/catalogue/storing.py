@@ -23,6 +23,7 @@ def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: C
             columns[SOURCE + name] = Column(_sources(table, column, job))
         else:
             columns[SOURCE + name] = earlier.columns[SOURCE + name].take(rows)
+    columns |= context.later_fixes.columns(table.ids) if context.later_fixes else {}
     return Table(columns | _noted(merged, earlier, rows, context), table.ids)
 
 

@@ -19,6 +19,7 @@ from transformations.steps.mapping import apply_mapping
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
+from transformations.table.later_fixes import FIXED, LaterFixes
 from transformations.table.reference import Reference
 from transformations.table.rejects import Fault
 from transformations.table.supplied import KEY, SUPPLIED, VALUE, Merged, key_text, positions
@@ -33,6 +34,7 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     is_update = bool(context.settled("update", ["yes"] if stated else []))
     deleted_ids = table.ids[_says_delete(table)]
     elsewhere = _of_other_files(table, step, context)
+    context.later_fixes = LaterFixes()
     if step.choosing:
         chosen = (
             _lenient(table, step.choosing, len(step.key), bool(len(deleted_ids)), context)
@@ -115,6 +117,9 @@ def _with_earlier(
     if len(table) and not arrays.filled(keys).any() and any(Names(wanted).find(name) for name in step.key):
         raise Refusal(Message("key_not_mapped", names=step.key))
     rows = positions(keys, earlier.column(KEY).text)
+    for name in earlier.names:
+        if context.later_fixes and name.startswith(FIXED):
+            context.later_fixes.load(name, table.ids, earlier.column(name).take(rows))
     for name in wanted:
         column = replace(earlier.column(VALUE + name).take(rows), is_absent=False)
         table = table.with_column(name, context.introduce(table, name, column))

@@ -27,6 +27,7 @@ WORDING: dict[str, str] = {
     "stage.merging": _("Choosing columns, and merging with earlier deliveries"),
     "stage.key": _("Checking the key"),
     "guard.negative": _("Give the percentage without a sign."),
+    "guard_without_column": _("There is a guard on {names:list}, but the articles have no such field."),
     "deletions": _("Rows ask for their articles to be removed."),
     "update_leaves_out": _("The update also has {names:list}, which the mapping does not take."),
     "mapping_changed": _(
