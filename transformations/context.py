@@ -64,6 +64,7 @@ class Context:
     is_update: bool | None = None  # for a reader to set, if the file itself says whether it is whole
     noted: tuple[str, ...] = ()  # the columns as read that a reader wants kept with a supplier's articles
     later_fixes: LaterFixes | None = None  # of a supplier's articles, in the stages after the merging
+    goes_by_day: bool = False  # the same file may give other values tomorrow
     merged: Merged | None = None
     stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 
@@ -74,6 +75,7 @@ class Context:
     @property
     def today(self) -> str:
         """The day of submission, if the plan holds it. A replay keeps the first run's."""
+        self.goes_by_day = True
         if TODAY not in self.report.conventions:
             self.report.conventions[TODAY] = [date.today().isoformat()]
         return self.report.conventions[TODAY][0]

@@ -63,11 +63,14 @@ class SupplierDelivery(ArticlesRequest):
         """The last delivery, if it had the same bytes and settings. Only someone who means to may undo a rollback."""
         day = self._later_day
         same_day = Q(goes_live_on=day) if day else Q(goes_live_on=None) | Q(goes_live_on__lte=timezone.localdate())
-        last = self._deliveries().filter(same_day).defer("report").select_related("supplier__live").first()
+        last = self._deliveries().filter(same_day).select_related("supplier__live").first()
         if not last or not (supplier := last.supplier) or last.status in (Status.FAILED, Status.CANCELLED):
             return None
-        if is_attended and not day and not (supplier.live and supplier.live.submission == last.pk):
+        is_live = supplier.live is not None and supplier.live.submission == last.pk
+        if is_attended and not day and not is_live:
             return None
+        if is_live and last.report.get("articles", {}).get("day") not in (None, timezone.localdate().isoformat()):
+            return None  # its prices have dates, so others may hold today
         asked = last.request_as(SupplierDelivery)
         plan = self._plan(supplier, self.answers or asked.answers)
         now = plan, supplier.hold_percent, live_versions(supplier.organization_id, plan["steps"])

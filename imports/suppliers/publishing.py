@@ -17,6 +17,7 @@ from transformations.catalogue import deciding
 from transformations.catalogue.delivering import NextVersion
 from transformations.catalogue.version import ArticleVersion
 from transformations.messages.message import Message, verbatim
+from transformations.options.corrections import TODAY
 from transformations.versions.merge import Changes
 
 SUPPLIER_DELETED = Message("supplier_deleted")
@@ -75,6 +76,7 @@ def counts_of(version: SupplierVersion, made: NextVersion, changes: Changes | No
         name: getattr(changes or version, name) for name in ("records", "added", "changed", "removed", "unchanged")
     }
     waiting = undecided_by_job(version).get(version.job_id or 0, 0)
+    counts["day"] = made.result.report.conventions[TODAY][0] if made.goes_by_day else None  # whose prices it took
     return counts | {"waiting": waiting, "is_update": made.is_update, "is_first": version.base_id is None}
 
 

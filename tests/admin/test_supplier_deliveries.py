@@ -1,8 +1,11 @@
 """A supplier's deliveries through real jobs: their order, their status, the hold rule, and going back."""
 
+from datetime import date
+
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from imports.files.models import InputFormat
 from imports.jobs import actions
@@ -120,6 +123,23 @@ def test_the_same_file_starts_no_job_and_undoes_a_rollback_only_if_someone_means
     publishing.restore(first, make_user("manager"))
     assert (deliver(supplier, file, channel="sftp"), live(supplier)) == (job, TEN)
     assert deliver(supplier, file) != job
+
+
+def test_the_same_catalogue_on_a_later_day_brings_the_price_that_has_begun(organization, monkeypatch):
+    periods = [("2000-01-01", "2998-12-31", 10), ("2999-01-01", "2999-12-31", 11)]
+    details = "".join(
+        f'<ARTICLE_PRICE_DETAILS><DATETIME type="valid_start_date"><DATE>{start}</DATE></DATETIME>'
+        f'<DATETIME type="valid_end_date"><DATE>{end}</DATE></DATETIME>'
+        f'<ARTICLE_PRICE price_type="net_customer"><PRICE_AMOUNT>{price}</PRICE_AMOUNT></ARTICLE_PRICE>'
+        "</ARTICLE_PRICE_DETAILS>"
+        for start, end, price in periods
+    )
+    article = f"<ARTICLE><SUPPLIER_AID>A</SUPPLIER_AID>{details}</ARTICLE>"
+    file = f'<BMECAT version="1.2"><HEADER/><T_NEW_CATALOG>{article}</T_NEW_CATALOG></BMECAT>'
+    job = deliver(supplier := add_supplier(organization), file)
+    assert (deliver(supplier, file), [*live(supplier).values()]) == (job, ["10"])
+    monkeypatch.setattr(timezone, "localdate", lambda *given: date(2999, 1, 1))
+    assert (deliver(supplier, file, channel="sftp").status, [*live(supplier).values()]) == ("done", ["11"])
 
 
 def test_running_an_old_delivery_again_is_a_rollback(supplier, make_user):

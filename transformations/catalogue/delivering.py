@@ -38,6 +38,7 @@ class NextVersion:
     version: ArticleVersion
     is_update: bool
     unattributed_rows: int = 0  # rejected rows whose key cannot be told, so that each may stand for any article
+    goes_by_day: bool = False
 
 
 def deliver(
@@ -96,7 +97,9 @@ def deliver(
         on_accepted if merged.is_update else None,
     )
     unattributed = int((is_rejected & ~arrays.filled(own)).sum() + (arrays.as_index(result.rejected[ROW_ID]) < 0).sum())
-    return NextVersion(result, settle(before, outcome, rules, stamp, NONE), merged.is_update, unattributed)
+    return NextVersion(
+        result, settle(before, outcome, rules, stamp, NONE), merged.is_update, unattributed, context.goes_by_day
+    )
 
 
 def rework(
