@@ -66,7 +66,7 @@ class Version(models.Model):
     """All the records as one job left them, and how they differ from `previous`."""
 
     number = models.PositiveIntegerField(null=True)  # from 1; a held version has none yet
-    previous = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
+    previous: Any = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
     submission = models.PositiveBigIntegerField()  # the id of its job: a higher one was submitted later
     folder = models.CharField(max_length=200)
 

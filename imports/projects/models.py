@@ -5,9 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
 from imports.columns import JSONTextField
+from imports.configuration.guards import check_guards, check_key
 from imports.configuration.steps import OrderedStep
 from imports.files.models import OutputFormat
-from imports.projects.guards import check_guards, check_key
 from transformations.suggest.mapped import pairs_in_step
 from transformations.suggest.mappings import Pair
 

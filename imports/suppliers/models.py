@@ -16,13 +16,13 @@ from django.utils.translation import gettext_lazy as _
 from imports.accounts.access import Ability, may
 from imports.columns import JSONTextField
 from imports.configuration.configured import checking
+from imports.configuration.guards import check_guards, overridden
 from imports.configuration.ownership import check_same_organization
 from imports.configuration.steps import OrderedStep
 from imports.files.models import InputFormat
 from imports.jobs.models import Job
 from imports.jobs.waking import Due, WakeUp
 from imports.masterdata.versioned import Versioned, delete_files
-from imports.projects.guards import check_guards, overridden
 from imports.projects.models import Project
 from imports.suppliers.versions import LivePeriod, SupplierVersion, needed_versions
 from transformations import Plan
@@ -90,8 +90,8 @@ class Supplier(Versioned):
         saved = Supplier.objects.filter(pk=self.pk)
         if saved.exclude(project=self.project).exclude(live=None).exists():
             raise ValidationError({"project": _("A supplier with articles stays in its project. Add another one.")})
-        is_new_owner = self.owner and not saved.filter(owner=self.owner).exists()
-        if is_new_owner and not may(self.owner, Ability.READ, self.organization_id):
+        new_owner = None if saved.filter(owner=self.owner).exists() else self.owner
+        if new_owner and not may(new_owner, Ability.READ, self.organization_id):
             raise ValidationError({"owner": _("The owner must be a member of the organization.")})
 
     @property

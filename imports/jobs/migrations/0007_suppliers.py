@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import imports.columns
-import imports.projects.guards
+import imports.configuration.guards
 
 
 class Migration(migrations.Migration):
@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 default=list,
                 help_text="The changes of a supplier's articles that wait for a person.",
-                validators=[imports.projects.guards.check_guards],
+                validators=[imports.configuration.guards.check_guards],
                 verbose_name="guards",
             ),
         ),
@@ -54,7 +54,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 default=list,
                 help_text="The fields that identify an article among those of its supplier.",
-                validators=[imports.projects.guards.check_key],
+                validators=[imports.configuration.guards.check_key],
                 verbose_name="key",
             ),
         ),

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db import migrations, models
 
 import imports.columns
+import imports.configuration.guards
 import imports.configuration.steps
-import imports.projects.guards
 
 
 class Migration(migrations.Migration):
@@ -96,7 +96,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         default=list,
                         help_text="Each takes the place of the project's guard on the same column.",
-                        validators=[imports.projects.guards.check_guards],
+                        validators=[imports.configuration.guards.check_guards],
                         verbose_name="guards",
                     ),
                 ),
