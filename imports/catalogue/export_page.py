@@ -31,8 +31,8 @@ class ExportForm(forms.Form):
         ),
     )
 
-    def __init__(self, catalogue: Catalogue, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, catalogue: Catalogue, data: Any = None, **kwargs: Any) -> None:
+        super().__init__(data, label_suffix="", **kwargs)
         own = [file_name(output.as_json()) for output in catalogue.output_formats.all()]
         fields: Any = self.fields
         fields["output"].choices = [("xlsx", "Excel"), ("csv", "CSV"), *zip(own, own, strict=True)]

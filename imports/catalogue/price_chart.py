@@ -31,7 +31,7 @@ def price_chart(points: Sequence[PricePoint], now: datetime) -> Chart | None:
         return None
     times, low, high = [datetime.fromisoformat(point.since) for point in points], min(drawn), max(drawn)
     first, span = min(times), max((max(now, *times) - min(times)).total_seconds(), 1)
-    steps, path = [], ""
+    steps, path = list[Step](), ""
     for point, time, amount in zip(points, times, amounts, strict=True):
         x = round(LEFT + (RIGHT - LEFT) * (time - first).total_seconds() / span)
         share = (amount - low) / (high - low) if high > low else 0.5

@@ -37,7 +37,7 @@ class Layout:
     @classmethod
     def of(cls, columns: Sequence[str], key: Sequence[str], steps: Sequence[Step], guards: Sequence[Guard]) -> Layout:
         names, types = Names(columns), _field_types(steps)
-        meant = {name: meaning.key if (meaning := read_name(name, as_target=True).meaning) else "" for name in columns}
+        meant = {name: found.key if (found := read_name(name, as_target=True).meaning) else "" for name in columns}
         guarded = {name: guard.has_limits for guard in guards if (name := names.find(guard.column))}
 
         def meaning(*keys: str, among: Sequence[str] = columns) -> list[str]:
