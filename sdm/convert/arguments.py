@@ -15,7 +15,13 @@ def parse_arguments(argv: list[str]) -> Namespace:
         epilog="Exit status: 0 done, 1 file refused, 2 wrong configuration or call, 3 done with rejected rows.",
     )
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="a workbook, CSV or XML file; several only for a list")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a workbook, a CSV, XML or JSON file, or an archive; several only for a list",
+    )
     add("--format", action="append", default=[], type=Path, metavar="F.json", help="an input format; tried in order")
     add("--steps", type=Path, metavar="S.json", help="a JSON list of steps")
     add("--transformer", type=Path, metavar="T.json", help="a list's Transformer Configuration")

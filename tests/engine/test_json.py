@@ -55,6 +55,12 @@ def test_the_first_format_that_fits_reads_it():
     assert (result.report.format, rows(result), row_numbers(result)) == ("item/id", [["sku"], ["A"], ["B"]], [1, 3])
 
 
+def test_json_lines_may_have_a_single_line():
+    line = '{"sku": "A", "packs": [{"n": 1}]}'
+    assert rows(convert(line, name="a.jsonl")) == [["sku", "packs/n"], ["A", "1"]]
+    assert rows(convert(line, {"records": ".", "columns": [{"name": "sku"}]})) == [["sku"], ["A"]]
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [

@@ -40,12 +40,12 @@ class Start:
         return self.header or 0 if self.first_row is None else self.first_row
 
 
-def _names_columns(wanted: Sequence[Spellings]) -> bool:
+def names_columns(wanted: Sequence[Spellings]) -> bool:
     return not all(any(map(UNNAMED.fullmatch, spellings)) for spellings in wanted)
 
 
 def expects_no_header(reading: RowReading, wanted: Sequence[Spellings]) -> bool:
-    return reading.has_header is False and not _names_columns(wanted)
+    return reading.has_header is False and not names_columns(wanted)
 
 
 def check_headless(head: Sequence[HeadRow], wanted: Sequence[Spellings], subject: Message) -> None:
@@ -67,7 +67,7 @@ def settle_start(
     """`header` is the position at which the header was found."""
     reading = context.reading(label)
     cells, below = head[header].cells, [row.cells for row in head[header + 1 :]]
-    if _names_columns(wanted):
+    if names_columns(wanted):
         trust_header(label, context)
     elif reading.has_header is False:
         kinds = column_kinds([cells, *below])
@@ -77,7 +77,7 @@ def settle_start(
     articles = [n for n in range(header) if _suits(head[n], kinds, sparse=False)]
     if not articles or reading.second_table in ("skip", "keep"):
         return Start(header)
-    if reading.has_header is None and not _names_columns(wanted) and looks_like_data(cells, below):
+    if reading.has_header is None and not names_columns(wanted) and looks_like_data(cells, below):
         return Start(header)  # whether there is a header at all is asked first
     first = articles[0]
     if reading.second_table == "append":

@@ -41,6 +41,7 @@ WORDING: dict[str, str] = {
         "Open it in a spreadsheet program, and save it as xlsx."
     ),
     # Text
+    "known_by.fixed_width": _("A file of these widths"),
     "fixed_width": _("The file has no separator, but its lines seem to have columns of fixed widths. Do they?"),
     "fixed_width.cut": _("Yes, cut the lines into these columns"),
     "fixed_width.whole": _("No, read the lines as they are"),

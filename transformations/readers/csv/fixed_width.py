@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.limits import Limits
-from transformations.messages.errors import Refusal
+from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.readers.cell_kinds import in_a_line
@@ -85,6 +85,11 @@ def is_separated(head: Head) -> bool:
         return separator != NO_SEPARATOR
     splitting = [re.search(r"(?<![0-9]),|,(?![0-9])", line) for line in first_lines(head.data)[:50] if line.strip()]
     return sum(map(bool, splitting)) > 0.9 * len(splitting)
+
+
+def check_cut_suits(head: Head, starts: Sequence[int]) -> None:
+    if is_separated(head) or not any(len(line) >= max(starts) for line in first_lines(head.data)):
+        raise Misfit(Message("misfit.separated"))
 
 
 def looks_fixed(head: Head) -> bool:

@@ -16,12 +16,19 @@ from transformations.options.reading import RowReading
 from transformations.readers.csv.body import read_body
 from transformations.readers.csv.doubts import ask_if_one_column
 from transformations.readers.csv.escapes import ask_if_escaped
-from transformations.readers.csv.fixed_width import ask_if_fixed, cut_head, first_lines, is_separated, settle_crossing
+from transformations.readers.csv.fixed_width import ask_if_fixed, check_cut_suits, cut_head, settle_crossing
 from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
 from transformations.readers.file import InputFile, unsupported
-from transformations.readers.first_row import Start, check_headless, expects_no_header, settle_start, trust_header
+from transformations.readers.first_row import (
+    Start,
+    check_headless,
+    expects_no_header,
+    names_columns,
+    settle_start,
+    trust_header,
+)
 from transformations.readers.garbled import is_garbled, repaired, settle_text
 from transformations.readers.header import Spellings, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
@@ -60,13 +67,14 @@ class CsvFile:
         """For fixed-width text."""
         whole = self.head(encoding, None)
         if (key := (self.text(encoding).encoding, skip_rows, *starts)) not in self.heads:
-            if is_separated(whole) or not any(len(line) >= max(starts) for line in first_lines(whole.data)):
-                raise Misfit(Message("misfit.separated"))
             self.heads[key] = cut_head(whole.data, starts, skip_rows, limits)
         return self.heads[key]
 
     def check_fit(self, head: Head, params: CsvParams, wanted: Sequence[Spellings]) -> None:
         """Raises Misfit if the file lacks the wanted columns, or has a header where the format expects none."""
+        # Any text can be cut, so a format that names no column must know its files by their lines.
+        if params.column_starts and not names_columns(wanted):
+            check_cut_suits(self.head(params.encoding, None), params.column_starts)
         self._layout(
             _with_repaired_top(head) if params.garbled_text == "repair" else head, params.separator, wanted, params
         )

@@ -37,7 +37,8 @@ class JsonFile:
         """Those that the params leave to choose from."""
         document = self.document(params.encoding)
         lists, is_named_lines = document.lists, self.text.file.label.lower().endswith((".jsonl", ".ndjson"))
-        if document.is_one_object and is_named_lines:
+        expects_lines = params.records == TOP and TOP not in lists and any(params.columns)
+        if document.is_one_object and (is_named_lines or expects_lines):
             lists = {TOP: RecordList(document.lines)}
         if params.records is None:
             return {path: each for path, each in lists.items() if not each.is_empty} or dict(islice(lists.items(), 1))

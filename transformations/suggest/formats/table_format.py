@@ -98,8 +98,8 @@ def describe_recognition(params: Json) -> list[Message]:
         if not sheet.get("required", True):
             continue
         place = Message("known_by.sheet", name=sheet["name"]) if "name" in sheet else Message("known_by.csv")
-        if "records" in sheet:
-            place = Message("known_by.json")
+        if "records" in sheet or sheet.get("column_starts"):
+            place = Message("known_by.json" if "records" in sheet else "known_by.fixed_width")
         if sheet.get("any_name") or (has_categories and not position):
             place = Message("known_by.any_sheet")
         names = _required(sheet)

@@ -151,7 +151,7 @@ function grid(wizard, sheet, choice, set, isEditable) {
       const text = cells[position] ?? "";
       return element("td", { title: text, className: leftOut.includes(sheet.columns[position]) ? "wizard-off" : "" }, text);
     });
-    return element("tr", { className: `wizard-${kind}` }, element("th", { scope: "row" }, wizard.proposal.file_type === "json" ? number || "" : labelled(pick, number)), values);
+    return element("tr", { className: `wizard-${kind}` }, element("th", { scope: "row" }, wizard.proposal.file_type === "json" ? labelled(null, number || "") : labelled(pick, number)), values);
   }
 
   const width = Math.max(sheet.columns.length, ...sheet.rows.map(({ cells }) => cells.length));
