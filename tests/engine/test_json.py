@@ -7,7 +7,7 @@ import pytest
 
 from tests.engine.helpers import convert, records, refusal, row_numbers, rows
 from transformations import Limits, Refusal
-from transformations.readers.json_feed import columns, decoding
+from transformations.readers.json_feed import columns, cursor, decoding
 
 
 @pytest.mark.parametrize(
@@ -69,14 +69,24 @@ def test_json_lines_may_have_a_single_line():
         ('[{"a": 1, "a": 2}]', '"a"'),
         ('[{"a": 1}, 5]', "Row 2"),
         ('[{"a": "x"}, {"a": "\\ud800"}]', "Row 2"),
+        ('// made today\n[{"a": 1}]', "line 1"),
+        ('[["a", "b"], [1, 2]]', "no list of records"),
         ('{"error": "Not allowed"}', "no list of records"),
         ('[{"a": ' + "[" * 100 + "]" * 100 + "}]", "too deeply"),
         ('[{"a": ' + "[" * 100_000, "too deeply"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_damage_is_refused_by_its_place(text, said):
     assert said in refusal(text)
+
+
+def test_a_batch_may_end_within_a_record_or_beyond_its_list(monkeypatch):
+    goods = [{"id": "1", "parts": [{"id": "2"}, {"id": "3"}]}] * 3
+    for size in range(1, 120, 3):
+        monkeypatch.setattr(cursor, "BATCH_CHARACTERS", size)
+        result = convert(json.dumps({"goods": goods, "others": goods}), {"records": "goods"})
+        assert rows(result)[1:] == [["1", "2|3"]] * 3
 
 
 def test_records_that_each_have_their_own_keys_meet_the_limit():
@@ -87,7 +97,8 @@ def test_any_order_and_any_cut(monkeypatch):
     monkeypatch.setattr(columns, "BATCH_ROWS", 2)
     monkeypatch.setattr(decoding, "SAMPLE_CHARACTERS", 30)
     chance = random.Random(1)
-    for _ in range(100):
+    for _ in range(150):
+        monkeypatch.setattr(cursor, "BATCH_CHARACTERS", chance.randint(1, 80))
         goods = [
             {name: "".join(chance.choices('a]},"\\ü:', k=3)) for name in chance.sample("abcd", chance.randint(1, 4))}
             for _ in range(chance.randint(1, 7))

@@ -32,7 +32,11 @@ WEB_PAGE = (
     r"(?=<(?:table|head|body|div|center|h[1-6]|p|br|font)[\s>/]).*?<table[\s>].*<t[dh][\s>]))"
 )
 SPREADSHEET_XML = rf"(?s:{PROLOGUE}<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet)"
-JSON_START = r'\s*(?:(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*\]\s*$|\[\s*\{\s*\})'
+# Also what is only meant as JSON, which must not pass for CSV.
+JSON_START = (
+    r"(?:\s|(?://|#|```)[^\n]*\n|/\*(?s:.*?)\*/)*+"
+    r'(?:(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*(?:\]\s*$|\{\s*\}|\[\s*["\d]|"[^"\n]*"\s*,))'
+)
 BMECAT_START = rf"(?s){PROLOGUE}<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?BMECAT[\s>/\[]"
 DATANORM_START = r"V;0[45]0;|V [\d ]{6}(?:[^\r\n]{100,125}0[345]|[^\r\n]*[\r\n]+[A-Z];)"
 PLAIN = "csv"

@@ -36,7 +36,7 @@ def wanted_columns(entries: Entries, keys: Sequence[str], fill_down: Sequence[st
     return wanted + [(name,) for name in (*(keys if only_from_file else ()), *fill_down) if not own.find(name)]
 
 
-def named_columns(entries: Sequence[formats.ListedColumn | formats.XmlColumn | None]) -> frozenset[str]:
+def named_columns(entries: Sequence[formats.NamedColumn | None]) -> frozenset[str]:
     return frozenset(entry.name for entry in entries if entry and entry.name)
 
 

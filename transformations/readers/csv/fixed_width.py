@@ -28,7 +28,8 @@ RULE = re.compile(r"[-=_*+ ]*")
 
 
 def _lines(data: bytes) -> Text:
-    whole = pa.array([data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")], pa.large_binary()).cast(pa.large_string())
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\0", b" ")  # some programs pad with zero bytes
+    whole = pa.array([data], pa.large_binary()).cast(pa.large_string())
     return pc.split_pattern(whole, "\n").flatten().cast(pa.string())
 
 

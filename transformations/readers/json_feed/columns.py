@@ -14,12 +14,13 @@ from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.header import name_columns
-from transformations.readers.json_feed.decoding import Number, Record
+from transformations.readers.json_feed.cursor import Number
+from transformations.readers.json_feed.decoding import Record
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.table import Table
 
-BATCH_ROWS = 5_000
+BATCH_ROWS = 2_000
 DEEPEST = 32
 NOTHING = type(None)
 Path = tuple[str, ...]
@@ -57,7 +58,9 @@ def column_of(cells: Sequence[Any]) -> Column:
     text = arrays.texts(list(map(_text, cells)) if bool in kinds else cells).fill_null("")
     if Number not in kinds:
         return Column(text)
-    known = (np.fromiter(map(type, cells), object, len(cells)) == Number) & ~arrays.found(text, "[eE]")
+    known = ~arrays.found(text, "[eE]")
+    if len(kinds) > 1:
+        known &= np.fromiter(map(type, cells), object, len(cells)) == Number
     return Column(text, known if known.any() else None)
 
 

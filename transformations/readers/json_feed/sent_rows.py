@@ -17,7 +17,7 @@ from transformations.options.parsing import parse_json
 from transformations.readers.file import InputFile
 from transformations.readers.header import name_columns
 from transformations.readers.json_feed.columns import column_of
-from transformations.readers.json_feed.decoding import AS_WRITTEN, Number
+from transformations.readers.json_feed.cursor import AS_WRITTEN, Number
 from transformations.table.table import Table
 
 SENT_NAME = "data.json"
