@@ -18,7 +18,6 @@ from transformations.messages.message import Message
 from transformations.messages.report import StageCounts
 from transformations.options.row_steps import DeduplicateStep
 from transformations.plan import Delivery, Plan
-from transformations.readers.datanorm.sets import gathered
 from transformations.readers.delivery import read_delivery
 from transformations.readers.file import InputFile
 from transformations.result import Result
@@ -133,10 +132,7 @@ def _timed(context: Context, rows_in: int | None, work: Callable[[], Table], obs
 
 
 def _read(files: Sequence[InputFile], delivery: Delivery, context: Context) -> Table:
-    sets = gathered(files, context.limits)
-    if len(sets) < len(files) >= len(delivery.patterns):  # the set is all that the patterns ask for
-        delivery = replace(delivery, patterns=())
-    table, unique = read_delivery(sets, delivery, context)
+    table, unique = read_delivery(files, delivery, context)
     if context.report.format:  # a mapping may depend on it, also for a row that is tried alone
         context.report.conventions[FORMAT] = [context.report.format]
     context.report.rows.read = len(table) + context.unreadable + context.passed_over

@@ -8,8 +8,11 @@ import zipfile
 
 import pytest
 
-from tests.engine.helpers import convert, notices, refusal, rows, workbook, zipped
+from tests.engine.helpers import convert, notices, records, refusal, rows, workbook, zipped
 from transformations import InputFile, Limits, Plan, Refusal, run
+from transformations.suggest.formats.choices import Choices
+from transformations.suggest.formats.look import look_at
+from transformations.suggest.formats.sample import write_sample
 
 PLAIN, TABLE = "sku,name\n001,Bolt\n002,Nut\n", [["sku", "name"], ["001", "Bolt"], ["002", "Nut"]]
 OTHER = "sku,name\n003,Saw\n"
@@ -60,6 +63,19 @@ def test_a_lists_several_files(config):
     given = {"list_type": "articles", "config": {"columns": {"article_id1": "sku", "description": "name"}, **config}}
     result = convert(zipped({"a1.csv": PLAIN, "b1.csv": OTHER}), list_import=given)
     assert result.table.columns["article_id1"].text.to_pylist() == ["001", "002", "003"]
+
+
+def test_a_set_of_datanorm_files_is_one_delivery(tmp_path):
+    header = "V 010127" + "Artikelstamm".ljust(115) + "04EUR\r\n"
+    files = {
+        "DATANORM.001": header + "A;N;0042;00;Kabel;;1;0;m;8950;R1;01;;\r\n",
+        "DATPREIS.001": header + "P;A;0042;1;9900;;;;;;;\r\n",
+    }
+    assert [(row["sku"], float(row["price"])) for row in records(convert(zipped(files)))] == [("0042", 99)]
+    (tmp_path / "in").write_bytes(zipped(files))
+    write_sample(InputFile(tmp_path / "in"), tmp_path / "sample", Limits(), print)
+    preview = look_at(InputFile(tmp_path / "sample"), Choices(), Limits()).preview
+    assert float(preview["rows"][0][preview["columns"].index("price")]) == 99
 
 
 def test_pictures_are_kept_under_harmless_names(tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 from transformations.context import Context
@@ -17,6 +18,7 @@ from transformations.plan import Delivery, InputFormat
 from transformations.readers.appended_currencies import with_differing_currencies_shown
 from transformations.readers.by_answer import note_formats_by_answer
 from transformations.readers.combine import Part, combine
+from transformations.readers.datanorm.sets import gathered
 from transformations.readers.file import InputFile, is_archive
 from transformations.readers.gaps import settle_gaps
 from transformations.readers.json_feed.sent_rows import SENT_NAME, read_sent_rows, starts_like_rows
@@ -45,7 +47,10 @@ def _read_unpacked(files: Sequence[InputFile], delivery: Delivery, context: Cont
                 plain += stack.enter_context(unpacked(file, delivery, context))
             else:
                 plain.append(file)
-        return _read_files(plain, delivery, context)
+        sets = gathered(plain, context.limits)
+        if len(sets) < len(plain) >= len(delivery.patterns):  # the set is all that the patterns ask for
+            delivery = replace(delivery, patterns=())
+        return _read_files(sets, delivery, context)
 
 
 def _read_files(files: Sequence[InputFile], delivery: Delivery, context: Context) -> tuple[Table, list[str]]:

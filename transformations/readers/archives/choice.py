@@ -16,7 +16,8 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.plan import Delivery
 from transformations.readers.archives.contents import contents_of
-from transformations.readers.file import InputFile, detect_type
+from transformations.readers.datanorm.sets import gathered
+from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile, fitting
 
 OPTION = "file_in_zip"
@@ -44,7 +45,7 @@ def unpacked(archive: InputFile, delivery: Delivery, context: Context) -> Iterat
 def choose(tables: list[InputFile], delivery: Delivery, context: Context) -> list[InputFile]:
     kept = getattr(delivery.reader, OPTION, None)
     stated = next((each.value for each in reversed(context.answers) if each.option == OPTION), kept)
-    if len(tables) == 1 or _is_one_set(tables, context):
+    if len(gathered(tables, context.limits)) == 1:
         return tables
     if stated:
         found = _matching(stated, tables)
@@ -57,12 +58,6 @@ def choose(tables: list[InputFile], delivery: Delivery, context: Context) -> lis
                 if fitting(opened.judge([input_format], context)):
                     return found
     return _by_patterns(tables, delivery.patterns) or _ask(tables, delivery, context)
-
-
-def _is_one_set(tables: Sequence[InputFile], context: Context) -> bool:
-    with suppress(Refusal):
-        return all(detect_type(file, context.limits) == "datanorm" for file in tables)
-    return False
 
 
 def _bare(file: InputFile) -> str:

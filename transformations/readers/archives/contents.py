@@ -14,6 +14,7 @@ from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.archives.members import Member, Walk
+from transformations.readers.datanorm.sets import gathered
 from transformations.readers.file import InputFile, check_size, detect_type, is_archive
 
 NO_TABLE = re.compile(
@@ -60,9 +61,9 @@ def contents_of(archive: InputFile, limits: Limits) -> Iterator[Contents]:
 @contextmanager
 def only_table(archive: InputFile, limits: Limits) -> Iterator[InputFile]:
     with contents_of(archive, limits) as contents:
-        if len(contents.tables) > 1:
+        if len(tables := gathered(contents.tables, limits)) > 1:
             raise Refusal(Message("several_tables", names=[file.label for file in contents.tables]))
-        yield contents.tables[0]
+        yield tables[0]
 
 
 def write_pictures(archives: list[InputFile], target: Path, limits: Limits) -> None:

@@ -41,7 +41,9 @@ def table_of(records: Iterator[Record], label: str, limits: Limits) -> Table:
                 earlier = parts.setdefault(path, [])
                 earlier += [*_filling(earlier, len(numbers)), column_of(cells)]
         except UnicodeEncodeError:
-            odd = next(number for number, value in batch if not _is_text(json.dumps(value, ensure_ascii=False)))
+            odd = next(
+                number for number, value in batch if not _is_text(json.dumps(value, ensure_ascii=False, default=str))
+            )
             raise Refusal(Message("json_rows.in_record", number=odd, problem=Message("json_rows.surrogate"))) from None
         numbers += lines
         limits.check_table(Message("subject.whole_file"), len(numbers), len(parts))
@@ -55,7 +57,7 @@ def table_of(records: Iterator[Record], label: str, limits: Limits) -> Table:
 def column_of(cells: Sequence[Any]) -> Column:
     """The point of a JSON number is a decimal point, whatever the column's texts use."""
     kinds = set(map(type, cells))
-    text = arrays.texts(list(map(_text, cells)) if bool in kinds else cells).fill_null("")
+    text = arrays.texts([_text(cell) for cell in cells] if bool in kinds else cells).fill_null("")
     if Number not in kinds:
         return Column(text)
     known = ~arrays.found(text, "[eE]")
@@ -106,6 +108,8 @@ def _shared(cells: Sequence[Any]) -> str:
 
 
 def _text(cell: Any) -> str:
+    if type(cell) is Number:
+        return cell.decode()
     return cell if isinstance(cell, str) else "" if cell is None else "true" if cell else "false"
 
 

@@ -17,17 +17,15 @@ SPACE = re.compile(r"[ \t\r\n]*")
 FIRST_KEY = re.compile(r'\{\s*"[^"\\]*"')
 
 
-class Number(str):
-    """A JSON number's own digits. As a float, 1.10 would lose its zero and a long id its last digits."""
-
-    __slots__ = ()
+# A number's own digits. As a float, 1.10 would lose its zero. A subclass of str would be several times slower to make.
+Number = bytes
 
 
 def _not_a_number(word: str) -> None:
     raise Invalid(Message("json_rows.constant", word=word))
 
 
-AS_WRITTEN: dict[str, Any] = {"parse_int": Number, "parse_float": Number, "parse_constant": _not_a_number}
+AS_WRITTEN: dict[str, Any] = {"parse_int": str.encode, "parse_float": str.encode, "parse_constant": _not_a_number}
 # Feeds that are put together by hand have plain line breaks and tabs in their texts.
 DECODER = json.JSONDecoder(object_pairs_hook=without_repeats, strict=False, **AS_WRITTEN)
 SKIMMER = json.JSONDecoder(strict=False, parse_int=len, parse_float=len)  # where only the shape matters

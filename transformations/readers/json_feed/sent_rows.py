@@ -30,7 +30,7 @@ def starts_like_rows(file: InputFile) -> bool:
         return START.match(stream.read(4096)) is not None
 
 
-def parse_rows(content: bytes) -> list[dict[str, str]]:
+def parse_rows(content: bytes) -> list[dict[str, str | Number]]:
     """The rows with their cells as text, or ConfigError with the place of the first fault."""
     document = parse_json(content, **AS_WRITTEN)
     if not START.match(content[:4096]) or len(document) != 1 or not isinstance(document["data"], list):
@@ -40,9 +40,10 @@ def parse_rows(content: bytes) -> list[dict[str, str]]:
             raise _fault(("data", position), Message("json_rows.row"))
         for name, value in row.items():
             try:
-                text = row[name] = value if isinstance(value, str) else "" if value is None else _as_written(value)
+                text = value if isinstance(value, str) else "" if value is None else _as_written(value)
             except RecursionError:
                 raise _fault(("data", position, name), Message("json_rows.nested")) from None
+            row[name] = value if isinstance(value, Number) else text
             if not (text.isascii() and name.isascii()) and SURROGATE.search(name + text):
                 raise _fault(("data", position), Message("json_rows.surrogate"))
     return rows
@@ -65,7 +66,7 @@ def _as_written(value: Any) -> str:
         return "{" + ", ".join([f"{_as_written(key)}: {_as_written(item)}" for key, item in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ", ".join([_as_written(item) for item in value]) + "]"
-    return value if isinstance(value, Number) else json.dumps(value, ensure_ascii=False)
+    return value.decode() if isinstance(value, Number) else json.dumps(value, ensure_ascii=False)
 
 
 def _fault(path: JsonPath, message: Message) -> ConfigError:

@@ -20,6 +20,7 @@ from transformations.pipeline import run
 from transformations.plan import Delivery, InputFormat, Plan
 from transformations.readers.archives.choice import unpacked
 from transformations.readers.csv.fixed_width import first_lines
+from transformations.readers.datanorm.sets import gathered
 from transformations.readers.file import ARCHIVE, InputFile, is_archive
 from transformations.readers.first_row import settle_first_row
 from transformations.readers.match import OpenFile, fitting
@@ -97,11 +98,9 @@ def first_that_fits(sample: InputFile, formats: Sequence[InputFormat], limits: L
 
 @contextmanager
 def _opened(sample: InputFile, formats: Sequence[InputFormat], context: Context) -> Iterator[OpenFile]:
-    """Of a set of files in an archive, the largest."""
-    with unpacked(sample, Delivery(formats), context) if is_archive(sample) else nullcontext([sample]) as files:
-        largest = max(files, key=lambda file: file.path.stat().st_size)
-        with closing(OpenFile(largest, context.limits)) as file:
-            yield file
+    chosen = unpacked(sample, Delivery(formats), context) if is_archive(sample) else nullcontext([sample])
+    with chosen as files, closing(OpenFile(gathered(files, context.limits)[0], context.limits)) as file:
+        yield file
 
 
 def _look_at_tables(file: OpenFile, look: Look, is_cut: bool) -> None:
