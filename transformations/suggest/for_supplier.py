@@ -9,10 +9,11 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.suggest.field_types import propose_type
 from transformations.suggest.layout import LayoutField
-from transformations.suggest.mappings import Pair, Source, Suggester
+from transformations.suggest.mappings import Pair, Source, Suggester, Suggestion
 from transformations.suggest.new_layouts import TERMS, is_price, meaning_of
 from transformations.suggest.spellings import usual_spellings
 from transformations.table import arrays
@@ -39,6 +40,8 @@ def suggest_for_supplier(
     columns = {name: _column(table, source) for name, source in sources.items()}
     lines = []
     for field, found in zip(fields, suggester.suggest([field.name for field in fields]), strict=True):
+        if meaning_of(field.name) == "title" and len(found.candidates) == 1:  # such as the file's only description
+            found = Suggestion(field.name, found.candidates[0], Message("proposed.near"))
         line = asdict(field) | asdict(found) | {"is_price": is_price(field.name, field.type), "fixed": "", "per": "1"}
         line["is_price_unit"] = meaning_of(field.name) == "price_unit"
         if found.source and field.type:
