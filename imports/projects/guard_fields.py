@@ -37,7 +37,8 @@ class GuardsWidget(forms.Widget):
         return mark_safe("".join(outline(Guard, guard) for guard in value))
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        rows = [["" if row.get(part) is None else str(row[part]) for part in PARTS] for row in [*(value or []), {}]]
+        guards: list[dict[str, Any]] = [*(value or []), {}]
+        rows = [["" if row.get(part) is None else str(row[part]) for part in PARTS] for row in guards]
         return super().get_context(name, "", attrs) | {"rows": rows, "columns": self.columns}
 
 

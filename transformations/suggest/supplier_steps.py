@@ -122,5 +122,5 @@ def with_further_file(
 
 def _needs_file(field: Json) -> bool:
     """A fixed value that no kind of file changes holds for all of them."""
-    source = parse_column_expression(field.get("from", field["name"]))
+    source = parse_column_expression(field["name"] if field.get("from") is None else field["from"])
     return bool(field.get("exceptions") or source.columns or source.kind == "pass")

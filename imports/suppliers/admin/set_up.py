@@ -93,13 +93,13 @@ def _page(admin: ScopedAdmin, request: HttpRequest, step: str, setup: Setup, **c
 
 
 def _routes(admin: ScopedAdmin) -> list[URLPattern]:
-    views = {
+    views: dict[str, tuple[str, Any]] = {
         "set_up": ("set-up/", _new_supplier),
         "set_up_format": ("set-up/<int:pk>/format/", _format),
         "set_up_columns": ("set-up/<int:pk>/columns/", _columns),
     }
     return [
-        path(route, admin.admin_site.admin_view(partial(view, admin)), name=f"suppliers_supplier_{name}")  # type: ignore[arg-type]
+        path(route, admin.admin_site.admin_view(partial(view, admin)), name=f"suppliers_supplier_{name}")
         for name, (route, view) in views.items()
     ]
 

@@ -7,9 +7,11 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.configuration.tabbed_admin import TabbedAdmin
 from imports.masterdata.admin.lookups import WarnsOfEmptyLists
@@ -55,6 +57,15 @@ class SupplierAdmin(Board, Recomputing, WarnsOfEmptyLists, TabbedAdmin):
             "tabs": [(name, label, self._url(name, row.pk)) for _place, name, label in sorted(self.tabs)],
             "tab": str(page).removeprefix("suppliers_supplier_"),
         }
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description=_("File"))
+        def upload(row: Supplier) -> str:
+            if not self.allows(request, Ability.WORK, row):
+                return ""
+            return format_html('<a href="{}">{}</a>', self._url("upload", row.pk), _("Upload"))
+
+        return [*super().get_list_display(request), *([upload] if self.allows(request, Ability.WORK) else [])]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         if obj is None:

@@ -28,7 +28,7 @@ from transformations.suggest.new_layouts import meaning_of, usual_guards
 
 class FromProjectForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("Name of the supplier"), max_length=200)
-    input_format = forms.ModelChoiceField(
+    input_format: Any = forms.ModelChoiceField(
         None,
         label=gettext_lazy("Input format"),
         required=False,
@@ -47,7 +47,8 @@ class FromProjectForm(forms.Form):
     )
 
     def __init__(self, *args: Any, project: Project, user: Any) -> None:
-        super().__init__(*args, label_suffix="")
+        super().__init__(*args)
+        self.label_suffix = ""
         self.project, self.user, self.steps = project, user, steps_of(project)
         owned, fields = {"organization": project.organization_id}, dict[str, Any](self.fields)
         fields["input_format"].queryset = formats = InputFormat.objects.filter(**owned, supplier_links=None)

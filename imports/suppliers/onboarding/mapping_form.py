@@ -1,5 +1,6 @@
 """The last page: a column, a fixed value or nothing for each of the project's fields, with its conversions."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -24,7 +25,7 @@ class MappingForm(forms.Form):
         for n, line in enumerate(self.lines):
             self._add_fields(n, line)
 
-    def _is_needed(self, line: Json) -> bool:
+    def _is_needed(self, line: Mapping[str, Any]) -> bool:
         return bool(line["name"] in self.key if self.is_update and self.key else line["is_required"])
 
     def _add_fields(self, n: int, line: Json) -> None:

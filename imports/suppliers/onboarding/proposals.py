@@ -41,8 +41,8 @@ class Setup(BaseModel):
         return cls.model_validate(start.request_as(Proposal).supplier_setup)
 
     def saved(self, organization_id: int) -> tuple[Project | None, Supplier | None]:
-        supplier = Supplier.objects.filter(organization_id=organization_id, pk=self.supplier).first()
-        project = Project.objects.filter(organization_id=organization_id, pk=self.project).first()
+        supplier = Supplier.objects.filter(organization_id=organization_id, pk=self.supplier or 0).first()
+        project = Project.objects.filter(organization_id=organization_id, pk=self.project or 0).first()
         if (self.supplier and not supplier) or (self.project and not project):
             raise ValidationError(_("The supplier or its project has been deleted meanwhile. Start again."))
         return supplier.project if supplier else project, supplier
@@ -94,7 +94,7 @@ class MappingProposal(JobRequest):
 
 def _spellings_in(project: Project | None) -> dict[str, list[str]]:
     """What the project's other suppliers turn each field's values into."""
-    spelt = defaultdict(list)
+    spelt: dict[str, list[str]] = defaultdict(list)
     for step in (
         SupplierStep.objects.filter(supplier__project=project, type="mapping").order_by("pk") if project else ()
     ):

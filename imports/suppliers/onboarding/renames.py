@@ -51,7 +51,7 @@ def answer(job: Job, user: Any, chosen: Mapping[str, str]) -> Job:
         raise ValidationError(_("Choose the new name of each missing column."))
     if len(set(chosen.values())) < len(chosen):
         raise ValidationError(_("One column cannot take the place of two."))
-    later = job.request.later_deliveries(job).only("report")  # type: ignore[attr-defined]
+    later = job.request.later_deliveries(job).only("report")
     if any(not each.report.get("articles", {}).get("is_update") for each in later):
         raise ValidationError(_("A later delivery has arrived, whose values this file would overwrite."))
     own, before = _format_to_mend(supplier, asked["format"]), steps_of(supplier)

@@ -76,7 +76,8 @@ class FurtherFileForm(forms.Form):
     )
 
     def __init__(self, *args: Any, user: Any, supplier: Supplier) -> None:
-        super().__init__(*args, initial={"kind": "update" if supplier.live_id else "whole"})
+        super().__init__(*args)
+        self.initial = {"kind": "update" if supplier.live_id else "whole"}
         self.label_suffix, self.user, self.supplier = "", user, supplier
         self.fields["file"] = file_field()
 
