@@ -9,14 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from imports.accounts.access import scoped
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.catalogue import article_page, export_page, pages
 from imports.catalogue.models import Catalogue
+from imports.suppliers.admin.suppliers import SupplierAdmin
 from imports.suppliers.models import Supplier
 
 # It answers by itself, or gives the context of its template.
@@ -72,3 +74,11 @@ class CatalogueAdmin(ScopedAdmin):
         return TemplateResponse(
             request, f"admin/catalogue/{template}.html", self.page_context(request, title, **context)
         )
+
+
+@SupplierAdmin.page("articles/", "articles")
+def suppliers_articles(admin: SupplierAdmin, request: HttpRequest, supplier: Supplier) -> HttpResponse:
+    return redirect(f"{reverse('admin:catalogue', args=[supplier.project_id])}?supplier={supplier.pk}")
+
+
+SupplierAdmin.tabs.append((25, "articles", gettext_lazy("Articles")))

@@ -78,6 +78,9 @@ def test_articles_are_found_by_word_supplier_and_value(viewer, project, volta, l
     assert [found(field="gtin", value=""), found(field=["title", "currency"], value=["Bolt", "EUR"])] == [["B"], ["A"]]
     assert [found(field="gone", value=""), found(page=99, q="nut")] == [[], ["B"]]
     assert viewer.get(page("", project), {"supplier": "x"}).status_code == 404
+    own = reverse("admin:suppliers_supplier_articles", args=[volta.pk])
+    assert own in viewer.get(volta.get_absolute_url(), follow=True).text
+    assert viewer.get(own).url == f"{page('', project)}?supplier={volta.pk}"
     assert viewer.get(reverse("admin:catalogue_catalogue_changelist")).url == page("", project)
 
 

@@ -17,6 +17,7 @@ from transformations.names import fold
 from transformations.plan import Plan
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
+from transformations.table.later_fixes import FIXED
 from transformations.table.pages import Page, shown_table
 from transformations.table.parquet import StoredTable
 from transformations.table.supplied import KEY, SEPARATOR, SOURCE, VALUE, key_text
@@ -39,6 +40,7 @@ class Value:
     text: str
     made: Derivation
     cells: list[Cell]
+    is_corrected: bool  # in review, after a step had made it
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ def read_article(assortment: Assortment, key: str, layout: Layout, plan: Plan, d
         if name.startswith(VALUE)
     }
     known = derivations(plan, list(cells))
-    values = [_value(name, text, known.get(fold(name), BY_A_STEP), cells) for name, text in live.items()]
+    values = [
+        _value(name, text, known.get(fold(name), BY_A_STEP), cells, bool(supplied.get(FIXED + name)))
+        for name, text in live.items()
+    ]
     waiting = _with(assortment, "waiting", "key", key)
     is_declined = any(arrays.as_mask(pc.equal(declined, change["decision"])).any() for change in waiting[:1])
     return Article(int(rows[0]), values, waiting, is_declined, _prices(assortment, key, layout))
@@ -83,10 +88,10 @@ def _place(source: str) -> Sequence[str]:
     return source.split(SEPARATOR, 3) if source else ()
 
 
-def _value(name: str, text: str, made: Derivation, cells: dict[str, Cell]) -> Value:
+def _value(name: str, text: str, made: Derivation, cells: dict[str, Cell], is_corrected: bool) -> Value:
     if not any(cells[own].value.strip() for own in made.inputs):
         made = made.if_empty or (BY_A_STEP if made.kind == "supplied" and text.strip() else made)
-    return Value(name, text, made, [cells[own] for own in made.inputs if cells[own].job])
+    return Value(name, text, made, [cells[own] for own in made.inputs if cells[own].job], is_corrected)
 
 
 def _records(stored: StoredTable, rows: Index) -> list[dict[str, str]]:
