@@ -23,6 +23,7 @@ from imports.masterdata.references import lists_read_by
 from imports.projects.models import Project
 from imports.suppliers import runs
 from imports.suppliers.admin.attention import tasks_of
+from imports.suppliers.admin.suppliers import SupplierAdmin
 from imports.suppliers.freshness import Remedy, out_of_date, recipes_now
 from imports.suppliers.models import Supplier
 from imports.suppliers.recomputing import Recomputation, RecomputationPreview, recompute
@@ -64,35 +65,30 @@ def _latest(jobs: QuerySet[Job]) -> QuerySet:
     return jobs.order_by().values("supplier").annotate(last=Max("pk")).values("last")
 
 
-class Recomputing(ScopedAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.recompute_view)
-        return [path("recompute/", view, name="suppliers_supplier_recompute"), *super().get_urls()]
-
-    def recompute_view(self, request: HttpRequest) -> HttpResponse:
-        if not self.allows(request, Ability.CONFIGURE):
-            raise PermissionDenied
-        subject = _subject(request)
-        found = outdated(request.user, subject)
-        if request.method == "POST":
-            return _start(request, [supplier for supplier, remedy in found if remedy == Remedy.RECOMPUTE])
-        suppliers = [supplier for supplier, _remedy in found]
-        previews, tasks = current_previews(suppliers), tasks_of(suppliers)
-        jobs = Job.objects.filter(supplier__in=suppliers, kind__in=[Recomputation.kind, RecomputationPreview.kind])
-        failed = Job.objects.filter(pk__in=_latest(jobs), status=Status.FAILED).defer(*Job.BULKY)
-        failures = {job.supplier_id: job for job in failed}
-        context = self.page_context(
-            request,
-            _("Articles that are out of date"),
-            subject=subject,
-            rows=[
-                (it, remedy == Remedy.RECOMPUTE, previews.get(it.pk), failures.get(it.pk), tasks.get(it.pk, []))
-                for it, remedy in found
-            ],
-            count=sum(remedy == Remedy.RECOMPUTE for _supplier, remedy in found),
-            job=jobs.filter(status__in=UNFINISHED).defer(*Job.BULKY).first(),
-        )
-        return TemplateResponse(request, "admin/suppliers/guards/recompute.html", context)
+def page(request: HttpRequest, admin: ScopedAdmin) -> HttpResponse:
+    if not admin.allows(request, Ability.CONFIGURE):
+        raise PermissionDenied
+    subject = _subject(request)
+    found = outdated(request.user, subject)
+    if request.method == "POST":
+        return _start(request, [supplier for supplier, remedy in found if remedy == Remedy.RECOMPUTE])
+    suppliers = [supplier for supplier, _remedy in found]
+    previews, tasks = current_previews(suppliers), tasks_of(suppliers)
+    jobs = Job.objects.filter(supplier__in=suppliers, kind__in=[Recomputation.kind, RecomputationPreview.kind])
+    failed = Job.objects.filter(pk__in=_latest(jobs), status=Status.FAILED).defer(*Job.BULKY)
+    failures = {job.supplier_id: job for job in failed}
+    context = admin.page_context(
+        request,
+        _("Articles that are out of date"),
+        subject=subject,
+        rows=[
+            (it, remedy == Remedy.RECOMPUTE, previews.get(it.pk), failures.get(it.pk), tasks.get(it.pk, []))
+            for it, remedy in found
+        ],
+        count=sum(remedy == Remedy.RECOMPUTE for _supplier, remedy in found),
+        job=jobs.filter(status__in=UNFINISHED).defer(*Job.BULKY).first(),
+    )
+    return TemplateResponse(request, "admin/suppliers/guards/recompute.html", context)
 
 
 def _subject(request: HttpRequest) -> Any:
@@ -124,3 +120,10 @@ def _start(request: HttpRequest, suppliers: list[Supplier]) -> HttpResponse:
         words = ngettext("Started to recompute {n} supplier.", "Started to recompute {n} suppliers.", len(jobs))
         messages.success(request, words.format(n=f"{len(jobs):,}"))
     return redirect(request.get_full_path())
+
+
+def _routes(admin: ScopedAdmin) -> list[URLPattern]:
+    return [path("recompute/", admin.admin_site.admin_view(page), {"admin": admin}, "suppliers_supplier_recompute")]
+
+
+SupplierAdmin.routes.append(_routes)

@@ -17,7 +17,6 @@ from imports.configuration.tabbed_admin import TabbedAdmin
 from imports.masterdata.admin.lookups import WarnsOfEmptyLists
 from imports.projects.admin.projects import StepInline
 from imports.suppliers.admin.board import Board
-from imports.suppliers.admin.recomputing import Recomputing
 from imports.suppliers.admin.settings_form import SettingsForm, in_words
 from imports.suppliers.history import SUPPLIERS
 from imports.suppliers.models import Supplier, SupplierStep
@@ -34,7 +33,7 @@ class SupplierStepInline(StepInline):
 
 
 @admin.register(Supplier)
-class SupplierAdmin(Board, Recomputing, WarnsOfEmptyLists, TabbedAdmin):
+class SupplierAdmin(Board, WarnsOfEmptyLists, TabbedAdmin):
     """Add a page with `@SupplierAdmin.page(route, name)`, and its tab with `SupplierAdmin.tabs.append(...)`.
 
     Its template extends frame.html and fills the block `tab`. `render(..., tab=name)` marks another page's tab.
