@@ -82,7 +82,7 @@ def suppliers_in(name: str) -> Q:
 
 def tasks_of(suppliers: Sequence[Supplier]) -> dict[int, list[Task]]:
     is_open = Q(status__in=[Status.REVIEW, *UNFINISHED]) | UNSETTLED | Q(changes_waiting__gt=0)
-    jobs = Job.objects.filter(_own(), is_open, supplier__in=suppliers).order_by().values("supplier")
+    jobs: Any = Job.objects.filter(_own(), is_open, supplier__in=suppliers).order_by().values("supplier")
     counts = {f"{name}_count": Count("pk", filter=state.jobs) for name, state in STATES.items()}
     latest = {f"{name}_latest": Max("pk", filter=state.jobs) for name, state in STATES.items()}
     return {

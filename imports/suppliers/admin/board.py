@@ -80,7 +80,7 @@ class BoardRows(ChangeList):
 
     def shortcuts(self) -> list[dict[str, Any]]:
         """Each state that some supplier is in, among those that the other filters leave."""
-        suppliers = self.root_queryset
+        suppliers: Any = self.root_queryset
         for spec in self.filter_specs:
             if not isinstance(spec, StateFilter):
                 suppliers = spec.queryset(self.request, suppliers)

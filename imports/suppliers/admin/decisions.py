@@ -47,7 +47,7 @@ def page(request: HttpRequest, admin: ScopedAdmin, pk: int) -> HttpResponse:
     found = held.matching(wanted)
     rows, position = paged(request, lambda offset, limit: held.page(found, offset, limit), lambda _: int(found.sum()))
     form.offer_fields(held.field_counts())
-    bar, is_filtered = wanted and wanted.bar, wanted != Filter()
+    bar, is_filtered = wanted.bar if wanted else None, wanted != Filter()
     is_published = job.publication == Publication.PUBLISHED
 
     def with_bar(chosen: int) -> str:
