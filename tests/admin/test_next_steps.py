@@ -54,3 +54,14 @@ def test_the_sample_runs_with_the_steps_that_were_just_saved(client_as, make_pro
     manager.post(f"/admin/jobs/project/{job.project_id}/change/", form)
     download = manager.get(f"/admin/jobs/job/{run_here(Job.objects.first()).pk}/download/output.csv/")
     assert download.getvalue().decode("utf-8-sig").split()[0].split(",")[0] == "code"
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    [{"dated_columns": ["May 2027"]}, {"exceptions": [{"with_columns": ["x"], "from": "sku", "others_have": ["y"]}]}],
+)
+def test_a_refusal_that_asks_for_a_mapping_leads_to_it(client_as, make_project, make_job, doubt):
+    project = make_project({"type": "mapping", "fields": [{"name": "price", "from": "May 2027", **doubt}]})
+    job = make_job(project, b"sku,May 2027,June 2027\nA,1,2\n")
+    assert job.status == "failed"
+    assert "Suggest a mapping from this file</a>" in client_as("manager").get(job.get_absolute_url()).text

@@ -9,6 +9,8 @@ from imports.projects.admin.dry_runs import DryRunViews
 from imports.projects.runs import ProjectRun
 from imports.projects.wizard.views import WizardViews
 
+MENDED_BY_MAPPING = ("missing_column", "exception_in_doubt", "dated_column_in_doubt")
+
 
 def offers(job: Job) -> dict[str, Any]:
     if not isinstance(job.request, ProjectRun):
@@ -18,7 +20,7 @@ def offers(job: Job) -> dict[str, Any]:
     has_no_steps = bool(job.results_folder and job.project and not job.project.steps.exists())
     return {
         "lacks_format": bool(was_tried and not job.report.get("format")),
-        "needs_mapping": has_saved_settings and (job.error_code == "missing_column" or has_no_steps),
+        "needs_mapping": has_saved_settings and (job.error_code in MENDED_BY_MAPPING or has_no_steps),
     }
 
 
