@@ -2,10 +2,15 @@
 
 from datetime import timedelta
 
+import pytest
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from tests.admin.lists import add_list, import_into, live_rows
+from tests.admin.reviewing import Reviewer
 from tests.admin.suppliers import add_supplier, deliver, live
 from tests.engine.trade_files import article, bmecat, datanorm, period, price, product, tags
+from tests.worker import run_here
 
 OWN = [{"type": "mapping", "fields": [{"name": name, "from": name} for name in ("sku", "title", "price")]}]
 
@@ -42,3 +47,17 @@ def test_the_plan_holds_the_day_whose_prices_are_taken(organization):
     jobs = [deliver(supplier, content), deliver(supplier, content, run=False, goes_live_on=later)]
     assert [job.plan["corrections"]["conventions"]["today"] for job in jobs] == [[str(today)], [str(later)]]
     assert live(supplier) == {"A": "10"}
+
+
+@pytest.mark.parametrize("content", [bmecat(product("A", period(price(7)))).encode(), datanorm(article("A", "700"))])
+def test_an_explanation_names_the_line(client_as, make_project, make_job, content):
+    job = make_job(make_project(*OWN), content)
+    assert "Row 2, column “price”" in Reviewer(client_as("member"), job).ask("explain", "?column=2", row=0)["html"]
+
+
+def test_a_list_takes_a_set_of_files(organization):
+    config = {"file_name_patterns": ["DATAN*", "DATP*"], "columns": {"article_id1": "sku", "gross_price": "price"}}
+    master_list = add_list(organization, config=config)
+    files = {"DATPREIS.001": datanorm("P;A;A;1;500;;;;;;;"), "DATANORM.001": datanorm(article("A", "0", unit="1"))}
+    job = run_here(import_into(master_list, [ContentFile(content, name) for name, content in files.items()]))
+    assert (job.error, live_rows(master_list)) == ("", [["A", "0.5"]])

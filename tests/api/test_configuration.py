@@ -14,6 +14,7 @@ AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "numb
     ("path", "body"),
     [
         ("input-formats/", {"file_type": "csv", "params": {"separator": ";", "encoding": "latin-1"}, "position": 7}),
+        ("input-formats/", {"file_type": "bmecat", "params": {"valid_on": "2027-01-31", "price_types": ["nrp"]}}),
         ("output-formats/", {"file_type": "csv", "params": {"separator": ";"}}),
         ("projects/", {"steps": [AS_NUMBER, MAPPING]}),
         ("lists/", {"list_type": "articles", "config": {"columns": {"description": "B", "article_id1": "A"}}}),
