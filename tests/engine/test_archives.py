@@ -24,7 +24,7 @@ OTHER = "sku,name\n003,Saw\n"
         gzip.compress(PLAIN.encode()),
         gzip.compress(PLAIN[:12].encode()) + gzip.compress(PLAIN[12:].encode()),
         zipped({"a/": "", "a/list.csv": PLAIN, "__MACOSX/a/._list.csv": "x", "a/.DS_Store": "x", "~$list.xlsx": "x"}),
-        zipped({"..\\..\\C:\\list.csv": PLAIN, "README.txt": "Dear customer", "terms.bin": "%PDF-1.7"}),
+        zipped({"..\\..\\C:\\list.csv": PLAIN, "README.txt": "Dear customer", "terms": "%PDF-1.7"}),
         zipped({"inner.zip": zipped({"list.csv.gz": gzip.compress(PLAIN.encode())})}),
         zipped({"list.xlsx": workbook(S=TABLE)}),
         zipped({"content.xml": PLAIN}),

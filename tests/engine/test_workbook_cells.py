@@ -42,7 +42,9 @@ def read(content, name, *columns, steps=(), options=None, **answers):
 def test_number_formats(book):
     result = read(book, "Formats")
     dates = {"-5": "1899-12-25"} if b"opendocument" in book[:100] else {}  # ods stores the date, not a number
-    assert [value for _, value in rows(result)[1:]] == [dates.get(shown, shown) for *_, shown in FORMATTED]
+    # LibreOffice drops the formats with unquoted letters, which leaves its files with one unit in the column.
+    mixed = {"12.5": "12.5 kg", "12": "12 mm", "1234.5": "1234.5 EUR"} if b"xl/workbook" in book else {}
+    assert [value for _, value in rows(result)[1:]] == [(dates | mixed).get(shown, shown) for *_, shown in FORMATTED]
     assert not result.report.questions
 
 

@@ -18,8 +18,9 @@ from transformations.readers.datanorm.sets import gathered
 from transformations.readers.file import InputFile, check_size, detect_type, is_archive
 
 NO_TABLE = re.compile(
-    r"(?i)\.(?:pdf|docx?|pptx?|odt|rtf|md|xsd|dtd|xslt?|css|js|ini|url|lnk|log|md5|sha\d*|sig|exe|dll|bat|mp4|mov|dwg|dxf"
-    r"|ste?p|ies|ldt)$|(?:^|/)(?:read[ _-]?me|lies[ _-]?mich|lisez[ _-]?moi|licen[cs]e)[^/.]*(?:\.txt|\.html?)?$"
+    r"(?i)\.(?:pdf|docx?|pptx?|odt|rtf|md|xsd|dtd|xslt?|css|js|ini|url|lnk|log|md5|sha\d*|sig|exe|dll|bat|bin|ttf|ico"
+    r"|mp4|mov|dwg|dxf|ste?p|ies|ldt)$"
+    r"|(?:^|/)(?:read[ _-]?me|lies[ _-]?mich|lisez[ _-]?moi|licen[cs]e)[^/.]*(?:\.txt|\.html?)?$"
 )
 
 

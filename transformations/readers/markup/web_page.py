@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import isfinite
 
 from lxml import etree
 
@@ -51,7 +52,7 @@ class PageCell:
         exact = self.attributes.get("x:num") or self.attributes.get("sdval")
         if exact and SHOWN_NUMBER.fullmatch(text) and kind_of(text) is not Kind.DATE:
             with suppress(ValueError):
-                return float(exact)
+                return number if isfinite(number := float(exact)) else text
         return text
 
 
