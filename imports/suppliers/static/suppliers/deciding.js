@@ -24,6 +24,7 @@ if (all) {
   });
 
   form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.type === "checkbox") event.preventDefault();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const article = event.target.closest("tbody");
     if (!step || !article) return;
