@@ -5,6 +5,7 @@ import pytest
 from imports.configuration.steps import steps_of
 from imports.files.models import InputFormat
 from imports.projects.models import Project
+from imports.suppliers.freshness import out_of_date
 from imports.suppliers.models import Supplier
 from tests.admin.setting_up import SetUp, articles, as_file, job_at
 from tests.admin.suppliers import add_supplier, deliver
@@ -99,6 +100,9 @@ def test_each_kind_of_file_has_its_own_price_quantity(manager, first, per):
     supplier = set_up(manager, f"sku;Bezeichnung;Preis\nA1;Kabel;{2 * int(first)}\nA2;Dose;{first}\n", price_per=first)
     further(manager, supplier, f"Nr;Aktion\nA1;{1.9 * int(per):.2f}\n").finish(sku="Nr", price="Aktion", price_per=per)
     assert articles(supplier, "price") == [["1.9"], ["1"]]
+    assert further(manager, supplier, "sku;Lagerbestand\nA1;5\nA2;6\n").finish().status == "done"
+    assert articles(supplier, "price", "stock") == [["1.9", "5"], ["1", "6"]]
+    assert not out_of_date(Supplier.objects.all())
 
 
 def test_a_price_list_with_a_renamed_column_does_not_pass_for_the_stock_file(manager):

@@ -62,14 +62,17 @@ def quantity_name(price: str) -> str:
     return f"{price} is for"
 
 
-def first_steps(fillings: Sequence[Filling]) -> list[Json]:
+def first_steps(fillings: Sequence[Filling], format_name: str) -> list[Json]:
     empty = {"from": "''"}
     fields = [
         {"name": each.name, **(each.source if each.is_filled or each.line["is_listed"] else empty)} for each in fillings
     ]
     if not (divided := [each for each in fillings if each.is_divided]):
         return [{"type": "mapping", "fields": fields}]
-    fields += [{"name": quantity_name(each.name), **each.quantity} for each in divided]
+    for each in divided:
+        # An exception has even a fixed quantity stored with each price, so another kind of file can bring its own.
+        stored = {} if each.per_column else {"exceptions": [{"format": format_name}]}
+        fields.append({"name": quantity_name(each.name), **each.quantity, **stored})
     names = [each.name for each in divided]
     divisions = [{"name": name, "expression": f"{_quoted(name)} / {_quoted(quantity_name(name))}"} for name in names]
     return [

@@ -1,6 +1,7 @@
 """Saves the supplier with its format and mapping, and delivers the file: all of that, or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,6 +17,7 @@ from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.projects.layouts.creating import article_layout, free_name
 from imports.suppliers.deliveries import SupplierDelivery
+from imports.suppliers.freshness import out_of_date, recipes_now
 from imports.suppliers.history import SUPPLIERS
 from imports.suppliers.models import Supplier
 from imports.suppliers.onboarding.proposals import MappingProposal, Setup
@@ -43,10 +45,22 @@ def finish(proposal: Job, fillings: Sequence[Filling], user: Any) -> Job:
         supplier.project = project or article_layout(organization_id)
         supplier.owner = user if organization_id in user.roles else None
         save_checked(supplier)
-    _add_file(SUPPLIERS.locked(supplier.pk), setup, proposal, fillings)
+    with _staying_up_to_date(supplier.pk):
+        _add_file(SUPPLIERS.locked(supplier.pk), setup, proposal, fillings)
     delivery = submit(SupplierDelivery(supplier=supplier.pk), start.uploads, start.organization, user)
     Job.objects.filter(pk=start.pk).update(report=start.report | {"delivery": delivery.pk})
     return delivery
+
+
+@contextmanager
+def _staying_up_to_date(supplier_id: int) -> Iterator[None]:
+    """Exceptions for a new format change nothing about the articles that other files brought."""
+    before = SUPPLIERS.locked(supplier_id)
+    was_up_to_date = before.live_id and not out_of_date([before])
+    yield
+    if was_up_to_date:
+        recipe = recipes_now([Supplier.objects.get(pk=supplier_id)])[supplier_id]
+        before.versions.filter(pk=before.live_id).update(made_with=str(recipe))
 
 
 def _add_file(supplier: Supplier, setup: Setup, proposal: Job, fillings: Sequence[Filling]) -> None:
@@ -60,7 +74,7 @@ def _add_file(supplier: Supplier, setup: Setup, proposal: Job, fillings: Sequenc
     own.params = chosen["params"] | ({"is_update": True} if setup.is_update else {})
     save_checked(own)
     if not formats and not setup.is_update:
-        steps = first_steps(fillings)
+        steps = first_steps(fillings, own.name)
     elif any(each.is_divided and each.per_column and not divides(steps, each.name) for each in fillings):
         raise ValidationError(_("This supplier's prices are not divided by a column so far. Choose a fixed quantity."))
     else:
