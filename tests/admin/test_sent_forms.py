@@ -116,4 +116,6 @@ def test_a_repeat_does_not_wait_for_a_request_that_died(client_as, make_project)
     page = OpenPage(client_as("manager"), url(Project, "duplicate", make_project().pk))
     page.send()
     SentForm.objects.update(led_to="", at=timezone.now() - timedelta(minutes=1))
-    assert (page.send().status_code, Project.objects.count()) == (409, 2)
+    repeat = page.send()
+    assert (repeat.status_code, Project.objects.count()) == (409, 2)
+    assert "Django administration" not in repeat.text
