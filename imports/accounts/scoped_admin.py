@@ -98,7 +98,7 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
         lacking, protected = super().get_deleted_objects(objs, request)[2:] if is_confirmed else (set(), [])
         return [str(row) for row in objs], counts, lacking, protected[:100]
 
-    def count_related(self, objs: Any, *on_delete: Any) -> dict[str, int]:
+    def count_related(self, objs: Any, *on_delete: Any) -> dict[Any, int]:
         relations: Any = self.opts.related_objects
         counts = {}
         for relation in relations:
