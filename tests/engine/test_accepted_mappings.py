@@ -6,6 +6,9 @@ from tests.engine.helpers import convert, notices, records, refusal, rejected, r
 from transformations import ConfigError, Plan
 from transformations.suggest.accept import Choice, accept
 from transformations.suggest.for_project import suggest_for_project
+from transformations.suggest.for_supplier import _column
+from transformations.suggest.mappings import Suggester
+from transformations.suggest.supplier_steps import Filling
 
 GERMAN = "Art.-Nr.;EAN;Preis;Menge;Gültig ab\n007;4006381333931;1.234,50;2,5;31.01.2027\n008;;4,95;1.000;01.02.2027\n"
 FRENCH = "Réf. fournisseur;Gencod;Prix;Qté;Valable du\n0100;5901234123457;1 020,10 €;3;13/02/2027\n"
@@ -242,3 +245,13 @@ def test_last_months_price_is_not_taken_beside_this_months(first):
     assert lines(project.suggest(june))["price"]["candidates"] == ["Preis Mai 2027", "Preis Juni 2027"]
     assert rows(project.confirm(june, price={"source": "Preis Juni 2027"}))[1] == ["S1", "15.5"]
     assert "Preis Juli 2027" in str(project.refuses(price_list("Preis Juni 2027;Preis Juli 2027")))
+
+
+def test_a_suppliers_own_steps_do_not_take_last_months_price_either():
+    may, june = "sku;Price April;Price May\nA;1;2\n", "sku;Price May;Price June\nA;2;3\n"
+    table = convert(may).table
+    column = _column(table, Suggester(table).sources[2])
+    source = Filling({"name": "price", "is_required": True, "type": "number"}, column).source
+    steps = [{"type": "mapping", "fields": [{"name": "price", **source}]}]
+    assert rows(convert(may, steps=steps))[1] == ["2"]
+    assert '"Price June", which may be newer' in str(refusal(june, steps=steps))

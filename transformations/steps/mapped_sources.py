@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from transformations.context import Context
-from transformations.dates_in_names import same_but_for_date, without_date
+from transformations.dates_in_names import is_dated, same_but_for_date, without_date
 from transformations.expressions.column import ColumnSource, parse_column_expression
 from transformations.messages.message import Message
 from transformations.names import Names, fold
@@ -64,6 +64,11 @@ def doubt_about(field: MappedField, input_format: str | None, names: Names, file
             marks = [*exception.with_columns, *exception.others_have]
             return Message("exception_in_doubt", field=field.name, names=[n for n in marks if not names.find(n)])
     return None
+
+
+def dated_columns(name: str, names: Iterable[str]) -> list[str]:
+    """For the option of that name, in a field that takes this one of a file's columns."""
+    return [name, *further_dates([name], names)] if is_dated(name) else []
 
 
 def further_dates(known: Sequence[str], names: Iterable[str]) -> list[str]:

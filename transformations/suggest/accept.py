@@ -10,14 +10,13 @@ from typing import Any
 
 from pydantic import Field
 
-from transformations.dates_in_names import is_dated
 from transformations.expressions.column import parse_column_expression
 from transformations.messages.errors import ConfigError, Problem
 from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.options.parsing import Options
 from transformations.options.steps import FieldType
-from transformations.steps.mapped_sources import further_dates
+from transformations.steps.mapped_sources import dated_columns
 from transformations.suggest.kinds_of_file import in_words, recognition, safeguards
 from transformations.values.meanings import is_key_or_price
 
@@ -143,8 +142,8 @@ def as_source(column: str) -> str:
 def _source(choice: Choice, columns: Json) -> Json:
     name = str(choice.source)
     source: Json = {"from": as_source(name)}
-    if is_dated(name):
-        source["dated_columns"] = [name, *further_dates([name], columns)]
+    if dated := dated_columns(name, columns):
+        source["dated_columns"] = dated
     if not _is_required(choice, columns):
         source["required"] = False
     if choice.type == "gtin" and columns[name]["padding"]:

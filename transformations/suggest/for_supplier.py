@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from transformations.messages.message import Message
 from transformations.names import fold
+from transformations.steps.mapped_sources import dated_columns
 from transformations.suggest.field_types import propose_type
 from transformations.suggest.layout import LayoutField
 from transformations.suggest.mappings import Pair, Source, Suggester, Suggestion
@@ -67,6 +68,7 @@ def _column(table: Table, source: Source) -> Json:
         "per": re.sub("[.,]", "", per[1]) if per else "1",
         "padding": propose_type(table, source, None, "gtin").padding if could_be_gtin else [],
         "may_be_missing": table.open_ended,
+        "dated_columns": dated_columns(source.name, table.columns),
     }
 
 

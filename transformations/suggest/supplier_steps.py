@@ -45,6 +45,8 @@ class Filling:
         if self.column is None:
             return {"from": f"'{self.fixed}'" if self.fixed else NOTHING}
         source: Json = {"from": as_source(self.column["name"])}
+        if dated := self.column.get("dated_columns"):
+            source["dated_columns"] = dated
         if self.line["is_required"] or is_key_or_price(self.name):
             source |= {"needs_values": True} if self.column["samples"] else {}
         elif self.column["may_be_missing"]:

@@ -23,7 +23,7 @@ WORDING: dict[str, str] = {
     ),
     "dated_column_in_doubt": _(
         "Field {field:q} takes a column with a date in its name, and this file has {names:list}, which may be newer. "
-        "Suggest a mapping from this file to say which one it takes."
+        "Say in the mapping which one it takes."
     ),
     "alias_differs": _("Field {field:q} takes column {name:q}, which it lists first. Column {alias:q} differs."),
     "proposed.same_name": _("Same name"),
