@@ -10,7 +10,7 @@ from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn, XmlSource
 from transformations.readers.xml.paths import Picks, aligned_rows, attribute_of, ends_at, outside_values, text_of
-from transformations.readers.xml.picked import Picked, Place
+from transformations.readers.xml.picked import Children, Picked
 from transformations.readers.xml.places import Joined, in_step
 from transformations.readers.xml.stream import Element, Record, WantedElements
 from transformations.readers.xml.tree import Found, PathNode, Pivot
@@ -34,7 +34,7 @@ class Collector:
         self.picked: dict[int, Picked] = {}
         self.row_picks: Picks = {}
         self.picked_paths = PathNode(Tag(None))
-        self.places: dict[tuple[Tag, ...], Place] = {}
+        self.children = Children()
         self.joined: list[tuple[Joined, Found | None]] = []
         self.uneven: set[str | None] = set()  # the children of this record under which the walk lost step
         self.leaves = Leaves()
@@ -67,9 +67,9 @@ class Collector:
                 if self.rest and path.tags:  # what the wildcard takes beside them has a place for each pair
                     self.joined.append((Joined(path.tags + inner.tags, inner.attribute, lambda _: None), None))
         elif column.picks:
-            self.found[position], self.picked[position] = Found(), Picked(column, self.places)
+            self.found[position], self.picked[position] = Found(), Picked(column, self.children)
             if column.repeat == "rows":
-                self.repeating[position] = XmlPath(self.picked[position].place.tags)
+                self.repeating[position] = XmlPath(self.picked[position].place)
                 self.row_picks[position] = self.picked[position].in_a_row
             for part in () if path.leaves_record else path.parts():
                 self.picked_paths.at(part.tags).found(part.attribute)
@@ -118,12 +118,8 @@ class Collector:
                 self._put_in_step(element, record)
             if self.last_was_nested:
                 self._pay_for_copy(record)
-            for position, picked in self.picked.items():
-                if position in self.repeating:
-                    continue
-                values = picked.values(element)
-                self._pay(filter(None, values), len(values))
-                self.found[position].rewrite(record, values)
+            if self.picked:
+                self._take_picked(element, record)
             if self.outside:
                 self._take_outside(element, record)
             if self.repeating:
@@ -141,6 +137,13 @@ class Collector:
             above = element.iterancestors(*self.qualified_tags) if self.last_was_record else ()
             self.last_was_nested = any(ends_at(holder, path) for holder in above for path in self.root_paths)
         return self.last_was_record
+
+    def _take_picked(self, element: Element, record: int) -> None:
+        self.children.sorted.clear()
+        for position, picked in self.picked.items():
+            if position not in self.repeating and (values := picked.values(element)):
+                self._pay(filter(None, values), len(values))
+                self.found[position].rewrite(record, values)
 
     def _put_in_step(self, element: Element, record: int) -> None:
         names = self.uneven | {None}

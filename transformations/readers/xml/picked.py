@@ -2,43 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn
-from transformations.readers.xml.paths import descend, finder, outside_values
+from transformations.readers.xml.paths import outside_values, passes, values_of
 from transformations.readers.xml.places import one_place
-from transformations.readers.xml.stream import Element
+from transformations.readers.xml.stream import Element, local_name
 
 
-class Place:
-    """The elements that stand at one path in a record. Neighbouring columns mostly ask for the same ones."""
+class Children:
+    """The children of a record's elements, by name. Many columns pass the same elements, so each is sorted once."""
 
-    def __init__(self, tags: tuple[Tag, ...]) -> None:
-        self.tags = tags
-        self.record: Element = None
-        self.elements: list[Element] = []
+    def __init__(self) -> None:
+        self.sorted: dict[Element, dict[str | None, list[Element]]] = {}
 
-    def in_record(self, record: Element) -> list[Element]:
-        if record is not self.record:
-            self.record, self.elements = record, descend([record], self.tags)
-        return self.elements
+    def descend(self, element: Element, tags: tuple[Tag, ...]) -> list[Element]:
+        elements = [element]
+        for tag in tags:
+            below: list[Element] = []
+            for parent in elements:
+                below += (self.sorted.get(parent) or self._sort(parent)).get(tag.name, ())
+            if not below:
+                return below
+            elements = [child for child in below if passes(child, tag)] if tag.test else below
+        return elements
+
+    def _sort(self, parent: Element) -> dict[str | None, list[Element]]:
+        by_name = self.sorted[parent] = {None: parent[:]}
+        for child in by_name[None]:
+            by_name.setdefault(local_name(child.tag), []).append(child)
+        return by_name
+
+    def find(self, element: Element, path: XmlPath, depth: int) -> list[str]:
+        """`depth` is how far the element lies below its record."""
+        if path.from_top or path.climbs > depth:
+            return outside_values(element, path)
+        for _ in range(path.climbs):
+            element = element.getparent()
+        found = self.descend(element, path.tags)
+        return values_of(found, path.attribute) if found else found
 
 
 class Picked:
-    def __init__(self, column: XmlColumn, places: dict[tuple[Tag, ...], Place]) -> None:
-        path, self.column = parse_path(column.path), column
-        above = path.tags[: path.depth_of(column.per)] if column.per else ()
-        self.place = places.setdefault(above, Place(above))
-        self.paths = [path.below(len(above)), *map(parse_path, column.otherwise)]
-        self.finders = [(each.from_top, [_finder(part) for part in each.parts()]) for each in self.paths]
+    def __init__(self, column: XmlColumn, children: Children) -> None:
+        path, self.column, self.children = parse_path(column.path), column, children
+        self.place = path.tags[: path.depth_of(column.per)] if column.per else ()
+        self.paths = [path.below(len(self.place)), *map(parse_path, column.otherwise)]
+        self.choices = [each.parts() for each in self.paths]
 
     def values(self, record: Element) -> list[str | None]:
         """None is an empty place."""
         from_top: dict[int, list[str]] = {}
-        groups = [self._at(element, from_top) for element in self.place.in_record(record)]
-        if self.column.per:
-            return [group[0] if len(group) == 1 else one_place(group) for group in groups]
+        groups = [self._at(element, from_top) for element in self.children.descend(record, self.place)]
+        if self.place:
+            return [one_place(group) if len(group) > 1 else group[0] if group else None for group in groups]
         return list(groups[0])
 
     def in_a_row(self, element: Element) -> list[str]:
@@ -47,19 +65,17 @@ class Picked:
         return [] if value is None else [value]
 
     def _at(self, element: Element, from_top: dict[int, list[str]]) -> list[str]:
-        for number, (is_from_top, parts) in enumerate(self.finders):
+        for number, parts in enumerate(self.choices):
             if (found := from_top.get(number)) is None:
-                found = [text for find in parts for value in find(element) if (text := value.strip())]
+                found = []
+                for part in parts:
+                    found += filter(None, map(str.strip, self.children.find(element, part, len(self.place))))
                 found = ["".join(_spaced(found))] if found and len(parts) > 1 else found
-                if is_from_top:
+                if parts[0].from_top:
                     from_top[number] = found
             if found:
                 return [self.column.values.get(code, "") for code in found] if self.column.values else found
         return []
-
-
-def _finder(path: XmlPath) -> Callable[[Element], list[str]]:
-    return (lambda element: outside_values(element, path)) if path.leaves_record else finder(path)
 
 
 def _spaced(parts: list[str]) -> Iterator[str]:

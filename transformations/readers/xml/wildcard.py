@@ -20,9 +20,9 @@ class Leaves(dict[Leaf, Found]):
         self.of_record: list[tuple[Leaf, Element, str]] = []
 
     def add(self, leaf: Leaf, element: Element, record: int, value: str) -> None:
-        if leaf not in self:
-            self[leaf] = Found()
-        self[leaf].add(record, value)
+        found = self.get(leaf) or self.setdefault(leaf, Found())
+        found.records.append(record)
+        found.values.append(value)
         self.of_record.append((leaf, element, value))
 
     def joined(self, under: Collection[str | None]) -> list[tuple[Joined, Found]]:
