@@ -10,7 +10,7 @@ from rest_framework.parsers import BaseParser
 from imports.api.errors import TooLarge
 from transformations.limits import in_bytes
 from transformations.options.parsing import parse_json
-from transformations.readers.json_feed.sent_rows import SENT_NAME
+from transformations.readers.json_feed.sent_start import SENT_NAME
 
 
 def _read(stream: IO[bytes], context: Any, limit: int, advice: str = "") -> bytes:

@@ -21,7 +21,7 @@ from transformations.readers.combine import Part, combine
 from transformations.readers.datanorm.sets import gathered
 from transformations.readers.file import InputFile, is_archive
 from transformations.readers.gaps import settle_gaps
-from transformations.readers.json_feed.sent_rows import SENT_NAME, read_sent_rows, starts_like_rows
+from transformations.readers.json_feed.sent_start import SENT_NAME, starts_like_rows
 from transformations.readers.match import OpenFile, read_first_fit
 from transformations.readers.stated_csv import read_stated_csv
 from transformations.table.keys import PARTITION
@@ -100,11 +100,13 @@ def _read_file(
     only = delivery.formats[0] if delivery.formats else None
     is_feed = only and only.file_type == "json" and file.label != SENT_NAME
     # Rows that a program sent are a table already, so they need not fit a format.
-    may_be_sent = delivery.merge and not is_feed and starts_like_rows(file)
-    if may_be_sent and (sent := read_sent_rows(file, delivery.columns or [PARTITION], context)) is not None:
-        answered = context.answered(Reading.model_construct())
-        context.read_as("", only.params if only else answered, answered)
-        return sent, only
+    if delivery.merge and not is_feed and starts_like_rows(file):
+        from transformations.readers.json_feed.sent_rows import read_sent_rows
+
+        if (sent := read_sent_rows(file, delivery.columns or [PARTITION], context)) is not None:
+            answered = context.answered(Reading.model_construct())
+            context.read_as("", only.params if only else answered, answered)
+            return sent, only
     with closing(OpenFile(file, context.limits, one_of_several=several)) as opened:
         if reader := delivery.reader:
             if opened.type == "csv":

@@ -18,16 +18,10 @@ from transformations.readers.file import InputFile
 from transformations.readers.header import name_columns
 from transformations.readers.json_feed.columns import column_of
 from transformations.readers.json_feed.cursor import AS_WRITTEN, Number
+from transformations.readers.json_feed.sent_start import START
 from transformations.table.table import Table
 
-SENT_NAME = "data.json"
-START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"data"\s*:')
 SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def starts_like_rows(file: InputFile) -> bool:
-    with file.path.open("rb") as stream:
-        return START.match(stream.read(4096)) is not None
 
 
 def parse_rows(content: bytes) -> list[dict[str, str | Number]]:
