@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from transformations.budget import Budget
 from transformations.expressions.pattern import compiled
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.message import Message
 from transformations.messages.questions import Question
@@ -20,7 +21,6 @@ from transformations.options.corrections import TODAY, Corrections
 from transformations.options.parsing import Model, Options
 from transformations.options.reading import Reading
 from transformations.options.stage import Stage
-from transformations.readers.file import InputFile
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer

@@ -1,11 +1,10 @@
-"""An uploaded file, and its type as told by its content."""
+"""A file's type, as told by its content."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from pathlib import Path
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -26,16 +25,6 @@ UNSUPPORTED = {
     b"PAR1\x15": Message("file_is.parquet"),
     b"{\\rtf": Message("file_is.rtf"),
 }
-
-
-@dataclass(frozen=True)
-class InputFile:
-    path: Path
-    name: str = ""
-
-    @property
-    def label(self) -> str:
-        return self.name or self.path.name
 
 
 def unsupported(what: Message) -> Refusal:
