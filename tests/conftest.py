@@ -82,3 +82,8 @@ def make_job():
         return run_here(job) if run else job
 
     return make
+
+
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and parallel workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None
