@@ -26,6 +26,7 @@ from transformations.options.merging import split_mapping
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
 from transformations.options.parsing import Options, no_repeats, parse
 from transformations.options.row_steps import LookupStep
+from transformations.options.rules import Unique
 from transformations.options.scalars import Name
 from transformations.options.stage import Merging, Stage, Target
 from transformations.options.steps import MappingStep, NormalizationStep, Step
@@ -151,8 +152,13 @@ class Plan(Options):
             stages.append(Stage(Message("stage.target"), target))
         if self.articles:
             key = tuple(self.articles.key)
-            stages.append(Stage(Message("stage.key"), Target(key=key, needed=key, is_update=True)))
+            stages.append(Stage(Message("stage.key"), Target(key=key, needed=key, is_update=True, unique=self._unique)))
         return stages
+
+    @property
+    def _unique(self) -> tuple[str, ...]:
+        fields = (field for step in self.steps if isinstance(step, NormalizationStep) for field in step.fields)
+        return tuple(field.name for field in fields if any(isinstance(rule, Unique) for rule in field.rules))
 
     @property
     def needed_lists(self) -> list[str]:

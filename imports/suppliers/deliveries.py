@@ -30,8 +30,7 @@ from transformations import InputFile
 from transformations.catalogue.delivering import NextVersion
 from transformations.catalogue.version import ArticleVersion
 from transformations.options.answers import GivenAnswer
-from transformations.table.reference import Reference, References
-from transformations.table.supplied import SUPPLIED
+from transformations.table.reference import References
 
 
 class SupplierDelivery(ArticlesRequest):
@@ -89,7 +88,7 @@ class SupplierDelivery(ArticlesRequest):
         """The follow-ups of an update also need the values that it was laid over."""
         with opened(self.lists) as lists, ExitStack() as files:
             if job.report.get("articles", {}).get("is_update") and (base := base_of(job)):
-                lists = {**lists, SUPPLIED: Reference.stored(files.enter_context(base.open("supplied")))}
+                lists = {**lists, **base.references(files)}
             yield lists
 
     def takes_corrections(self, job: Job) -> bool:

@@ -9,8 +9,7 @@ from imports.jobs.models import Job
 from imports.projects.dry_runs import ProjectDryRun
 from imports.suppliers.models import Supplier
 from imports.suppliers.plans import plan_for
-from transformations.table.reference import Reference, References
-from transformations.table.supplied import SUPPLIED
+from transformations.table.reference import References
 
 
 class SupplierDryRun(ProjectDryRun):
@@ -33,5 +32,5 @@ class SupplierDryRun(ProjectDryRun):
         """An update is laid over the live articles, as its delivery would be."""
         with super().references(job) as lists, ExitStack() as files:
             if job.supplier and (live := job.supplier.live):
-                lists = {**lists, SUPPLIED: Reference.stored(files.enter_context(live.open("supplied")))}
+                lists = {**lists, **live.references(files)}
             yield lists

@@ -62,7 +62,7 @@ def reason_to_hold(made: NextVersion, changes: Changes, hold_percent: int) -> st
     """A rejected row whose key is known keeps its article, and an update removes only what it names."""
     rows = made.result.report.rows
     if made.is_update:
-        counts = {"output": rows.output + rows.filtered, "rejected": 0}
+        counts = {"output": rows.read if changes.records else rows.output + rows.filtered, "rejected": 0}
     else:
         counts = {"output": rows.output, "rejected": made.unattributed_rows}
     if not (found := publishing.reason_to_hold(changes, hold_percent, counts)):

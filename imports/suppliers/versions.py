@@ -1,5 +1,6 @@
 """The versions of a supplier's articles, and which of them was live when."""
 
+from contextlib import ExitStack
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,6 +14,8 @@ from imports.masterdata.versioned import Version
 from transformations import Refusal
 from transformations.catalogue.version import ArticleVersion
 from transformations.messages.message import Message
+from transformations.table.reference import Reference, References
+from transformations.table.supplied import LIVE, SUPPLIED
 
 CHANGES_KEPT = timedelta(days=90)  # so far back, retention leaves what is needed to tell what has changed since
 
@@ -40,6 +43,11 @@ class SupplierVersion(Version):
         verbose_name = "version"
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["supplier", "number"], name="unique_supplier_version_number")]
+
+    def references(self, files: ExitStack) -> References:
+        """What an update is laid over and checked against. They can be read until `files` closes."""
+        names = {SUPPLIED: "supplied", LIVE: "version"}
+        return {name: Reference.stored(files.enter_context(self.open(file))) for name, file in names.items()}
 
     def articles(self) -> ArticleVersion:
         """Reads all of its files. A page opens the one that it needs."""

@@ -45,19 +45,20 @@ def as_rows(table):
 class Supplier:
     """Each version goes through its files, as it does between jobs."""
 
-    def __init__(self, own=(MAPPING,), shared=(LAYOUT,), guards=GUARDS, **lists):
+    def __init__(self, own=(MAPPING,), shared=(LAYOUT,), guards=GUARDS, key=("sku",), **lists):
+        self.key = list(key)
         self.own, self.shared, self.guards, self.lists = list(own), list(shared), guards, lists
         self.version, self.jobs = ArticleVersion(), 0
 
     def _next(self, make, mode="replace", **plan):
-        articles = {"key": ["sku"], "guards": self.guards, "mode": mode, "own_steps": len(self.own)}
+        articles = {"key": self.key, "guards": self.guards, "mode": mode, "own_steps": len(self.own)}
         plan = Plan.parse({"steps": self.own + self.shared, "articles": articles, **plan})
         self.jobs += 1
         references = {name: Reference.of(table_of(**columns)) for name, columns in self.lists.items()}
         with tempfile.TemporaryDirectory() as name:
             folder, stamp = Path(name), Stamp(str(self.jobs), f"day {self.jobs}")
             made = make(plan, stamp, context_for(plan, references, None, None), folder)
-            self.changes = made.version.save(self.version, ["sku"], folder)
+            self.changes = made.version.save(self.version, self.key, folder)
             self.version = ArticleVersion.load(lambda table: (folder / f"{table}.parquet").open("rb"))
         return made
 
@@ -221,6 +222,54 @@ def test_an_update_after_a_renamed_field_waits_for_a_whole_delivery(supplier):
 
 def test_an_update_names_the_columns_that_it_has_in_vain(supplier):
     assert "Lagerort" in notices(supplier.update("Nr;Bestand;Lagerort\n1;5;A\n").result)["update_leaves_out"].message
+
+
+MAPPED_BY = {"supplier": {}, "project": {"own": [], "shared": [MAPPING, LAYOUT]}}
+
+
+@pytest.mark.parametrize("steps", [*MAPPED_BY.values(), {"own": [], "shared": [], "key": ["Nr"], "guards": []}])
+@pytest.mark.parametrize("name", ["Preis netto", "EK"])
+def test_an_update_cannot_rename_its_price_unnoticed(steps, name):
+    supplier = Supplier(**steps)
+    supplier.deliver(HEADER + "1;5;7\n")
+    with pytest.raises(Refusal, match='needs column "Preis"'):
+        supplier.update(f"Nr;{name};Bestand\n1;6;8\n")
+    supplier.update("Nr;Bestand;Preiseinheit\n1;9;1\n")
+    assert [row[1] for row in supplier.live.values()] == ["9"]
+
+
+def test_an_update_under_an_alias_of_the_projects_mapping_replaces_the_value():
+    fields = [{"name": "sku", "from": "Nr"}, {"name": "price", "from": "Preis", "aliases": ["Price"]}]
+    supplier = Supplier([], [{"type": "mapping", "fields": fields}], [])
+    supplier.deliver("Nr;Preis\n1;5\n2;7\n")
+    supplier.update("Nr;Price\n1;6\n")
+    supplier.rework()
+    assert supplier.live == {"1": ["6"], "2": ["7"]}
+
+
+def test_a_mapping_that_only_gives_an_alias_lets_an_update_leave_that_column_out():
+    supplier = Supplier([{"type": "mapping", "keep_unmapped": True, "fields": [{"name": "price", "aliases": ["net"]}]}])
+    supplier.deliver("sku;net;stock\n1;5;7\n")
+    supplier.update("sku;stock\n1;8\n")
+    assert supplier.version.live.to_arrow().to_pylist() == [{"sku": "001", "price": "5", "stock": "8"}]
+
+
+@pytest.mark.parametrize("steps", MAPPED_BY.values())
+def test_an_update_without_a_part_of_the_key_is_refused(steps):
+    supplier = Supplier(**steps, key=["sku", "stock"])
+    supplier.deliver(HEADER + "1;5;7\n2;5;\n")
+    with pytest.raises(Refusal, match='"stock"'):
+        supplier.update("Nr;Preis\n1;5\n")
+    supplier.update(HEADER + "2;5,1;\n")
+    assert supplier.live["002"] == ["10.2", ""]
+
+
+def test_a_unique_value_of_an_update_is_unique_among_the_live_articles():
+    supplier = Supplier([], [{"type": "normalization", "fields": [{"name": "ean", "rules": [{"name": "unique"}]}]}], [])
+    supplier.deliver("sku;ean\nA;1\nB;2\nC;3\nD;4\n")
+    made = supplier.update("sku;ean;mode\nN;1;\nB;5;\nO;2;\nC;;delete\nP;3;\nD;4;\n")
+    assert len(rejected(made.result)) == 1
+    assert supplier.live == {sku: [ean, ""] for sku, ean in zip("ABDOP", "15423", strict=True)}
 
 
 ROWS = st.dictionaries(

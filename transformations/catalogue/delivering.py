@@ -26,7 +26,7 @@ from transformations.table.keys import first_rows, group_codes
 from transformations.table.later_fixes import FIXED, LaterFixes
 from transformations.table.reference import Reference
 from transformations.table.rejects import ROW_ID
-from transformations.table.supplied import SEPARATOR, SOURCE, SUPPLIED, VALUE, is_among, key_text, positions
+from transformations.table.supplied import LIVE, SEPARATOR, SOURCE, SUPPLIED, VALUE, is_among, key_text, positions
 from transformations.table.table import Table
 
 NONE = arrays.texts([])
@@ -52,7 +52,8 @@ def deliver(
     """`context` comes from `context_for(plan, ...)`."""
     rules = _rules(plan)
     if len(before.supplied):
-        context.references = {**context.references, SUPPLIED: Reference.of(before.supplied)}
+        earlier = {SUPPLIED: Reference.of(before.supplied), LIVE: Reference.of(before.live)}
+        context.references = {**context.references, **earlier}
     result = run_in(context, files, plan, observe)
     merged = context.merged
     assert merged and context.as_read is not None

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
+import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
+from transformations.names import Names
 from transformations.options.stage import Target
 from transformations.steps.duplicates import key_fault
 from transformations.table import arrays
-from transformations.table.arrays import Index, Mask
+from transformations.table.arrays import Index, Mask, Text
 from transformations.table.keys import differing_rows, first_rows, record_codes
+from transformations.table.reference import Reference
+from transformations.table.rejects import Fault, quoted
+from transformations.table.supplied import LIVE, is_among, key_text, positions
 from transformations.table.table import Table
 
 
@@ -25,7 +32,27 @@ def fit_target(table: Table, target: Target, context: Context) -> Table:
             raise Refusal(Message("key_not_mapped", names=unmapped))
         context.report.tell(Message("key_not_mapped.kept", names=unmapped))
         return table
-    return _checked_keys(table, target, context)
+    table = _checked_keys(table, target, context)
+    if target.unique and context.merged and context.merged.is_update and (live := context.references.get(LIVE)):
+        return context.reject(table, list(_repeats_of_live(table, target, live, context.merged.deleted_keys)))
+    return table
+
+
+def _repeats_of_live(table: Table, target: Target, live: Reference, deleted: Text) -> Iterator[Fault]:
+    """The rule `unique` has seen only the update's rows. An article may keep the value that it has."""
+    names = [name for name in map(Names(live.names).find, (*target.key, *target.unique)) if name]
+    if not names:
+        return
+    articles = Table({name: live.column(name) for name in names}, np.arange(len(live.column(names[0]).text)))
+    live_keys, own_keys = key_text(articles, target.key), key_text(table, target.key)
+    stays, partner = ~is_among(live_keys, own_keys, deleted), positions(own_keys, live_keys)
+    for name in filter(None, map(table.names.find, target.unique)):
+        if found := articles.names.find(name):
+            new, old = table.columns[name], articles.columns[found]
+            is_new = arrays.filled(new.text) & arrays.as_mask(pc.not_equal(new.text, old.take(partner).text))
+            rows = is_new & is_among(new.text, arrays.kept(old.text, stays))
+            message = Message("not_unique.among_articles", name=name, value=Message("repeated_key.value"))
+            yield Fault.of(rows, message, name, new, value=quoted(arrays.kept(new.text, rows)))
 
 
 def _in_target_columns(table: Table, target: Target, context: Context) -> Table:

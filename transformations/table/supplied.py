@@ -14,6 +14,7 @@ from transformations.table.column import Column
 from transformations.table.table import Table
 
 SUPPLIED = ""  # its name among a run's references, which no list can have
+LIVE = " "  # likewise, for the articles as they are published
 # In such a table, each name has a mark in front, so that none of a user's can collide with ours.
 KEY, VALUE, SOURCE = "#", "=", "@"
 NOTED = "&"  # what a reader needs again to understand an update, whatever the steps take
@@ -27,6 +28,7 @@ class Merged:
     table: Table
     delivered: list[str]  # the columns that came with the file, and not from earlier deliveries
     is_deleted: Mask
+    deleted_keys: Text
     is_update: bool
 
 

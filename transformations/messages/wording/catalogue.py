@@ -29,6 +29,11 @@ WORDING: dict[str, str] = {
     "guard.negative": _("Give the percentage without a sign."),
     "guard_without_column": _("There is a guard on {names:list}, but the articles have no such field."),
     "deletions": _("Rows ask for their articles to be removed."),
+    "needed_by.update": _("An update that may have renamed a column"),
+    "key_not_mapped.update": _(
+        "Articles are found by their key, and this update has no column for {names:list}. Ask for a file that has it."
+    ),
+    "not_unique.among_articles": _("Column {name:q}: {value} is not unique. Another live article has it."),
     "update_leaves_out": _("The update also has {names:list}, which the mapping does not take."),
     "mapping_changed": _(
         "The mapping has changed since the last whole delivery, so the articles have no value for {names:list}. "
