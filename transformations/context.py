@@ -65,6 +65,7 @@ class Context:
     noted: tuple[str, ...] = ()  # the columns as read that a reader wants kept with a supplier's articles
     later_fixes: LaterFixes | None = None  # of a supplier's articles, in the stages after the merging
     goes_by_day: bool = False  # the same file may give other values tomorrow
+    deleted: Table | None = None  # the rows that delete a list's records, in the list's columns
     merged: Merged | None = None
     stages: Sequence[Stage] | None = None  # those that follow the reading, if they are all that does
 

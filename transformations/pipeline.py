@@ -17,12 +17,14 @@ from transformations.messages.errors import ConfigError, Problem, Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import StageCounts
 from transformations.options.row_steps import DeduplicateStep
-from transformations.plan import Delivery, Plan
+from transformations.plan import Plan
 from transformations.readers.delivery import read_delivery
 from transformations.readers.file import InputFile
 from transformations.result import Result
 from transformations.steps.duplicates import apply_deduplicate
 from transformations.steps.kinds import apply_stage
+from transformations.steps.merging import after_stages
+from transformations.steps.update_columns import says_delete
 from transformations.table.arrays import size_of
 from transformations.table.column import Column
 from transformations.table.reference import Reference, References
@@ -63,7 +65,7 @@ def run_in(context: Context, files: Sequence[InputFile], plan: Plan, observe: Ob
     try:
         context.span = (0, READING_SHARE)
         with within(context.budget):
-            table = _timed(context, None, lambda: _read(files, plan.delivery, context), observe)
+            table = _timed(context, None, lambda: _read(files, plan, context), observe)
         table = run_stages(table, plan, context, observe)
         _refuse_if_all_in_doubt(table, plan, context)
         if not table.columns:
@@ -131,12 +133,20 @@ def _timed(context: Context, rows_in: int | None, work: Callable[[], Table], obs
     return table
 
 
-def _read(files: Sequence[InputFile], delivery: Delivery, context: Context) -> Table:
-    table, unique = read_delivery(files, delivery, context)
+def _read(files: Sequence[InputFile], plan: Plan, context: Context) -> Table:
+    table, unique = read_delivery(files, plan.delivery, context)
     if context.report.format:  # a mapping may depend on it, also for a row that is tried alone
         context.report.conventions[FORMAT] = [context.report.format]
     context.report.rows.read = len(table) + context.unreadable + context.passed_over
     if not context.report.rows.read:
         context.report.tell(Message("no_rows"))
     table = context.begin(Table(table.columns, np.arange(len(table)), table.origins))
+    if plan.list_import and context.stages and _is_standard(plan, context) and (deletes := says_delete(table)).any():
+        context.deleted = after_stages(table.keep(deletes), context, apply_stage, first=0)
+        table = context.drop(table, deletes, Message("deletions"))
     return apply_deduplicate(table, DeduplicateStep.model_construct(columns=unique), context) if unique else table
+
+
+def _is_standard(plan: Plan, context: Context) -> bool:
+    """In a list's other files, `mode` is a column like any other."""
+    return bool(context.noted) or any(each.file_type == "xml" for each in plan.delivery.formats)

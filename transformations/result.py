@@ -12,12 +12,14 @@ import numpy as np
 import pyarrow as pa
 
 from transformations.context import Context
+from transformations.masterdata.schemas import SCHEMAS
 from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
 from transformations.plan import Output, Plan
 from transformations.table import arrays, parquet
 from transformations.table.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table, stored_cause
 from transformations.table.table import Table, place
+from transformations.versions.update import UPDATE, Update
 from transformations.writers.csv import csv_bytes, in_batches, note_formulas
 from transformations.writers.output import write_output
 from transformations.writers.rejected_xlsx import write_rejected_workbook
@@ -36,6 +38,13 @@ def _picture_writer(context: Context) -> Callable[[Path], None] | None:
     return partial(write_pictures, context.with_pictures, limits=context.limits)
 
 
+def _update(table: Table, plan: Plan, context: Context) -> Update | None:
+    if not (given := plan.list_import) or not (context.is_update or context.deleted is not None):
+        return None
+    key = SCHEMAS[given.list_type].target(given.key, given.mode).key
+    return Update.of(table, context.deleted, key, is_stated=bool(context.is_update))
+
+
 @dataclass(frozen=True)
 class Result:
     table: Table
@@ -45,6 +54,7 @@ class Result:
     report: Report
     plan: Plan
     write_pictures: Callable[[Path], None] | None = None  # as a ZIP, while the delivery's files still exist
+    update: Update | None = None  # of a list
 
     @classmethod
     def of(cls, table: Table, plan: Plan, context: Context) -> Result:
@@ -62,7 +72,16 @@ class Result:
         report.causes = [{"code": cause.code, "cause": cause, "count": found["count_all"]} for cause, found in causes]
         as_read = table if context.as_read is None else context.as_read
         rejected_as_read = as_read.keep(np.isin(as_read.ids, arrays.as_index(rejected[ROW_ID])))
-        return cls(table, rejected, faults, rejected_as_read, report, plan, _picture_writer(context))
+        return cls(
+            table,
+            rejected,
+            faults,
+            rejected_as_read,
+            report,
+            plan,
+            _picture_writer(context),
+            _update(table, plan, context),
+        )
 
     def to_pandas(self) -> pd.DataFrame:
         """The output rows. Every column is text, and an empty cell is ""."""
@@ -95,6 +114,8 @@ class Result:
             lambda: parquet.write_table(self.rejected_as_read, folder / "as_read.parquet"),
         )
         arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
+        if self.update:
+            self.update.write(folder / UPDATE)
         if self.write_pictures:
             self.write_pictures(folder / PICTURES)
         for output in self.plan.outputs:

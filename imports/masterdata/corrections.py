@@ -57,14 +57,15 @@ def publishing_corrected(
 def _drafted(
     job: Job, master_list: MasterDataList, rules: Rules, replay: Attempt, rows: publishing.Rows
 ) -> Iterator[ListVersion]:
+    update = publishing.update_in(replay.folder)
     with default_storage.open(f"{replay.folder}/output.parquet") as delivery, storage.workspace() as local:
         if job.is_held:
-            with publishing.drafted_list(master_list, delivery, rules, rows, replay.id) as version:
+            with publishing.drafted_list(master_list, delivery, rules, rows, replay.id, update) as version:
                 yield version
             return
         # It is laid over the list as the delivery first found it, so that an undone correction leaves nothing behind.
         before = MasterDataList(pk=master_list.pk, list_type=master_list.list_type, live=_found_by(job, master_list))
-        if reason := publishing.compare(before, delivery, rules, rows, local).held_because:
+        if reason := publishing.compare(before, delivery, rules, rows, local, update).held_because:
             raise Refusal(Message("corrected_would_be_held", reason=reason))
         whole: Rules = {**rules, "mode": "replace"}
         with publishing.drafted_list(master_list, local / "version.parquet", whole, rows, replay.id) as version:

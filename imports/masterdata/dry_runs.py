@@ -77,7 +77,10 @@ class ListDryRun(ListRequest):
         if job.master_list:
             attempt.report_progress(Message("progress.comparing"), 0.9)
             with default_storage.open(f"{attempt.folder}/output.parquet") as delivery, storage.workspace() as local:
-                version = publishing.compare(job.master_list, delivery, self.frozen_rules, report["rows"], local)
+                update = publishing.update_in(attempt.folder)
+                version = publishing.compare(
+                    job.master_list, delivery, self.frozen_rules, report["rows"], local, update
+                )
                 storage.move_in(local / "changes.parquet", f"{attempt.folder}/changes.parquet")
             report["changes"] = {name: getattr(version, name) for name in SHOWN_FIELDS}
         attempt.finish(Status.DONE, report)

@@ -102,12 +102,15 @@ class ListImport(ListRequest):
 
     def must_wait(self, job: Job) -> bool:
         """An upsert waits for earlier imports. If it overtook one, that one's rows would never reach the list."""
-        earlier = self._imports().filter(pk__lt=job.pk, status__in=UNFINISHED)
-        return self.frozen_rules["mode"] == "upsert" and earlier.exists()
+        return self.frozen_rules["mode"] == "upsert" and self._earlier_unfinished(job)
+
+    def _earlier_unfinished(self, job: Job) -> bool:
+        return self._imports().filter(pk__lt=job.pk, status__in=UNFINISHED).exists()
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         """Comparing is slow, so it happens outside the lock, and again if another version went live meanwhile."""
         job, report = attempt.job, attempt.store(attempt.convert(files))
+        update = publishing.update_in(attempt.folder)
         while True:
             attempt.report_progress(Message("progress.comparing"), 0.9)
             master_list = MasterDataList.objects.select_related("live").filter(pk=job.master_list_id or 0).first()
@@ -118,10 +121,12 @@ class ListImport(ListRequest):
                 attempt.finish(Status.DONE, report, publication=Publication.SUPERSEDED)
                 return
             doubt = next(filter(None, (find(job, master_list, files) for find in DOUBTS_ABOUT_FILES)), "")
+            if update and update.is_stated and self._earlier_unfinished(job):  # a replacing list's import does not wait
+                doubt = doubt or Message("held.update_overtakes")
             with (
                 default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
                 publishing.drafted_list(
-                    master_list, delivery, self.frozen_rules, report["rows"], attempt.id
+                    master_list, delivery, self.frozen_rules, report["rows"], attempt.id, update
                 ) as version,
                 self.locked() as current,
             ):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
@@ -19,28 +20,38 @@ from imports.masterdata.versioned import Version, Versioned
 from transformations.messages.message import Message
 from transformations.table.parquet import Source
 from transformations.versions.merge import Changes, build_version
+from transformations.versions.update import UPDATE, Update
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
 Draft = TypeVar("Draft", bound=Version)
 
 
-def compare(master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, folder: Path) -> ListVersion:
+def update_in(results_folder: str) -> Update | None:
+    if not default_storage.exists(name := f"{results_folder}/{UPDATE}"):
+        return None
+    with default_storage.open(name) as stored:
+        return Update.read(stored)
+
+
+def compare(
+    master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, folder: Path, update: Update | None = None
+) -> ListVersion:
     """What the list would become, as an unsaved version whose files are in `folder`. Slow: call it in a worker."""
     live = master_list.live
     with live.open("version") if live else nullcontext() as previous:
-        changes = build_version(delivery, previous, rules["key"], rules["mode"], master_list.list_type, folder)
+        changes = build_version(delivery, previous, rules["key"], rules["mode"], master_list.list_type, folder, update)
     version = ListVersion(master_list=master_list, previous=live, **asdict(changes))
     version.held_because = reason_to_hold(changes, rules["hold_percent"], rows)
     return version
 
 
 def reason_to_hold(changes: Changes, hold_percent: int, rows: Rows) -> str:
-    if not rows["output"]:
+    if not rows["output"] and not changes.deletions:
         return Message("held.no_records")
     counts = {"removed": changes.removed, "records": changes.previous_records}
     if changes.removed * 100 > changes.previous_records * hold_percent:
         return Message("held.removes_many", **counts, percent=hold_percent)
-    if changes.removed and rows["rejected"]:
+    if changes.removed and rows["rejected"] and not changes.deletions:
         return Message("held.removes_rejected", **counts, rejected=rows["rejected"])
     if changes.lost_columns:
         return Message("held.loses_columns", names=changes.lost_columns)
@@ -48,13 +59,15 @@ def reason_to_hold(changes: Changes, hold_percent: int, rows: Rows) -> str:
         return Message("held.renamed_columns", new=changes.new_columns, lacking=changes.left_columns)
     if changes.unclear_rows:
         return Message("held.unclear_rows", rows=changes.unclear_rows)
+    if changes.product_of_variants:
+        return Message("held.variants", code=changes.product_of_variants)
     return ""
 
 
 def drafted_list(
-    master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, name: str
+    master_list: MasterDataList, delivery: Source, rules: Rules, rows: Rows, name: str, update: Update | None = None
 ) -> AbstractContextManager[ListVersion]:
-    return drafted(master_list, name, partial(compare, master_list, delivery, rules, rows))
+    return drafted(master_list, name, lambda folder: compare(master_list, delivery, rules, rows, folder, update))
 
 
 def stated_decimal_mark(plan: dict[str, Any]) -> str:

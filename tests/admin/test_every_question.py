@@ -12,7 +12,7 @@ from imports.files.models import InputFormat, OutputFormat
 from imports.review.questions.answering import answer
 from tests.admin.lists import add_list, import_into
 from tests.engine.helpers import workbook, zipped
-from tests.engine.trade_files import bmecat, datanorm, period, price, product
+from tests.engine.trade_files import article, bmecat, datanorm, period, price, product
 from tests.worker import run_here
 
 ROOT = Path(__file__).parents[2]
@@ -53,7 +53,9 @@ FILES = {
     "unsaved_formulas": workbook(A=[*SHEET, ["A3", "Saw", "=C2*2"]]),
     "similar_sheets": workbook(A=SHEET, B=[SHEET[0], ["B1", "Saw", 3.5]]),
     "loose_keys": workbook(A=[["sku", "name"], ["007", "Nut"], ["8", "Saw"]], B=[["sku", "price"], ["7", 1], ["8", 2]]),
-    "several_prices": datanorm("P;A;1;1;300;;;;;;;1;1;100;;;;;;;"),
+    "several_prices": datanorm("P;1;1;1;300;;", "P;1;1;1;100;;", version=5),
+    "price_quantity_not_sent": bmecat(product("A", period(price(1))), transaction="T_UPDATE_PRICES"),
+    "surcharges": datanorm(article("1"), "Z;N;1;01;1;;"),
     "other_price_type": bmecat(product("A", period(price(1, "nrp")))),
     "price_out_of_date": bmecat(product("A", period(price(1), end="2020"))),
     "price_by_territory": bmecat(product("A", period(price(1, TERRITORY="DE"), price(2, TERRITORY="AT")))),

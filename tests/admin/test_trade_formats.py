@@ -9,7 +9,7 @@ from django.utils import timezone
 from tests.admin.lists import add_list, import_into, live_rows
 from tests.admin.reviewing import Reviewer
 from tests.admin.suppliers import add_supplier, deliver, live
-from tests.engine.trade_files import article, bmecat, datanorm, period, price, product, tags
+from tests.engine.trade_files import article, bmecat, datanorm, features, period, price, product, tags, variants
 from tests.worker import run_here
 
 OWN = [{"type": "mapping", "fields": [{"name": name, "from": name} for name in ("sku", "title", "price")]}]
@@ -61,3 +61,25 @@ def test_a_list_takes_a_set_of_files(organization):
     files = {"DATPREIS.001": datanorm("P;A;A;1;500;;;;;;;"), "DATANORM.001": datanorm(article("A", "0", unit="1"))}
     job = run_here(import_into(master_list, [ContentFile(content, name) for name, content in files.items()]))
     assert (job.error, live_rows(master_list)) == ("", [["A", "0.5"]])
+
+
+@pytest.mark.parametrize("mode", ["replace", "upsert"])
+def test_a_list_takes_updates_and_deletions_as_such(organization, mode):
+    columns = {"article_id1": "sku", "description": "title", "gross_price": "price"}
+    config = {"input_format": {"standard": "datanorm", "price_quantity": 1}, "columns": columns}
+    master_list = add_list(organization, config=config, mode=mode, hold_percent=60)
+    for records in (
+        [article("A"), article("B"), article("C")],
+        ["P;A;A;1;500;;;;;;;", "A;A;B;;Leitung;;;;;;;;;"],
+        ["A;L;C;"],
+    ):
+        assert run_here(import_into(master_list, [ContentFile(datanorm(*records), "D.001")])).status == "done"
+    assert live_rows(master_list) == [["A", "Rohr", "5"], ["B", "Leitung", "10"]]
+
+
+def test_a_list_holds_the_deletion_of_a_product_whose_variants_it_has(organization):
+    master_list = add_list(organization, config={"columns": {"article_id1": "sku", "gross_price": "price"}})
+    whole = bmecat(product("A", features(variants("Colour", 1, red="r")), period(price(9))))
+    for content in (whole, bmecat(product("A", mode="delete"), transaction="T_UPDATE_PRODUCTS")):
+        job = run_here(import_into(master_list, [ContentFile(content.encode(), "b.xml")]))
+    assert job.version.held_because.key == "held.variants"

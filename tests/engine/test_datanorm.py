@@ -74,7 +74,8 @@ def test_a_price_for_no_article_is_left_out():
 @pytest.mark.parametrize(
     ("content", "column", "values"),
     [
-        (datanorm("P;A;1;1;300;;;;;;;1;1;100;;;;;;;1;1;200;;;;;;;"), "price", ["1", "3", "2"]),
+        (datanorm(article("1"), "P;A;1;1;300;;;;;;;1;1;100;;;;;;;1;1;200;;;;;;;"), "price", ["1", "3", "2"]),
+        (datanorm("P;A;1;1;300;;;;;;;"), "price", ["3", "0.3", "0.03", "0.003"]),
         (datanorm("P;1;4;1;300;;", version=5), "price", ["3", ""]),
         (datanorm(article("1", title="Tür"), encoding="cp1252"), "title", ["Tür", "T³r"]),
     ],
@@ -102,6 +103,20 @@ def test_each_answer_settles_its_doubt(content, column, values):
 )
 def test_damage_is_refused_by_its_place(content, says):
     assert says in refusal(content)
+
+
+def test_tiers_and_copper_are_asked_about():
+    content = datanorm(article("1"), article("2"), "Z;N;2;01;1;;", article("3"), "B;N;3;;;;2;150;4300;;;;0;0;;;")
+    assert cells(convert(content), "sku") == [("1",)]
+    assert cells(convert(content, answers=[answer_to("surcharges", "base_price")]), "price") == [("10",)] * 3
+    result = convert(content, answers=[answer_to("surcharges", "reject")])
+    assert (sorted(rejected(result)), result.report.questions) == ([3, 5], [])
+
+
+def test_a_text_that_changes_without_the_rest_is_rejected():
+    changes = [article("1", flag="A"), "T;A;T9;;1;;Neu;;;;", "T;A;T9;;3;;Mehr;;;;", "D;A;2;1;F;;3x1,5;;;;;"]
+    result = convert(datanorm(*changes))
+    assert (cells(result, "sku"), sorted(rejected(result))) == ([("1",)], [3, 5])
 
 
 def test_a_semicolon_in_a_text_never_shifts_a_price():

@@ -40,6 +40,12 @@ class TradeParams(ArchiveReading, ValueReading, TextReading):
     several_prices: Literal["lowest", "highest", "latest"] | None = Field(
         None, description="Which of several prices that all apply to take. Unset, SDM asks."
     )
+    price_quantity: int | None = Field(
+        None,
+        ge=1,
+        le=1_000_000,
+        description="How many order units an update's prices are for, where no earlier delivery says. Unset, SDM asks.",
+    )
     sender: Name | None = Field(None, description="The format fits only files whose header names this sender.")
     unique_columns: UniqueColumns = []
     is_update: IsUpdate = False
@@ -71,4 +77,7 @@ class DatanormParams(TradeParams):
     """A DATANORM input format."""
 
     encoding: Encoding | None = Field(None, description="Used if the file is not UTF-8. Unset, it is cp850.")
+    surcharges: Literal["base_price", "reject"] | None = Field(
+        None, description="What to do with an article that has tiers or surcharges. Unset, SDM asks."
+    )
     standard: Literal["datanorm"] = Field("datanorm", description="Tells a list's input_format from one for CSV.")

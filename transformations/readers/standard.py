@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.names import fold
+from transformations.options.steps import MappingStep
 from transformations.readers.fit import Fit
 from transformations.readers.format_reader import FormatReader
 from transformations.table.arrays import Text
 from transformations.table.supplied import NOTED, SUPPLIED
 from transformations.table.table import Table
+from transformations.values.decimals import EXACT, written
 
 
 class StandardReader(FormatReader):
@@ -63,3 +67,23 @@ def several_prices(sku: str, shows: dict[str, str]) -> Question:
     """`shows` has the price that each answer takes."""
     answers = [Answer(choice, Message(f"several_prices.{choice}"), [price]) for choice, price in shows.items()]
     return Question(Message("several_prices", sku=sku), "several_prices", answers)
+
+
+def price_quantity_not_sent(sku: str, amount: str) -> Question:
+    answers = [
+        Answer(
+            10**zeros,
+            Message("price_quantity_not_sent.per", count=10**zeros),
+            [f"{amount} → {written(EXACT.scaleb(Decimal(amount), -zeros))}"],
+        )
+        for zeros in range(4)
+    ]
+    return Question(Message("price_quantity_not_sent", sku=sku), "price_quantity", answers)
+
+
+def uses_unit_prices(context: Context) -> bool:
+    """False only if the first step chooses columns and mentions none of them. A doubt about them then costs no row."""
+    first = context.stages[0].step if context.stages else None
+    if not isinstance(first, MappingStep) or not first.fields or first.keep_unmapped:
+        return True
+    return bool(re.search(r"\b(list.|net.)?price\b", str(first.model_dump(exclude_defaults=True)), re.IGNORECASE))

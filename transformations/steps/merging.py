@@ -133,10 +133,15 @@ def keys_of(rows: Table, key: Sequence[str], context: Context, apply_stage: Appl
     """The key that the stages from `first` on make for each row, even for one that they would reject or filter."""
     if not len(rows):
         return arrays.texts([])
+    return key_text(after_stages(rows, context, apply_stage, first), key)
+
+
+def after_stages(rows: Table, context: Context, apply_stage: ApplyStage, first: int) -> Table:
+    """What the stages make of rows if they reject and filter none."""
     trial = _KeepingAll(context.limits, answers=context.answers, readings=context.readings, stages=context.stages)
     trial.references, trial.corrections, trial.is_update = context.references, context.corrections, context.is_update
     trial.report.format, trial.report.conventions = context.report.format, dict(context.report.conventions)
     for trial.step, stage in list(enumerate(context.stages or ()))[first:]:
         if not isinstance(stage.step, Target):
             rows = apply_stage(rows, stage, trial)
-    return key_text(rows, key)
+    return rows

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -25,6 +26,10 @@ from transformations.table.table import Table
 
 def fit_target(table: Table, target: Target, context: Context) -> Table:
     table = _in_target_columns(table, target, context)
+    if context.is_update:
+        if not target.key:
+            raise Refusal(Message("update_needs_key"))
+        target = replace(target, is_update=True)
     if not target.key or not len(table):
         return table
     if unmapped := [name for name in target.needed if name not in table.columns or table.columns[name].is_absent]:

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.masterdata.schemas import SCHEMAS
+from transformations.options.stage import Target
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.keys import PARTITION, partitions_of
@@ -19,6 +20,7 @@ from transformations.table.table import Table
 from transformations.versions.changes import write_changes
 from transformations.versions.pairing import column_or_empty, pair_records
 from transformations.versions.records import write_search_index
+from transformations.versions.update import Update, first_with_variants
 from transformations.versions.upsert import upserted
 
 LISTED_PARTITIONS = 500
@@ -39,6 +41,8 @@ class Changes:
     def __post_init__(self) -> None:
         self.lost_columns: list[str] = []  # filled in the live list, and gone or wholly empty in the new version
         self.unclear_rows = 0  # live rows of a record, such as an article's units, that one row makes all alike
+        self.deletions = 0
+        self.product_of_variants = ""  # a code that the update names, and that only starts those of live records
         # Those that an upsert adds to a custom list, and those that it lacks. Both at once may be a renamed column.
         self.new_columns: list[str] = []
         self.left_columns: list[str] = []
@@ -51,28 +55,43 @@ def build_version(
     mode: Literal["replace", "upsert"],
     list_type: str,
     folder: Path,
+    update: Update | None = None,
 ) -> Changes:
     """Writes version.parquet, search.parquet and changes.parquet."""
     new = StoredTable(delivery).read()
     old = Table({}, np.empty(0, np.int64)) if previous is None else StoredTable(previous).read()
     new = _spelt_like(old, new)
-    changes = write_version(new, old, key, mode, list_type, folder)
-    if mode == "upsert" and not SCHEMAS[list_type].columns:
+    is_stated = bool(update and update.is_stated)
+    changes = write_version(new, old, key, "upsert" if is_stated else mode, list_type, folder, update)
+    if mode == "upsert" and not is_stated and not SCHEMAS[list_type].columns:
         changes.new_columns = [name for name in new.columns if name not in old.columns]
         changes.left_columns = [name for name in old.columns if name not in new.columns and _is_filled(old, name)]
     return changes
 
 
 def write_version(
-    new: Table, old: Table, key: Sequence[str], mode: Literal["replace", "upsert"], list_type: str, folder: Path
+    new: Table,
+    old: Table,
+    key: Sequence[str],
+    mode: Literal["replace", "upsert"],
+    list_type: str,
+    folder: Path,
+    update: Update | None = None,
 ) -> Changes:
     target = SCHEMAS[list_type].target(key, mode)
     if target.is_update:
         new = _spelt_like(old, new)
     present = {**old.columns, **new.columns}
     names = [name for name in target.columns or present if name in present]
-    if target.is_update:
-        version, partner, unclear_rows = upserted(old, new, names, target)
+    deletions, product = 0, ""
+    if target.is_update and update:
+        gone, unmatched = update.deletes(old, target.key)
+        unstated = {new.names.find(name) or name: rows for name, rows in update.unstated.items()}
+        version, partner, unclear_rows = upserted(old.keep(~gone), new, names, target, unstated)
+        partner, deletions = np.append(np.flatnonzero(~gone), -1)[partner], len(unmatched)
+        product = _product_of_variants(old, version.keep((partner < 0) & bool(unstated)), update, unmatched, target)
+    elif target.is_update:
+        version, partner, unclear_rows = upserted(old, new, names, target, {})
     else:
         version, partner, unclear_rows = new, pair_records(old, new, target, names).partner, 0
     columns = {name: replace(column, is_absent=False) for name, column in version.columns.items()}
@@ -98,8 +117,15 @@ def write_version(
         partitions=sorted(partitions.slice(0, LISTED_PARTITIONS).to_pylist()),
     )
     changes.lost_columns = [name for name in old.columns if not _is_filled(version, name) and _is_filled(old, name)]
-    changes.unclear_rows = unclear_rows
+    changes.unclear_rows, changes.deletions, changes.product_of_variants = unclear_rows, deletions, product
     return changes
+
+
+def _product_of_variants(old: Table, added: Table, update: Update, unmatched: Mask, target: Target) -> str:
+    name = target.key[0]
+    codes = [column_or_empty(added, name).text]
+    codes += [arrays.kept(update.deleted[name], unmatched)] if name in update.deleted else []
+    return first_with_variants(arrays.whole(arrays.concat(codes)), column_or_empty(old, name).text)
 
 
 def _spelt_like(old: Table, new: Table) -> Table:

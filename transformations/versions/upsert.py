@@ -10,14 +10,16 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.stage import Target
 from transformations.table import arrays
-from transformations.table.arrays import Index
+from transformations.table.arrays import Index, Mask
 from transformations.table.column import Column
 from transformations.table.keys import PARTITION, differing_rows
 from transformations.table.table import Table
 from transformations.versions.pairing import column_or_empty, pair_records
 
 
-def upserted(old: Table, new: Table, names: Sequence[str], target: Target) -> tuple[Table, Index, int]:
+def upserted(
+    old: Table, new: Table, names: Sequence[str], target: Target, unstated: dict[str, Mask]
+) -> tuple[Table, Index, int]:
     """The old rows with the delivered cells, then the new rows; each row's old one; and how many are unclear."""
     delivered = [name for name, column in new.columns.items() if not column.is_absent]
     _check_has_key(old, new, target)
@@ -45,6 +47,8 @@ def upserted(old: Table, new: Table, names: Sequence[str], target: Target) -> tu
             return old.columns[name].take(old_index)
         # What an absent column holds are defaults, which are for new records alone.
         from_new = new_index >= 0 if name in delivered else old_index < 0
+        if name in unstated:
+            from_new &= ~np.append(unstated[name], False)[new_index] | (old_index < 0)
         both = Column.stacked([column_or_empty(old, name), new.columns[name]])
         return both.take(np.where(from_new, new_index + len(old), old_index))
 

@@ -74,6 +74,12 @@ WORDING: dict[str, str] = {
         "Some records have several rows with different values, such as an article's units, and the delivery does not "
         "say which it means. It would overwrite {rows:,} such {rows:row/rows}."
     ),
+    "held.variants": _(
+        "The update names {code:q}, which the list does not have, but the codes of some records start with it. "
+        "If those are its variants, they would stay as they are. A supplier's catalogue keeps variants up to date."
+    ),
+    "held.update_overtakes": _("This update was ready before an earlier delivery. Accept it once that one has ended."),
+    "update_needs_key": _("The file is an update, and the list has no key by which to find its records. Give it one."),
     "held.corrected": _("{now} Before its rows were corrected, it was held for this reason: {before}"),
     "corrected_too_late": _(
         "The list has moved on since this delivery, so its corrections cannot be published. "

@@ -29,8 +29,23 @@ WORDING: dict[str, str] = {
     "other_price_type.take": _("Take {name:q} where there is no other"),
     "no_price": _("Some articles have no price that applies, so theirs is empty."),
     "price_quantity_not_sent": _(
-        "An update of prices does not repeat how many order units each price is for. "
-        "Its prices are given as sent, for the price quantity of the supplier's catalogue."
+        "This update does not say how many order units the price of article {sku:q} is for. How many are its prices "
+        "for? If that differs by article, deliver the catalogue and its updates to a supplier, which remembers it."
+    ),
+    "price_quantity_not_sent.per": _("Each price is for {count:,} {count:unit/units}"),
+    "surcharges": _(
+        "Article {sku:q} has tiers or surcharges, such as for copper, which SDM does not work out. "
+        "What should such an article get?"
+    ),
+    "surcharges.base_price": _("Its base price, without them"),
+    "surcharges.reject": _("Reject it"),
+    "has_surcharges": _("The article has tiers or surcharges, and the format says to reject such articles."),
+    "text_without_article": _(
+        "This long text changes, and the delivery lacks articles that use it. Ask for them, or for the whole catalogue."
+    ),
+    "part_of_description": _(
+        "Only a part of this article's description came with the change. Ask for both its long text and its "
+        "dimension text, or for the whole catalogue."
     ),
     "price_without_article": _("Prices and other records for articles that the catalogue lacks were left out."),
     "unreadable_price.number": _("{name} is {value:q}, which is not a number."),
@@ -46,7 +61,7 @@ WORDING: dict[str, str] = {
     "language_missing": _("The catalogue is not in the language {name:q}, only in {names:list}."),
     "groups_of_other_articles": _("The update also assigns groups to articles that it does not hold."),
     "long_text_missing": _("Some articles refer to a long text that the delivery does not hold."),
-    "records_not_read": _("Records of the types {names:list}, such as surcharges, sets and services, are not read."),
+    "records_not_read": _("Records of the types {names:list}, such as sets and services, are not read."),
     "bmecat_without_products": _("The BMEcat file holds no products."),
     "bmecat_out_of_order": _("At line {line} the header comes after the products. Ask for a corrected file."),
     "bmecat_out_of_order.transactions": _(

@@ -15,7 +15,7 @@ from transformations.readers.bmecat.header import Header
 from transformations.readers.bmecat.products import Known, Products
 from transformations.readers.bmecat.rows import Rows
 from transformations.readers.file import InputFile
-from transformations.readers.standard import noted_earlier
+from transformations.readers.standard import noted_earlier, uses_unit_prices
 from transformations.readers.xml.stream import Element, WantedElements, stream_records
 
 FEATURE_TEMPLATE, ASSIGNMENT = "CLASSIFICATION_SYSTEM_FEATURE_TEMPLATE", "PRODUCT_TO_CATALOGGROUP_MAP"
@@ -80,4 +80,4 @@ class Document:
                     earlier[known.base_sku or known.sku].append(known)
                     self.groups.learn(known.category_ids, known.category)
         chooser = Chooser(self.params, self.header, self.params.valid_on or self.context.today)
-        return Products(Rows(self.context), chooser, transaction, earlier)
+        return Products(Rows(self.context), chooser, transaction, earlier, uses_unit_prices(self.context))

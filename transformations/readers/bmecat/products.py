@@ -13,10 +13,11 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Question
 from transformations.readers.bmecat.choosing import Chooser
 from transformations.readers.bmecat.details import Cells, details_of
-from transformations.readers.bmecat.elements import Children, children, first
+from transformations.readers.bmecat.elements import Children, children, first, inside
 from transformations.readers.bmecat.features import Features
 from transformations.readers.bmecat.prices import Unreadable, as_written, stated_prices, worked_out
 from transformations.readers.bmecat.rows import Rows
+from transformations.readers.standard import price_quantity_not_sent
 from transformations.readers.xml.stream import Element
 
 PRICE_UPDATE = "T_UPDATE_PRICES"
@@ -39,6 +40,7 @@ class Products:
     chooser: Chooser
     transaction: str
     earlier: dict[str, list[Known]] | None  # for an update of a supplier's catalogue, by the product's number
+    needs_quantities: bool  # the run uses prices that are worked out for one unit
     faults: dict[str, list[tuple[int, Message | Question]]] = field(default_factory=lambda: defaultdict(list))
     unknown: list[int] = field(default_factory=list)  # rows with a price for an article that the supplier lacks
 
@@ -75,7 +77,13 @@ class Products:
             self.unknown.append(len(self.rows))
             self.rows.add(line, cells)
             return None
-        prices, fault = self._prices(product, cells["sku"], known[0].price_quantity if known else "")
+        quantity = first(inside(product, "PRODUCT_ORDER_DETAILS"), "PRICE_QUANTITY")
+        quantity = quantity or (known[0].price_quantity or "1" if known else "")
+        given = str(self.chooser.params.price_quantity or "")
+        has_bases = all(first(inside(price, "PRICE_BASE"), "PRICE_UNIT_FACTOR") for *_, price in stated_prices(product))
+        prices, fault = self._prices(product, cells["sku"], quantity or ("" if has_bases else given))
+        if self.needs_quantities and not (quantity or given or has_bases) and (amount := prices[0].get("price")):
+            fault = price_quantity_not_sent(cells["sku"], amount)
         for sku, price in combinations(dict.fromkeys([each.sku for each in known] or [cells["sku"]]), prices):
             self.rows.add(line, cells | price | {"sku": sku})
         return fault

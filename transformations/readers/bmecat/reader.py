@@ -136,6 +136,4 @@ def _without_faults(table: Table, products: Products, context: Context) -> Table
     is_priced = arrays.filled(table.columns["price"].text)
     is_deleted = arrays.as_mask(pc.equal(table.columns["mode"].text, "delete"))
     context.tell(Message("no_price"), table, ~is_priced & ~is_deleted & ~table.unstated(table.columns["price"]))
-    if products.transaction == PRICE_UPDATE and products.earlier is None:
-        context.tell(Message("price_quantity_not_sent"), table, is_priced)
     return table

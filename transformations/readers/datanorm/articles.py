@@ -47,6 +47,7 @@ class Articles:
     files: Index
     has_record: Mask  # the others only have a price change, a second record or a text
     prices: Prices  # of the article's own record
+    has_surcharges: Mask  # or tiers
 
     @classmethod
     def of(cls, files: Files, changes: Prices) -> Articles:
@@ -57,7 +58,10 @@ class Articles:
         main = files.all.only(is_main)
         files.refuse(main, ~main.has(1, *"NALX"), "datanorm_damaged.flag")
         blocks, texts = long_texts(files), files.of("D")
-        others = [(each[2], each) for each in ([second] if is_4 else []) + [texts]] + [(changes.skus, changes.records)]
+        conditions = files.of("Z").only(~files.of("Z").has(1, "L"))
+        others = [(each[2], each) for each in ([second] if is_4 else []) + [texts, conditions]] + [
+            (changes.skus, changes.records)
+        ]
         skus = arrays.whole(arrays.concat([own for own, _ in others]))
         further = first_rows(group_codes([skus], len(skus))) if len(skus) else np.zeros(0, np.int64)
         further = further[~is_among(arrays.taken(skus, further), main[2])]
@@ -75,13 +79,18 @@ class Articles:
             cells[name] = pc.if_else(pa.array(arrays.found(cells[name], "^0+$")), "", cells[name])
         long_text = blocks[cells["text_key"]]
         cells |= {"sku": sku, "mode": mode, "title": both(cells["first_line"], cells["second_line"], " ")}
-        cells["description"] = both(long_text, dimension_texts(files, blocks)[sku], "\n")
+        cells["dimension_text"] = dimension_texts(files, blocks)[sku]
+        cells["description"] = both(long_text, cells["dimension_text"], "\n")
         cells["missing_text"] = pc.if_else(pc.equal(long_text, ""), cells["text_key"], "")
         none = arrays.repeated("", len(sku))
         prices = Prices.of(files, main, sku, cells["kind"], cells["unit"], cells["amount"], none, none)
         lines = np.append(main.lines, np.concatenate([each.lines for _, each in others])[further])
         in_file = np.append(main.files, np.concatenate([each.files for _, each in others])[further])
-        return cls(cells, lines, in_file, own >= 0, prices)
+        has_surcharges = is_among(sku, conditions[2])
+        if is_4:  # the second record may give a weight of copper, and how it is charged
+            is_copper = arrays.found(second[6], "[1-9]") & arrays.found(second[8], "[1-9]")
+            has_surcharges |= is_among(sku, arrays.kept(second[2], is_copper))
+        return cls(cells, lines, in_file, own >= 0, prices, has_surcharges)
 
     def __len__(self) -> int:
         return len(self.lines)

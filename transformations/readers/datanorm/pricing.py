@@ -14,7 +14,7 @@ from transformations.options.trade_formats import USUAL_PRICE_TYPES, DatanormPar
 from transformations.readers.datanorm.articles import Articles
 from transformations.readers.datanorm.prices import LIST, NET, Prices, change_for, worked_out
 from transformations.readers.datanorm.texts import Keyed, either
-from transformations.readers.standard import several_prices
+from transformations.readers.standard import price_quantity_not_sent, several_prices
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 
@@ -53,12 +53,36 @@ class Pricing:
             "discount_percent": percent,
         }
 
-    def _of_type(self, kind: str, choice: str) -> Text:
+    def ask_what_a_price_is_for(self, price: Text, price_type: Text) -> None:
+        """Its quantity may be unknown, and tiers or surcharges may change what the article costs."""
+        skus = self.articles.cells["sku"]
+        unknown = arrays.filled(price) & ~arrays.filled(self.quantities) & (self.params.price_quantity is None)
+        for kind in arrays.kept(price_type, unknown).unique().to_pylist():
+            has_own = arrays.filled(self._of_type(kind, self.params.several_prices or "latest", unstated=""))
+            unknown &= ~(has_own & arrays.as_mask(pc.equal(price_type, kind)))
+        if unknown.any():
+            row = int(unknown.argmax())
+            self.doubts.append((unknown, price_quantity_not_sent(skus[row].as_py(), price[row].as_py())))
+        rows = self.articles.has_surcharges & ~self.articles.has_mode("delete")
+        if self.params.surcharges is None and rows.any():
+            shows = arrays.kept(price, rows & arrays.filled(price))[:3].to_pylist()
+            answers = [
+                Answer("base_price", Message("surcharges.base_price"), shows),
+                Answer("reject", Message("surcharges.reject")),
+            ]
+            message = Message("surcharges", sku=skus[int(rows.argmax())].as_py())
+            self.doubts.append((rows, Question(message, "surcharges", answers)))
+
+    def _of_type(self, kind: str, choice: str, unstated: str | None = None) -> Text:
+        """`unstated` is the price quantity where nothing gives one."""
+        unstated = str(self.params.price_quantity or 1) if unstated is None else unstated
         own, changes = self.articles.prices, self.changes
         rows = change_for(own.skus, changes, kind, choice)
         rows[self.articles.has_mode("delete")] = -1
         amounts = either(arrays.taken(changes.amounts, rows), pc.if_else(pc.equal(own.types, kind), own.amounts, ""))
-        return worked_out(amounts, "/", either(arrays.taken(changes.quantities, rows), either(self.quantities, "1")))
+        return worked_out(
+            amounts, "/", either(arrays.taken(changes.quantities, rows), either(self.quantities, unstated))
+        )
 
     def _ask_among_several(self, kind: str, rows: Mask) -> None:
         skus = arrays.kept(self.changes.skus, arrays.as_mask(pc.equal(self.changes.types, kind)))

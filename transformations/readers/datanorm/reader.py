@@ -15,18 +15,19 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.trade_formats import DatanormParams
 from transformations.readers.datanorm.articles import Articles
+from transformations.readers.datanorm.changed_texts import partly_described, without_articles
 from transformations.readers.datanorm.prices import discount_groups, price_changes
 from transformations.readers.datanorm.pricing import Pricing
 from transformations.readers.datanorm.records import FIELDS, Files, Header
 from transformations.readers.datanorm.sets import members_of
 from transformations.readers.datanorm.texts import Keyed, category, either, last_positions, product_groups
 from transformations.readers.garbled import settle_garbled_text
-from transformations.readers.standard import StandardReader, noted_earlier
+from transformations.readers.standard import StandardReader, noted_earlier, uses_unit_prices
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
 from transformations.table.rejects import Fault
-from transformations.table.supplied import is_among
+from transformations.table.supplied import SUPPLIED, is_among
 from transformations.table.table import Table
 
 NUMBERS = ("price", "list_price", "net_price", "discount_percent")
@@ -34,9 +35,12 @@ PRICED = ("price", "currency", "price_type", "list_price", "net_price")  # repla
 COLUMNS = (
     *("sku", "mode", "title", "description", "gtin", *PRICED, "discount_group", "discount_percent", "order_unit"),
     *("price_quantity", "packaging_quantity", "category", "main_group", "product_group", "matchcode"),
-    *("alternative_sku", "manufacturer_sku"),
+    *("alternative_sku", "manufacturer_sku", "text_key"),
 )
-NOTED = ("sku", "price_quantity", "discount_group", "discount_percent", "main_group", "product_group", "category")
+NOTED = (
+    *("sku", "price_quantity", "discount_group", "discount_percent", "main_group", "product_group", "category"),
+    "text_key",
+)
 
 
 class DatanormReader(StandardReader):
@@ -51,7 +55,7 @@ class DatanormReader(StandardReader):
             files = Files(members_of(self.opened.file), self.label, params.encoding, context)
             for label in files.labels:
                 context.read_as(label, params)
-            if unread := sorted(set(files.kinds.unique().to_pylist()) - {*FIELDS[files.version], "K", "E"}):
+            if unread := sorted(set(files.kinds.unique().to_pylist()) - {*FIELDS[files.version], "K", "E", "Z"}):
                 context.report.tell(Message("records_not_read", names=unread))
             return settle_garbled_text(_articles(files, params, context), files.labels[0], context)
 
@@ -62,7 +66,8 @@ def _articles(files: Files, params: DatanormParams, context: Context) -> Table:
     if not len(articles):
         if not len(group_records):
             raise Refusal(Message("datanorm_without_articles"))
-        context.is_update = True
+        if SUPPLIED in context.references:  # never a supplier's whole range, though it is the whole of a list
+            context.is_update = True
         groups = {"discount_group": discounts.keys, "discount_percent": discounts.values, "title": group_names.values}
         return _table(files, groups, group_records.lines, group_records.files)
     context.limits.check_table(Message("the_table"), len(articles), len(COLUMNS))
@@ -85,6 +90,8 @@ def _articles(files: Files, params: DatanormParams, context: Context) -> Table:
     cells |= pricing.cells(
         groups_now, discounts, pc.if_else(is_regrouped, percent if is_update else "", before["discount_percent"])
     )
+    if uses_unit_prices(context):
+        pricing.ask_what_a_price_is_for(cells["price"], cells["price_type"])
     is_priced = arrays.filled(cells["price"])
     cells["currency"] = pc.if_else(pa.array(is_priced), files.currency, "")
     cells["category"] = _category(files, cells, before, earlier)
@@ -104,6 +111,8 @@ def _articles(files: Files, params: DatanormParams, context: Context) -> Table:
         "article_renumbered": articles.has_mode("renumber"),
         "unreadable_price.record": articles.prices.is_faulty,
         "unreadable_price.change": is_among(cells["sku"], arrays.kept(changes.skus, changes.is_faulty)) & ~is_stray,
+        "has_surcharges": articles.has_surcharges & ~is_deleted & ~is_stray & (params.surcharges == "reject"),
+        "part_of_description": partly_described(articles, before["text_key"], known >= 0) & ~is_stray & is_update,
     }
     for key, rows in faults.items():
         context.reject_unreadable(table, Fault.of(rows[table.ids], Message(key)))
@@ -111,8 +120,10 @@ def _articles(files: Files, params: DatanormParams, context: Context) -> Table:
     table = context.pass_over(table, is_stray[table.ids], Message("price_without_article"))
     for rows, question in pricing.doubts:
         table = context.set_aside(table, rows[table.ids], question)
-    without_unit = is_priced & ~arrays.filled(pricing.quantities) & (files.version == "4")
-    context.tell(Message("price_quantity_not_sent"), table, without_unit[table.ids])
+    if is_update and len(texts := without_articles(files, articles, noted)):
+        blank = dict.fromkeys(COLUMNS, arrays.repeated("", len(texts)))
+        orphans = _table(files, blank | {"text_key": texts[2]}, texts.lines, texts.files)
+        context.reject_unreadable(orphans, Fault.of(np.ones(len(texts), bool), Message("text_without_article")))
     context.tell(Message("no_price"), table, (is_new & ~is_priced & ~is_deleted)[table.ids])
     missing = arrays.taken(cells["missing_text"], table.ids)
     context.tell(Message("long_text_missing"), table, arrays.filled(missing), missing)

@@ -31,17 +31,24 @@ const wizard = {
 
   drawSource() {
     drawnSource = sourceState();
-    source.hidden = Boolean(wizard.proposal.is_standard) || wizard.proposal.file_type === "archive";
-    if (!source.hidden) redraw(source, (wizard.proposal.tree ? treePanel : sheetsPanel)(wizard));
+    redraw(source, sourcePanel());
     if (wizard.view.afterDrawing) wizard.view.afterDrawing();
     wizard.view.afterDrawing = null;
   },
 };
 
+function sourcePanel() {
+  const { is_standard: isStandard, file_type: fileType, tree } = wizard.proposal;
+  if (fileType === "archive") return element("p", {}, "This is an archive. Choose below which of its files to read.");
+  if (!isStandard) return (tree ? treePanel : sheetsPanel)(wizard);
+  const text = "SDM knows this standard, so there is nothing to choose. Each article is a row, with the price of one order unit.";
+  return element("p", {}, element("b", {}, `This is a ${fileType.toUpperCase()} file. `), text);
+}
+
 /** Equal for as long as the first panel would look the same. It is then left alone, with whatever is being typed. */
 function sourceState() {
   const { sheets, xml, separator, encoding, column_starts: starts } = wizard.choices;
-  return JSON.stringify([wizard.proposal.sheets, wizard.proposal.tree, sheets, xml, separator, encoding, starts]);
+  return JSON.stringify([wizard.proposal.file_type, wizard.proposal.sheets, wizard.proposal.tree, sheets, xml, separator, encoding, starts]);
 }
 
 async function json(address, options) {
