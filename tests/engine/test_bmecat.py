@@ -27,6 +27,15 @@ def cells(result, *names):
     return [tuple(record[name] for name in names) for record in records(result)]
 
 
+def test_a_price_for_another_country_is_not_the_catalogues():
+    content = bmecat(product("A", period(price(10, TERRITORY="AT"))), header=tags(TERRITORY="DE"))
+    assert "Which country is yours?" in refusal(content)
+    assert [records(convert(content, answers=[answer_to("territory", code)]))[0]["price"] for code in ("AT", "DE")] == [
+        "10",
+        "",
+    ]
+
+
 @pytest.mark.parametrize(
     ("parts", "header", "params", "expected"),
     [

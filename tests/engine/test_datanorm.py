@@ -76,6 +76,7 @@ def test_a_price_for_no_article_is_left_out():
     [
         (datanorm(article("1"), "P;A;1;1;300;;;;;;;1;1;100;;;;;;;1;1;200;;;;;;;"), "price", ["1", "3", "2"]),
         (datanorm("P;A;1;1;300;;;;;;;"), "price", ["3", "0.3", "0.03", "0.003"]),
+        (datanorm("C;;TERMIN-1;01082999;", article("1")), "price", ["10", ""]),
         (datanorm("P;1;4;1;300;;", version=5), "price", ["3", ""]),
         (datanorm(article("1", title="Tür"), encoding="cp1252"), "title", ["Tür", "T³r"]),
     ],

@@ -77,3 +77,10 @@ def test_a_datanorm_catalogue_and_its_changes():
         ("4", "Rohr", "10", "5", "Elektro"),
     ]
     assert send(datanorm("P;A;1;1;7000;;;;;;;"))[0] == ("1", "Leitung", "0.7", "0.35", "Elektro")
+
+
+def test_a_changed_long_text_keeps_the_dimension_text():
+    send = deliveries("sku", "description")
+    send(datanorm(article("1", text="T1"), "T;N;T1;;1;;Alt;;;;", "D;N;1;1;F;;3x1,5;;;;;", article("2")))
+    assert send(datanorm("A;A;1;;;;;;;;;;T1;", "T;A;T1;;1;;Neu;;;;"))[0] == ("1", "Neu\n3x1,5")
+    assert send(datanorm("D;A;1;1;F;;5x1,5;;;;;", "D;N;2;1;F;;DN 20;;;;;")) == [("1", "Neu\n3x1,5"), ("2", "DN 20")]

@@ -40,6 +40,9 @@ class TradeParams(ArchiveReading, ValueReading, TextReading):
     several_prices: Literal["lowest", "highest", "latest"] | None = Field(
         None, description="Which of several prices that all apply to take. Unset, SDM asks."
     )
+    out_of_date: Literal["nearest", "empty"] | None = Field(
+        None, description="What to take if all of a product's prices have expired or start later. Unset, SDM asks."
+    )
     price_quantity: int | None = Field(
         None,
         ge=1,
@@ -66,9 +69,6 @@ class BmecatParams(TradeParams):
     )
     valid_on: Annotated[str, AfterValidator(_day)] | None = Field(
         None, description="The day whose prices to take, such as 2027-01-31. Unset, it is the day of submission."
-    )
-    out_of_date: Literal["nearest", "empty"] | None = Field(
-        None, description="What to take if all of a product's prices have expired or start later. Unset, SDM asks."
     )
     version: Literal["1.2", "2005"] | None = Field(None, description="The format fits only files of this version.")
 

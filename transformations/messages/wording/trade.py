@@ -14,6 +14,9 @@ WORDING: dict[str, str] = {
     "several_prices.highest": _("The highest"),
     "several_prices.latest": _("The one that starts last, or else stands last in the file"),
     "price_by_territory": _("Article {sku:q} has different prices for different countries. Which country is yours?"),
+    "price_by_territory.abroad": _(
+        "The catalogue is for {code}, and article {sku:q} only has prices for other countries. Which country is yours?"
+    ),
     "price_by_currency": _("Article {sku:q} has prices in several currencies. Which currency is yours?"),
     "answer.prices_for": _("The prices for {code}"),
     "answer.elsewhere": _("The prices that name no country"),

@@ -68,6 +68,8 @@ class Chooser:
             replaced = {(price.kind, price.from_quantity) for price in special if price.is_valid_on(self.day)}
             general = [p for p in prices if not p.territories and (p.kind, p.from_quantity) not in replaced]
             results[code] = self._by_currency(sku, special + general)
+        if own and not self.params.territory and codes != own and any(results.values()):
+            raise Unreadable(_only_abroad(sku, own[0], results))
         return _agreed(sku, "territory", results)
 
     def _by_currency(self, sku: str, prices: Sequence[Price]) -> Price | None:
@@ -132,13 +134,22 @@ def _agreed(sku: str, option: str, results: dict[str, Price | None]) -> Price | 
     found = {code: price for code, price in results.items() if price}
     if len({price.shown for price in found.values()}) < 2:
         return next(iter(found.values()), None)
-    answers = [
+    raise Unreadable(Question(Message(f"price_by_{option}", sku=sku), option, _answers(results)))
+
+
+def _answers(results: dict[str, Price | None]) -> list[Answer]:
+    return [
         Answer(
             code, Message("answer.elsewhere" if code == ELSEWHERE else "answer.prices_for", code=code), [price.shown]
         )
-        for code, price in found.items()
-    ]
-    raise Unreadable(Question(Message(f"price_by_{option}", sku=sku), option, answers[:MOST_ANSWERS]))
+        for code, price in results.items()
+        if price
+    ][:MOST_ANSWERS]
+
+
+def _only_abroad(sku: str, home: str, results: dict[str, Price | None]) -> Question:
+    answers = [*_answers(results), Answer(home, Message("answer.prices_for", code=home))]
+    return Question(Message("price_by_territory.abroad", sku=sku, code=home), "territory", answers)
 
 
 def _other_types(sku: str, prices: Sequence[Price]) -> Question:

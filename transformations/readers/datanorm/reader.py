@@ -20,7 +20,8 @@ from transformations.readers.datanorm.prices import discount_groups, price_chang
 from transformations.readers.datanorm.pricing import Pricing
 from transformations.readers.datanorm.records import FIELDS, Files, Header
 from transformations.readers.datanorm.sets import members_of
-from transformations.readers.datanorm.texts import Keyed, category, either, last_positions, product_groups
+from transformations.readers.datanorm.start_day import priced_later, starts_later
+from transformations.readers.datanorm.texts import Keyed, both, category, either, last_positions, product_groups
 from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.standard import StandardReader, noted_earlier, uses_unit_prices
 from transformations.table import arrays
@@ -35,11 +36,11 @@ PRICED = ("price", "currency", "price_type", "list_price", "net_price")  # repla
 COLUMNS = (
     *("sku", "mode", "title", "description", "gtin", *PRICED, "discount_group", "discount_percent", "order_unit"),
     *("price_quantity", "packaging_quantity", "category", "main_group", "product_group", "matchcode"),
-    *("alternative_sku", "manufacturer_sku", "text_key"),
+    *("alternative_sku", "manufacturer_sku", "text_key", "dimension_text"),
 )
 NOTED = (
     *("sku", "price_quantity", "discount_group", "discount_percent", "main_group", "product_group", "category"),
-    "text_key",
+    *("text_key", "dimension_text"),
 )
 
 
@@ -90,10 +91,18 @@ def _articles(files: Files, params: DatanormParams, context: Context) -> Table:
     cells |= pricing.cells(
         groups_now, discounts, pc.if_else(is_regrouped, percent if is_update else "", before["discount_percent"])
     )
+    is_later, day = priced_later(files, articles, changes, context)
+    if (is_later := is_later & arrays.filled(cells["price"])).any() and params.out_of_date != "nearest":
+        if params.out_of_date is None:
+            skus, prices = (arrays.kept(cells[name], is_later) for name in ("sku", "price"))
+            pricing.doubts.append((is_later, starts_later(skus, prices, day)))
+        cells |= {name: pc.if_else(pa.array(is_later), "", cells[name]) for name in PRICED if name in cells}
     if uses_unit_prices(context):
         pricing.ask_what_a_price_is_for(cells["price"], cells["price_type"])
     is_priced = arrays.filled(cells["price"])
     cells["currency"] = pc.if_else(pa.array(is_priced), files.currency, "")
+    keeps_dimensions = pa.array(arrays.filled(cells["description"]) & ~arrays.filled(cells["dimension_text"]))
+    cells["description"] = both(cells["description"], pc.if_else(keeps_dimensions, before["dimension_text"], ""), "\n")
     cells["category"] = _category(files, cells, before, earlier)
 
     table = _table(files, {name: cells[name] for name in COLUMNS}, articles.lines, articles.files)
