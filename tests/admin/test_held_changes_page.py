@@ -35,7 +35,7 @@ class Page:
 
     @property
     def articles(self):
-        return [text.strip() for text in self.html.xpath("//*[@id='rows']//tbody//th/text()[1]")]
+        return [text.strip() for text in self.html.xpath("//*[@id='rows']//tbody//th/a/text()")]
 
 
 @pytest.fixture

@@ -1,5 +1,8 @@
 """Suppliers through the API: their settings, deliveries, held changes and versions."""
 
+import time
+from types import SimpleNamespace
+
 import pytest
 
 from imports.jobs.models import Job
@@ -36,7 +39,7 @@ def test_settings_are_checked_and_come_back_as_they_were_sent(api, project, othe
     assert api.delete(f"projects/{project}/").status_code == 409
 
 
-def test_held_changes_are_approved_by_row_declined_and_gone_back_on(api, api_as, project, supplier):
+def test_held_changes_are_approved_by_row_declined_and_gone_back_on(api, api_as, project, supplier, monkeypatch):
     def live():
         return [row["price"] for row in api.get(f"projects/{project}/records/").json()["results"]]
 
@@ -50,8 +53,10 @@ def test_held_changes_are_approved_by_row_declined_and_gone_back_on(api, api_as,
     assert api.post(f"{path}approve/", {"rows": [3, 2]}).status_code == api.post(f"{path}accept/").status_code == 409
     assert api.faults(api.post(f"{path}approve/", {"rows": []})) == ["rows"]
 
-    assert api.post(f"{path}approve/", {"rows": [3]}).json()["status"] == "queued"
-    run_here(Job.objects.get(pk=job["id"]))
+    worker = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: run_here(Job.objects.get(pk=job["id"])))
+    monkeypatch.setattr("imports.api.views.decisions.time", worker)
+    assert (api.post(f"{path}approve/", {"rows": [3]}).json()["status"], live()) == ("review", ["11", "50", "10"])
+    monkeypatch.setattr("imports.api.views.decisions.PATIENCE_SECONDS", 0)
     assert (api.post(f"{path}decline/").json()["status"], live()) == ("done", ["11", "50", "10"])
     assert api.get(f"{path}waiting/?declined=true").json()["count"] == 1
     assert api.post(f"{path}reconsider/", {"rows": [4]}).json()["changes_waiting"] == 1

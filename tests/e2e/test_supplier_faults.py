@@ -1,6 +1,7 @@
 """A supplier's delivery and its approval are each published once, although their process is killed."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from tests.admin.suppliers import GUARDS, prices
@@ -38,7 +39,13 @@ def test_each_publication_outlasts_a_kill_and_a_later_delivery_goes_live_unatten
         assert rig.outcome(deliver(A=10, B=10)) == "done"
         job, status = killed_just_before_publishing(lambda: deliver(A=11, B=50), 2)
         assert (status, live()) == ("review", ["11", "10"])
-        _, status = killed_just_before_publishing(lambda: api.post(f"jobs/{job}/approve/").json()["id"], 3)
+        with ThreadPoolExecutor() as caller:  # the call waits for the worker
+
+            def approve():
+                caller.submit(api.post, f"jobs/{job}/approve/")
+                return job
+
+            _, status = killed_just_before_publishing(approve, 3)
         assert (status, live()) == ("done", ["11", "50"])
 
         assert rig.outcome(deliver({"goes_live_on": "2999-01-01"}, A=12, B=50)) == "review"

@@ -272,6 +272,41 @@ def test_a_unique_value_of_an_update_is_unique_among_the_live_articles():
     assert supplier.live == {sku: [ean, ""] for sku, ean in zip("ABDOP", "15423", strict=True)}
 
 
+def listing(*names, **params):
+    return {"name": "-".join(names), "file_type": "csv", "params": {"columns": [{"name": n} for n in names], **params}}
+
+
+@pytest.mark.parametrize("steps", MAPPED_BY.values())
+def test_a_price_list_with_a_renamed_price_does_not_pass_for_a_stock_file(steps):
+    supplier, formats = Supplier(**steps), [listing("Nr", "Preis", "Bestand"), listing("Nr", "Bestand", is_update=True)]
+    supplier.deliver(HEADER + "1;5;7\n", formats=formats)
+    with pytest.raises(Refusal, match='needs column "Preis"'):
+        supplier.deliver("Nr;Preis neu;Bestand\n1;6;8\n", formats=formats)
+    supplier.deliver("Nr;Bestand;Lagerort\n1;9;A\n", formats=formats)
+    assert supplier.live == {"001": ["10", "9"]}
+
+
+def test_a_deletion_counts_although_the_format_does_not_list_the_mode(supplier):
+    supplier.deliver("Nr;Bestand;mode\n1;5;delete\n2;6;\n", formats=[listing("Nr", "Bestand", is_update=True)])
+    assert supplier.live == {"002": ["5", "6"], "003": ["10", "9"]}
+
+
+@pytest.mark.parametrize("owner", ["own", "shared"])
+def test_steps_can_make_the_mode(owner):
+    mode = {"name": "mode", "from": "Kz", "transformations": [{"name": "map_values", "values": {"L": "delete"}}]}
+    steps = {"own": [], "shared": [], owner: [{**MAPPING, "fields": [*MAPPING["fields"], mode]}]}
+    supplier = Supplier(**steps)
+    supplier.deliver("Nr;Preis;Bestand;Kz\n1;5;7;N\n2;5;7;N\n")
+    supplier.update("Nr;Kz\n1;L\n")
+    assert list(supplier.live) == ["2"]
+
+
+def test_a_price_that_turns_negative_trips_a_guard_on_rises(supplier):
+    supplier.guards = [{"column": "price", "rise_percent": 10}]
+    supplier.update("Nr;Preis\n2;-2,50\n3;1\n")
+    assert supplier.waiting("key", "new") == [["002", "-5"]]
+
+
 ROWS = st.dictionaries(
     st.sampled_from("123"), st.tuples(st.sampled_from(["10", "11", "30", "x"]), st.sampled_from("12")), min_size=1
 )

@@ -65,6 +65,7 @@ def _judged(guard: Guard, before: Column, after: Column) -> tuple[Mask, Text]:
         return ~(is_same & before.numbers & after.numbers), percent
     change, size = _hundredfold_change(old, new), pc.ascii_ltrim(old, "-")
     trips = arrays.as_mask(change.is_null()) | arrays.as_mask(pc.equal(new, "0"))
+    trips |= arrays.as_mask(pc.and_not(pc.starts_with(new, "-"), pc.starts_with(old, "-")))
     for limit, sign, beyond in ((guard.rise_percent, 1, ">"), (guard.fall_percent, -1, "<")):
         if limit is not None:
             trips |= decimals.compare(

@@ -118,6 +118,7 @@ def _figures(changes: FieldChanges, keys: Text, titles: Text) -> dict[str, Any]:
     room = LARGEST - min(len(measured), LARGEST - 3)
     top = np.append(unmeasured[:room], measured)[:LARGEST]
     cells = {
+        "key": arrays.taken(keys, changes.articles[top]).to_pylist(),
         "article": shown(readable(arrays.taken(keys, changes.articles[top]))),
         "title": shown(arrays.taken(titles, changes.articles[top])),
         "old": shown(arrays.taken(changes.old.text, top)),

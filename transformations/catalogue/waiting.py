@@ -44,6 +44,10 @@ class HeldArticle:
     row: str
     changes: list[dict[str, str]]  # each with its column, old, new and percent
 
+    @property
+    def key(self) -> str:
+        return unquote(self.token.partition(":")[2])
+
 
 class HeldChanges:
     """Every array has a value for each article, and a mask chooses among those."""

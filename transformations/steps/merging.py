@@ -12,9 +12,10 @@ from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.stage import Merging, Stage, Target
+from transformations.steps.deletions import MODE, is_delete, is_made_by_steps, says_delete
 from transformations.steps.mapped_sources import for_file
 from transformations.steps.mapping import apply_mapping
-from transformations.steps.update_columns import lenient, says_delete, still_valid
+from transformations.steps.update_columns import lenient, still_valid
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
@@ -48,6 +49,8 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     elif elsewhere and (earlier := context.references.get(SUPPLIED)):
         kept = [name for name in elsewhere if VALUE + name in earlier.names]
         table = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
+    if is_made_by_steps(context.stages or ()):
+        is_deleted |= is_delete(keys_of(table, [MODE], context, apply_stage))
     deleted_keys = keys_of(table.keep(is_deleted), step.key, context, apply_stage)
     context.merged = Merged(table, delivered, is_deleted, deleted_keys, is_update)
     return context.drop(table, is_deleted, Message("deletions"))

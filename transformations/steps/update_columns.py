@@ -4,27 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-import pyarrow.compute as pc
-
 from transformations.context import Context
 from transformations.expressions.column import parse_column_expression
+from transformations.messages.errors import Refusal
+from transformations.messages.hints import instead
 from transformations.messages.message import Message
 from transformations.names import Names, fold, is_similar
 from transformations.options.steps import MappedField, MappingStep, NormalizationStep
+from transformations.steps.deletions import MODE, says_delete
 from transformations.steps.mapped_sources import for_file, source_of
-from transformations.table import arrays
-from transformations.table.arrays import Mask
 from transformations.table.table import Table
 from transformations.values.meanings import read_name
-
-MODE = "mode"
-
-
-def says_delete(table: Table) -> Mask:
-    if (name := table.names.find(MODE)) is None:
-        return np.zeros(len(table), bool)
-    return arrays.as_mask(pc.equal(pc.utf8_lower(arrays.trimmed(table.columns[name].text)), "delete"))
 
 
 def lenient(table: Table, step: MappingStep, key_size: int, is_declared: bool, context: Context) -> MappingStep:
@@ -43,6 +33,9 @@ def lenient(table: Table, step: MappingStep, key_size: int, is_declared: bool, c
         if field.required and field.name not in found
         for name in wanted.get(field.name, ())
     ]
+    of_whole_files = (source_of(field, table.names) for field in step.fields if field.required)
+    if context.is_update is None:
+        _mind_unlisted(table, [name for source in of_whole_files if source for name in source.columns])
     has_only_keys = len(found) <= key_size and not step.keep_unmapped and not says_delete(table).any()
     if has_only_keys or _renamed(missing, unused, by_meaning=not is_declared):
         return step
@@ -73,11 +66,28 @@ def still_valid(table: Table, kept: Sequence[str], is_declared: bool, context: C
     known = Names([MODE, *kept, *taken])
     new = [name for name in table.columns if present.find(name) and not known.find(name)]
     lost = [name for name in valid if not table.names.find(name) and (not groups or Names(taken).find(name))]
-    if not is_declared and (renamed := _renamed(lost, new, by_meaning=True)):
-        table.name_of(renamed, Message("needed_by.update"))  # refuses, with the nearest name
+    if not is_declared:
+        _refuse_renamed(lost, new)
+    if context.is_update is None:
+        _mind_unlisted(table, valid)
     if groups and lost and new:
         context.report.tell(Message("update_leaves_out", names=new))
     return valid
+
+
+def _mind_unlisted(table: Table, usual: Sequence[str]) -> None:
+    """A stock file's format also fits a short price list that has renamed its price, and would pass that by."""
+    taken = {cell for column in table.columns.values() for cell in column.cells}
+    unlisted = [name for origin in table.origins for name in origin.supplied if name not in taken]
+    lost = [name for name in usual if not table.names.find(name) or _is_absent(table, [name])]
+    if len(unlisted) >= len(lost) and not any(origin.open_ended for origin in table.origins):
+        _refuse_renamed(lost, unlisted)
+
+
+def _refuse_renamed(lost: Sequence[str], new: Sequence[str]) -> None:
+    if name := _renamed(lost, new, by_meaning=True):
+        needed_by = Message("needed_by.update")
+        raise Refusal(Message("missing_column", needed_by=needed_by, name=name, instead=instead(name, new)))
 
 
 def _spellings(field: MappedField, table: Table, context: Context) -> list[list[str]]:

@@ -43,6 +43,8 @@ def suggest_for_supplier(
     for field, found in zip(fields, suggester.suggest([field.name for field in fields]), strict=True):
         if meaning_of(field.name) == "title" and len(found.candidates) == 1:  # such as the file's only description
             found = Suggestion(field.name, found.candidates[0], Message("proposed.near"))
+        if not found.source and not found.candidates and (twins := suggester.empty_twins(field.name)):
+            found = Suggestion(field.name, twins[0], Message("proposed.empty_synonym"))  # the next file may fill it
         line = asdict(field) | asdict(found) | {"is_price": is_price(field.name, field.type), "fixed": "", "per": "1"}
         line["is_price_unit"] = meaning_of(field.name) == "price_unit"
         if found.source and field.type:

@@ -23,7 +23,7 @@ ARTICLE_FIELDS: list[Json] = [
     {"name": "manufacturer_sku", "type": "string"},
     {"name": "price", "type": "number", "requirement_level": "important"},
     {"name": "currency", "type": "string"},
-    {"name": "price_unit", "type": "number", "default": 1},
+    {"name": "price_unit", "type": "number", "default": "1"},
     {"name": "order_unit", "type": "string"},
     {"name": "stock", "type": "number"},
 ]

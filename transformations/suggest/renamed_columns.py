@@ -37,7 +37,7 @@ def renamed_columns(file: InputFile, plan: Json, refusal: Refusal, limits: Limit
             )
             table = run([file], Plan.parse(lenient | {"answers": _about_reading(plan)}), limits=limits).table
             found.append(_compared(table, input_format, Plan.parse(plan), refusal.cause.params.get("name")))
-    _, best = max(found, key=lambda entry: entry[0], default=(0, None))
+    _, best = max(found, key=lambda entry: (entry[0], entry[1] is not None), default=(0, None))
     return best
 
 

@@ -1,5 +1,6 @@
 """The calls about the changes that guards hold. They use the same functions as the pages."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -15,11 +16,13 @@ from imports.api.parsers import ConfigurationParser
 from imports.api.serializers.jobs import JobSerializer
 from imports.api.serializers.suppliers import ChangeSerializer, ChangesQuery, ChoiceOfChanges
 from imports.api.views.base import ScopedViewSet
+from imports.jobs.models import UNFINISHED, Job
 from imports.suppliers import decisions
 from imports.suppliers.waiting import waiting_changes
 from transformations import Refusal
 from transformations.catalogue import deciding
 
+PATIENCE_SECONDS = 10  # a worker publishes, and a caller who reads the articles next expects them
 described = extend_schema(request=ChoiceOfChanges, responses=JobSerializer)
 decided = action(detail=True, methods=["post"], parser_classes=[ConfigurationParser], ability=Ability.CONFIGURE)
 
@@ -37,8 +40,12 @@ class DecisionCalls(ScopedViewSet):
     @described
     @decided
     def approve(self, request: Request, pk: str) -> Response:
-        """Publishes held changes. The job is `queued` or `running` until they are live."""
-        return self._decide(decisions.approve)
+        """Publishes held changes. If that takes over ten seconds, the job is still `queued` or `running`."""
+        self._decide(decisions.approve)
+        job, deadline = Job.objects.filter(pk=pk, status__in=UNFINISHED), time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline and job.exists():
+            time.sleep(0.1)
+        return Response(JobSerializer(self.get_object()).data)
 
     @described
     @decided

@@ -29,7 +29,8 @@ WORDING: dict[str, str] = {
     "guard.negative": _("Give the percentage without a sign."),
     "guard_without_column": _("There is a guard on {names:list}, but the articles have no such field."),
     "deletions": _("Rows ask for their articles to be removed."),
-    "needed_by.update": _("An update that may have renamed a column"),
+    "needed_by.update": _("A column seems to have been renamed. The update"),
+    "proposed.empty_synonym": _("A usual name for this, but empty in this file"),
     "key_not_mapped.update": _(
         "Articles are found by their key, and this update has no column for {names:list}. Ask for a file that has it."
     ),
