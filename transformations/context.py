@@ -115,7 +115,9 @@ class Context:
     def ask(self, question: Question, table: Table, rows: Mask, values: Text | None = None) -> None:
         """The caller rejects the rows concerned."""
         if rows.any():
-            self.report.ask(replace(question, count=int(rows.sum()), places=list(table.places(rows, values))))
+            self.report.ask(
+                replace(question, count=int(rows.sum()), places=list(dict.fromkeys(table.places(rows, values))))
+            )
 
     def pass_over(self, table: Table, rows: Mask, message: Message, values: Text | None = None) -> Table:
         """For readers: filters rows that are no records, such as totals, before the table is put together."""

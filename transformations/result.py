@@ -17,9 +17,9 @@ from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
 from transformations.plan import Output, Plan
 from transformations.table import arrays, parquet
+from transformations.table.list_update import UPDATE, Update
 from transformations.table.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table, stored_cause
 from transformations.table.table import Table, place
-from transformations.versions.update import UPDATE, Update
 from transformations.writers.csv import csv_bytes, in_batches, note_formulas
 from transformations.writers.output import write_output
 from transformations.writers.rejected_xlsx import write_rejected_workbook

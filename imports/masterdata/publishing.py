@@ -18,9 +18,9 @@ from imports.files import storage
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from imports.masterdata.versioned import Version, Versioned
 from transformations.messages.message import Message
+from transformations.table.list_update import UPDATE, Update
 from transformations.table.parquet import Source
 from transformations.versions.merge import Changes, build_version
-from transformations.versions.update import UPDATE, Update
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
 Draft = TypeVar("Draft", bound=Version)

@@ -10,7 +10,10 @@ from tests.engine.columns import seeded
 from tests.engine.helpers import convert, notices, records, refusal, rejected
 from tests.engine.trade_files import article, datanorm
 from transformations import InputFile, Plan, Refusal, run
+from transformations.limits import Limits
 from transformations.options.checked_answers import answer_to
+from transformations.suggest.formats.choices import Choices
+from transformations.suggest.formats.look import look_at
 
 WHOLE = [
     article("01", "8950", title="Kabel weiß", unit="2", group="R1", main="10", text="T1"),
@@ -132,3 +135,14 @@ def test_order_changes_nothing_and_a_cut_never_shortens_a_value(lines, length):
     with suppress(Refusal):
         found = set(cells(convert(datanorm(*lines)[:length]), "list_price", "gtin"))
         assert found <= {(price, gtin) for price in ("0.895", "3", "") for gtin in ("4006381333931", "")}
+
+
+def test_the_wizard_keeps_an_answer_for_its_sender_alone(tmp_path):
+    (tmp_path / "prices").write_bytes(datanorm("P;A;1;1;300;;;;;;;"))
+    look = look_at(InputFile(tmp_path / "prices"), Choices(answers=[answer_to("price_quantity", 100)]), Limits())
+    assert (look.params["sender"], look.params["price_quantity"]) == ("Volta", 100)
+
+
+def test_a_list_that_numbers_its_rows_takes_no_update():
+    config = {"apply_common_functions": [{"add_incremental_id": "id"}]}
+    assert "no key" in refusal(datanorm("A;L;1;"), list_import={"list_type": "custom", "config": config, "key": ["id"]})

@@ -9,10 +9,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.context import Context
+from transformations.expressions.parser import parse_expression
 from transformations.messages.errors import Refusal
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
 from transformations.names import Names
+from transformations.options.row_steps import ComputeStep
 from transformations.options.stage import Target
 from transformations.steps.duplicates import key_fault
 from transformations.table import arrays
@@ -27,7 +29,7 @@ from transformations.table.table import Table
 def fit_target(table: Table, target: Target, context: Context) -> Table:
     table = _in_target_columns(table, target, context)
     if context.is_update:
-        if not target.key:
+        if not target.key or _is_numbered(target, context):
             raise Refusal(Message("update_needs_key"))
         target = replace(target, is_update=True)
     if not target.key or not len(table):
@@ -41,6 +43,13 @@ def fit_target(table: Table, target: Target, context: Context) -> Table:
     if target.unique and context.merged and context.merged.is_update and (live := context.references.get(LIVE)):
         return context.reject(table, list(_repeats_of_live(table, target, live, context.merged.deleted_keys)))
     return table
+
+
+def _is_numbered(target: Target, context: Context) -> bool:
+    """A row's number in an update says nothing of which record it is."""
+    computing = [stage.step for stage in context.stages or () if isinstance(stage.step, ComputeStep)]
+    fields = (field for step in computing for field in step.fields if field.name in target.key)
+    return any(parse_expression(field.expression).has("row_number") for field in fields)
 
 
 def _repeats_of_live(table: Table, target: Target, live: Reference, deleted: Text) -> Iterator[Fault]:

@@ -11,16 +11,16 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.masterdata.schemas import SCHEMAS
-from transformations.options.stage import Target
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.keys import PARTITION, partitions_of
+from transformations.table.list_update import Update
 from transformations.table.parquet import Source, StoredTable, write_table
 from transformations.table.table import Table
 from transformations.versions.changes import write_changes
+from transformations.versions.deletions import deleted_rows, product_of_variants
 from transformations.versions.pairing import column_or_empty, pair_records
 from transformations.versions.records import write_search_index
-from transformations.versions.update import Update, first_with_variants
 from transformations.versions.upsert import upserted
 
 LISTED_PARTITIONS = 500
@@ -85,11 +85,11 @@ def write_version(
     names = [name for name in target.columns or present if name in present]
     deletions, product = 0, ""
     if target.is_update and update:
-        gone, unmatched = update.deletes(old, target.key)
+        gone, unmatched = deleted_rows(update, old, target.key)
         unstated = {new.names.find(name) or name: rows for name, rows in update.unstated.items()}
         version, partner, unclear_rows = upserted(old.keep(~gone), new, names, target, unstated)
         partner, deletions = np.append(np.flatnonzero(~gone), -1)[partner], len(unmatched)
-        product = _product_of_variants(old, version.keep((partner < 0) & bool(unstated)), update, unmatched, target)
+        product = product_of_variants(old, version.keep((partner < 0) & bool(unstated)), update, unmatched, target)
     elif target.is_update:
         version, partner, unclear_rows = upserted(old, new, names, target, {})
     else:
@@ -119,13 +119,6 @@ def write_version(
     changes.lost_columns = [name for name in old.columns if not _is_filled(version, name) and _is_filled(old, name)]
     changes.unclear_rows, changes.deletions, changes.product_of_variants = unclear_rows, deletions, product
     return changes
-
-
-def _product_of_variants(old: Table, added: Table, update: Update, unmatched: Mask, target: Target) -> str:
-    name = target.key[0]
-    codes = [column_or_empty(added, name).text]
-    codes += [arrays.kept(update.deleted[name], unmatched)] if name in update.deleted else []
-    return first_with_variants(arrays.whole(arrays.concat(codes)), column_or_empty(old, name).text)
 
 
 def _spelt_like(old: Table, new: Table) -> Table:

@@ -79,7 +79,7 @@ WORDING: dict[str, str] = {
         "If those are its variants, they would stay as they are. A supplier's catalogue keeps variants up to date."
     ),
     "held.update_overtakes": _("This update was ready before an earlier delivery. Accept it once that one has ended."),
-    "update_needs_key": _("The file is an update, and the list has no key by which to find its records. Give it one."),
+    "update_needs_key": _("The file is an update, and the list has no key from the file by which to find its records."),
     "held.corrected": _("{now} Before its rows were corrected, it was held for this reason: {before}"),
     "corrected_too_late": _(
         "The list has moved on since this delivery, so its corrections cannot be published. "

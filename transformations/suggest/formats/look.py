@@ -163,7 +163,8 @@ def _look_at_standard(file: OpenFile, look: Look, is_cut: bool) -> None:
     params: Json = {}
     if isinstance(reader := file.reader(file.type), StandardReader):
         params = dict(reader.plain_params)
-        if look.tree and look.choices.xml.only_this_sender and reader.sender:
+        # An answer is about this supplier's files, and the format would otherwise take everyone's.
+        if reader.sender and (look.choices.xml.only_this_sender if look.tree else look.choices.answers):
             params["sender"] = reader.sender
             look.recognized_by.append(Message("known_by.sender", name=reader.sender))
         if look.choices.key is None:  # an update may delete an article and bring it anew

@@ -6,15 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from transformations.table import arrays
 from transformations.table.arrays import Mask
-from transformations.table.keys import record_codes
 from transformations.table.parquet import Source, open_parquet, write_arrow
 from transformations.table.table import Table
-from transformations.versions.pairing import column_or_empty
 
 UPDATE = "update.parquet"
 
@@ -48,26 +45,3 @@ class Update:
             {name[1:]: arrays.as_mask(part) for name, part in parts.items() if name[0] == "u"},
             {name[1:]: part for name, part in parts.items() if name[0] == "d"},
         )
-
-    def deletes(self, old: Table, key: Sequence[str]) -> tuple[Mask, Mask]:
-        """The live rows that go, and the deletions that name none."""
-        if not self.deleted:
-            return np.zeros(len(old), bool), np.zeros(0, bool)
-        count = len(next(iter(self.deleted.values())))
-        own = {name: self.deleted.get(name) for name in key}
-        both = {
-            name: arrays.concat([column_or_empty(old, name).text, arrays.repeated("", count) if text is None else text])
-            for name, text in own.items()
-        }
-        live, named = np.split(record_codes(both, len(old) + count), [len(old)])
-        return np.isin(live, named), ~np.isin(named, live)
-
-
-def first_with_variants(codes: arrays.Text, live: arrays.Text) -> str:
-    """A variant's code starts with its product's, and an update may name only the product."""
-    if not len(codes) or not len(live):
-        return ""
-    wanted = arrays.kept(codes, arrays.filled(codes)).to_numpy(zero_copy_only=False)
-    ordered = np.append(arrays.whole(live).sort().to_numpy(zero_copy_only=False), "")
-    following = ordered[np.searchsorted(ordered[:-1], wanted, "right")]
-    return next((code for code, after in zip(wanted, following, strict=True) if after.startswith(code)), "")
