@@ -51,6 +51,8 @@ def test_configurations_and_their_histories_are_kept(upgraded):
     upgraded.api.finished(upgraded.known["waiting"]["import"])
     expected = upgraded.stock["configuration"]
     next(each for each in expected["lists"] if each["id"] == upgraded.known["upserted"])["live_version"] += 1
+    (bmecat,) = (each for each in expected["input-formats"] if each["name"] == "BMEcat 1.2")
+    bmecat.update(file_type="bmecat", params={"version": "1.2"})  # an unchanged copy becomes the reader
     assert_kept(expected, stock.configuration(upgraded.api))
     assert_kept(upgraded.stock["histories"], stock.histories(upgraded.session))
 
