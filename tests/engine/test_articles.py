@@ -286,6 +286,12 @@ def test_a_price_list_with_a_renamed_price_does_not_pass_for_a_stock_file(steps)
     assert supplier.live == {"001": ["10", "9"]}
 
 
+def test_a_stock_file_adds_no_article(supplier):
+    made = supplier.deliver("Nr;Bestand\n1;5\n9;6\n", formats=[listing("Nr", "Bestand", is_update=True)])
+    assert (len(rejected(made.result)), made.unattributed_rows) == (1, 0)
+    assert supplier.live == {"001": ["3000", "5"], "002": ["5", "8"], "003": ["10", "9"]}
+
+
 def test_a_deletion_counts_although_the_format_does_not_list_the_mode(supplier):
     supplier.deliver("Nr;Bestand;mode\n1;5;delete\n2;6;\n", formats=[listing("Nr", "Bestand", is_update=True)])
     assert supplier.live == {"002": ["5", "6"], "003": ["10", "9"]}

@@ -15,7 +15,7 @@ from transformations.options.stage import Merging, Stage, Target
 from transformations.steps.deletions import MODE, is_delete, is_made_by_steps, says_delete
 from transformations.steps.mapped_sources import for_file
 from transformations.steps.mapping import apply_mapping
-from transformations.steps.update_columns import lenient, still_valid
+from transformations.steps.update_columns import has_price, lenient, still_valid
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
@@ -42,18 +42,22 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
         table = table.with_columns(table.columns | dict.fromkeys(left_out, Column.absent(len(table))))
     is_deleted = np.isin(table.ids, deleted_ids) | says_delete(table)
     delivered = [name for name, column in table.columns.items() if not column.is_absent]
+    cannot_be_added = table.ids[:0]
     if is_update and (earlier := context.references.get(SUPPLIED)):
         kept = _stored_columns(table, earlier, step, is_declared, context)
-        table = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
+        table, is_known = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
         delivered = [table.names.find(name) or name for name in delivered]
+        if is_declared and context.is_update is None and has_price(kept) and not has_price(delivered):
+            cannot_be_added = table.ids[~is_known]
     elif elsewhere and (earlier := context.references.get(SUPPLIED)):
         kept = [name for name in elsewhere if VALUE + name in earlier.names]
-        table = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
+        table, _ = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
     if is_made_by_steps(context.stages or ()):
         is_deleted |= is_delete(keys_of(table, [MODE], context, apply_stage))
     deleted_keys = keys_of(table.keep(is_deleted), step.key, context, apply_stage)
     context.merged = Merged(table, delivered, is_deleted, deleted_keys, is_update)
-    return context.drop(table, is_deleted, Message("deletions"))
+    table = context.drop(table, is_deleted, Message("deletions"))
+    return context.reject(table, [Fault.of(np.isin(table.ids, cannot_be_added), Message("unknown_article"))])
 
 
 def _of_other_files(table: Table, step: Merging, context: Context) -> list[str]:
@@ -76,7 +80,8 @@ def _stored_columns(table: Table, earlier: Reference, step: Merging, is_declared
 
 def _with_earlier(
     table: Table, earlier: Reference, kept: list[str], key: Sequence[str], context: Context, apply_stage: ApplyStage
-) -> Table:
+) -> tuple[Table, Mask]:
+    """Also tells which rows name a stored article."""
     spelt = {table.names.find(name): name for name in kept}
     table = table.with_columns({spelt.get(name, name): column for name, column in table.columns.items()})
     wanted = [name for name in kept if name not in table.columns or table.columns[name].is_absent]
@@ -94,7 +99,7 @@ def _with_earlier(
     for name in kept:
         if (gaps := table.unstated(column := table.columns[name]) & (rows >= 0)).any():
             table = table.with_column(name, column.where(gaps, earlier.column(VALUE + name).take(rows)))
-    return table.with_columns({name: table.columns[name] for name in (*kept, *table.columns)})
+    return table.with_columns({name: table.columns[name] for name in (*kept, *table.columns)}), rows >= 0
 
 
 def _lacking_parts(

@@ -75,6 +75,10 @@ def still_valid(table: Table, kept: Sequence[str], is_declared: bool, context: C
     return valid
 
 
+def has_price(names: Sequence[str]) -> bool:
+    return any(meaning.is_price for name in names if (meaning := read_name(name).meaning))
+
+
 def _mind_unlisted(table: Table, usual: Sequence[str]) -> None:
     """A stock file's format also fits a short price list that has renamed its price, and would pass that by."""
     taken = {cell for column in table.columns.values() for cell in column.cells}

@@ -24,7 +24,7 @@ WORDING: dict[str, str] = {
     "approved_but_rejected": _("The approved changes were not published, since the steps reject some. {reason}"),
     "row_does_not_wait": _("No change from row {row} is waiting."),
     "row_in_several_sheets": _("Changes wait in rows of that number in several sheets. Name the sheet too."),
-    "stage.merging": _("Choosing columns, and merging with earlier deliveries"),
+    "stage.merging": _("Taking the file's columns"),
     "stage.key": _("Checking the key"),
     "guard.negative": _("Give the percentage without a sign."),
     "guard_without_column": _("There is a guard on {names:list}, but the articles have no such field."),
@@ -35,6 +35,7 @@ WORDING: dict[str, str] = {
         "Articles are found by their key, and this update has no column for {names:list}. Ask for a file that has it."
     ),
     "not_unique.among_articles": _("Column {name:q}: {value} is not unique. Another live article has it."),
+    "unknown_article": _("The supplier has no such article, and this kind of file has no price to add it with."),
     "update_leaves_out": _("The update also has {names:list}, which the mapping does not take."),
     "mapping_changed": _(
         "The mapping has changed since the last whole delivery, so the articles have no value for {names:list}. "
