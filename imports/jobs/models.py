@@ -112,7 +112,7 @@ class Job(OrganizationOwned, Due):
     publication = models.CharField(max_length=10, choices=Publication, blank=True)
     changes_waiting = models.PositiveBigIntegerField(default=0)  # articles that guards hold, and nobody has declined
     has_questions = models.BooleanField(default=False)
-    is_settled = models.BooleanField(default=False)  # of a failure; see failures.py
+    is_settled = models.BooleanField(default=False)  # of a failure (see failures.py), or a supplier's rejected rows
 
     BULKY = ("request_json", "plan", "report")
     wake_up_needs = ("kind",)

@@ -116,6 +116,9 @@ class ArticlesRequest(ReadsLists):
         publishing.publish(supplier, version, job)
         others = supplier.jobs.filter(kind=job.kind).exclude(pk=job.pk)
         earlier = others.exclude(pk__in=self.later_deliveries(job).values("pk"))
-        holding.supersede(earlier)
+        # An hourly stock file must not cancel a held price list before anyone has seen it.
+        holding.supersede(earlier.filter(rows_read=0) if report["articles"]["leaves_prices"] else earlier)
         if not report["articles"]["is_update"]:  # a stock file does not make up for a price list that failed
-            earlier.filter(UNSETTLED).update(is_settled=True)
+            earlier.filter(UNSETTLED | Q(status=Status.REVIEW, publication=Publication.PUBLISHED)).update(
+                is_settled=True
+            )

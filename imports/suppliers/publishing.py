@@ -77,6 +77,7 @@ def counts_of(version: SupplierVersion, made: NextVersion, changes: Changes | No
     }
     waiting = undecided_by_job(version).get(version.job_id or 0, 0)
     counts["day"] = made.result.report.conventions[TODAY][0] if made.goes_by_day else None  # whose prices it took
+    counts["leaves_prices"] = made.leaves_prices
     return counts | {"waiting": waiting, "is_update": made.is_update, "is_first": version.base_id is None}
 
 

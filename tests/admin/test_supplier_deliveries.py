@@ -11,6 +11,7 @@ from imports.files.models import InputFormat
 from imports.jobs import actions
 from imports.jobs.attempt import Attempt
 from imports.suppliers import publishing
+from imports.suppliers.admin.attention import tasks_of
 from imports.suppliers.versions import version_live_at, version_of
 from tests.admin.suppliers import add_supplier, approve, deliver, live, prices
 from tests.worker import run_here
@@ -166,3 +167,28 @@ def test_deleting_a_supplier_ends_its_jobs_and_deletes_its_files(supplier, djang
         supplier.delete()
     assert [run_here(job).error_code for job in jobs] == ["supplier_deleted"] * 3
     assert not default_storage.exists(folder)
+
+
+def test_a_held_price_list_outlasts_a_stock_file_and_is_mended_in_its_own_format(organization, make_user):
+    def listing(name, *columns, **params):
+        params["columns"] = [{"name": column} for column in columns]
+        return InputFormat.objects.create(organization=organization, name=name, file_type="csv", params=params)
+
+    fields = [{"name": name} for name in ("sku", "price", "stock")]
+    supplier = add_supplier(organization, steps=[{"type": "mapping", "fields": fields}])
+    supplier.set_formats([listing("Stock", "sku", "stock", is_update=True), listing("All", "sku", "price", "stock")])
+    deliver(supplier, "sku,price,stock\nA,10,1\nB,10,1\n")
+    held = deliver(supplier, "sku,price,stock\nA,11,1\n")
+    assert deliver(supplier, "sku,stock\nA,5\n").status == "done"
+    held.refresh_from_db()
+    actions.accept(held, make_user("manager"))
+    assert (run_here(held).status, live(supplier)) == ("done", {"A": "11"})
+    assert deliver(supplier, "sku,net price,stock\nA,12,1\n").report["renamed"]["format"] == "All"
+
+
+def test_rejected_rows_wait_only_until_the_next_whole_delivery(supplier):
+    deliver(supplier, prices(A="x", B=10))
+    latest = deliver(supplier, prices(A="y", B=10))
+    assert [(task.name, task.jobs, task.latest_job) for task in tasks_of([supplier])[supplier.pk]] == [
+        ("rejected", 1, latest.pk)
+    ]

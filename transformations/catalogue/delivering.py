@@ -39,6 +39,7 @@ class NextVersion:
     is_update: bool
     unattributed_rows: int = 0  # rejected rows whose key cannot be told, so that each may stand for any article
     goes_by_day: bool = False
+    leaves_prices: bool = False
 
 
 def deliver(
@@ -98,9 +99,8 @@ def deliver(
         on_accepted if merged.is_update else None,
     )
     unattributed = int((is_rejected & ~arrays.filled(own)).sum() + (arrays.as_index(result.rejected[ROW_ID]) < 0).sum())
-    return NextVersion(
-        result, settle(before, outcome, rules, stamp, NONE), merged.is_update, unattributed, context.goes_by_day
-    )
+    version = settle(before, outcome, rules, stamp, NONE)
+    return NextVersion(result, version, merged.is_update, unattributed, context.goes_by_day, merged.leaves_prices)
 
 
 def rework(

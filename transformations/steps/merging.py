@@ -42,12 +42,13 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
         table = table.with_columns(table.columns | dict.fromkeys(left_out, Column.absent(len(table))))
     is_deleted = np.isin(table.ids, deleted_ids) | says_delete(table)
     delivered = [name for name, column in table.columns.items() if not column.is_absent]
-    cannot_be_added = table.ids[:0]
+    leaves_prices, cannot_be_added = False, table.ids[:0]
     if is_update and (earlier := context.references.get(SUPPLIED)):
         kept = _stored_columns(table, earlier, step, is_declared, context)
         table, is_known = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
         delivered = [table.names.find(name) or name for name in delivered]
-        if is_declared and context.is_update is None and has_price(kept) and not has_price(delivered):
+        leaves_prices = has_price(kept) and not has_price(delivered)
+        if leaves_prices and is_declared and context.is_update is None:
             cannot_be_added = table.ids[~is_known]
     elif elsewhere and (earlier := context.references.get(SUPPLIED)):
         kept = [name for name in elsewhere if VALUE + name in earlier.names]
@@ -55,7 +56,7 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     if is_made_by_steps(context.stages or ()):
         is_deleted |= is_delete(keys_of(table, [MODE], context, apply_stage))
     deleted_keys = keys_of(table.keep(is_deleted), step.key, context, apply_stage)
-    context.merged = Merged(table, delivered, is_deleted, deleted_keys, is_update)
+    context.merged = Merged(table, delivered, is_deleted, deleted_keys, is_update, leaves_prices)
     table = context.drop(table, is_deleted, Message("deletions"))
     return context.reject(table, [Fault.of(np.isin(table.ids, cannot_be_added), Message("unknown_article"))])
 

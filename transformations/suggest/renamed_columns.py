@@ -36,8 +36,10 @@ def renamed_columns(file: InputFile, plan: Json, refusal: Refusal, limits: Limit
                 else {"formats": plan["formats"]}
             )
             table = run([file], Plan.parse(lenient | {"answers": _about_reading(plan)}), limits=limits).table
-            found.append(_compared(table, input_format, Plan.parse(plan), refusal.cause.params.get("name")))
-    _, best = max(found, key=lambda entry: (entry[0], entry[1] is not None), default=(0, None))
+            count, asked = _compared(table, input_format, Plan.parse(plan), refusal.cause.params.get("name"))
+            is_whole = not (input_format and input_format["params"].get("is_update"))
+            found.append(((count, asked is not None, is_whole), asked))
+    _, best = max(found, key=lambda entry: entry[0], default=(0, None))
     return best
 
 

@@ -30,6 +30,7 @@ class Merged:
     is_deleted: Mask
     deleted_keys: Text
     is_update: bool
+    leaves_prices: bool  # it is an update of other values, such as the stock
 
 
 def key_text(table: Table, key: Sequence[str]) -> Text:

@@ -50,7 +50,7 @@ class Task:
         return reverse(f"admin:jobs_job_{self.state.route}", args=[self.latest_job]) + self.state.anchor
 
 
-IN_REVIEW = Q(status=Status.REVIEW)
+IN_REVIEW = Q(status=Status.REVIEW, is_settled=False)  # a later whole delivery settles rejected rows
 FAILED = UNSETTLED & ~Exists(Job.objects.filter(retry_of=OuterRef("pk")))
 IS_OUT = Q(publication=Publication.PUBLISHED)
 STATES = {
