@@ -49,9 +49,7 @@ def overview(user: Visitor) -> dict[str, Any]:
         "has_jobs": jobs.exists(),
         "workers": queues.count(MAIN_QUEUE),
         "quick_workers": queues.count(QUICK_QUEUE),
-        "in_review": _group(
-            jobs.filter(status=Status.REVIEW).exclude(is_settled=True, changes_waiting=0), "-created_at"
-        ),
+        "in_review": _group(jobs.filter(status=Status.REVIEW, is_settled=False), "-created_at"),
         "unfinished": _group(jobs.filter(status__in=UNFINISHED), "-status", "created_at"),
         "failed": _group(failures.needing_attention(recent), "-created_at"),
         "chart": home_chart.chart(jobs),

@@ -119,6 +119,5 @@ class ArticlesRequest(ReadsLists):
         # An hourly stock file must not cancel a held price list before anyone has seen it.
         holding.supersede(earlier.filter(rows_read=0) if report["articles"]["leaves_prices"] else earlier)
         if not report["articles"]["is_update"]:  # a stock file does not make up for a price list that failed
-            earlier.filter(UNSETTLED | Q(status=Status.REVIEW, publication=Publication.PUBLISHED)).update(
-                is_settled=True
-            )
+            only_rejected = Q(status=Status.REVIEW, publication=Publication.PUBLISHED, changes_waiting=0)
+            earlier.filter(UNSETTLED | only_rejected).update(is_settled=True)

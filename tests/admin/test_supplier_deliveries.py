@@ -186,7 +186,8 @@ def test_a_held_price_list_outlasts_a_stock_file_and_is_mended_in_its_own_format
     assert deliver(supplier, "sku,net price,stock\nA,12,1\n").report["renamed"]["format"] == "All"
 
 
-def test_rejected_rows_wait_only_until_the_next_whole_delivery(supplier):
+def test_rejected_rows_wait_only_until_the_next_whole_delivery(organization):
+    supplier = add_supplier(organization)
     deliver(supplier, prices(A="x", B=10))
     latest = deliver(supplier, prices(A="y", B=10))
     assert [(task.name, task.jobs, task.latest_job) for task in tasks_of([supplier])[supplier.pk]] == [
