@@ -1,5 +1,7 @@
 """A real `serve --demo` and a browser for each test module. Give what you create a name of its own."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import Locator, expect, sync_playwright
 
@@ -9,10 +11,20 @@ from tests.programs import require_program
 expect.set_options(timeout=30_000)
 
 
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """Stopped. Copying its data is much quicker than migrating and running the examples for each module."""
+    with Service(tmp_path_factory.mktemp("demo"), "--demo") as first:
+        return first
+
+
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("service"), "--demo") as running:
-        yield running
+def service(demo, tmp_path_factory):
+    copy = Service(tmp_path_factory.mktemp("service"), "--demo")
+    shutil.copytree(demo.data_folder, copy.data_folder)
+    copy.username, copy.password = demo.username, demo.password
+    with copy:
+        yield copy
 
 
 @pytest.fixture(scope="module")
