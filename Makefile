@@ -2,18 +2,18 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test test-postgres test-long lint bench
+.PHONY: run test test-postgres test-long lint bench bytecode
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --demo --port $(PORT)
 
-test: .venv/requirements-dev.installed
+test: bytecode
 	$(BIN)/python -m pytest -n 2 --dist loadfile
 
-test-postgres: .venv/requirements-dev.installed
+test-postgres: bytecode
 	$(BIN)/python -m tests.postgres -n 2 --dist loadfile --ignore tests/e2e --ignore tests/engine --ignore tests/cli
 
-test-long: .venv/requirements-dev.installed
+test-long: bytecode
 	$(BIN)/python -m pytest -n 2 -m long --durations 0 tests/e2e
 
 lint: .venv/requirements-dev.installed
@@ -22,9 +22,13 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/requirements-dev.installed
+bench: bytecode
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Tests start SDM many times, and where PYTHONDONTWRITEBYTECODE is set each start would compile it again.
+bytecode: .venv/requirements-dev.installed
+	$(BIN)/python -m compileall -q sdm imports transformations
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -193,6 +193,7 @@ SPECTACULAR_SETTINGS = {
         "imports.api.option_schemas.describe_options",
         "imports.api.openapi.ready_to_try",
     ],
+    "ENUM_NAME_OVERRIDES": {"ModeEnum": "imports.masterdata.models.Mode"},
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,

@@ -1,10 +1,10 @@
 """The table engine. It knows nothing of Django or the environment: limits and progress are arguments."""
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Refusal
 from transformations.pipeline import run
 from transformations.plan import Plan
-from transformations.readers.file import InputFile
 from transformations.references import read_reference
 from transformations.result import Result
 

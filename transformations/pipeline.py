@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from transformations.budget import Budget, within
 from transformations.context import Context, Progress
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Problem, Refusal
 from transformations.messages.message import Message
@@ -19,7 +20,6 @@ from transformations.messages.report import StageCounts
 from transformations.options.row_steps import DeduplicateStep
 from transformations.plan import Plan
 from transformations.readers.delivery import read_delivery
-from transformations.readers.file import InputFile
 from transformations.result import Result
 from transformations.steps.duplicates import apply_deduplicate
 from transformations.steps.kinds import apply_stage

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.pipeline import run
 from transformations.plan import Plan
-from transformations.readers.file import InputFile
 from transformations.table.reference import Reference
 
 

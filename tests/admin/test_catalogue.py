@@ -107,7 +107,7 @@ def test_an_article_shows_its_sources_what_waits_and_the_other_offers(viewer, vo
 def test_a_declined_change_no_longer_waits(viewer, make_user, volta):
     decline(deliver(volta, HEADER + BOLT.replace("1,50", "160") + NUT), make_user("manager"))
     text = words(viewer.get(article_url(volta.pk, "A")))
-    assert "A change was declined price: 1.50 → 160.00" in text and "waits" not in text
+    assert "A change was declined price: 1.50 → 160.00" in text and "A change waits" not in text
 
 
 def test_a_computed_value_names_its_expression_even_after_the_steps_have_changed(viewer, volta):

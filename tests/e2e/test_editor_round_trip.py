@@ -85,7 +85,8 @@ def test_any_configuration_survives_the_form(page, kind):
         kind
     ].items():
         chance, schema = random.Random(type_name), model.model_json_schema()
-        schema["properties"].pop("type", None)
+        for told_by_the_type_field in ("type", "standard"):
+            schema["properties"].pop(told_by_the_type_field, None)
         given = [invent(schema, schema.get("$defs"), chance) for _ in range(60)]
         editor.choose(type_name)
         results = editor.element.evaluate(THROUGH_THE_FORM, [json.dumps(value) for value in given])

@@ -181,7 +181,7 @@ def test_a_version_that_cannot_be_stored_leaves_the_list_as_it_was(rig):
     with blocked(rig.files / "lists"):
         job = rig.api.upload(f"{path}/imports/", articles(10))
         assert rig.outcome(job) == "failed"
-    assert "Not a directory" in rig.api.get(f"jobs/{job}/").text
+    assert "Not a directory" in rig.api.get(f"jobs/{job}/").json()["error"]
     assert rig.api.get(f"{path}/versions/").json()["count"] == 0
     rig.assert_tidy(job)
 

@@ -33,7 +33,7 @@ def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(pag
     project = session.add_project("Suggested")
     page.goto(f"/admin/jobs/job/{session.upload(project, 'german.csv', GERMAN.encode())}/change/")
     page.get_by_role("link", name="Suggest a mapping from this file").click()
-    expect(page.locator("#suggested-targets tr", has=page.get_by_label("Take ean"))).to_contain_text("4006381333931")
+    expect(page.locator("#suggested-targets tr", has=page.get_by_label("Take gtin"))).to_contain_text("4006381333931")
     expect(page.get_by_label("Type of purchase_price")).to_have_value("number")
     page.get_by_label("Name for Regal").fill("shelf")
     page.get_by_label("Name for purchase_price").fill("cost_price")
@@ -53,7 +53,7 @@ def test_an_empty_project_gets_its_mapping_and_then_learns_a_second_supplier(pag
         job = session.upload(project, "next.csv", text.encode())
         assert session.outcome(job) == "done"
         lines = session.download(job, "output.csv").decode("utf-8-sig").splitlines()
-        assert lines[:2] == ["sku,manufacturer_sku,title,ean,cost_price,shelf", first_row]
+        assert lines[:2] == ["sku,manufacturer_sku,title,gtin,cost_price,shelf", first_row]
 
 
 def test_another_column_for_a_mapped_field_leaves_the_first_supplier_alone(page, session):
@@ -88,7 +88,7 @@ def test_columns_are_checked_as_chosen_and_the_sample_is_run_on_saving(page, ses
     page.set_input_files("#dry-run-file", as_file("EAN;Rollen\n4006381333931;viele\n4006381333932;2\n"))
     button(page, "Suggest a mapping").click()
     expect(page.locator("#suggested-targets")).to_contain_text("would set aside 1 of the file's 2 rows")
-    page.get_by_label("Type of ean").select_option("gtin")
+    page.get_by_label("Type of gtin").select_option("gtin")
     page.get_by_label("Name for Rollen").fill("rolls")
     page.get_by_label("Type of Rollen").select_option("integer")
     button(page, "Use this mapping").click()

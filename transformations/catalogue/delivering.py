@@ -12,11 +12,11 @@ from transformations.catalogue.settling import Outcome, Stamp, settle
 from transformations.catalogue.storing import as_supplied, for_steps
 from transformations.catalogue.version import ArticleVersion, keys
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.messages.message import Message
 from transformations.options.articles import Articles
 from transformations.pipeline import Observer, run_in, run_stages
 from transformations.plan import Plan
-from transformations.readers.file import InputFile
 from transformations.result import Result
 from transformations.steps.kinds import apply_stage
 from transformations.steps.merging import keys_of

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.masterdata.patterns import matching_names
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -19,7 +20,7 @@ from transformations.readers.appended_currencies import with_differing_currencie
 from transformations.readers.by_answer import note_formats_by_answer
 from transformations.readers.combine import Part, combine
 from transformations.readers.datanorm.sets import gathered
-from transformations.readers.file import InputFile, is_archive
+from transformations.readers.file import is_archive
 from transformations.readers.gaps import settle_gaps
 from transformations.readers.json_feed.sent_start import SENT_NAME, starts_like_rows
 from transformations.readers.match import OpenFile, read_first_fit

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
@@ -17,7 +18,7 @@ from transformations.options.formats import CsvParams, ExcelParams
 from transformations.plan import InputFormat
 from transformations.readers.columns import named_columns
 from transformations.readers.csv.reader import CsvFile
-from transformations.readers.file import ARCHIVE, InputFile, detect_type, starts_with
+from transformations.readers.file import ARCHIVE, detect_type, starts_with
 from transformations.readers.fit import Fit
 from transformations.readers.format_reader import FormatReader
 from transformations.table.table import Table

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from transformations.context import Progress
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.pipeline import run
 from transformations.plan import Plan
-from transformations.readers.file import InputFile
 from transformations.table.column import READING
 from transformations.table.looked_up import explain_lookups
 from transformations.table.reference import References

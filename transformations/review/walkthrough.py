@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.context import Context, Progress
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.plan import InputFormat
-from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile, fitting
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask

@@ -6,12 +6,12 @@ import codecs
 from contextlib import closing
 from typing import Any
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.pipeline import run
 from transformations.plan import Plan
-from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile
 from transformations.suggest.formats.choices import Choices
 from transformations.suggest.formats.evidence import key_candidates, profile

@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow.compute as pc
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.masterdata.options import TransformerConfig
 from transformations.messages.errors import Refusal
@@ -18,7 +19,6 @@ from transformations.plan import Delivery
 from transformations.readers.csv.records import NO_SEPARATOR
 from transformations.readers.delivery import read_delivery
 from transformations.readers.encoding import Decoded
-from transformations.readers.file import InputFile
 from transformations.readers.garbled import doubtful_words
 from transformations.readers.match import OpenFile
 from transformations.table import arrays

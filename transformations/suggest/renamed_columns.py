@@ -7,13 +7,13 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Refusal
 from transformations.names import Names, fold, is_similar, nearest
 from transformations.options.steps import MappingStep
 from transformations.pipeline import run
 from transformations.plan import Plan
-from transformations.readers.file import InputFile
 from transformations.readers.fit import NEAR
 from transformations.steps.mapped_sources import for_file, source_of
 from transformations.suggest.layout import layout_fields

@@ -68,7 +68,8 @@ def work_on(attempt: Attempt) -> None:
         logger.error("job %s: %s\n%s", job_id, _describe(error), frames)
         if _may_pass(error) and attempt.job.attempts < sweeper.MAX_ATTEMPTS:
             # The job stays running, so it is taken back like one whose process died.
-            time.sleep(settings.SDM_RETRY_SECONDS * attempt.job.attempts**2)
+            # The pause counts towards its time limit.
+            time.sleep(min(settings.SDM_RETRY_SECONDS * attempt.job.attempts**2, settings.SDM_MAX_JOB_SECONDS / 4))
         else:
             attempt.fail(Blame.SYSTEM, Message("system_fault", fault=_describe(error)))
 

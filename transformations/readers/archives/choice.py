@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from fnmatch import fnmatchcase
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.limits import in_bytes
 from transformations.masterdata.patterns import matching_names
 from transformations.messages.errors import Refusal
@@ -17,7 +18,6 @@ from transformations.messages.questions import Answer, Question
 from transformations.plan import Delivery
 from transformations.readers.archives.contents import contents_of
 from transformations.readers.datanorm.sets import gathered
-from transformations.readers.file import InputFile
 from transformations.readers.match import OpenFile, fitting
 
 OPTION = "file_in_zip"

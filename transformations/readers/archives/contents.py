@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZipFile
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.archives.members import Member, Walk
 from transformations.readers.datanorm.sets import gathered
-from transformations.readers.file import InputFile, check_size, detect_type, is_archive
+from transformations.readers.file import check_size, detect_type, is_archive
 
 NO_TABLE = re.compile(
     r"(?i)\.(?:pdf|docx?|pptx?|odt|rtf|md|xsd|dtd|xslt?|css|js|ini|url|lnk|log|md5|sha\d*|sig|exe|dll|bat|bin|ttf|ico"

@@ -15,10 +15,11 @@ from itertools import count
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.readers.file import GZIP, InputFile, is_archive
+from transformations.readers.file import GZIP, is_archive
 
 DEEPEST = 3
 MOST_MEMBERS = 100_000

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.trade_formats import BmecatParams
@@ -14,7 +15,6 @@ from transformations.readers.bmecat.groups import Groups
 from transformations.readers.bmecat.header import Header
 from transformations.readers.bmecat.products import Known, Products
 from transformations.readers.bmecat.rows import Rows
-from transformations.readers.file import InputFile
 from transformations.readers.standard import noted_earlier, uses_unit_prices
 from transformations.readers.xml.stream import Element, WantedElements, stream_records
 

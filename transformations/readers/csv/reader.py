@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
@@ -20,7 +21,7 @@ from transformations.readers.csv.fixed_width import ask_if_fixed, check_cut_suit
 from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
 from transformations.readers.encoding import Decoded, decode
-from transformations.readers.file import InputFile, unsupported
+from transformations.readers.file import unsupported
 from transformations.readers.first_row import (
     Start,
     check_headless,

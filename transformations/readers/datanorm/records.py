@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.readers.encoding import LENIENT, WESTERN, decode, line_at
-from transformations.readers.file import InputFile
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 

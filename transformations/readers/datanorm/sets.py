@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
-from transformations.readers.file import InputFile, detect_type
+from transformations.readers.file import detect_type
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from transformations.budget import Budget
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.options.file_types import SPREADSHEET_XML, WORKBOOK
 from transformations.readers.excel.workbook import Workbook
-from transformations.readers.file import InputFile, starts_with
+from transformations.readers.file import starts_with
 
 
 def open_workbook(file: InputFile, limits: Limits) -> Workbook:

@@ -12,6 +12,7 @@ import python_calamine as calamine
 from lxml import etree
 
 from transformations.budget import Budget
+from transformations.input_file import InputFile
 from transformations.limits import Limits, in_bytes
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -23,7 +24,7 @@ from transformations.readers.excel.scan import Scan
 from transformations.readers.excel.xlsb_package import XlsbPackage
 from transformations.readers.excel.xlsx_chunks import chunks_of_rows, last_value
 from transformations.readers.excel.xlsx_package import XlsxPackage
-from transformations.readers.file import ZIP, InputFile, unsupported
+from transformations.readers.file import ZIP, unsupported
 from transformations.table import arrays
 
 __all__ = ["Grid", "Workbook", "refusing_damage"]

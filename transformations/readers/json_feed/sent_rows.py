@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.messages.errors import ConfigError, JsonPath, Problem
 from transformations.messages.message import Message
 from transformations.options.parsing import parse_json
-from transformations.readers.file import InputFile
 from transformations.readers.header import name_columns
 from transformations.readers.json_feed.columns import column_of
 from transformations.readers.json_feed.cursor import AS_WRITTEN, Number

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from transformations.readers.file import InputFile, start_of
+from transformations.input_file import InputFile
+from transformations.readers.file import start_of
 
 SENT_NAME = "data.json"
 START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"data"\s*:')

@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import pyarrow.compute as pc
 
+from transformations.input_file import InputFile
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.encoding import decode, line_at
-from transformations.readers.file import InputFile
 from transformations.readers.garbled import doubtful_words
 from transformations.table import arrays
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from transformations.budget import Budget
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.readers.excel.cells import Oddities, read_cells
 from transformations.readers.excel.grid import Grid
 from transformations.readers.excel.marks import Cell, Marks, Style
 from transformations.readers.excel.scan import Scan
 from transformations.readers.excel.workbook import Workbook
-from transformations.readers.file import InputFile
 
 
 class CollectedSheet:

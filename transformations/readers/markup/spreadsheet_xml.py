@@ -10,13 +10,13 @@ from typing import Any
 from lxml import etree
 
 from transformations.budget import Budget
+from transformations.input_file import InputFile
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.names import distinct
 from transformations.readers.excel.links import address_in
 from transformations.readers.excel.marks import Cell, Font, Run, Style
 from transformations.readers.excel.number_formats import number_format
-from transformations.readers.file import InputFile
 from transformations.readers.markup.sheets import Collected, CollectedSheet
 from transformations.readers.xml.stream import CHUNK_BYTES, fed
 

@@ -11,11 +11,11 @@ from math import isfinite
 from lxml import etree
 
 from transformations.budget import Budget
+from transformations.input_file import InputFile
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.cell_kinds import Kind, kind_of
 from transformations.readers.excel.marks import Font, Run
-from transformations.readers.file import InputFile
 from transformations.readers.markup.page_text import page_text
 from transformations.readers.markup.sheets import Collected, CollectedSheet
 

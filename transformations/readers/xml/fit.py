@@ -7,9 +7,9 @@ from functools import cache
 
 from transformations.context import Context
 from transformations.expressions.xml_path import XmlPath, parse_path, shown_path
+from transformations.input_file import InputFile
 from transformations.messages.message import Message
 from transformations.options.xml_formats import XmlColumn, XmlParams, XmlSource
-from transformations.readers.file import InputFile
 from transformations.readers.fit import Fit
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.paths import descend, is_tag, outside_values, values_of

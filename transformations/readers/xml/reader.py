@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from transformations.budget import reading
 from transformations.context import Context
 from transformations.expressions.xml_path import shown_path
+from transformations.input_file import InputFile
 from transformations.messages.message import Message
 from transformations.names import distinct
 from transformations.options.xml_formats import XmlParams, XmlSource
 from transformations.readers.columns import named_columns
 from transformations.readers.combine import Part, combine
-from transformations.readers.file import InputFile
 from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
-from transformations.readers.file import InputFile
 from transformations.readers.xml.stream import first_element, local_name, may_hold
 
 DOCUMENT_ELEMENTS = {"bmecat", "onixmessage", "catalogueitemnotificationmessage", "catalogueitemnotification"}

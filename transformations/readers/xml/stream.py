@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.readers.file import InputFile
 from transformations.readers.xml.attributes import AttributeLimit
 from transformations.readers.xml.entities import HtmlEntities
 from transformations.readers.xml.lines import Lines, line_of

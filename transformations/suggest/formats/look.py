@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any
 
 from transformations.context import Context
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import ConfigError, Misfit, Refusal
 from transformations.messages.message import Message
@@ -21,7 +22,7 @@ from transformations.plan import Delivery, InputFormat, Plan
 from transformations.readers.archives.choice import unpacked
 from transformations.readers.csv.fixed_width import first_lines
 from transformations.readers.datanorm.sets import gathered
-from transformations.readers.file import ARCHIVE, InputFile, is_archive
+from transformations.readers.file import ARCHIVE, is_archive
 from transformations.readers.first_row import settle_first_row
 from transformations.readers.match import OpenFile, fitting
 from transformations.readers.standard import StandardReader

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from lxml import etree
 
 from transformations.context import Progress
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -21,7 +22,7 @@ from transformations.options.file_types import FILE_TYPES, WORKBOOK
 from transformations.readers.archives.contents import contents_of
 from transformations.readers.encoding import LENIENT, decode
 from transformations.readers.excel.workbook import Workbook, refusing_damage
-from transformations.readers.file import ARCHIVE, InputFile, detect_type, starts_with
+from transformations.readers.file import ARCHIVE, detect_type, starts_with
 from transformations.readers.json_feed.decoding import Document
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
 

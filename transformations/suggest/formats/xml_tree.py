@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.readers.file import InputFile
 from transformations.readers.xml.paths import text_of
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, local_name, new_parser
 from transformations.suggest.formats.words import RECORD, ends_in
