@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
-from imports.jobs.models import Job
+from imports.jobs.models import Job, Publication
 from imports.masterdata.references import opened
 from imports.suppliers.freshness import Recipe
 from imports.suppliers.versions import SupplierVersion
@@ -29,6 +29,8 @@ def deliver(
     attempt: Attempt, job: Job, plan: dict[str, Any], files: Sequence[InputFile], before: ArticleVersion
 ) -> NextVersion:
     with _context(attempt, job, parsed := Plan.parse(plan)) as context:
+        later = job.request.later_deliveries(job).filter(publication=Publication.PUBLISHED)
+        context.later_jobs = [str(pk) for pk in later.values_list("pk", flat=True)]
         return delivering.deliver(files, parsed, before, _stamp(job), context)
 
 

@@ -177,12 +177,15 @@ def test_a_held_price_list_outlasts_a_stock_file_and_is_mended_in_its_own_format
     fields = [{"name": name} for name in ("sku", "price", "stock")]
     supplier = add_supplier(organization, steps=[{"type": "mapping", "fields": fields}])
     supplier.set_formats([listing("Stock", "sku", "stock", is_update=True), listing("All", "sku", "price", "stock")])
-    deliver(supplier, "sku,price,stock\nA,10,1\nB,10,1\n")
-    held = deliver(supplier, "sku,price,stock\nA,11,1\n")
-    assert deliver(supplier, "sku,stock\nA,5\n").status == "done"
+    deliver(supplier, "sku,price,stock\nA,10,1\nB,10,1\nC,12,1\nE,10,1\n")
+    held = deliver(supplier, "sku,price,stock\nA,11,2\nC,12,3\nD,13,4\n")
+    assert deliver(supplier, "sku,stock\nA,5\nB,6\n").status == "done"
     held.refresh_from_db()
     actions.accept(held, make_user("manager"))
-    assert (run_here(held).status, live(supplier)) == ("done", {"A": "11"})
+    assert (run_here(held).status, live(supplier)) == ("done", {"A": "11", "C": "12", "D": "13"})
+    assert live(supplier, "stock") == {"A": "5", "C": "3", "D": "4"}, "the stock file is the newer one"
+    deliver(supplier, "sku,price,stock\nA,11,7\nC,12,3\nD,13,4\n")
+    assert live(supplier, "stock")["A"] == "7"
     assert deliver(supplier, "sku,net price,stock\nA,12,1\n").report["renamed"]["format"] == "All"
 
 

@@ -10,7 +10,7 @@ from transformations.steps.field_values import for_storing
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
-from transformations.table.supplied import KEY, NOTED, SEPARATOR, SOURCE, VALUE, Merged, positions
+from transformations.table.supplied import KEY, NOTED, SEPARATOR, SOURCE, VALUE, Merged, is_from, positions
 from transformations.table.table import Table
 
 
@@ -19,10 +19,14 @@ def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: C
     columns = {KEY: Column(keys)}
     for name, column in table.columns.items():
         columns[VALUE + name] = for_storing(Field(context, table, name, column))
-        if name in merged.delivered or SOURCE + name not in earlier.columns:
-            columns[SOURCE + name] = Column(_sources(table, column, job))
+        stored = earlier.columns.get(SOURCE + name)
+        if stored is not None and name not in merged.delivered:
+            sources = stored.take(rows)
         else:
-            columns[SOURCE + name] = earlier.columns[SOURCE + name].take(rows)
+            sources = Column(_sources(table, column, job))
+            if stored is not None and context.later_jobs:
+                sources = sources.where(is_from(stored.take(rows).text, context.later_jobs), stored.take(rows))
+        columns[SOURCE + name] = sources
     columns |= context.later_fixes.columns(table.ids) if context.later_fixes else {}
     return Table(columns | _noted(merged, earlier, rows, context), table.ids)
 

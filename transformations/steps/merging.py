@@ -22,7 +22,7 @@ from transformations.table.column import Column
 from transformations.table.later_fixes import FIXED, LaterFixes
 from transformations.table.reference import Reference
 from transformations.table.rejects import Fault
-from transformations.table.supplied import KEY, SEPARATOR, SUPPLIED, VALUE, Merged, key_text, positions
+from transformations.table.supplied import KEY, SEPARATOR, SOURCE, SUPPLIED, VALUE, Merged, is_from, key_text, positions
 from transformations.table.table import Table
 
 ApplyStage = Callable[[Table, Stage, Context], Table]
@@ -53,6 +53,8 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     elif elsewhere and (earlier := context.references.get(SUPPLIED)):
         kept = [name for name in elsewhere if VALUE + name in earlier.names]
         table, _ = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
+    if context.later_jobs and (earlier := context.references.get(SUPPLIED)):
+        table = _with_newer(table, earlier, step.key, context, apply_stage)
     if is_made_by_steps(context.stages or ()):
         is_deleted |= is_delete(keys_of(table, [MODE], context, apply_stage))
     deleted_keys = keys_of(table.keep(is_deleted), step.key, context, apply_stage)
@@ -101,6 +103,18 @@ def _with_earlier(
         if (gaps := table.unstated(column := table.columns[name]) & (rows >= 0)).any():
             table = table.with_column(name, column.where(gaps, earlier.column(VALUE + name).take(rows)))
     return table.with_columns({name: table.columns[name] for name in (*kept, *table.columns)}), rows >= 0
+
+
+def _with_newer(
+    table: Table, stored: Reference, key: Sequence[str], context: Context, apply_stage: ApplyStage
+) -> Table:
+    """A price list that is accepted late must not bring back its stock, if a stock file has passed it."""
+    rows = positions(keys_of(table, key, context, apply_stage), stored.column(KEY).text)
+    for name in (name.removeprefix(SOURCE) for name in stored.names if name.startswith(SOURCE)):
+        if own := table.names.find(name):
+            is_newer = is_from(stored.column(SOURCE + name).take(rows).text, context.later_jobs)
+            table = table.with_column(own, table.columns[own].where(is_newer, stored.column(VALUE + name).take(rows)))
+    return table
 
 
 def _lacking_parts(

@@ -50,6 +50,11 @@ def is_among(keys: Text, *others: Text) -> Mask:
     return positions(keys, arrays.concat(others)) >= 0
 
 
+def is_from(sources: Text, jobs: Sequence[str]) -> Mask:
+    """Whether one of these jobs brought each value."""
+    return is_among(pc.list_element(pc.split_pattern(sources, SEPARATOR, max_splits=1), 0), arrays.texts(jobs))
+
+
 def stacked(*tables: Table) -> Table:
     """One below the other, with every column that any of them has."""
     names = dict.fromkeys(name for table in tables for name in table.columns)
