@@ -2,13 +2,16 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test test-postgres test-long lint bench bytecode
+.PHONY: run test test-browser test-postgres test-long lint bench bytecode
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: bytecode
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not long and not browser"
+
+test-browser: bytecode
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "browser and not long" tests/e2e
 
 test-postgres: bytecode
 	$(BIN)/python -m tests.postgres -n 2 --dist loadfile --ignore tests/e2e --ignore tests/engine --ignore tests/cli

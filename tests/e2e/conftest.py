@@ -11,6 +11,11 @@ from tests.programs import require_program
 expect.set_options(timeout=30_000)
 
 
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+
+
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """Stopped. Copying its data is much quicker than migrating and running the examples for each module."""

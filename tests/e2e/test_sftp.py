@@ -7,6 +7,7 @@ import re
 import signal
 import socket
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.admin.lists import articles
@@ -49,6 +50,7 @@ def wait_to_see(session, words, path=f"{LISTS}/1/records/"):
     wait_for(lambda: words in text(session, path), words)
 
 
+@pytest.mark.browser
 def test_deliver_hold_accept_and_roll_back(tmp_path):
     port = free_port()
     with Service(tmp_path, SDM_SFTP_PORT=str(port)) as service, sync_playwright() as playwright:
@@ -129,6 +131,7 @@ def test_a_delivery_survives_a_taken_port_a_lost_broker_and_a_kill(tmp_path, red
         wait_to_see(service.sign_in(), "Version 1 is live, with 7 records")
 
 
+@pytest.mark.browser
 def test_half_a_file_waits_for_a_person_and_its_organization_can_be_deleted(tmp_path):
     port = free_port()
     with Service(tmp_path, SDM_SFTP_PORT=str(port)) as service, sync_playwright() as playwright:
