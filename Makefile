@@ -1,6 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# These start their own database, use none, or check permissions, which do not depend on it.
+ANY_DATABASE := e2e engine cli admin/test_isolation.py admin/test_roles.py
 
 .PHONY: run test test-browser test-postgres test-long lint bench bytecode
 
@@ -10,11 +12,12 @@ run: .venv/requirements.installed
 test: bytecode
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not long and not browser"
 
+# These spend much of their time waiting, so three keep two cores busy.
 test-browser: bytecode
-	$(BIN)/python -m pytest -n 2 --dist loadfile -m "browser and not long" tests/e2e
+	$(BIN)/python -m pytest -n 3 --dist loadfile -m "browser and not long" tests/e2e
 
 test-postgres: bytecode
-	$(BIN)/python -m tests.postgres -n 2 --dist loadfile --ignore tests/e2e --ignore tests/engine --ignore tests/cli
+	$(BIN)/python -m tests.postgres -n 2 --dist loadfile $(addprefix --ignore tests/,$(ANY_DATABASE))
 
 test-long: bytecode
 	$(BIN)/python -m pytest -n 2 -m long --durations 0 tests/e2e
