@@ -1,8 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-# These start their own database, use none, or check permissions, which do not depend on it.
-ANY_DATABASE := e2e engine cli admin/test_isolation.py admin/test_roles.py
+# These start their own database, use none, or test permissions and the reading of files, which do not depend on it.
+ANY_DATABASE := e2e engine cli $(patsubst %,admin/test_%.py,isolation roles every_question questions wizard outlines \
+	editor_fields editor_reference supplier_set_up trade_formats project_dry_runs remembering next_steps)
 
 .PHONY: run test test-browser test-postgres test-long lint bench bytecode
 

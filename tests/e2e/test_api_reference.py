@@ -6,6 +6,8 @@ import pytest
 
 from tests.e2e.api import Api
 
+pytestmark = pytest.mark.long
+
 FILE = {"name": "prices.csv", "mimeType": "text/csv", "buffer": b"SKU;Name;price\n007;Hex bolt;1,5\n"}
 
 

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.e2e.editing import Editor, open_format_page, save
 from tests.e2e.test_suggested_mapping import as_file, button
 
+pytestmark = pytest.mark.long
+
 TYPED = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
 STRUCTURED = "sku;name;price\nScrews;;\nA1;Bolt;1,50\nA2;Nut;2,50\nTools;;\nB1;Saw;9,90\nB2;File;3,10\n"
 

@@ -10,6 +10,8 @@ from transformations.options.file_types import FORMAT_PARAMS
 from transformations.options.outputs import OUTPUT_PARAMS
 from transformations.options.steps import STEP_TYPES
 
+pytestmark = pytest.mark.long
+
 TEXTS = [
     "",
     " ",

@@ -1,6 +1,9 @@
 """A ready-made output format is added without JSON, and a job's download is what the system imports."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.long
 
 FIELDS = ["sku", "parent_sku", "title", "brand", "price_eur", "colour", "ean", "images"]
 FILE = (

@@ -1,8 +1,11 @@
 """From a file to a working mapping by clicking, and dry runs of unsaved settings."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.editing import open_format_page
+
+pytestmark = pytest.mark.long
 
 GERMAN = """Art.-Nr.;Hersteller-Artikelnummer;Bezeichnung;Feld 7;Einkaufspreis;Regal
 007;H-1;Schraube;4006381333931;1,50;R1

@@ -10,6 +10,8 @@ from tests.e2e.test_wizard import upload
 from tests.engine.helpers import zipped
 from tests.engine.test_markup_workbooks import row, spreadsheet
 
+pytestmark = pytest.mark.long
+
 
 def named(name, content):
     content = content.encode() if isinstance(content, str) else content
