@@ -25,7 +25,8 @@ def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: C
         else:
             sources = Column(_sources(table, column, job))
             if stored is not None and context.later_jobs:
-                sources = sources.where(is_from(stored.take(rows).text, context.later_jobs), stored.take(rows))
+                stored = stored.take(rows)
+                sources = sources.where(is_from(stored.text, context.later_jobs), stored)
         columns[SOURCE + name] = sources
     columns |= context.later_fixes.columns(table.ids) if context.later_fixes else {}
     return Table(columns | _noted(merged, earlier, rows, context), table.ids)
