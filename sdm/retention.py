@@ -13,7 +13,7 @@ from imports.deliveries.sftp.models import Delivery
 from imports.files import storage
 from imports.files.uploads import delete_if_unused
 from imports.jobs.expiry import delete_job
-from imports.jobs.models import Channel, Job, Status
+from imports.jobs.models import Channel, Event, EventType, Job, Status
 from imports.masterdata import publishing
 from imports.masterdata.models import MasterDataList
 from imports.masterdata.versioned import Versioned
@@ -29,7 +29,7 @@ def apply_retention() -> bool:
     if settings.SDM_RETENTION_DAYS <= 0:
         return False
     cutoff = timezone.now() - timedelta(days=settings.SDM_RETENTION_DAYS)
-    return _delete_versions(cutoff) + _delete_deliveries(cutoff) + _delete_jobs(cutoff) > 0
+    return _delete_versions(cutoff) + _delete_deliveries(cutoff) + _delete_jobs(cutoff) + _delete_events(cutoff) > 0
 
 
 def _outdated_versions(owner: Versioned, cutoff: datetime) -> Any:
@@ -80,3 +80,10 @@ def _delete_jobs(cutoff: datetime) -> int:
         logger.info("job %s: retention deletes it", job.pk)
         delete_job(job)
     return len(jobs)
+
+
+def _delete_events(cutoff: datetime) -> int:
+    """A job takes its own along. That a supplier was overdue stays known, or it would be announced again."""
+    old = Event.objects.filter(job=None, reactions=None, created_at__lt=cutoff)
+    old = old.exclude(type=EventType.SUPPLIER_OVERDUE, supplier__isnull=False)
+    return Event.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:AT_ONCE])).delete()[0]

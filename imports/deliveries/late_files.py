@@ -46,7 +46,7 @@ def _was_overtaken_while_held(event: Event) -> bool:
 def ask_again_about_late_upsert(event: Event) -> None:
     """No later upsert brings a late one's rows, so it goes on waiting for a person, compared with the new version."""
     job = event.job
-    if job.kind != ListImport.kind or not job.master_list or job.master_list.mode != Mode.UPSERT:
+    if not job or job.kind != ListImport.kind or not job.master_list or job.master_list.mode != Mode.UPSERT:
         return
     repeats = job.master_list.jobs.filter(kind=job.kind, pk__gt=job.pk, inputs__upload=job.uploads[0])
     with suppress(ValidationError), job.request.locked():  # if it is refused, the cancelled job still says why

@@ -1,9 +1,11 @@
-"""Records what happens to jobs, and has workers act on it after the commit: at least once, and in no fixed order."""
+"""Records what happens, and has workers act on it after the commit: at least once, and in no fixed order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from imports.jobs.models import Event, Job, Reaction
+from imports.jobs.models import Event, EventType, Job, Reaction, Status
+from imports.jobs.requests import KINDS
 
 Act = Callable[[Event], None]
 
@@ -18,7 +20,7 @@ SUBSCRIBERS: dict[str, Subscriber] = {}
 
 
 def subscribe(name: str, when: Callable[[Event], bool]) -> Callable[[Act], Act]:
-    """`when` runs in the transition's transaction. The function runs in a worker, and again until it has returned."""
+    """`when` runs in the event's transaction. The function runs in a worker, and again until it has returned."""
 
     def add(act: Act) -> Act:
         SUBSCRIBERS[name] = Subscriber(when, act)
@@ -28,7 +30,20 @@ def subscribe(name: str, when: Callable[[Event], bool]) -> Callable[[Act], Act]:
 
 
 def record(job: Job, previous: str, status: str, publication: str = "") -> None:
-    event = Event.objects.create(job=job, previous=previous, status=status, publication=publication)
+    """A job that is done again has a new result. One that goes on waiting is no news, and neither is a preview."""
+    told, waits_on = f"job.{status}", previous == status == Status.REVIEW
+    is_news = told in EventType.values and not KINDS[job.kind].is_short_lived and not waits_on
+    change = {"previous": previous, "status": status, "publication": publication}
+    _add(organization_id=job.organization_id, type=told if is_news else "", job=job, **change)
+
+
+def announce(event_type: str, organization_id: int, details: dict[str, Any], supplier: int | None = None) -> None:
+    """For what is no transition of a job. Call it in the transaction that makes it true."""
+    _add(organization_id=organization_id, type=event_type, details=details, supplier_id=supplier)
+
+
+def _add(**fields: Any) -> None:
+    event = Event.objects.create(**fields)
     for name, subscriber in SUBSCRIBERS.items():
         if subscriber.when(event):
             Reaction.objects.create(event=event, subscriber=name).wake()

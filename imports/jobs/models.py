@@ -190,22 +190,36 @@ class JobInput(models.Model):
         return str(self.upload)
 
 
-class Event(models.Model):
-    """One transition of a job, written in the same transaction."""
+class EventType(models.TextChoices):
+    """What people and their programs can be told of."""
 
-    job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="events")
+    JOB_DONE = "job.done", _("A job is done")
+    JOB_REVIEW = "job.review", _("A job needs review")
+    JOB_FAILED = "job.failed", _("A job has failed")
+    VERSION_PUBLISHED = "version.published", _("The live version of a list or supplier has changed")
+    SUPPLIER_OVERDUE = "supplier.overdue", _("A supplier is overdue")
+
+
+class Event(models.Model):
+    """Something that has happened, written in the same transaction: a job's transition, or what has no `job`."""
+
+    organization = models.ForeignKey("accounts.Organization", on_delete=models.CASCADE, related_name="+")
+    type = models.CharField(max_length=30, blank=True)  # an EventType, or empty for a transition that is no news
+    supplier = _optional("suppliers.Supplier", "events")  # of one without a job
+    details = JSONTextField(default=dict, blank=True)  # likewise; as they were at that time
+    job = models.ForeignKey(Job, null=True, on_delete=models.CASCADE, related_name="events")
     previous = models.CharField(max_length=10, choices=Status, blank=True)  # empty on submission
-    status = models.CharField(max_length=10, choices=Status)
+    status = models.CharField(max_length=10, choices=Status, blank=True)
     publication = models.CharField(max_length=10, choices=Publication, blank=True)  # only if it changed just then
     created_at = models.DateTimeField(default=timezone.now)
 
-    organization_path = "job__organization"
+    organization_path = "organization"
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return f"Job {self.job_id}: {self.status}"
+        return f"Job {self.job_id}: {self.status}" if self.job_id else self.type
 
     @property
     def is_ending(self) -> bool:
@@ -218,7 +232,7 @@ class Reaction(Due):
     event = models.ForeignKey(Event, on_delete=models.CASCADE, related_name="reactions")
     subscriber = models.CharField(max_length=100)
 
-    organization_path = "event__job__organization"
+    organization_path = "event__organization"
 
     def __str__(self) -> str:
         return self.subscriber

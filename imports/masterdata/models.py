@@ -117,6 +117,10 @@ class MasterDataList(Versioned):
     def folder(self) -> str:
         return f"lists/{self.pk}"
 
+    @property
+    def event_ids(self) -> dict[str, int]:
+        return {"list": self.pk}
+
     def needed_versions(self) -> models.Q:
         uses = VersionUse.objects.filter(version=models.OuterRef("pk"))
         return models.Q(models.Exists(uses.exclude(job__status__in=[Status.FAILED, Status.CANCELLED])))

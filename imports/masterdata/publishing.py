@@ -115,7 +115,7 @@ def publish(owner: Versioned, version: Version) -> None:
     version.published_at = timezone.now()
     version.save()
     owner.newest_submission = version.submission
-    owner.make_live(version)
+    owner.make_live(version, getattr(version, "cause", "delivery"))
 
 
 def restore(version: Version, user: Any) -> None:
@@ -126,7 +126,7 @@ def restore(version: Version, user: Any) -> None:
         if owner and owner.live_id != version.pk:
             version.restored_at, version.restored_by = timezone.now(), user
             version.save(update_fields=["restored_at", "restored_by"])
-            owner.make_live(version)
+            owner.make_live(version, "restore")
 
 
 def discard(versions: QuerySet[Any]) -> None:

@@ -11,6 +11,8 @@ from django.db import models, transaction
 from imports.accounts.models import OrganizationOwned
 from imports.columns import JSONTextField, MessageField
 from imports.files import storage
+from imports.jobs import events
+from imports.jobs.models import EventType
 from transformations.table.parquet import StoredTable
 
 
@@ -48,10 +50,25 @@ class Versioned(OrganizationOwned):
     def folder(self) -> str:
         raise NotImplementedError
 
-    def make_live(self, version: Any) -> None:
+    @property
+    def event_ids(self) -> dict[str, int]:
+        """Its `list`, or its `supplier` and `project`."""
+        raise NotImplementedError
+
+    def make_live(self, version: Any, cause: str) -> None:
         """Only publishing.py calls it."""
         self.live = version
         self.save(update_fields=Versioned.PUBLISHING_FIELDS)
+        self.announce_live(version, cause)
+
+    def announce_live(self, version: Any, cause: str) -> None:
+        """Without a version when it is being deleted."""
+        stated = {"id": "pk", "number": "number", "job": "job_id"}
+        details = {key: getattr(version, name, None) for key, name in stated.items()}
+        details |= {"cause": cause, "name": self.name, "records": version.records if version else 0}
+        details |= dict.fromkeys(("list", "supplier", "project")) | self.event_ids
+        supplier = self.event_ids.get("supplier") if version else None
+        events.announce(EventType.VERSION_PUBLISHED, self.organization_id, details, supplier)
 
     def needed_versions(self) -> models.Q:
         """Those that retention must keep, however old they are."""

@@ -21,3 +21,4 @@ class SuppliersConfig(AppConfig):
         post_save.connect(deliveries.note_delivery, Job)
         pre_delete.connect(deleting.discard_drafts, Job)
         pre_delete.connect(deleting.end_waiting_jobs, Supplier)
+        pre_delete.connect(deleting.announce_lost_articles, Supplier)

@@ -19,5 +19,11 @@ def end_waiting_jobs(instance: Supplier, origin: Any, **kwargs: Any) -> None:
             transition(job, Status.CANCELLED, None, publication="", changes_waiting=0, **why)
 
 
+def announce_lost_articles(instance: Supplier, **kwargs: Any) -> None:
+    """They leave the catalogue. The row is asked, since a delivery may have been published since it was loaded."""
+    if Supplier.objects.filter(pk=instance.pk).exclude(live=None).exists():
+        instance.announce_live(None, "deletion")
+
+
 def discard_drafts(instance: Job, **kwargs: Any) -> None:
     discard(instance.article_versions.all())

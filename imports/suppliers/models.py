@@ -129,8 +129,12 @@ class Supplier(Versioned):
         days = self.expected_every_days
         return (self.last_delivered_at or self.created_at) + timedelta(days=days) if days else None
 
-    def make_live(self, version: Any) -> None:
-        super().make_live(version)
+    @property
+    def event_ids(self) -> dict[str, int]:
+        return {"supplier": self.pk, "project": self.project_id}
+
+    def make_live(self, version: Any, cause: str) -> None:
+        super().make_live(version, cause)
         LivePeriod.objects.create(supplier=self, version=version)
 
     def needed_versions(self) -> models.Q:

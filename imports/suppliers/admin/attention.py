@@ -2,23 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import reduce
 from operator import or_
 from typing import Any
 
 from django.db.models import (
     Count,
-    DateTimeField,
-    DurationField,
     Exists,
-    ExpressionWrapper,
-    IntegerField,
     Max,
     OuterRef,
     Q,
 )
-from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -62,11 +56,6 @@ STATES = {
     "scheduled": State(_("Scheduled"), "running", IN_REVIEW & Q(publication=Publication.SCHEDULED), needs_person=False),
     "running": State(_("In progress"), "running", Q(status__in=UNFINISHED), needs_person=False),
 }
-DUE_AT = ExpressionWrapper(
-    Coalesce("last_delivered_at", "created_at")
-    + ExpressionWrapper(Cast("expected_every_days", IntegerField()) * timedelta(days=1), DurationField()),
-    DateTimeField(),
-)
 
 
 def suppliers_in(name: str) -> Q:

@@ -18,7 +18,8 @@ from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs.models import Job
-from imports.suppliers.admin.attention import DUE_AT, STATES, Task, suppliers_in, tasks_of
+from imports.suppliers.admin.attention import STATES, Task, suppliers_in, tasks_of
+from imports.suppliers.overdue import DUE_AT
 
 CHOICES = {"attention": _("Needs attention"), "overdue": _("Overdue")} | {n: s.label for n, s in STATES.items()}
 LINK = '<a href="{}">{}</a>'

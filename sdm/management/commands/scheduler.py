@@ -17,6 +17,7 @@ from imports.files.uploads import delete_abandoned_uploads
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
 from imports.jobs.waking import resend_overdue
+from imports.suppliers.overdue import announce_overdue_suppliers
 from sdm import broker
 from sdm.organization_deletion import delete_marked_organizations
 from sdm.retention import apply_retention
@@ -33,6 +34,7 @@ TIDYING: dict[Chore, float] = {
     delete_abandoned_temporary_files: PAUSE_SECONDS,
     delete_expired_jobs: PAUSE_SECONDS,
     delete_marked_organizations: PAUSE_SECONDS,
+    announce_overdue_suppliers: 10,
     apply_retention: 60,
     delete_abandoned_uploads: 3600,
 }
