@@ -8,21 +8,29 @@ import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import through_service
-from benchmarks.against_peers import compare_files
-from benchmarks.chart import draw
-from benchmarks.client import Client
+from benchmarks import sizes, targets, through_service
+from benchmarks.catalogue import SHAPES
+from benchmarks.client import running
 from benchmarks.growth import measure_growth, measure_refusals
+from benchmarks.targets import Bench, Figure
 from benchmarks.wide import measure_widely
-from tests.e2e.service import Service, free_port
+from tests.e2e.service import free_port
 from tests.postgres import SEARCH_PATH, Postgres
 
-PARTS = ("peers", "service", "wide", "home", "suppliers", "growth")
+TARGETS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "csv": targets.csv_file,
+    "excel": targets.workbook,
+    "xml": targets.xml_file,
+    "large": sizes.large_file,
+    "answers": sizes.first_answers,
+    "small": sizes.small_file,
+}
+WITH_TARGETS = TARGETS | {"peers": targets.slower_peers, "list": through_service.list_import}
+PARTS = (*WITH_TARGETS, "service", "wide", "home", "suppliers", "growth")
 
 
 def row(*cells: object) -> None:
@@ -35,28 +43,18 @@ def heading(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-@contextmanager
-def running(folder: Path, sftp_port: int = 0) -> Iterator[Client]:
-    with Service(Path(tempfile.mkdtemp(dir=folder)), SDM_SFTP_PORT=str(sftp_port)) as service:
-        yield Client(service)
-
-
-def peers(folder: Path, scale: float, chart: Path | None) -> None:
-    heading("Workload", "Peer", "The peer", "SDM", "Ratio", "Target")
-    comparisons = []
-    with running(folder) as client:
-        for c in chain(compare_files(folder, scale), through_service.compare_list_import(client, folder, scale)):
-            comparisons.append(c)
-            row(
-                c.workload,
-                c.peer,
-                c.theirs,
-                c.ours,
-                f"{c.ratio:.2f}×",
-                f"{c.target}×{'' if c.ratio >= c.target else ', missed'}",
-            )
+def against_targets(bench: Bench, parts: Sequence[str], chart: Path | None) -> None:
+    heading("Workload", "Against", "SDM", "Result", "Target")
+    figures = []
+    for part in parts:
+        for figure in WITH_TARGETS[part](bench):
+            figures.append(figure)
+            verdict = "" if figure.is_met else ", missed"
+            row(figure.workload, figure.against, figure.ours, figure.result, figure.target + verdict)
     if chart:
-        draw(comparisons, chart)
+        from benchmarks.chart import draw
+
+        draw(figures, chart)
 
 
 def service(folder: Path, scale: float) -> None:
@@ -102,15 +100,21 @@ def growth(folder: Path, scale: float) -> None:
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--part", action="append", choices=PARTS, help="run only this part")
+    main_parts = f"run only this part; `targets` stands for {', '.join(TARGETS)}"
+    parser.add_argument("--part", action="append", choices=("targets", *PARTS), help=main_parts)
+    parser.add_argument("--runs", type=int, default=3, help="how often SDM and a peer take turns")
+    parser.add_argument("--shape", choices=SHAPES, help="use only this data set")
+    parser.add_argument("--processor-time", action="store_true", help="compare processor time, on a busy machine")
     parser.add_argument("--scale", type=float, default=1, help="multiplies every number of rows")
     parser.add_argument("--only", default="", help="in the wide part, only the cases whose name holds this")
     parser.add_argument("--chart", type=Path, help="where to draw the comparison with the peers")
     arguments = parser.parse_args()
-    parts = arguments.part or PARTS
+    parts = [part for given in arguments.part or PARTS for part in (TARGETS if given == "targets" else [given])]
+    shapes = (arguments.shape,) if arguments.shape else SHAPES
     with tempfile.TemporaryDirectory(prefix="sdm-bench-") as name:
-        if "peers" in parts:
-            peers(Path(name), arguments.scale, arguments.chart)
+        bench = Bench(Path(name), arguments.scale, arguments.runs, shapes, arguments.processor_time)
+        if chosen := [part for part in parts if part in WITH_TARGETS]:
+            against_targets(bench, chosen, arguments.chart)
         if "service" in parts:
             service(Path(name), arguments.scale)
         if "wide" in parts:

@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmarks.against_peers import JOINED, UNIQUE, flat_xml
-from benchmarks.catalogue import NOUNS, WORDS, catalogue, join, normalization
+from benchmarks.catalogue import NOUNS, WORDS, catalogue, join, normalization, replaced
 from benchmarks.files import elements, two_sheets, write_csv, write_styled_xlsx, write_xls, write_xlsx, write_xml
+from benchmarks.targets import JOINED, UNIQUE, flat_xml
 from transformations.ready_made import ready_made_formats
 
 
@@ -25,10 +25,6 @@ class Case:
     cells: int
     configuration: dict[str, Any] = field(default_factory=lambda: {"format": UNIQUE, "steps": [normalization()]})
     output: str = "csv"
-
-
-def _with(table: pa.Table, **columns: pa.Array) -> pa.Table:
-    return pa.table({name: columns.get(name, table[name]) for name in table.column_names})
 
 
 def _where(rows: Any, value: Any, otherwise: Any) -> pa.Array:
@@ -134,11 +130,11 @@ def csv_cases(rows: int) -> Iterator[Case]:
         yield job(name, table, fields)
     yield job(
         "strip_html",
-        _with(table, name=join("<p><b>", table["name"], "</b> &amp; more</p>")),
+        replaced(table, name=join("<p><b>", table["name"], "</b> &amp; more</p>")),
         {"name": _does("strip_html")},
     )
     euros = join(" ", pc.replace_substring(table["price"], ".", ","), " EUR")
-    yield job("prices with a comma and a currency", _with(table, price=euros), {}, separator=";")
+    yield job("prices with a comma and a currency", replaced(table, price=euros), {}, separator=";")
     extracted = [
         {"name": "size", "from": "name", "pattern": r"M(\d+)"},
         {"name": "finish", "from": "name", "options": WORDS},
@@ -155,7 +151,7 @@ def csv_cases(rows: int) -> Iterator[Case]:
     yield job("every cell quoted", table, {}, quoted=True)
     yield job(
         "multi-line cells",
-        _with(table, description=pc.replace_substring(table["description"], ". ", ".\r\n")),
+        replaced(table, description=pc.replace_substring(table["description"], ". ", ".\r\n")),
         {},
         quoted=True,
     )
@@ -167,14 +163,14 @@ def csv_cases(rows: int) -> Iterator[Case]:
     for name, bad in (("one row", nth == rows // 2), ("half the rows", nth % 2 == 0)):
         yield job(
             f"{name} not a number",
-            _with(table, weight=_where(bad, "n/a", table["weight"])),
+            replaced(table, weight=_where(bad, "n/a", table["weight"])),
             {"weight": {"type": "number"}},
         )
-        marked = _with(table, unit=_where(bad, "P§CE", table["unit"]))
+        marked = replaced(table, unit=_where(bad, "P§CE", table["unit"]))
         yield Case(
             f"{name} too long", partial(_rewritten, marked, lambda data: data.replace("§".encode(), b",")), cells
         )
-    yield job("half the rows repeat a key", _with(table, sku=table["sku"].take(nth // 2)), {})
+    yield job("half the rows repeat a key", replaced(table, sku=table["sku"].take(nth // 2)), {})
 
     part = rows // 100
     wide = pa.table(

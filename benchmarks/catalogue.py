@@ -1,4 +1,4 @@
-"""A made-up catalogue of 20 columns, the same for the same seed, and the standard job on it."""
+"""A made-up catalogue of 20 columns in two shapes, the same for the same seed, and the standard job on it."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 
 NOUNS = ["écrou", "câble", "Dübel", "hinge", "Bürste", "clamp", "équerre", "valve", "Säge", "bolt", "prise", "fuse"]
 WORDS = ["zinc", "inox", "grün", "léger", "M8", "2.5mm", "IP65", "für", "à", "set", "robust", "USB", "doré", "XL"]
+PROSE = [*WORDS, "with", "and", "für den Außenbereich", "galvanised", "résistant", "mounting", "DIN 933", "of", "Länge"]
 BRANDS = ["Volta", "lumen", "Würfel", "éclair", "Nordbau", "kestrel", "Tøft", "acme"]
 NUMERIC = ("ean", "price", "weight", "stock", "width", "height", "pack", "vat")
+SHAPES = ("terse", "wordy")  # short descriptions and long codes, or the reverse
 
 TRANSFORMATIONS: dict[str, list[dict[str, Any]]] = {
     "description": [{"name": "trim_whitespaces", "multiple": True}, {"name": "capitalize"}],
@@ -33,7 +35,11 @@ def join(*parts: Any) -> pa.Array:
     return pc.binary_join_element_wise(*parts, "")
 
 
-def catalogue(rows: int, seed: int = 1) -> pa.Table:
+def replaced(table: pa.Table, **columns: pa.Array) -> pa.Table:
+    return pa.table({name: columns.get(name, table[name]) for name in table.column_names})
+
+
+def catalogue(rows: int, seed: int = 1, shape: str = "terse") -> pa.Table:
     random = np.random.default_rng(seed)
 
     def pick(choices: Sequence[str]) -> pa.Array:
@@ -48,7 +54,7 @@ def catalogue(rows: int, seed: int = 1) -> pa.Table:
     body = random.integers(10**9, 10**12, rows)
     check = -sum(body // 10**place % 10 * (1 if place % 2 else 3) for place in range(12)) % 10
     first = join(pick(["", " ", "  "]), pick(NOUNS), pick([" ", " ", "  "]), pick(WORDS), " ", number(1, 999))
-    return pa.table(
+    terse = pa.table(
         {
             "sku": join("A", pc.utf8_lpad(pa.array(random.permutation(rows)).cast(pa.string()), 8, "0")),
             "description": join(first, ". ", pick(WORDS), " ", pick(NOUNS), " ", pick(WORDS), pick([".", ". ", ""])),
@@ -71,4 +77,20 @@ def catalogue(rows: int, seed: int = 1) -> pa.Table:
             "vat": pick(["19", "7", "20", "5.5"]),
             "active": pick(["yes", "no", "ja", "oui"]),
         }
+    )
+    if shape == "terse":
+        return terse
+
+    def sentence(words: int) -> pa.Array:
+        return join(pick(NOUNS), *(part for _ in range(words) for part in (pick([" "] * 9 + ["  "]), pick(PROSE))))
+
+    more = pc.if_else(pa.array(random.random(rows) < 0.4), join(". ", sentence(8)), "")
+    return replaced(
+        terse,
+        sku=pa.array([f"{code:X}" for code in random.permutation(rows).tolist()]),
+        description=join(pick(["", " "]), sentence(6), ". ", sentence(5), more, pick([".", ". ", ""])),
+        category=join(pick(["E", "S", "W"]), number(1, 99)),
+        supplier_ref=number(1, 9999),
+        name=join(pick(NOUNS), " ", pick(WORDS)),
+        unit=pick(["ST", "M", "KG"]),
     )

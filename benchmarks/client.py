@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 import statistics
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import requests
+from urllib3 import encode_multipart_formdata
 
 from tests.e2e.service import Service, wait_for
 
 POLL_SECONDS = 0.05
+BOUNDARY = "sdm-bench-boundary"
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
@@ -24,6 +28,25 @@ def timed(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds)
+
+
+class _Upload:
+    """A form with a file, which requests sends piece by piece. Given the file itself, it would load its gigabytes."""
+
+    def __init__(self, file: Path, fields: dict[str, object]) -> None:
+        form, _ = encode_multipart_formdata(
+            {**{k: str(v) for k, v in fields.items()}, "file": (file.name, b"\0")}, BOUNDARY
+        )
+        self.file, (self.before, self.after) = file, form.split(b"\0")
+
+    def __len__(self) -> int:
+        return len(self.before) + self.file.stat().st_size + len(self.after)
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield self.before
+        with self.file.open("rb") as stream:
+            yield from iter(lambda: stream.read(1 << 20), b"")
+        yield self.after
 
 
 class Client:
@@ -43,12 +66,16 @@ class Client:
     def create(self, path: str, **body: object) -> int:
         return int(_checked(self.api.post(f"{self.url}/api/v1/{path}", json=body)).json()["id"])
 
+    def upload(self, path: str, file: Path, **fields: object) -> int:
+        """Returns the job's id."""
+        body = _Upload(file, fields)
+        headers = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}
+        return int(_checked(self.api.post(f"{self.url}/api/v1/{path}", body, headers=headers)).json()["id"])
+
     def run(self, path: str, file: Path, **fields: object) -> dict[str, Any]:
         """Uploads a file, and waits for its job."""
-        with file.open("rb") as stream:
-            answer = _checked(self.api.post(f"{self.url}/api/v1/{path}", fields, files={"file": stream}))
-        self.wait(answer.json()["id"])
-        return dict(self.get(f"jobs/{answer.json()['id']}/"))
+        self.wait(job := self.upload(path, file, **fields))
+        return dict(self.get(f"jobs/{job}/"))
 
     def wait(self, job: int | str) -> None:
         while (state := _checked(self.admin.get(f"{self.url}/admin/jobs/job/{job}/progress/")).json())["status"] in (
@@ -83,6 +110,12 @@ class Client:
         """As the worker logs it, just after the job has ended."""
         logged = wait_for(lambda: re.search(rf"job {job}: took .* and ([0-9,]+) MB", self.service.log), "the log")
         return float(logged[1].replace(",", ""))
+
+
+@contextmanager
+def running(folder: Path, sftp_port: int = 0) -> Iterator[Client]:
+    with tempfile.TemporaryDirectory(dir=folder) as own, Service(Path(own), SDM_SFTP_PORT=str(sftp_port)) as service:
+        yield Client(service)
 
 
 def _checked(response: requests.Response) -> requests.Response:

@@ -14,10 +14,10 @@ from rustpy_xlsxwriter import write_worksheets
 from benchmarks.catalogue import NUMERIC, join
 
 
-def write_csv(table: pa.Table, path: Path, *, separator: str = ",", quoted: bool = False) -> Path:
+def write_csv(table: pa.Table, path: Path, *, separator: str = ",", quoted: bool = False, append: bool = False) -> Path:
     options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none")
-    with path.open("wb") as stream:
-        stream.write(f"{separator.join(table.column_names)}\n".encode())
+    with path.open("ab" if append else "wb") as stream:
+        stream.write(b"" if append else f"{separator.join(table.column_names)}\n".encode())
         csv.write_csv(table, stream, options)
     return path
 

@@ -7,10 +7,17 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
+from statistics import median
+from subprocess import PIPE
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from benchmarks.memory import watching
 
 ROOT = Path(__file__).resolve().parent.parent
 # A child's peak memory starts at its parent's, so a small process in between does the measuring.
@@ -18,7 +25,8 @@ TIMER = """
 import json, os, subprocess, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=sys.stderr).pid, 0)
-print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss]))
+processor = usage.ru_utime + usage.ru_stime
+print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start, processor, usage.ru_maxrss]))
 """
 SLOW_SECONDS = 8.0
 
@@ -27,26 +35,49 @@ SLOW_SECONDS = 8.0
 class Measurement:
     seconds: float
     megabytes: float
+    anonymous: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
-def measure(command: Sequence[object], repeats: int = 3, statuses: Sequence[int] = (0,)) -> Measurement:
-    """The quickest of a few runs. A slow command runs once."""
-    runs = []
-    for _ in range(repeats):
-        os.sync()  # or this run would pay for writing out the files of the one before
-        done = subprocess.run(
-            [sys.executable, "-c", TIMER, *map(str, command)], capture_output=True, text=True, check=True
-        )
-        status, seconds, peak = json.loads(done.stdout)
-        if status not in statuses:
-            raise RuntimeError(f"{command} ended with {status}:\n{done.stderr[-2000:]}")
-        runs.append(Measurement(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)))
-        if seconds > SLOW_SECONDS:
-            break
-    return min(runs, key=lambda run: run.seconds)
+@dataclass(frozen=True)
+class Race:
+    ours: Measurement
+    theirs: Measurement
+    ratio: float
+
+
+def _run(command: Sequence[object], statuses: Sequence[int] = (0,), processor_time: bool = False) -> Measurement:
+    os.sync()  # or this run would pay for writing out the files of the one before
+    timer = [sys.executable, "-c", TIMER, *map(str, command)]
+    with subprocess.Popen(timer, stdout=PIPE, stderr=PIPE, text=True) as process, watching(process.pid) as anonymous:
+        printed, errors = process.communicate()
+    status, seconds, processor, peak = json.loads(printed)
+    if status not in statuses:
+        raise RuntimeError(f"{command} ended with {status}:\n{errors[-2000:]}")
+    megabytes = max(peak / (1e6 if sys.platform == "darwin" else 1e3), anonymous.together)
+    return Measurement(processor if processor_time else seconds, megabytes, anonymous.together)
+
+
+def _median(runs: Sequence[Measurement]) -> Measurement:
+    return Measurement(*map(median, zip(*map(astuple, runs), strict=True)))
+
+
+def measure(
+    command: Sequence[object], repeats: int = 3, statuses: Sequence[int] = (0,), processor_time: bool = False
+) -> Measurement:
+    """The median of a few runs. A slow command runs once."""
+    first = _run(command, statuses, processor_time)
+    more = 0 if first.seconds > SLOW_SECONDS else repeats - 1
+    return _median([first, *(_run(command, statuses, processor_time) for _ in range(more))])
+
+
+def race(ours: Sequence[object], theirs: Sequence[object], runs: int, processor_time: bool = False) -> Race:
+    """The medians of alternating runs, since a machine's speed drifts."""
+    pairs = [[_run(command, processor_time=processor_time) for command in (ours, theirs)] for _ in range(runs)]
+    own, other = map(_median, zip(*pairs, strict=True))
+    return Race(own, other, median(second.seconds / first.seconds for first, second in pairs))
 
 
 def convert(source: Path, target: Path, **configuration: object) -> list[object]:
@@ -65,12 +96,18 @@ def peer(script: str, *arguments: object) -> list[object]:
 
 def check_agreement(ours: Path, theirs: Path) -> None:
     """Every cell is equal, except that peers round the price as a float and may reorder the rows."""
-    first, second = (frame.sort_values(frame.columns[0], ignore_index=True) for frame in map(_load, (ours, theirs)))
-    prices = {"price": float} if "price" in first else {}
-    pd.testing.assert_frame_equal(first.astype(prices), second[first.columns].astype(prices), rtol=1e-9)
+    first, second = _load(ours), _load(theirs)
+    first, second = (table.sort_by(first.column_names[0]) for table in (first, second))
+    for name in first.column_names:
+        if name == "price":
+            np.testing.assert_allclose(*(table[name].cast(pa.float64()) for table in (first, second)), rtol=1e-9)
+        elif not first[name].equals(second[name]):
+            raise RuntimeError(f"{ours.name} and {theirs.name} differ in the column {name}.")
 
 
-def _load(path: Path) -> pd.DataFrame:
+def _load(path: Path) -> pa.Table:
     if path.suffix == ".xlsx":
-        return pd.read_excel(path, dtype=str, keep_default_na=False, engine="calamine")
-    return pd.read_csv(path, dtype=str, keep_default_na=False)
+        return pa.Table.from_pandas(pd.read_excel(path, dtype=str, keep_default_na=False, engine="calamine"))
+    with csv.open_csv(path) as start:
+        texts = dict.fromkeys(start.schema.names, pa.string())
+    return csv.read_csv(path, convert_options=csv.ConvertOptions(column_types=texts))

@@ -10,16 +10,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmarks.against_peers import UNIQUE, Comparison
 from benchmarks.catalogue import catalogue, normalization
-from benchmarks.client import POLL_SECONDS, Client, timed
+from benchmarks.client import POLL_SECONDS, Client, running, timed
 from benchmarks.files import write_csv
 from benchmarks.measure import Measurement, check_agreement, measure, peer
+from benchmarks.targets import UNIQUE, Bench, Figure
 from tests.sftp.clients import Sender
 
 ARTICLE = {
@@ -53,20 +54,26 @@ def _deliveries(folder: Path, rows: int) -> tuple[Path, Path]:
     return write_csv(table.slice(0, rows), folder / "first.csv"), write_csv(later, folder / "second.csv")
 
 
-def compare_list_import(client: Client, folder: Path, scale: float) -> Iterator[Comparison]:
-    first, second = _deliveries(folder, rows := int(100_000 * scale))
+def list_import(bench: Bench) -> Iterator[Figure]:
+    with running(bench.folder) as client:
+        yield _compare_list_import(client, bench.folder, bench.rows(100_000))
+
+
+def _compare_list_import(client: Client, folder: Path, rows: int) -> Figure:
+    first, second = _deliveries(folder, rows)
     seconds = []
     for attempt in range(3):
         number = client.create("lists/", name=f"Race {attempt}", list_type="articles", config={})
         client.run(f"lists/{number}/imports/", first)
         seconds.append(timed(partial(client.run, f"lists/{number}/imports/", second)))
-    ours = Measurement(min(seconds), client.peak_megabytes(client.latest_job()))
+    ours = Measurement(median(seconds), client.peak_megabytes(client.latest_job()))
     measure(peer("import_export", folder / "peer.sqlite3", first), repeats=1)
     theirs = measure(peer("import_export", folder / "peer.sqlite3", second), repeats=1)
     measure(peer("import_export", folder / "peer.sqlite3", second, folder / "theirs.csv"), repeats=1)
     export = re.findall(r'/admin/([^"]+export\.csv)', client.page(f"{LISTS}/{number}/records/"))[0]
     check_agreement(client.download(export, folder / "ours.csv"), folder / "theirs.csv")
-    yield Comparison(f"List import, {rows:,} rows, upload to published", "django-import-export", ours, theirs, 8)
+    workload, ratio = f"List import, {rows:,} rows, upload to published", theirs.seconds / ours.seconds
+    return Figure(workload, f"django-import-export: {theirs}", str(ours), f"{ratio:.2f}×", "8×", ratio >= 8, ratio)
 
 
 def time_small_jobs(client: Client, folder: Path) -> Iterator[Timing]:
