@@ -13,11 +13,13 @@ from transformations.budget import Budget
 from transformations.expressions.pattern import compiled
 from transformations.input_file import InputFile
 from transformations.limits import Limits
+from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.messages.questions import Question
 from transformations.messages.report import Report
 from transformations.options.answers import GivenAnswer
 from transformations.options.corrections import TODAY, Corrections
+from transformations.options.from_lists import Choices
 from transformations.options.parsing import Model, Options
 from transformations.options.reading import Reading
 from transformations.options.stage import Stage
@@ -25,7 +27,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
 from transformations.table.later_fixes import LaterFixes
-from transformations.table.reference import References
+from transformations.table.reference import Reference, References
 from transformations.table.rejects import Fault, fault_table, reasons_by_row, rejected_table
 from transformations.table.supplied import Merged
 from transformations.table.table import Table
@@ -51,6 +53,7 @@ class Context:
     comma_separated: set[str] = field(default_factory=set)  # the labels of such files
     currencies: dict[tuple[str, str], str] = field(default_factory=dict)  # of number formats, by label and column
     references: References = field(default_factory=dict)  # the lists that steps read, by name
+    choices: Sequence[Choices] = ()  # what people said that values mean in those lists
     with_pictures: list[InputFile] = field(default_factory=list)  # the delivery's archives that hold any
     file_name: str = ""  # the first one's
     budget: Budget = field(init=False)
@@ -85,6 +88,11 @@ class Context:
     def advance(self, fraction: float) -> None:
         start, end = self.span
         self.progress(self.label, start + (end - start) * fraction)
+
+    def reference(self, list_name: str) -> Reference:
+        if list_name not in self.references:
+            raise Refusal(Message("missing_list", list=list_name))
+        return self.references[list_name]
 
     def matcher(self, pattern: str, flags: int = 0) -> Matcher:
         if (pattern, flags) not in self.matchers:

@@ -51,7 +51,7 @@ def run(
 
 def context_for(plan: Plan, references: References | None, limits: Limits | None, progress: Progress | None) -> Context:
     context = Context(limits or Limits(), progress or (lambda label, fraction: None), plan.corrections, plan.answers)
-    context.references = references or {}
+    context.references, context.choices = references or {}, plan.choices
     context.stages = None if plan.delivery.script else plan.stages
     if missing := [name for name in plan.needed_lists if name not in context.references]:
         raise ConfigError(Problem((), Message("missing_list", list=name)) for name in missing)

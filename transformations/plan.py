@@ -21,11 +21,11 @@ from transformations.options.checked_answers import checked_answer
 from transformations.options.corrections import Corrections
 from transformations.options.delivery import Merge, ReaderParameters
 from transformations.options.file_types import FORMAT_PARAMS, FileTypeName, FormatParams, file_type_of
+from transformations.options.from_lists import Choices, named_lists
 from transformations.options.keeping import with_field_answer
 from transformations.options.merging import split_mapping
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
 from transformations.options.parsing import Options, no_repeats, parse
-from transformations.options.row_steps import LookupStep
 from transformations.options.rules import Unique
 from transformations.options.scalars import Name
 from transformations.options.stage import Merging, Stage, Target
@@ -101,6 +101,7 @@ class Plan(Options):
     articles: Articles | None = None  # the rows are a supplier's articles
     outputs: list[Output] = []
     answers: list[Annotated[GivenAnswer, AfterValidator(checked_answer)]] = []
+    choices: list[Choices] = []  # a later one overrules an earlier one
     corrections: Corrections = Field(default_factory=Corrections)
 
     @classmethod
@@ -163,4 +164,5 @@ class Plan(Options):
     @property
     def needed_lists(self) -> list[str]:
         """The names that `run` must find among its references."""
-        return list(dict.fromkeys(step.list_name for step in self.steps if isinstance(step, LookupStep)))
+        steps = (step.model_dump(warnings=False) for step in self.steps if not isinstance(step, MappingStep))
+        return list(dict.fromkeys(name for step in steps for _, name in named_lists(step)))

@@ -1,4 +1,4 @@
-"""Lookup steps name their list. They are checked on saving, follow a new name, and keep the list from being deleted."""
+"""Steps name their lists. They are checked on saving, follow a new name, and keep the list from being deleted."""
 
 from typing import Any
 
@@ -7,22 +7,21 @@ from django.utils.text import capfirst
 
 from imports.configuration.steps import OrderedStep, StepJson
 from imports.masterdata.models import MasterDataList
-from imports.masterdata.references import no_such_list
+from imports.masterdata.references import lists_read_by, no_such_list
 from transformations.messages.errors import Problem
+from transformations.options.from_lists import named_lists, rename_lists
 
 
 def check_list_exists(organization_id: int, step: StepJson) -> list[Problem]:
-    name = step.get("list")
-    if step["type"] != "lookup" or not isinstance(name, str) or not name.strip():
-        return []
-    exists = MasterDataList.objects.filter(organization_id=organization_id, name=name).exists()
-    return [] if exists else [Problem(("list",), no_such_list(organization_id, name))]
+    lists = MasterDataList.objects.filter(organization_id=organization_id)
+    missing = ((path, name) for path, name in named_lists(step) if not lists.filter(name=name).exists())
+    return [Problem(path, no_such_list(organization_id, name)) for path, name in missing]
 
 
 def steps_reading(organization_id: int, name: str) -> list[Any]:
     models: list[Any] = OrderedStep.__subclasses__()
-    steps = (model.objects.filter(type="lookup", **{model.organization_path: organization_id}) for model in models)
-    return [step for found in steps for step in found if step.params.get("list") == name]
+    steps = (model.objects.filter(**{model.organization_path: organization_id}) for model in models)
+    return [step for found in steps for step in found if name in lists_read_by([step.params])]
 
 
 def users_of(master_list: MasterDataList) -> list[str]:
@@ -37,5 +36,5 @@ def follow_new_name(instance: MasterDataList, raw: bool, update_fields: Any, **k
     old = MasterDataList.objects.filter(pk=instance.pk).values_list("name", flat=True).first()
     if old is not None and old != instance.name:
         for step in steps_reading(instance.organization_id, old):
-            step.params["list"] = instance.name
+            rename_lists(step.params, {old: instance.name})
             step.save(update_fields=["params"])

@@ -13,6 +13,7 @@ from imports.masterdata.models import ListVersion, MasterDataList, VersionUse
 from transformations import Refusal
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
+from transformations.options.from_lists import named_lists
 from transformations.table.reference import Reference, References
 
 
@@ -49,16 +50,16 @@ def opened(lists: Mapping[str, int]) -> Iterator[References]:
 
 def lists_read_by(steps: Sequence[dict[str, Any]]) -> list[str]:
     """The names that `live_versions()` freezes."""
-    return [step["list"] for step in steps if step["type"] == "lookup"]
+    return [name for step in steps for _path, name in named_lists(step)]
 
 
 def live_versions(organization_id: int, steps: Sequence[dict[str, Any]]) -> dict[str, int]:
     """Raises ValidationError if a list is missing or empty. One that only blocks rows may have no records."""
     versions = {}
-    for step in (step for step in steps if step["type"] == "lookup"):
-        lists = MasterDataList.objects.filter(organization_id=organization_id, name=step["list"])
+    for step, name in ((each, name) for each in steps for name in lists_read_by([each])):
+        lists = MasterDataList.objects.filter(organization_id=organization_id, name=name)
         if (found := lists.select_related("live").first()) is None:
-            raise ValidationError(no_such_list(organization_id, step["list"]).translated(_))
+            raise ValidationError(no_such_list(organization_id, name).translated(_))
         if found.live is None or not (found.live.records or step.get("found") == "drop"):
             raise ValidationError(Message("empty_list", list=found.name).translated(_))
         versions[found.name] = found.live.pk

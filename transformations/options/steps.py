@@ -11,13 +11,20 @@ from pydantic import Field, model_validator
 from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
 from transformations.names import Names, fold
+from transformations.options.from_lists import OptionsFrom
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.rules import Rule
 from transformations.options.scalars import CellValue, ColumnExpression, Decimals, Name, Pattern
 from transformations.options.transformations import Transformation
 
-FieldType = Literal["string", "number", "integer", "date", "boolean", "select", "gtin"]
+FieldType = Literal["string", "number", "integer", "date", "boolean", "select", "gtin", "category"]
+OPTIONS_OF_TYPES: dict[str, tuple[FieldType, ...]] = {
+    **dict.fromkeys(("options", "options_from", "multiple", "separator"), ("select",)),
+    **dict.fromkeys(("tree", "missing_attributes"), ("category",)),
+    "decimals": ("number", "integer"),
+    "input_format": ("date",),
+}
 StepTransformations = Annotated[
     list[Transformation], Field(description="Run in order on every column, before each field's own.")
 ]
@@ -110,6 +117,15 @@ class NormalizedField(Options):
     )
     default: CellValue | None = Field(None, description="The value for empty cells.")
     options: list[Name] = Field([], description="For a select: the allowed values.")
+    options_from: OptionsFrom | None = Field(None, description="For a select: the list that has the allowed values.")
+    multiple: bool = Field(False, description="For a select: a cell may hold several values. They are joined with |.")
+    separator: str | None = Field(
+        None, min_length=1, description="What stands between several values. Unset, a semicolon, comma or line break."
+    )
+    tree: Name | None = Field(None, description="For a category: the list with the columns code and parent.")
+    missing_attributes: Literal["reject", "notice"] = Field(
+        "reject", description="For a category: what happens to a row that lacks an attribute which the tree requires."
+    )
     decimal_separator: Literal[".", ","] | None = Field(
         None, description="Settles values such as 1,234. Unset, the column's other values decide."
     )
@@ -121,11 +137,17 @@ class NormalizedField(Options):
 
     @model_validator(mode="after")
     def _fits_type(self) -> Self:
-        if self.type == "select" and not self.options:
+        if self.type == "select" and not (self.options or self.options_from):
             raise Invalid(Message("select_without_options"), "options")
-        for key, types in (("options", ["select"]), ("decimals", ["number", "integer"]), ("input_format", ["date"])):
-            if getattr(self, key) not in (None, []) and self.type not in types:
+        for key, types in OPTIONS_OF_TYPES.items():
+            if self.type not in types and getattr(self, key) != NormalizedField.model_fields[key].default:
                 raise Invalid(Message("needs_field_type", type=types[0]), key)
+        if self.options and self.options_from:
+            raise Invalid(Message("options_twice"), "options_from")
+        if self.separator and not self.multiple:
+            raise Invalid(Message("separator_without_multiple"), "separator")
+        if self.type == "category" and not self.tree:
+            raise Invalid(Message("category_without_tree"), "tree")
         if self.input_format is not None:
             _check_date_format(self.input_format)
         return self

@@ -64,7 +64,7 @@ class Trial(Context):
 
     def follow(self, row: Table, plan: Plan) -> Trial:
         self.report.format = next(iter(plan.corrections.conventions.get(FORMAT, ())), None)
-        self.stages = plan.stages
+        self.stages, self.choices = plan.stages, plan.choices
         used = (each for each in plan.delivery.formats if plan.list_import or each.name == self.report.format)
         is_unique = any(each.params.unique_columns for each in used)
         self.compares_rows = is_unique or any(needs(stage) == Needs.KEY for stage in plan.stages)

@@ -12,6 +12,7 @@ from transformations.options import rules
 from transformations.options.steps import NormalizedField
 from transformations.steps.evaluate import Evaluator
 from transformations.steps.field import NUMERIC, Field
+from transformations.steps.field_attributes import check_attributes
 from transformations.steps.field_values import (
     numbers_of,
     reject_doubtful_numbers,
@@ -24,7 +25,7 @@ from transformations.values import decimals
 
 
 def check(field: Field, option: NormalizedField) -> None:
-    if option.requirement_level == "optional" and not option.rules and not option.warnings:
+    if option.requirement_level == "optional" and not option.rules and not option.warnings and not option.tree:
         return
     empty = arrays.blank(field.column.text)
     if option.requirement_level == "required":
@@ -33,6 +34,7 @@ def check(field: Field, option: NormalizedField) -> None:
         field.context.tell(Message("important_empty", name=field.name), field.table, empty)
     # A value that does not even fit its type has its reason already.
     sound = ~np.logical_or.reduce([empty & False, *(fault.rows for fault in field.faults)])
+    check_attributes(field, option, sound)
     for position, rule in enumerate([*option.rules, *option.warnings]):
         field.stage = f"check {position}"
         sees_empty = isinstance(rule, rules.Holds) and _tests_emptiness(parse_expression(rule.expression), field.name)

@@ -8,9 +8,7 @@ import numpy as np
 
 from transformations.context import Context
 from transformations.messages.errors import Refusal
-from transformations.messages.hints import instead
 from transformations.messages.message import Message
-from transformations.names import Names
 from transformations.options.row_steps import LookupStep
 from transformations.steps.duplicates import key_fault
 from transformations.steps.list_values import with_own_meaning
@@ -19,18 +17,16 @@ from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.keys import differing_rows, first_rows, key_codes
 from transformations.table.looked_up import LookedUp
-from transformations.table.reference import Reference
 from transformations.table.table import Table
 
 
 def apply_lookup(table: Table, step: LookupStep, context: Context) -> Table:
-    if (reference := context.references.get(step.list_name)) is None:
-        raise Refusal(Message("missing_list", list=step.list_name))
+    reference = context.reference(step.list_name)
     names = [table.name_of(name, Message("needed_by.lookup", list=step.list_name)) for name in step.on]
     ours = [table.columns[name] for name in names]
-    theirs = [_in_list(name, step, reference) for name in step.on.values()]
+    theirs = [reference.name_of(name, step.list_name) for name in step.on.values()]
     key = {name: reference.column(name).text for name in theirs}
-    wanted = {name: _in_list(name, step, reference) for name in step.take}
+    wanted = {name: reference.name_of(name, step.list_name) for name in step.take}
     values = {name: with_own_meaning(reference, own) for name, own in wanted.items()}
     keyless = arrays.blank_rows((column.text for column in ours), len(table))
     records, several = _records(ours, [key[name] for name in theirs], [each.text for each in values.values()])
@@ -44,13 +40,6 @@ def apply_lookup(table: Table, step: LookupStep, context: Context) -> Table:
         taken = replace(taken, lookups=(*taken.lookups, source), is_absent=all(own.is_absent for own in ours))
         table = table.with_column(name, context.introduce(table, name, taken))
     return _sorted_out(table, step, names, records >= 0, several & ~keyless, keyless, context)
-
-
-def _in_list(name: str, step: LookupStep, reference: Reference) -> str:
-    if (found := Names(reference.names).find(name)) is None:
-        hint = instead(name, reference.names)
-        raise Refusal(Message("missing_list_column", list=step.list_name, name=name, instead=hint))
-    return found
 
 
 def _records(ours: list[Column], theirs: list[Text], taken: list[Text]) -> tuple[Index, Mask]:

@@ -163,6 +163,7 @@ def after_stages(rows: Table, context: Context, apply_stage: ApplyStage, first: 
     """What the stages make of rows if they reject and filter none."""
     trial = _KeepingAll(context.limits, answers=context.answers, readings=context.readings, stages=context.stages)
     trial.references, trial.corrections, trial.is_update = context.references, context.corrections, context.is_update
+    trial.choices = context.choices
     trial.report.format, trial.report.conventions = context.report.format, dict(context.report.conventions)
     for trial.step, stage in list(enumerate(context.stages or ()))[first:]:
         if not isinstance(stage.step, Target):

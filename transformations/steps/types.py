@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from transformations.messages.message import Message
 from transformations.options.steps import FieldType, NormalizedField
 from transformations.steps.field import NUMERIC, Field
+from transformations.steps.field_choices import as_choice
 from transformations.steps.field_values import (
     dates_of,
     numbers_of,
@@ -63,12 +64,8 @@ def apply_type(field: Field, option: NormalizedField) -> None:
             _as_date(field)
         case "boolean":
             _write(field, look_up(text, BOOLEANS), Message("not_a_boolean", **field.about))
-        case "select":
-            _write(
-                field,
-                look_up(text, {name: name for name in option.options}),
-                Message("not_listed", **field.about, allowed=option.options),
-            )
+        case "select" | "category":
+            as_choice(field, option)
         case "gtin":
             _as_gtin(field)
 

@@ -27,12 +27,12 @@ def look_up(text: Text, values: Mapping[str, str], *, match_case: bool = False) 
             return exact[cell.strip()] if cell else None
         keys = alike.get(fold(cell), [])
         found = {exact[key] for key in keys}
-        return found.pop() if len(found) == 1 and not any(_other_unit(cell, key) for key in keys) else None
+        return found.pop() if len(found) == 1 and not any(is_other_unit(cell, key) for key in keys) else None
 
     return arrays.each_distinct(text, find)
 
 
-def _other_unit(one: str, other: str) -> bool:
+def is_other_unit(one: str, other: str) -> bool:
     return any(
         {a, b} in OTHER_UNITS or (a[0] != b[0] and MILLI.fullmatch(a if a[0] == "m" else b))
         for a, b in zip(WORD.findall(one), WORD.findall(other), strict=False)

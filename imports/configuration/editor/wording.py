@@ -74,6 +74,7 @@ LABELS = {
     "FieldException.with_columns": "Files with these columns",
     "FieldException.without_columns": "Files without these columns",
     "FilterStep.keep": "Keep rows where",
+    "NormalizedField.multiple": "Several values in a cell",
     "LookupStep.found": "If it is in the list",
     "LookupStep.missing": "If it is not in the list",
     "LookupStep.take": "Columns to take",

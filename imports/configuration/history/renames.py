@@ -6,6 +6,7 @@ from typing import Any
 from imports.configuration.history.documents import Document
 from imports.configuration.models import Revision
 from transformations.names import fold
+from transformations.options.from_lists import named_lists, rename_lists
 
 
 def with_current_names(revision: Revision) -> Document:
@@ -23,10 +24,10 @@ def with_current_names(revision: Revision) -> Document:
         formats = {fold(then): now for then, now in _names_now(revision, "inputformat").items() if then != now}
         for exception in exceptions:
             exception["format"] = formats.get(fold(exception["format"]), exception["format"])
-    if lookups := [step for step in steps if step["type"] == "lookup" and "list" in step]:
+    if lookups := [step for step in steps if any(named_lists(step))]:
         lists = _names_now(revision, "masterdatalist")
         for step in lookups:
-            step["list"] = lists.get(step["list"], step["list"])
+            rename_lists(step, lists)
     return document
 
 

@@ -16,6 +16,6 @@ class WarnsOfEmptyLists(admin.ModelAdmin):
         super().save_related(request, form, formsets, change)
         owner = form.instance
         try:
-            live_versions(owner.organization_id, [step.as_json() for step in owner.steps.filter(type="lookup")])
+            live_versions(owner.organization_id, [step.as_json() for step in owner.steps.all()])
         except ValidationError as error:
             self.message_user(request, " ".join(error.messages), messages.WARNING)
