@@ -64,6 +64,7 @@ def _delete_some(organization: Organization) -> bool:
     ):
         return True
     storage.delete_folder(f"uploads/{organization.pk}")
+    storage.delete_folder(f"pictures/{organization.pk}")
     logger.info("organization %s: deleting the last of it", organization.pk)
     return _delete(Organization.objects.filter(pk=organization.pk))
 

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "imports.review",
     "imports.masterdata",
     "imports.files",
+    "imports.pictures",
     "imports.configuration",
     "imports.deliveries",
     "imports.deliveries.sftp",

@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from transformations.budget import Budget
 from transformations.expressions.pattern import compiled
-from transformations.input_file import InputFile
 from transformations.limits import Limits
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -27,6 +26,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Anchor, Column, Writer
 from transformations.table.later_fixes import LaterFixes
+from transformations.table.pictures import Pictures
 from transformations.table.reference import Reference, References
 from transformations.table.rejects import Fault, fault_table, reasons_by_row, rejected_table
 from transformations.table.supplied import Merged
@@ -54,7 +54,7 @@ class Context:
     currencies: dict[tuple[str, str], str] = field(default_factory=dict)  # of number formats, by label and column
     references: References = field(default_factory=dict)  # the lists that steps read, by name
     choices: Sequence[Choices] = ()  # what people said that values mean in those lists
-    with_pictures: list[InputFile] = field(default_factory=list)  # the delivery's archives that hold any
+    pictures: Pictures = field(default_factory=Pictures)
     file_name: str = ""  # the first one's
     budget: Budget = field(init=False)
     step: int = READING

@@ -65,7 +65,7 @@ class Output(Options):
 
     @property
     def file_name(self) -> str:
-        return f"{self.name}.{self.file_type}"
+        return f"{self.name}.{'zip' if self.params.with_pictures else self.file_type}"
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -18,8 +16,10 @@ from transformations.options.outputs import CsvOutput
 from transformations.plan import Output, Plan
 from transformations.table import arrays, parquet
 from transformations.table.list_update import UPDATE, Update
+from transformations.table.pictures import Pictures
 from transformations.table.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table, stored_cause
 from transformations.table.table import Table, place
+from transformations.writers.bundle import write_delivered
 from transformations.writers.csv import csv_bytes, in_batches, note_formulas
 from transformations.writers.output import write_output
 from transformations.writers.rejected_xlsx import write_rejected_workbook
@@ -28,14 +28,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PICTURES = "pictures.zip"
-
-
-def _picture_writer(context: Context) -> Callable[[Path], None] | None:
-    if not context.with_pictures:
-        return None
-    from transformations.readers.archives.contents import write_pictures
-
-    return partial(write_pictures, context.with_pictures, limits=context.limits)
 
 
 def _update(table: Table, plan: Plan, context: Context) -> Update | None:
@@ -53,13 +45,14 @@ class Result:
     rejected_as_read: Table  # what a correction's preview starts from
     report: Report
     plan: Plan
-    write_pictures: Callable[[Path], None] | None = None  # as a ZIP, while the delivery's files still exist
+    pictures: Pictures = field(default_factory=Pictures)  # readable while the delivery's files exist
     update: Update | None = None  # of a list
 
     @classmethod
     def of(cls, table: Table, plan: Plan, context: Context) -> Result:
         report, none = context.report, np.empty(0, np.int64)
         report.rows.output = len(table)
+        context.pictures.tell_unused(table, report)
         no_rows = rejected_table(none, arrays.texts([]), none, arrays.texts([]), table.supplied(none))
         rejected = in_file_order([no_rows, *context.rejected])
         faults = pa.concat_tables([FAULTS.empty_table(), *context.faults])
@@ -79,7 +72,7 @@ class Result:
             rejected_as_read,
             report,
             plan,
-            _picture_writer(context),
+            context.pictures,
             _update(table, plan, context),
         )
 
@@ -95,7 +88,7 @@ class Result:
     def write(self, output: Output, target: IO[bytes]) -> None:
         if isinstance(output.params, CsvOutput) and output.params.escape_formulas:
             note_formulas(self.table, self.report)
-        write_output(self.table, output, target)
+        write_output(self.table, output, target, self.pictures)
 
     def write_rejected(self, target: IO[bytes], *, as_workbook: bool = False) -> None:
         if as_workbook:
@@ -116,9 +109,9 @@ class Result:
         arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
         if self.update:
             self.update.write(folder / UPDATE)
-        if self.write_pictures:
-            self.write_pictures(folder / PICTURES)
+        if self.pictures.archives:
+            write_delivered(self.pictures, folder / PICTURES)
         for output in self.plan.outputs:
             (folder / "outputs").mkdir(exist_ok=True)
             with (folder / "outputs" / output.file_name).open("wb") as target:
-                write_output(self.table, output, target)
+                write_output(self.table, output, target, self.pictures)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from imports.catalogue.exports import CatalogueExport, file_name, output_named
 from imports.catalogue.models import Catalogue
+from imports.files.models import output_file_name
 from imports.jobs import workbook_downloads
 from imports.jobs.models import Job
 from transformations import Refusal
@@ -57,7 +58,7 @@ def download(request: HttpRequest, catalogue: Catalogue) -> HttpResponseBase | d
     assert output
     about = [*filter(None, [supplier]), *([_("changes since {day}").format(day=since.date())] if since else [])]
     stem = catalogue.name if form.cleaned_data["output"] in ("csv", "xlsx") else output["name"]
-    saved_as = f"{' - '.join(map(str, [stem, *about]))}.{output['file_type']}"
+    saved_as = output_file_name(output | {"name": " - ".join(map(str, [stem, *about]))})
     asked = request.GET.copy()
     asked.pop("job", None)
     back_to = f"{reverse('admin:catalogue_export', args=[catalogue.pk])}?{asked.urlencode()}"

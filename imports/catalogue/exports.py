@@ -14,10 +14,12 @@ from pydantic import BaseModel
 
 from imports.catalogue.models import Catalogue, assortment
 from imports.files import storage
+from imports.files.models import output_file_name
 from imports.jobs.attempt import Attempt
 from imports.jobs.expiry import LIFETIME
 from imports.jobs.models import Job, Status
 from imports.jobs.workbooks import LARGE_CELLS, PreparedFile
+from imports.pictures.keeping import opener
 from imports.suppliers.versions import LivePeriod
 from transformations import InputFile, Plan, Refusal
 from transformations.catalogue.exporting import Export, Part, write_export
@@ -94,7 +96,7 @@ class CatalogueExport(PreparedFile):
             attempt.report_progress(label, fraction * READING_SHARE)
 
         plan, parts = Plan.parse({"outputs": [self.output]}), [s.as_part() for s in self.shares]
-        export = Export(parts, self.columns, self.key, self.only_changes)
+        export = Export(parts, self.columns, self.key, self.only_changes, opener(attempt.job.organization_id))
         with storage.workspace() as local:
             with (local / "export").open("wb") as target:
                 rows = write_export(export, plan.outputs[0], target, progress)
@@ -122,7 +124,7 @@ def output_named(catalogue: Catalogue, name: str, *, for_spreadsheets: bool = Fa
 
 
 def file_name(output: dict[str, Any]) -> str:
-    return f"{output['name']}.{output['file_type']}"
+    return output_file_name(output)
 
 
 def _with_earlier(catalogue: Catalogue, live: list[Share], supplier: int | None, since: datetime) -> list[Share]:

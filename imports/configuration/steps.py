@@ -24,7 +24,7 @@ CHECKS_ON_SAVING: list[Callable[[int, StepJson], list[Problem]]] = []
 
 def step_types() -> dict[str, str]:
     """A function, so that a new type needs no migration."""
-    return {name: name.capitalize() for name in STEP_TYPES}
+    return {name: name.replace("_", " ").capitalize() for name in STEP_TYPES}
 
 
 class OrderedStep(Configured):

@@ -87,6 +87,11 @@ class OutputFormat(Format):
         constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_output_format_name")]
 
 
+def output_file_name(output: dict[str, Any]) -> str:
+    """`output` is as in a plan."""
+    return f"{output['name']}.{'zip' if output.get('params', {}).get('with_pictures') else output['file_type']}"
+
+
 def upload_path(upload: "Upload", name: str) -> str:
     """The supplier's name for a file never becomes part of a path."""
     return f"uploads/{upload.organization_id}/{uuid4().hex}"

@@ -12,6 +12,7 @@ from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.models import Blame, Job, Status
 from imports.jobs.transitions import failure, showing, transition
+from imports.pictures.keeping import keep_pictures
 from transformations import InputFile, Plan, Result, run
 from transformations.pipeline import Observer
 
@@ -67,6 +68,8 @@ class Attempt:
             result.save(local)
             for path in [path for path in local.rglob("*") if path.is_file()]:
                 storage.move_in(path, f"{self.folder}/{path.relative_to(local).as_posix()}")
+        if result.pictures.are_matched:
+            keep_pictures(self.job.subject if self._owner_id != self.job.pk else self.job, result.pictures)
         return result.report.as_json()
 
     def finish(self, status: Status, report: dict[str, Any], **fields: Any) -> None:

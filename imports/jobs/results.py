@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
 from imports.files import downloads
-from imports.files.models import Upload
+from imports.files.models import Upload, output_file_name
 from imports.jobs import workbook_downloads
 from imports.jobs.models import Job
 from imports.jobs.workbooks import Workbook
@@ -35,7 +35,7 @@ def has_output(job: Job) -> bool:
 
 
 def custom_outputs(job: Job) -> list[str]:
-    return [f"{output['name']}.{output['file_type']}" for output in job.plan.get("outputs", [])]
+    return [output_file_name(output) for output in job.plan.get("outputs", [])]
 
 
 def download(request: HttpRequest, job: Job, name: str, *, for_spreadsheets: bool = False) -> HttpResponseBase:

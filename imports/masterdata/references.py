@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from imports.jobs.models import Job
 from imports.jobs.requests import JobRequest
 from imports.masterdata.models import ListVersion, MasterDataList, VersionUse
+from imports.pictures.keeping import kept_pictures
 from transformations import Refusal
 from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
@@ -33,11 +34,11 @@ class ReadsLists(JobRequest):
         return MasterDataList.objects.filter(live__in=versions).count() < len(versions)
 
     def references(self, job: Job) -> AbstractContextManager[References]:
-        return opened(self.lists)
+        return opened(self.lists, job)
 
 
 @contextmanager
-def opened(lists: Mapping[str, int]) -> Iterator[References]:
+def opened(lists: Mapping[str, int], job: Job) -> Iterator[References]:
     versions, references = ListVersion.objects.in_bulk(lists.values()), {}
     with ExitStack() as files:
         for name, version_id in lists.items():
@@ -45,7 +46,7 @@ def opened(lists: Mapping[str, int]) -> Iterator[References]:
                 raise Refusal(Message("looked_up_list_deleted", list=name))
             file = files.enter_context(version.open("version"))
             references[name] = Reference.stored(file, str(version.number), version.decimal_mark)
-        yield references
+        yield {**references, **kept_pictures(job)}
 
 
 def lists_read_by(steps: Sequence[dict[str, Any]]) -> list[str]:

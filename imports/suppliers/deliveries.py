@@ -86,7 +86,7 @@ class SupplierDelivery(ArticlesRequest):
     @contextmanager
     def references(self, job: Job) -> Iterator[References]:
         """The follow-ups of an update also need the values that it was laid over."""
-        with opened(self.lists) as lists, ExitStack() as files:
+        with opened(self.lists, job) as lists, ExitStack() as files:
             if job.report.get("articles", {}).get("is_update") and (base := base_of(job)):
                 lists = {**lists, **base.references(files)}
             yield lists

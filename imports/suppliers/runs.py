@@ -61,7 +61,7 @@ def lineage(job: Job, made: NextVersion, base: SupplierVersion | None, cause: st
 
 @contextmanager
 def _context(attempt: Attempt, job: Job, plan: Plan) -> Iterator[Context]:
-    with opened(job.request_json["lists"]) as lists:
+    with opened(job.request_json["lists"], job) as lists:
         yield context_for(plan, lists, configured_limits(), attempt.report_progress)
 
 

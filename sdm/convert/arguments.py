@@ -45,7 +45,7 @@ def parse_arguments(argv: list[str]) -> Namespace:
     arguments.reference = {name: Path(path) for name, path in arguments.reference}
     if len(arguments.files) > 1 and not arguments.transformer and not _is_one_set(arguments.files):
         parser.error("give one file, or a DATANORM set; several can only be merged with --transformer")
-    if arguments.output and arguments.output.suffix.lower() not in OUTPUT_TYPES:
+    if arguments.output and not arguments.output.name.lower().removesuffix(".zip").endswith(OUTPUT_TYPES):
         parser.error(f"the output's name must end in one of {', '.join(OUTPUT_TYPES)}")
     _check_paths(parser, arguments)
     return arguments

@@ -47,9 +47,12 @@ def load_plan(arguments: Namespace) -> Plan:
         plan["list_import"] = {"list_type": arguments.list_type, "config": config, "key": arguments.key}
         plan["list_import"]["mode"] = arguments.mode or "replace"
     plan["answers"] = [_answer(*pair) for pair in arguments.answer]
-    file_type = arguments.output.suffix.lower().lstrip(".") if arguments.output else "csv"
+    written = Path(arguments.output.name.lower() if arguments.output else "output.csv")
+    table = written.with_suffix("") if written.suffix == ".zip" else written
     params = load(arguments.output_params, "outputs", 0, "params") if arguments.output_params else {}
-    plan["outputs"] = [{"name": "output", "file_type": file_type, "params": params}]
+    if isinstance(params, dict):
+        params["with_pictures"] = table != written
+    plan["outputs"] = [{"name": "output", "file_type": table.suffix.lstrip("."), "params": params}]
     try:
         return Plan.parse(plan)
     except ConfigError as error:

@@ -7,6 +7,7 @@ import numpy as np
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.test import Client
 
 from imports.accounts.models import ApiToken, Organization, User
@@ -22,6 +23,7 @@ from imports.jobs.models import Job, Worker
 from imports.jobs.waking import QUEUES
 from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.models import MasterDataList, VersionUse
+from imports.pictures.models import Picture, stored_name
 from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.layouts.proposals import LayoutProposal
 from imports.projects.models import Project
@@ -88,6 +90,7 @@ class Tenant:
         self._deliver_by_sftp()
         self._supply()
         self._fill_catalogue()
+        self._keep_picture()
         self._set_up()
 
     def add_user(self, role, name=None):
@@ -177,6 +180,11 @@ class Tenant:
         self.catalogue = Catalogue.objects.get(pk=layout.pk)
         self.catalogue.lost_names.create(supplier=0, name=self.text, lost_at="2001-01-01T00:00Z")
 
+    def _keep_picture(self):
+        self.picture = Picture.objects.create(**self.owned, digest=f"{self.organization.pk:020}", is_stored=True)
+        self.picture.names.create(name=self.text, delivery=0, supplier=self.seller)
+        default_storage.save(stored_name(self.organization.pk, self.picture.digest), ContentFile(b"no picture"))
+
     def _set_up(self):
         """A layout and a supplier that are halfway set up, and a delivery with a renamed column."""
         sample = ([self.upload], self.organization, self.user)
@@ -224,6 +232,7 @@ class Tenant:
             **dict.fromkeys(["pk", "id", "object_id"], ids),
             "content_type_id": [ContentType.objects.get_for_model(row).pk],
             "supplier_id": [self.seller.pk],
+            "digest": [self.picture.digest],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.supplier.versions.last().pk if model is Supplier else self.imported.version.pk],

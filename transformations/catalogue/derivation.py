@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from transformations.expressions.column import parse_column_expression
 from transformations.expressions.parser import parse_expression
 from transformations.names import fold
+from transformations.options.pictures import PicturesStep
 from transformations.options.row_steps import ComputeStep, LookupStep
 from transformations.options.steps import ExtractionStep, MappingStep
 from transformations.plan import Plan
@@ -39,6 +40,8 @@ def derivations(plan: Plan, supplied: Sequence[str]) -> Known:
         elif isinstance(step, LookupStep):
             made = Derivation("looked_up", _inputs(step.on, known), step.list_name)
             known |= dict.fromkeys(map(fold, step.take), made)
+        elif isinstance(step, PicturesStep):
+            known[fold(step.name)] = Derivation("step", _inputs(step.sources, known))
         elif isinstance(step, ExtractionStep):
             known |= {fold(each.name): Derivation("extracted", _inputs([each.source], known)) for each in step.fields}
     return known

@@ -17,6 +17,7 @@ from transformations.options.outputs import CsvOutput, OutputColumn
 from transformations.plan import Output
 from transformations.table import arrays
 from transformations.table.column import Column
+from transformations.table.pictures import OpenKept, Pictures
 from transformations.table.supplied import is_among, key_text, positions, stacked
 from transformations.table.table import Table
 from transformations.writers.output import write_output
@@ -41,6 +42,7 @@ class Export:
     columns: Sequence[str]  # of the whole catalogue, so that every export of it has the same
     key: Sequence[str]
     only_changes: bool
+    open_picture: OpenKept | None = None
 
 
 def write_export(export: Export, output: Output, target: IO[bytes], progress: Callable[[float], None]) -> int:
@@ -62,7 +64,7 @@ def write_export(export: Export, output: Output, target: IO[bytes], progress: Ca
             refusal = Message("export.untyped", supplier=part.live.name, question=question.message)
             raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal))
     progress(1)
-    write_output(table := stacked(*tables), output, target)
+    write_output(table := stacked(*tables), output, target, Pictures(open_kept=export.open_picture))
     return len(table)
 
 

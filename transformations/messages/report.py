@@ -11,6 +11,7 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Question
 
 SAMPLE_PLACES = 10
+NAMED_PICTURES = 200
 
 
 @dataclass
@@ -61,6 +62,8 @@ class Report:
     unpacked: list[str] = field(default_factory=list)  # the files that were read from archives
     pictures: list[str] = field(default_factory=list)  # the first of those beside them
     picture_count: int = 0
+    unused_pictures: list[str] = field(default_factory=list)
+    missing_pictures: list[str] = field(default_factory=list)  # names of files, or codes of articles
     causes: list[dict[str, Any]] = field(default_factory=list)
     # What each column's values proved about decimal marks and date order, so that a correction cannot change it.
     conventions: dict[str, list[str]] = field(default_factory=dict)

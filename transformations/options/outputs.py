@@ -24,6 +24,7 @@ class OutputParams(Options):
     """What every output has."""
 
     columns: list[OutputColumn] = Field([], description="The columns to write, in order. With none, all are written.")
+    with_pictures: bool = Field(False, description="Makes a ZIP of the file and the delivered pictures that it names.")
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

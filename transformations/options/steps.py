@@ -13,6 +13,7 @@ from transformations.messages.message import Message
 from transformations.names import Names, fold
 from transformations.options.from_lists import OptionsFrom
 from transformations.options.parsing import Options, no_repeats
+from transformations.options.pictures import LinkCheckStep, PicturesStep
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.rules import Rule
 from transformations.options.scalars import CellValue, ColumnExpression, Decimals, Name, Pattern
@@ -204,7 +205,15 @@ class ExtractionStep(Options):
 
 
 Step = Annotated[
-    MappingStep | NormalizationStep | ExtractionStep | ComputeStep | FilterStep | DeduplicateStep | LookupStep,
+    MappingStep
+    | NormalizationStep
+    | ExtractionStep
+    | ComputeStep
+    | FilterStep
+    | DeduplicateStep
+    | LookupStep
+    | PicturesStep
+    | LinkCheckStep,
     Field(discriminator="type"),
 ]
 STEP_TYPES: dict[str, type[Options]] = {
@@ -215,4 +224,6 @@ STEP_TYPES: dict[str, type[Options]] = {
     "filter": FilterStep,
     "deduplicate": DeduplicateStep,
     "lookup": LookupStep,
+    "pictures": PicturesStep,
+    "link_check": LinkCheckStep,
 }

@@ -9,6 +9,7 @@ from typing import Any
 
 from transformations.context import Context
 from transformations.expressions.parser import parse_expression
+from transformations.options.pictures import LinkCheckStep, PicturesStep
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.rules import Unique
 from transformations.options.stage import Merging, Stage, Target
@@ -21,6 +22,7 @@ from transformations.steps.lookup import apply_lookup
 from transformations.steps.mapping import apply_mapping
 from transformations.steps.merging import apply_merging
 from transformations.steps.normalization import apply_normalization
+from transformations.steps.pictures import apply_link_check, apply_pictures
 from transformations.steps.target import fit_target
 from transformations.table.table import Table
 
@@ -56,6 +58,8 @@ KINDS: dict[type, StepKind] = {
     FilterStep: StepKind(apply_filter, lambda step: _for_expressions(step.keep)),
     DeduplicateStep: StepKind(apply_deduplicate, lambda step: Needs.KEY),
     LookupStep: StepKind(apply_lookup, lambda step: Needs.ROW),
+    PicturesStep: StepKind(apply_pictures, lambda step: Needs.KEY),
+    LinkCheckStep: StepKind(apply_link_check, lambda step: Needs.ROW),
     Merging: StepKind(
         lambda table, step, context: apply_merging(table, step, context, apply_stage), lambda step: Needs.EVIDENCE
     ),

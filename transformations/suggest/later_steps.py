@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from transformations.expressions.parser import parse_expression
 from transformations.names import Names, fold
+from transformations.options.pictures import LinkCheckStep, PicturesStep
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.steps import ExtractionStep, FieldType, MappingStep, NormalizationStep, Step
 from transformations.options.transformations import Transformation
@@ -39,6 +40,10 @@ def _uses(step: Step) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
         case FilterStep():
             yield parse_expression(step.keep).column_names(), []
         case DeduplicateStep():
+            yield step.columns, []
+        case PicturesStep():
+            yield step.sources, [step.name]
+        case LinkCheckStep():
             yield step.columns, []
         case LookupStep():
             yield list(step.on), step.take

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import IO
 
 import pyarrow as pa
@@ -11,14 +12,26 @@ from transformations.messages.message import Message
 from transformations.options.outputs import CsvOutput, DataOutput, XlsxOutput
 from transformations.plan import Output
 from transformations.table.parquet import write_arrow
+from transformations.table.pictures import Pictures
 from transformations.table.table import Table
+from transformations.writers.bundle import write_bundle
 from transformations.writers.csv import csv_bytes, in_batches
 from transformations.writers.json_lines import json_lines
 from transformations.writers.typed import typed_array
 from transformations.writers.xlsx import write_xlsx
 
 
-def write_output(table: Table, output: Output, target: IO[bytes]) -> None:
+def write_output(table: Table, output: Output, target: IO[bytes], pictures: Pictures | None = None) -> None:
+    if not output.params.with_pictures:
+        _write_table(table, output, target)
+        return
+    names = [table.names.find(name) for name in output.params.sources] if output.params.columns else table.columns
+    columns = (table.columns[name].text for name in names if name)
+    write = partial(_write_table, table, output)
+    write_bundle(f"{output.name}.{output.file_type}", write, columns, pictures or Pictures(), target)
+
+
+def _write_table(table: Table, output: Output, target: IO[bytes]) -> None:
     params = output.params
     try:
         chosen = {c.name: table.column(c.source or c.name, Message("needed_by.output")) for c in params.columns}

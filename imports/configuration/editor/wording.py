@@ -78,6 +78,11 @@ LABELS = {
     "LookupStep.found": "If it is in the list",
     "LookupStep.missing": "If it is not in the list",
     "LookupStep.take": "Columns to take",
+    "PicturesStep.name": "Column for the pictures",
+    "PicturesStep.from": "Columns with file names",
+    "PicturesStep.named_after": "Or: files are named after",
+    "PicturesStep.missing": "If a picture is missing",
+    "with_pictures": "Bundle the pictures",
     "CsvOutput.shop": "Layout for a shop",
     "DataOutput.typed": "Keep the fields' types",
     "ShopLayout.parent": "Parent code",
@@ -94,6 +99,7 @@ NOUNS = {
     "otherwise": "path",
     "aliases": "name",
     "drop": "column",
+    "from": "column",
     "exclude": "path",
     "left_on": "column",
     "on": "column",
@@ -131,6 +137,7 @@ TITLES = {
     "XmlColumn": "Column",
 }
 EVERYDAY = {
+    *("named_after", "PicturesStep.missing", "with_pictures"),
     *("shop", "ShopLayout.parent", "ShopLayout.axes", "ShopLayout.pictures"),
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),
     *("requirement_level", "separator", "skip_rows", "substitution", "type", "unique_columns"),

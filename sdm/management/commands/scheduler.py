@@ -17,6 +17,7 @@ from imports.files.uploads import delete_abandoned_uploads
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
 from imports.jobs.waking import resend_overdue
+from imports.pictures.keeping import delete_unused_pictures
 from imports.suppliers.overdue import announce_overdue_suppliers
 from sdm import broker
 from sdm.organization_deletion import delete_marked_organizations
@@ -37,6 +38,7 @@ TIDYING: dict[Chore, float] = {
     announce_overdue_suppliers: 10,
     apply_retention: 60,
     delete_abandoned_uploads: 3600,
+    delete_unused_pictures: 3600,
 }
 
 logger = logging.getLogger(__name__)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from fnmatch import fnmatchcase
+from functools import partial
 
 from transformations.context import Context
 from transformations.input_file import InputFile
@@ -15,14 +16,14 @@ from transformations.masterdata.patterns import matching_names
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
+from transformations.messages.report import NAMED_PICTURES
 from transformations.plan import Delivery
-from transformations.readers.archives.contents import contents_of
+from transformations.readers.archives.contents import contents_of, pictures_in
 from transformations.readers.datanorm.sets import gathered
 from transformations.readers.match import OpenFile, fitting
 
 OPTION = "file_in_zip"
 OFFERED = 30
-NAMED_PICTURES = 200
 CHANGING = re.compile(r"(?=[-_. 0-9]*[0-9]{4})[0-9](?:[-_. ]?[0-9])*")  # a date, or a running number
 
 
@@ -36,7 +37,7 @@ def unpacked(archive: InputFile, delivery: Delivery, context: Context) -> Iterat
         report.tell(Message("files_not_read", name=archive.label), len(unread), unread)
         report.unpacked += [file.label for file in chosen]
         if contents.pictures:
-            context.with_pictures.append(archive)
+            context.pictures.archives.append(partial(pictures_in, archive, context.limits))
             report.picture_count += len(contents.pictures)
             report.pictures = [*report.pictures, *contents.pictures][:NAMED_PICTURES]
         yield chosen

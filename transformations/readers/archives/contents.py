@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from zipfile import ZipFile
 
 from transformations.input_file import InputFile
 from transformations.limits import Limits
@@ -68,13 +67,10 @@ def only_table(archive: InputFile, limits: Limits) -> Iterator[InputFile]:
         yield tables[0]
 
 
-def write_pictures(archives: list[InputFile], target: Path, limits: Limits) -> None:
-    """One ZIP of the pictures in these archives, under harmless names."""
-    members = (member for archive in archives for member in Walk(limits).members(archive))
-    with ZipFile(target, "w") as bundle:
-        for member in _named_apart(member for member in members if member.is_picture):
-            with bundle.open(member.name, "w") as stream:
-                stream.writelines(member.chunks)
+def pictures_in(archive: InputFile, limits: Limits) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """Under harmless names."""
+    members = _named_apart(member for member in Walk(limits).members(archive) if member.is_picture)
+    return ((member.name, member.chunks) for member in members)
 
 
 def _named_apart(members: Iterator[Member]) -> Iterator[Member]:

@@ -1,0 +1,1 @@
+"""Delivered pictures, kept for as long as rows may name them."""
