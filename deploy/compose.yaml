@@ -41,6 +41,9 @@ services:
   quick-worker:
     <<: *sdm
     command: worker --queue quick
+  remote-worker:
+    <<: *sdm
+    command: worker --queue remote
   scheduler:
     <<: *sdm
     command: scheduler

@@ -34,6 +34,9 @@ SDM_HEARTBEAT_SECONDS = 0.5
 SDM_RETRY_SECONDS = 2  # after a fault of the database or storage; four times as long after the second
 SDM_LOST_AFTER_SECONDS = env.float("SDM_LOST_AFTER_SECONDS", 45)
 SDM_METRICS_TOKEN = env.str("SDM_METRICS_TOKEN", "")
+SDM_ALLOWED_PRIVATE_HOSTS = env.list("SDM_ALLOWED_PRIVATE_HOSTS", default=[])
+SDM_REMOTE_THREADS = env.int("SDM_REMOTE_THREADS", 32)
+SDM_REMOTE_SILENCE_SECONDS = env.float("SDM_REMOTE_SILENCE_SECONDS", 60)
 SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
 SDM_SFTP_BIND = env.str("SDM_SFTP_BIND", "") or "127.0.0.1"
 SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
@@ -57,6 +60,7 @@ INSTALLED_APPS = [
     "imports.projects",
     "imports.review",
     "imports.masterdata",
+    "imports.remotes",
     "imports.files",
     "imports.pictures",
     "imports.configuration",

@@ -45,6 +45,8 @@ class Channel(models.TextChoices):
     DEMO = "demo", _("Example")
     API = "api", _("API")
     SFTP = "sftp", _("SFTP")
+    FETCH = "fetch", _("Scheduled source")
+    MAIL = "mail", _("E-mail")
 
 
 def channel_choices() -> list[tuple[str, Any]]:

@@ -15,14 +15,15 @@ from django.utils import timezone
 # Each queue has its own worker, so that a person who waits for a preview never waits behind a long job.
 MAIN_QUEUE = "jobs"
 QUICK_QUEUE = "quick"
-QUEUES = (MAIN_QUEUE, QUICK_QUEUE)
+REMOTE_QUEUE = "remote"  # for whatever waits on another server
+QUEUES = (MAIN_QUEUE, QUICK_QUEUE, REMOTE_QUEUE)
 
 logger = logging.getLogger(__name__)
 
 
 class WakeUp(NamedTuple):
     task: str
-    argument: int
+    argument: int | str
     queue: str = QUICK_QUEUE
 
 

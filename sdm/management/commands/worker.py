@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from imports.jobs.queueing import QUICK_PROCESSES
-from imports.jobs.waking import MAIN_QUEUE, QUEUES
+from imports.jobs.waking import MAIN_QUEUE, QUEUES, QUICK_QUEUE, REMOTE_QUEUE
 from imports.jobs.worker.presence import Presence
 from sdm.celery import app
 
@@ -19,11 +19,17 @@ class Command(BaseCommand):
         parser.add_argument("--queue", choices=QUEUES, default=MAIN_QUEUE)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        # Remote work only waits, so it gets many threads in place of a few processes.
+        pool, size = {
+            MAIN_QUEUE: ("prefork", settings.SDM_WORKERS),
+            QUICK_QUEUE: ("prefork", QUICK_PROCESSES),
+            REMOTE_QUEUE: ("threads", settings.SDM_REMOTE_THREADS),
+        }[queue]
         app.steps["consumer"].add(Presence)
         app.worker_main(
             [
-                *("--quiet", "worker", "--pool=prefork", f"--queues={queue}", f"--hostname={queue}@%h"),
-                f"--concurrency={settings.SDM_WORKERS if queue == MAIN_QUEUE else QUICK_PROCESSES}",
+                *("--quiet", "worker", f"--pool={pool}", f"--queues={queue}", f"--hostname={queue}@%h"),
+                f"--concurrency={size}",
                 *("--without-mingle", "--without-gossip", "--without-heartbeat"),
             ]
         )
