@@ -52,7 +52,7 @@ def write_export(export: Export, output: Output, target: IO[bytes], progress: Ca
     added = [distinct(SUPPLIER, Names(names).folded), *([MODE] if export.only_changes else [])]
     tables = [Table({name: Column.of("", 0) for name in (added[0], *names, *added[1:])}, np.empty(0, np.int64))]
     shop = output.params.shop if isinstance(output.params, CsvOutput) else None
-    output = output if shop else _with_columns(output, added)  # an importer knows none of ours
+    output = output if shop else with_added_columns(output, added)  # an importer knows none of ours
     parent = Names(names).find(shop.parent) if shop and shop.parent else None
     for number, part in enumerate(export.parts):
         progress(number / len(export.parts))
@@ -93,7 +93,7 @@ def _changes(part: Part, names: Sequence[str], key: Sequence[str], parent: str |
     return stacked(live.keep(differs), gone.with_column(MODE, Column.of("delete", len(gone))))
 
 
-def _with_columns(output: Output, added: Sequence[str]) -> Output:
+def with_added_columns(output: Output, added: Sequence[str]) -> Output:
     """An output that lists its columns gets ours after them, unless it has placed them."""
     if not (listed := output.params.columns):
         return output
