@@ -13,7 +13,7 @@ from imports.accounts.access import organization_id_of
 from imports.accounts.models import Organization
 from imports.jobs import waking
 from imports.remotes import claims
-from imports.remotes.errors import RemoteError
+from imports.remotes.errors import Postponed, RemoteError
 from imports.remotes.signals import remote_broken, remote_mended
 from imports.remotes.work import RemoteWork
 from transformations.messages.message import Message
@@ -49,6 +49,9 @@ def _attempt(row: RemoteWork) -> None:
     planned, failure = row.run_at, None
     try:
         row.work()
+    except Postponed as postponed:
+        row.stored().filter(run_at=planned).update(run_at=postponed.until, due_at=postponed.until)
+        return
     except RemoteError as error:
         failure = error
     except Exception:  # it must be shown and backed off like any other failure
