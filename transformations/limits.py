@@ -8,6 +8,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 
 SPLIT_THE_FILE = Message("table_too_large.advice")
+CELLS_FOR_EACH_FILLED = 10  # empty ones take no memory, but each is still a byte in a CSV file
 
 
 @dataclass(frozen=True)
@@ -22,16 +23,24 @@ class Limits:
     xml_attributes: int = 1_000
     number_digits: int = 1_000
 
-    def check_table(self, what: Message, rows: int, columns: int, advice: Message = SPLIT_THE_FILE) -> None:
-        """`what` is the subject of the sentence, and `advice` follows it."""
+    def check_table(
+        self, what: Message, rows: int, columns: int, advice: Message = SPLIT_THE_FILE, filled: int | None = None
+    ) -> None:
+        """`what` is the subject of the sentence, and `advice` follows it. Of a sparse table, `filled` cells count."""
         if columns > self.columns:
             raise Refusal(
                 Message("table_too_large.wide", what=what, columns=columns, limit=self.columns, advice=advice)
             )
-        if rows * columns > self.cells:
-            raise Refusal(
-                Message("table_too_large", what=what, rows=rows, columns=columns, limit=self.cells, advice=advice)
-            )
+        most = self.cells
+        if filled is not None and filled < rows * columns:
+            self.check_filled(what, filled, advice)
+            most *= CELLS_FOR_EACH_FILLED
+        if rows * columns > most:
+            raise Refusal(Message("table_too_large", what=what, rows=rows, columns=columns, limit=most, advice=advice))
+
+    def check_filled(self, what: Message, cells: int, advice: Message = SPLIT_THE_FILE) -> None:
+        if cells > self.cells:
+            raise Refusal(Message("table_too_large.filled", what=what, limit=self.cells, advice=advice))
 
 
 def in_bytes(size: int) -> str:

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, notices, records, refusal, row_numbers, rows
 from transformations import InputFile, Limits
-from transformations.readers.xml import reader as xml
+from transformations.readers.xml import sections
 from transformations.readers.xml import stream as xml_stream
+from transformations.readers.xml.records import Records, WantedElements
 
 
 def column(*path, **options):
@@ -130,9 +131,7 @@ def test_nothing_outside_the_file_is_read(tmp_path):
 def test_memory_does_not_follow_the_document(tmp_path, monkeypatch):
     monkeypatch.setattr(xml_stream, "CHUNK_BYTES", 500)
     (path := tmp_path / "big.xml").write_text(f"<r><h>1</h>{'<x><y/></x>' * 2000}{'<g><p><a/></p></g>' * 2000}</r>")
-    batches = xml_stream.stream_records(
-        InputFile(path), xml_stream.WantedElements({"p"}, {"h", "g"}, set()), Limits(), float
-    )
+    batches = Records(InputFile(path), WantedElements({"p"}, {"h", "g"}, set()), Limits(), float).until()
     assert max(sum(1 for _ in batch[0][0].getroottree().iter()) for batch in batches) < 200
 
 
@@ -151,7 +150,7 @@ def test_results_do_not_depend_on_the_chunk_size(groups, root, chunk_bytes):
     columns = None, column("..", "@n"), column("..", "t"), column("/", "r", "h", "id")
     params = {"sources": [source(*columns, root=root), source(root=["h"])]}
     whole = convert(document, params)
-    with patch.object(xml_stream, "CHUNK_BYTES", chunk_bytes), patch.object(xml, "FLUSH_RECORDS", 2):
+    with patch.object(xml_stream, "CHUNK_BYTES", chunk_bytes), patch.object(sections, "PIECE_BYTES", 20):
         chunked = convert(document, params)
     assert (rows(chunked), row_numbers(chunked)) == (rows(whole), row_numbers(whole))
 

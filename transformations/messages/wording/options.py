@@ -38,6 +38,7 @@ WORDING: dict[str, str] = {
     "unknown_encoding": _('{name:q} is not a known encoding. Try "utf-8", "cp1252" or "latin-1".'),
     "invalid_pattern": _("{pattern:q} is not a valid regular expression: {reason}."),
     "table_too_large": _("{what} has {rows:,} rows of {columns:,} columns; the limit is {limit:,} cells. {advice}"),
+    "table_too_large.filled": _("{what} has more than the limit of {limit:,} filled cells. {advice}"),
     "table_too_large.wide": _("{what} has {columns:,} columns; the limit is {limit:,} columns. {advice}"),
     "table_too_large.advice": _("Split the file."),
     "too_much_text": _(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import dataclass, replace
 
 from transformations.context import Context
 from transformations.input_file import InputFile
@@ -13,14 +14,24 @@ from transformations.readers.bmecat.choosing import Chooser
 from transformations.readers.bmecat.elements import children, name_of
 from transformations.readers.bmecat.groups import Groups
 from transformations.readers.bmecat.header import Header
-from transformations.readers.bmecat.products import Known, Products
-from transformations.readers.bmecat.rows import Rows
+from transformations.readers.bmecat.products import Faults, Known, Products
+from transformations.readers.bmecat.rows import Block, Rows
 from transformations.readers.standard import noted_earlier, uses_unit_prices
-from transformations.readers.xml.stream import Element, WantedElements, stream_records
+from transformations.readers.xml.records import Record, Records, WantedElements
+from transformations.readers.xml.sections import Sections
+from transformations.readers.xml.stream import Element
 
 FEATURE_TEMPLATE, ASSIGNMENT = "CLASSIFICATION_SYSTEM_FEATURE_TEMPLATE", "PRODUCT_TO_CATALOGGROUP_MAP"
 PARTS = {"HEADER", "CATALOG_STRUCTURE", "ALLOWED_VALUE", FEATURE_TEMPLATE, "PRODUCT", "ARTICLE", ASSIGNMENT}
 WANTED = WantedElements({*PARTS, "ARTICLE_TO_CATALOGGROUP_MAP"}, set(), set())
+
+
+@dataclass(frozen=True)
+class Piece:
+    blocks: list[Block]
+    faults: Faults
+    unknown: list[int]
+    groups: Groups
 
 
 class Document:
@@ -31,12 +42,33 @@ class Document:
         self.holder: Element = None  # of the latest product
 
     def read(self, file: InputFile) -> Products:
-        for batch in stream_records(file, WANTED, self.context.limits, self.context.advance):
-            for element, line in batch:
-                self._take(name_of(element.tag), element, line)
+        records = Records(file, WANTED, self.context.limits, self.context.advance)
+        rows, groups, unknown = Rows(self.context), Groups(), []
+        faults: Faults = defaultdict(list)
+        for piece in Sections(records, self).pieces():
+            unknown += [len(rows) + row for row in piece.unknown]
+            for key, own in piece.faults.items():
+                faults[key] += [(len(rows) + row, fault) for row, fault in own]
+            rows.take_over(piece.blocks)
+            groups.take_over(piece.groups)
         if self.products is None:
             raise Refusal(Message("bmecat_without_products"))
-        return self.products
+        self.groups = groups
+        return replace(self.products, rows=rows, faults=faults, unknown=unknown)
+
+    def take(self, records: list[Record]) -> None:
+        for element, line in records:
+            self._take(name_of(element.tag), element, line)
+
+    def stands_alone(self, record: Element) -> bool:
+        return self.products is not None and name_of(record.tag) in ("PRODUCT", ASSIGNMENT)
+
+    def hand_over(self) -> Piece:
+        groups, self.groups = self.groups, Groups()
+        if (products := self.products) is None:
+            return Piece([], {}, [], groups)
+        self.products = replace(products, faults=defaultdict(list), unknown=[])
+        return Piece(products.rows.hand_over(), products.faults, products.unknown, groups)
 
     def _take(self, name: str, element: Element, line: int) -> None:
         if name in ("PRODUCT", ASSIGNMENT):

@@ -29,6 +29,13 @@ class Groups:
         self.changes.setdefault(sku, {})[first(entry, "CATALOG_GROUP_ID")] = is_in
         self.lines.setdefault(sku, line)
 
+    def take_over(self, later: Groups) -> None:
+        self.tree |= later.tree
+        self.paths |= later.paths
+        for sku, changes in later.changes.items():
+            self.changes.setdefault(sku, {}).update(changes)
+            self.lines.setdefault(sku, later.lines[sku])
+
     def learn(self, codes: str, paths: str) -> None:
         """From an earlier delivery's cells, since an update does not name the groups again."""
         if codes.count("|") == paths.count("|"):

@@ -21,6 +21,7 @@ from transformations.readers.standard import price_quantity_not_sent
 from transformations.readers.xml.stream import Element
 
 PRICE_UPDATE = "T_UPDATE_PRICES"
+Faults = dict[str, list[tuple[int, Message | Question]]]  # by kind, each with its row
 
 
 class Known(NamedTuple):
@@ -41,7 +42,7 @@ class Products:
     transaction: str
     earlier: dict[str, list[Known]] | None  # for an update of a supplier's catalogue, by the product's number
     needs_quantities: bool  # the run uses prices that are worked out for one unit
-    faults: dict[str, list[tuple[int, Message | Question]]] = field(default_factory=lambda: defaultdict(list))
+    faults: Faults = field(default_factory=lambda: defaultdict(list))
     unknown: list[int] = field(default_factory=list)  # rows with a price for an article that the supplier lacks
 
     def add(self, element: Element, line: int) -> None:

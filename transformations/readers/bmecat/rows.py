@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.readers.pivot import Pairs, note_nameless, spread, with_pivoted
 from transformations.table import arrays
-from transformations.table.arrays import Text
+from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
 from transformations.table.table import Table
 
@@ -28,48 +29,73 @@ ROW = pa.struct([(name, pa.string()) for name in COLUMNS])
 FLUSH_ROWS, FLUSH_PAIRS = 2_000, 100_000
 
 
+@dataclass(frozen=True)
+class Block:
+    lines: Index
+    cells: dict[str, Text]
+    feature_counts: Index
+    names: Text
+    values: Text
+
+
 class Rows:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.lines: list[int] = []
-        self.feature_counts: list[int] = []
-        self.waiting: list[dict[str, str]] = []
+        self.blocks: list[Block] = []
+        self.count = self.pairs = 0  # of the pairs, only those in blocks
+        self.waiting: list[tuple[int, int, dict[str, str]]] = []
         self.names: list[str] = []
         self.values: list[str] = []
-        self.done: list[tuple[pa.StructArray, Text, Text]] = []
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return self.count
 
     def add(self, line: int, cells: dict[str, str], names: Sequence[str] = (), values: Sequence[str] = ()) -> None:
-        self.lines.append(line)
-        self.waiting.append(cells)
-        self.feature_counts.append(len(names))
+        self.count += 1
+        self.waiting.append((line, len(names), cells))
         self.names += names
         self.values += values
         if len(self.waiting) >= FLUSH_ROWS or len(self.names) >= FLUSH_PAIRS:
             self._flush()
 
     def make_room(self, count: int) -> None:
-        self.context.limits.check_table(Message("the_xml_file"), len(self) + count, len(COLUMNS))
+        rows, what = len(self) + count, Message("the_xml_file")
+        self.context.limits.check_table(what, rows, len(COLUMNS))
+        self.context.limits.check_filled(what, rows * len(COLUMNS) + self.pairs)
 
     def _flush(self) -> None:
+        self.pairs += len(self.names)
         self.make_room(0)
-        self.done.append((pa.array(self.waiting, ROW), arrays.texts(self.names), arrays.texts(self.values)))
+        lines, counts, rows = zip(*self.waiting, strict=True) if self.waiting else ((), (), ())
+        cells = {name: text.fill_null("") for name, text in zip(COLUMNS, pa.array(rows, ROW).flatten(), strict=True)}
+        numbers = np.array([lines, counts], np.int64)
+        self.blocks.append(Block(numbers[0], cells, numbers[1], arrays.texts(self.names), arrays.texts(self.values)))
         self.waiting, self.names, self.values = [], [], []
+
+    def hand_over(self) -> list[Block]:
+        self._flush()
+        blocks, self.blocks, self.count, self.pairs = self.blocks, [], 0, 0
+        return blocks
+
+    def take_over(self, blocks: list[Block]) -> None:
+        self.blocks += blocks
+        self.count += sum(len(block.lines) for block in blocks)
+        self.pairs += sum(len(block.names) for block in blocks)
+        self.make_room(0)
 
     def texts(self) -> dict[str, Text]:
         self._flush()
-        return {name: arrays.concat([rows.field(name).fill_null("") for rows, _, _ in self.done]) for name in COLUMNS}
+        return {name: arrays.concat([block.cells[name] for block in self.blocks]) for name in COLUMNS}
 
     def table(self, label: str, columns: dict[str, Column]) -> Table:
         """`columns` are made of `texts()`, and one for each feature follows them."""
-        table = Table.from_sheet(label, columns, np.array(self.lines, np.int64)).with_origin(open_ended=True)
-        rows = np.repeat(np.arange(len(self)), self.feature_counts)
+        blocks, self.blocks = self.blocks, []
+        table = Table.from_sheet(label, columns, np.concatenate([block.lines for block in blocks]))
+        table = table.with_origin(open_ended=True)
+        rows = np.repeat(np.arange(len(self)), np.concatenate([block.feature_counts for block in blocks]))
         if not len(rows):
             return table
-        names, values = (arrays.concat([part[position] for part in self.done]) for position in (1, 2))
-        self.done = []
+        names, values = arrays.concat([each.names for each in blocks]), arrays.concat([each.values for each in blocks])
         note_nameless(table, rows, names, values, self.context)
         new = spread(Pairs(rows, names, Column(values), np.ones_like(rows)), len(self), len(columns), self.context)
         return with_pivoted(table, [(0, name, column) for name, column in table.columns.items()], new, set())

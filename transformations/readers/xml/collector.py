@@ -6,13 +6,17 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import chain
 
+import numpy as np
+
 from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn, XmlSource
+from transformations.readers.xml.gathered import Gathered
 from transformations.readers.xml.paths import Picks, aligned_rows, attribute_of, ends_at, outside_values, text_of
 from transformations.readers.xml.picked import Children, Picked
 from transformations.readers.xml.places import Joined, in_step
-from transformations.readers.xml.stream import Element, Record, WantedElements
+from transformations.readers.xml.records import Record, WantedElements
+from transformations.readers.xml.stream import Element
 from transformations.readers.xml.tree import Found, PathNode, Pivot
 from transformations.readers.xml.wildcard import Leaves, Rest
 
@@ -26,6 +30,7 @@ class Collector:
         self.root_paths = [parse_path(path) for path in source.root_paths]
         self.paths = {n: parse_path(column.path) for n, column in enumerate(source.columns) if column}
         self.lines: list[int] = []
+        self.handed_over = 0  # the records before those
         self.tree, self.excluded = PathNode(Tag(None)), PathNode(Tag(None))
         self.found: dict[int, Found] = {}  # by position in the source's columns
         self.pivots: dict[int, Pivot] = {}
@@ -108,7 +113,7 @@ class Collector:
         for element, line in records:
             if not self.is_record(element):
                 continue
-            record = len(self.lines)
+            record = self.handed_over + len(self.lines)
             self.lines.append(line)
             self.tree.visit(element, record)
             if self.rest:
@@ -182,6 +187,15 @@ class Collector:
         pairs = (found for pivot in self.pivots.values() for found in (pivot.names, pivot.values))
         return chain(self.found.values(), self.leaves.values(), pairs)
 
-    def flush(self) -> None:
-        for found in self._all_found():
-            found.flush()
+    def hand_over(self) -> Gathered:
+        first, lines = self.handed_over, np.array(self.lines, np.int64)
+        row_records = np.array(self.row_records, np.int64) - first if self.repeating else np.arange(len(lines))
+        self.handed_over, self.lines, self.row_records = first + len(lines), [], []
+        return Gathered(
+            lines,
+            row_records,
+            {n: found.hand_over(first) for n, found in self.found.items() if n not in self.repeating},
+            {n: self.found[n].hand_over(0) for n in self.repeating},
+            {leaf: found.hand_over(first) for leaf, found in self.leaves.items() if found.records},
+            {n: pivot.hand_over(first) for n, pivot in self.pivots.items()},
+        )

@@ -13,8 +13,9 @@ from transformations.options.xml_formats import XmlColumn, XmlParams, XmlSource
 from transformations.readers.fit import Fit
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.paths import descend, is_tag, outside_values, values_of
+from transformations.readers.xml.records import Records, WantedElements
 from transformations.readers.xml.short_tags import for_document
-from transformations.readers.xml.stream import Element, WantedElements, document_element, may_hold, stream_records
+from transformations.readers.xml.stream import Element, document_element, may_hold
 
 
 class Search:
@@ -88,7 +89,7 @@ def _search(file: InputFile, searches: list[Search], context: Context) -> None:
     if not searches:
         return
     needs = WantedElements.of_all([search.records.needs for search in searches])
-    for batch in stream_records(file, needs, context.limits, lambda _: context.advance(0)):
+    for batch in Records(file, needs, context.limits, lambda _: context.advance(0)).until():
         for element, _ in batch:
             for search in searches:
                 search.look_at(element)

@@ -24,8 +24,7 @@ class Lines:
         """`elements` are all those with their names that start in the present chunk."""
         if not elements:
             return []
-        spellings = {(element.prefix, element.tag) for element in elements}
-        names = (f"{prefix}:" * bool(prefix) + tag.rpartition("}")[2] for prefix, tag in spellings)
+        names = set(map(written_name, {(element.prefix, element.tag): element for element in elements}.values()))
         start_tag = re.compile(rb"<(?:%b)[\s/>]" % "|".join(sorted(map(re.escape, names))).encode())
         lines = self._starts(start_tag, self.chunk)
         if len(lines) > len(elements):
@@ -39,6 +38,10 @@ class Lines:
             line, position = line + text.count(b"\n", position, found.start()), found.start()
             lines.append(line)
         return lines
+
+
+def written_name(element: Any) -> str:
+    return f"{element.prefix}:" * bool(element.prefix) + str(element.tag.rpartition("}")[2])
 
 
 def line_of(element: Any) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +13,7 @@ from transformations.budget import reading
 from transformations.context import Context
 from transformations.expressions.xml_path import shown_path
 from transformations.input_file import InputFile
+from transformations.limits import Limits
 from transformations.messages.message import Message
 from transformations.names import distinct
 from transformations.options.xml_formats import XmlParams, XmlSource
@@ -21,15 +22,35 @@ from transformations.readers.combine import Part, combine
 from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector
+from transformations.readers.xml.gathered import Gathered, Pivoted, Values
+from transformations.readers.xml.records import Record, Records, WantedElements
+from transformations.readers.xml.sections import Sections
 from transformations.readers.xml.short_tags import for_document
 from transformations.readers.xml.standards import has_decimal_point
-from transformations.readers.xml.stream import WantedElements, document_element, stream_records
-from transformations.readers.xml.tree import Found
+from transformations.readers.xml.stream import Element, document_element
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.table import Table
 
-FLUSH_RECORDS = 10_000
+THE_FILE = Message("the_xml_file")
+
+
+@dataclass(frozen=True)
+class Sources:
+    collectors: Sequence[Collector]
+    limits: Limits
+
+    def take(self, records: list[Record]) -> None:
+        for collector in self.collectors:
+            collector.take(records)
+            rows, listed = max(len(collector.lines), len(collector.row_records)), len(collector.found)
+            self.limits.check_table(THE_FILE, rows, listed + len(collector.leaves), filled=rows * listed)
+
+    def stands_alone(self, record: Element) -> bool:
+        return True
+
+    def hand_over(self) -> list[Gathered]:
+        return [collector.hand_over() for collector in self.collectors]
 
 
 def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) -> Table:
@@ -40,34 +61,33 @@ def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) 
 def _parts(file: InputFile, params: XmlParams, prefix: str, context: Context) -> list[Part]:
     params = for_document(params, document_element(file, context.limits))
     collectors = [Collector(source) for source in params.sources]
-    _collect(file, collectors, context)
+    gathered = _gathered(file, collectors, context)
     if params.decimal_separator is None and has_decimal_point(file, context.limits):
         params = params.model_copy(update={"decimal_separator": "."})
     parts = []
-    for collector in collectors:
+    for collector, own in zip(collectors, gathered, strict=True):
         source, name = collector.source, "/".join(sorted(collector.record_tags))
-        if not collector.lines:
+        if not len(own.lines):
             context.report.tell(Message("no_records", paths=list(map(shown_path, source.root_paths))))
         label = prefix + name if len(collectors) > 1 else prefix.rstrip(" /")
         context.read_as(label, context.answered(params, label) if label else params)
-        table = settle_garbled_text(_table(collector, label, context), label, context)
+        table = settle_garbled_text(_table(source, own, label, context), label, context)
         table = table.with_origin(open_ended=bool(collector.pivots or collector.rest))
         parts.append(Part(name, table, source.join, source.drop_duplicated_columns, named_columns(source.columns)))
     return parts
 
 
-def _collect(file: InputFile, collectors: Sequence[Collector], context: Context) -> None:
+def _gathered(file: InputFile, collectors: Sequence[Collector], context: Context) -> list[Gathered]:
     needs = WantedElements.of_all([collector.needs for collector in collectors])
-    waiting = 0
-    for batch in stream_records(file, needs, context.limits, context.advance):
-        waiting += len(batch)
-        for collector in collectors:
-            collector.take(batch)
-            rows = max(len(collector.lines), len(collector.row_records))
-            context.limits.check_table(Message("the_xml_file"), rows, len(collector.found) + len(collector.leaves))
-            if waiting >= FLUSH_RECORDS:
-                collector.flush()
-        waiting %= FLUSH_RECORDS
+    records = Records(file, needs, context.limits, context.advance)
+    pieces, sizes = [], np.zeros((len(collectors), 2), np.int64)
+    for piece in Sections(records, Sources(collectors, context.limits)).pieces():
+        pieces.append(piece)
+        sizes += [(len(own.row_records), own.cells) for own in piece]
+        for own, (rows, cells) in zip(piece, sizes.tolist(), strict=True):
+            columns = len(own.found) + len(own.repeating) + len(own.leaves)
+            context.limits.check_table(THE_FILE, rows, columns, filled=cells)
+    return [Gathered.stacked(parts) for parts in zip(*pieces, strict=True)]
 
 
 def _default_name(tags: Sequence[str | None], source: XmlSource) -> str:
@@ -75,9 +95,9 @@ def _default_name(tags: Sequence[str | None], source: XmlSource) -> str:
     return named[-1] if source.name_mode == "last" else source.name_separator.join(named)
 
 
-def _table(collector: Collector, label: str, context: Context) -> Table:
-    source, records = collector.source, len(collector.lines)
-    row_records = np.array(collector.row_records, np.int64) if collector.repeating else np.arange(records)
+def _table(source: XmlSource, gathered: Gathered, label: str, context: Context) -> Table:
+    lines, row_records, records = gathered.lines, gathered.row_records, len(gathered.lines)
+    context.limits.check_table(THE_FILE, len(row_records), len(gathered.found) + len(gathered.leaves), filled=0)
     taken = {column.name for column in source.columns if column and column.name}
     placed: list[tuple[int, str, Column]] = []
 
@@ -88,24 +108,23 @@ def _table(collector: Collector, label: str, context: Context) -> Table:
     for position, option in enumerate(source.columns):
         if option is None:
             continue
-        found = collector.found.get(position) or collector.pivots[position].names
-        if position in collector.repeating:
+        found = gathered.found.get(position) or gathered.repeating.get(position) or gathered.pivots[position].names
+        if position in gathered.repeating:
             place(position, option.name, option.path, _column(found, len(row_records), first=True))
-        elif position in collector.found:
+        elif position in gathered.found:
             column = _column(found, records, first=option.repeat == "first")
             place(position, option.name, option.path, column.take(row_records))
-        if option.required and records and found.is_empty():
+        if option.required and records and not found.is_found:
             context.report.tell(Message("path_not_found", path=shown_path(option.path)))
     # The wildcard's columns are named last, so that they never take a listed one's name.
-    for leaf, found in collector.leaves.items():
+    for leaf, found in gathered.leaves.items():
         place(source.columns.index(None), None, leaf, _column(found, records, first=False).take(row_records))
     placed.sort(key=lambda item: item[0])
 
-    lines = np.array(collector.lines, np.int64)
     table = Table.from_sheet(label, {name: column for _, name, column in placed}, lines[row_records])
-    if not collector.pivots:
+    if not gathered.pivots:
         return table
-    pairs = _pairs(collector)
+    pairs = _pairs(gathered.pivots)
     note_nameless(Table.from_sheet(label, {}, lines), pairs.rows, pairs.names, pairs.values.text, context)
     new = spread(pairs, records, len(placed), context)
     context.limits.check_table(Message("table_after_pivot"), len(row_records), len(placed) + len(new))
@@ -113,10 +132,10 @@ def _table(collector: Collector, label: str, context: Context) -> Table:
     return with_pivoted(table, placed, [replace(made, column=made.column.take(row_records)) for made in new], set())
 
 
-def _column(found: Found, height: int, *, first: bool) -> Column:
-    if found.is_empty():
+def _column(found: Values, height: int, *, first: bool) -> Column:
+    if not found.is_found:
         return Column.absent(height)
-    rows, text = found.result()
+    rows, text = found.records, found.text
     if len(rows) == height and np.array_equal(rows, np.arange(height)):
         return Column(text)
     starts = arrays.run_starts(rows)
@@ -131,15 +150,7 @@ def _column(found: Found, height: int, *, first: bool) -> Column:
     return Column(arrays.taken(text, index))
 
 
-def _pairs(collector: Collector) -> Pairs:
-    names = {position: pivot.names.result() for position, pivot in collector.pivots.items()}
-    repeats = [np.zeros(pivot.count, np.int64) for pivot in collector.pivots.values()]
-    for counts, pivot in zip(repeats, collector.pivots.values(), strict=True):
-        counts[list(pivot.repeats)] = list(pivot.repeats.values())
-    return Pairs(
-        np.concatenate([rows for rows, _ in names.values()]),
-        arrays.concat([text for _, text in names.values()]),
-        Column(arrays.concat([pivot.values.result()[1] for pivot in collector.pivots.values()])),
-        np.concatenate([np.full(len(rows), position) for position, (rows, _) in names.items()]),
-        repeats=np.concatenate(repeats),
-    )
+def _pairs(pivots: dict[int, Pivoted]) -> Pairs:
+    every = Pivoted.stacked([(pivot, 0) for pivot in pivots.values()])
+    entries = np.repeat(list(pivots), [len(pivot.values) for pivot in pivots.values()])
+    return Pairs(every.names.records, every.names.text, Column(every.values), entries, repeats=every.repeats)

@@ -1,12 +1,10 @@
-"""Streams the record elements of an XML file, and forgets what lies behind them."""
+"""Hands an XML file to the parser chunk by chunk, within the limits."""
 
 from __future__ import annotations
 
 import re
-from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Collection, Iterator
+from typing import IO, Any, TypeAlias
 
 from lxml import etree
 
@@ -16,30 +14,12 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.xml.attributes import AttributeLimit
 from transformations.readers.xml.entities import HtmlEntities
-from transformations.readers.xml.lines import Lines, line_of
+from transformations.readers.xml.lines import Lines
 
 Element: TypeAlias = Any
-Record: TypeAlias = tuple[Element, int]  # with the line on which it starts
 CHUNK_BYTES = 128_000
 PARSER_DEPTH = 256  # the parser's own limit, unless it is told to accept huge trees
 LONGEST_TAG = 10_000
-
-
-@dataclass(frozen=True)
-class WantedElements:
-    """What is read from a document, by local names; * is any."""
-
-    records: set[str]
-    earlier: set[str]  # the elements before a record that are still needed when it comes
-    tests: set[tuple[str | None, str]]  # elements above a record that are tested, each with the child that decides
-
-    @classmethod
-    def of_all(cls, parts: Sequence[WantedElements]) -> WantedElements:
-        return cls(
-            {tag for part in parts for tag in part.records},
-            {tag for part in parts for tag in part.earlier},
-            {test for part in parts for test in part.tests},
-        )
 
 
 def local_name(tag: str) -> str:
@@ -69,34 +49,64 @@ def new_parser(limits: Limits, tags: Collection[str] | None) -> etree.XMLPullPar
     return parser
 
 
-def fed(
-    file: InputFile, parser: etree.XMLPullParser, limits: Limits, size: int, lines: Lines | None = None
-) -> Iterator[float]:
-    """Yields the share of the file that is read, and 1 only once all of it is known to be well-formed."""
-    total, rest, attributes = file.path.stat().st_size + 1, b"", AttributeLimit(limits.xml_attributes)
-    entities = HtmlEntities()
-    try:
-        with file.path.open("rb") as stream:
-            while chunk := rest + (more := stream.read(size)):
-                # A chunk ends before a tag, so that each start tag lies whole in one of them.
-                end = chunk.rfind(b"<", -LONGEST_TAG) if more else -1
-                chunk, rest = (chunk[:end], chunk[end:]) if end >= 0 else (chunk, b"")
-                chunk = entities.numbered(chunk, is_last=not rest and not stream.peek(1))
-                attributes.check(chunk)
-                parser.feed(chunk)
-                if lines:
-                    lines.move_to(chunk)
-                yield stream.tell() / total
-        parser.close()
-    except etree.XMLSyntaxError as error:
-        raise _unreadable(error, limits) from None
-    yield 1.0
+class Feed:
+    def __init__(self, file: InputFile, parser: etree.XMLPullParser, limits: Limits, size: int) -> None:
+        self.path, self.parser, self.limits, self.size = file.path, parser, limits, size
+        self.attributes, self.entities = AttributeLimit(limits.xml_attributes), HtmlEntities()
+        self.lines: Lines | None = None
+        self.position, self.length = 0, file.path.stat().st_size
+
+    def until(self, end: int | None = None) -> Iterator[float]:
+        """Yields the share of the file that is read, and 1 only once all of it is known to be well-formed."""
+        stop = self.length if end is None else end
+        try:
+            with self.path.open("rb") as stream:
+                while self.position < stop and (chunk := self._next_chunk(stream, stop)):
+                    self.position += len(chunk)
+                    chunk = self.entities.numbered(chunk, is_last=self.position == self.length)
+                    self.attributes.check(chunk)
+                    self.parser.feed(chunk)
+                    if self.lines:
+                        self.lines.move_to(chunk)
+                    yield self.position / (self.length + 1)
+            if end is not None:
+                return
+            self.parser.close()
+        except etree.XMLSyntaxError as error:
+            raise _unreadable(error, self.limits) from None
+        yield 1.0
+
+    def _next_chunk(self, stream: IO[bytes], stop: int) -> bytes:
+        """It ends before a tag, so that each start tag lies whole in one chunk."""
+        stream.seek(self.position)
+        chunk = stream.read(min(self.size, stop - self.position))
+        while self.position + len(chunk) < stop and (cut := chunk.rfind(b"<", -LONGEST_TAG)) >= 0:
+            if cut:
+                return chunk[:cut]
+            if not (more := stream.read(min(self.size, stop - self.position - len(chunk)))):
+                break
+            chunk += more
+        return chunk
+
+    def skip_to(self, position: int) -> None:
+        """From between two elements to another such place. The lines in between still count."""
+        with self.path.open("rb") as stream:
+            stream.seek(self.position)
+            while chunk := stream.read(min(self.size, position - stream.tell())):
+                self.parser.feed(blank := b"<!--%b-->" % (b"\n" * chunk.count(b"\n")))
+                if self.lines:
+                    self.lines.move_to(blank)
+        self.position = position
+
+
+def fed(file: InputFile, parser: etree.XMLPullParser, limits: Limits, size: int) -> Iterator[float]:
+    return Feed(file, parser, limits, size).until()
 
 
 def _unreadable(error: etree.XMLSyntaxError, limits: Limits) -> Refusal:
     line = error.lineno or 1
     if "Excessive depth" in error.msg:
-        return _too_deep(line, limits)
+        return too_deep(line, limits)
     if "XML_PARSE_HUGE" in error.msg:
         return Refusal(Message("xml_value_too_long", line=line))
     if "amplification" in error.msg:
@@ -105,7 +115,7 @@ def _unreadable(error: etree.XMLSyntaxError, limits: Limits) -> Refusal:
     return Refusal(Message("xml_malformed", line=line, cause=cause))
 
 
-def _too_deep(line: int, limits: Limits) -> Refusal:
+def too_deep(line: int, limits: Limits) -> Refusal:
     return Refusal(Message("xml_too_deep", line=line, limit=limits.xml_depth))
 
 
@@ -134,75 +144,7 @@ def may_hold(file: InputFile, tags: Collection[str]) -> bool:
     return False
 
 
-def stream_records(
-    file: InputFile, needs: WantedElements, limits: Limits, progress: Callable[[float], None]
-) -> Iterator[list[Record]]:
-    """Batches of complete record elements, in document order."""
-    parser, lines = new_parser(limits, {*needs.records, document_element(file, limits)}), Lines()
-    too_deep = etree.XPath("/*" * (limits.xml_depth + 1)) if limits.xml_depth != PARSER_DEPTH else None
-    waiting: deque[Record] = deque()
-    holders: set[str] = set()  # tags that enclose records
-    root = None
-    for done in fed(file, parser, limits, CHUNK_BYTES, lines):
-        started = [element for _, element in parser.read_events()]
-        waiting.extend(zip(started, lines.of(started), strict=True))
-        if root is None and waiting:
-            root = waiting[0][0]
-            _refuse_records_in_entities(root, needs.records)
-            if not {"*", local_name(root.tag)} & needs.records:
-                waiting.popleft()
-        if root is None:
-            continue
-        if too_deep is not None and (deep := too_deep(root)):
-            raise _too_deep(line_of(deep[0]), limits)
-        progress(done)
-        unfinished = set() if done == 1 else set(last_branch(root))
-        if _undecided(unfinished, needs):
-            continue
-        batch = []
-        while waiting and waiting[0][0] not in unfinished:
-            batch.append(waiting.popleft())
-        if batch:
-            holders.update(ancestor.tag for ancestor in batch[-1][0].iterancestors())
-            yield batch
-        _forget(root, waiting[0][0] if waiting else None, needs.earlier, holders)
-
-
-def _refuse_records_in_entities(root: Element, tags: Collection[str]) -> None:
-    """The parser reports an entity's elements once, however often the entity is used, so rows would be lost."""
-    declarations = root.getroottree().docinfo.internalDTD
-    for entity in declarations.iterentities() if declarations is not None else ():
-        used = re.findall(r"<(?:[\w.-]+:)?([\w.-]+)", entity.content or "")
-        if any(tag in tags or "*" in tags for tag in used):
-            raise Refusal(Message("xml_records_in_entity", name=entity.name))
-
-
-def _undecided(unfinished: set[Element], needs: WantedElements) -> bool:
-    """Whether a child that decides a test may still come after the records that depend on it."""
-    return any(
-        all(child in unfinished for child in element.iterchildren(f"{{*}}{name}"))
-        for tag, name in needs.tests
-        for element in unfinished
-        if tag in (None, local_name(element.tag))
-    )
-
-
 def last_branch(element: Element) -> Iterator[Element]:
     while element is not None:
         yield element
         element = next(reversed(element), None)
-
-
-def _forget(root: Element, next_record: Element, remember: Collection[str], holders: set[str]) -> None:
-    def needed(element: Element) -> bool:
-        return (local_name(element.tag) in remember or "*" in remember) and element.tag not in holders
-
-    for element in last_branch(root):
-        if element is next_record or (element is not root and needed(element)):
-            return
-        if not remember:
-            del element[:-1]
-            continue
-        for child in element[:-1]:
-            if not needed(child):
-                element.remove(child)

@@ -11,10 +11,10 @@ import numpy as np
 
 from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath
+from transformations.readers.xml.gathered import Pivoted, Values
 from transformations.readers.xml.paths import attribute_of, finder, passes, text_of
 from transformations.readers.xml.stream import Element, local_name
 from transformations.table import arrays
-from transformations.table.arrays import Index, Text
 
 
 class _Gap(str):
@@ -25,12 +25,11 @@ GAP = _Gap()
 
 
 class Found:
-    """Values, each with the number of its record. They move into Arrow in batches, to keep memory small."""
+    """Values, each with the number of its record."""
 
     def __init__(self) -> None:
         self.records: list[int] = []
         self.values: list[str | None] = []
-        self.batches: list[tuple[Index, Text]] = []
         self.gaps = 0  # the values that only hold a place
 
     def add(self, record: int, value: str) -> None:
@@ -52,24 +51,11 @@ class Found:
         self.records[start:] = [record] * len(places)
         self.values[start:] = [GAP if value is None else value for value in places]
 
-    def is_empty(self) -> bool:
-        return len(self.records) + sum(len(records) for records, _ in self.batches) == self.gaps
-
-    def flush(self) -> None:
-        if self.records:
-            self.batches.append(
-                (
-                    np.fromiter(self.records, np.int64, len(self.records)),
-                    arrays.trimmed(arrays.texts(self.values).fill_null("")),
-                )
-            )
-            self.records.clear()
-            self.values.clear()
-
-    def result(self) -> tuple[Index, Text]:
-        self.flush()
-        numbers = np.concatenate([np.empty(0, np.int64), *(records for records, _ in self.batches)])
-        return numbers, arrays.concat([values for _, values in self.batches])
+    def hand_over(self, first_record: int) -> Values:
+        records = np.fromiter(self.records, np.int64, len(self.records)) - first_record
+        values = Values(records, arrays.trimmed(arrays.texts(self.values).fill_null("")), len(records) > self.gaps)
+        self.records, self.values, self.gaps = [], [], 0
+        return values
 
 
 @dataclass
@@ -79,7 +65,6 @@ class Pivot:
     prefix: str = ""
     names: Found = field(default_factory=Found)
     values: Found = field(default_factory=Found)
-    count: int = 0
     repeats: dict[int, int] = field(default_factory=dict)  # by position: how often its element had that value before
 
     def __post_init__(self) -> None:
@@ -95,16 +80,21 @@ class Pivot:
         values = self.find_values(element) or [""]
         if len(values) > 1:
             seen = Counter[str]()
-            for position, value in enumerate(map(str.strip, values), self.count):
+            for position, value in enumerate(map(str.strip, values), len(self.values.records)):
                 if seen[value]:
                     self.repeats[position] = seen[value]
                 seen[value] += 1
             spend(len(names[0]) * len(values) if names else 0)
-        self.count += len(values)
         name = self.prefix + names[0].strip() if names and names[0].strip() else ""
         for value in values:
             self.names.add(record, name)
             self.values.add(record, value)
+
+    def hand_over(self, first_record: int) -> Pivoted:
+        repeats = np.zeros(len(self.values.records), np.int32)
+        repeats[list(self.repeats)] = list(self.repeats.values())
+        self.repeats = {}
+        return Pivoted(self.names.hand_over(first_record), self.values.hand_over(first_record).text, repeats)
 
 
 class PathNode:

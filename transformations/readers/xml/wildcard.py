@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from transformations.expressions.xml_path import Tag
+from transformations.readers.xml.gathered import Leaf
 from transformations.readers.xml.paths import passes, text_of
 from transformations.readers.xml.places import Joined
 from transformations.readers.xml.stream import Element, local_name
 from transformations.readers.xml.tree import Found, PathNode
-
-Leaf = tuple[str, ...]  # the tags from the record to a value
 
 
 class Leaves(dict[Leaf, Found]):
