@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "imports.review",
     "imports.masterdata",
     "imports.remotes",
+    "imports.dictionaries",
     "imports.files",
     "imports.pictures",
     "imports.configuration",

@@ -1,7 +1,7 @@
 """The catalogue's place in the admin: its entry in the menu, and its addresses."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.db.models import Count, Sum
@@ -28,6 +28,7 @@ CataloguePage = Callable[[HttpRequest, Catalogue], HttpResponseBase | dict[str, 
 @admin.register(Catalogue)
 class CatalogueAdmin(ScopedAdmin):
     actions: Any = []
+    more_pages: ClassVar[list[tuple[str, CataloguePage]]] = []  # of the apps above this one, by their templates' names
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -41,6 +42,7 @@ class CatalogueAdmin(ScopedAdmin):
             ("<int:pk>/export/", self._page(export_page.choices, "export"), "catalogue_export"),
             ("<int:pk>/download/", self._page(export_page.download, "export"), "catalogue_download"),
             ("suppliers/<int:supplier_id>/article/", self.article_view, "catalogue_article"),
+            *((f"<int:pk>/{name}/", self._page(page, name), f"catalogue_{name}") for name, page in self.more_pages),
         ]
         own = [path(at, self.admin_site.admin_view(require_safe(view)), name=name) for at, view, name in views]
         return [*own, *(route for route in super().get_urls() if route.name == "catalogue_catalogue_changelist")]

@@ -12,22 +12,28 @@ from imports.jobs.models import Job
 from imports.suppliers.models import Supplier
 from imports.suppliers.waiting import declined_of
 from transformations import Plan
-from transformations.catalogue.article import Article, read_article
+from transformations.catalogue.article import Article, Value, read_article
 from transformations.catalogue.offers import offers_for
+from transformations.dictionaries.fields import choices_behind, listed_fields
+from transformations.names import fold
 
 
 def article(catalogue: Catalogue, supplier: Supplier, key: str) -> dict[str, Any]:
     """Without `values` if the supplier has no such live article."""
     layout, title = catalogue.layout, key_in_words(key)[:200]
     own = next(iter(catalogue.of_supplier(supplier.pk)), None)
-    found = own and read_article(own, key, layout, _plan(catalogue, supplier), declined_of(supplier.pk))
+    plan = _plan(catalogue, supplier)
+    found = own and read_article(own, key, layout, plan, declined_of(supplier.pk))
     if not (own and found):
         return {"title": title}
     jobs, offers = _jobs(supplier, found), offers_for(catalogue.assortments, own, found.row, layout)
     return {
         "title": title,
         "name": next((value.text[:200] for value in found.values if value.name == layout.title), ""),
-        "values": [(value, [(cell, jobs.get(cell.job)) for cell in value.cells]) for value in found.values],
+        "values": [
+            (value, [(cell, jobs.get(cell.job)) for cell in value.cells], _chosen(plan, value))
+            for value in found.values
+        ],
         "waiting": found.waiting,
         "waits_on": jobs.get(found.waiting[0]["job"]) if found.waiting else None,
         "is_declined": found.is_declined,
@@ -42,11 +48,17 @@ def _plan(catalogue: Catalogue, supplier: Supplier) -> Plan:
     """The steps that made the live version. Once its job is gone, today's are the nearest."""
     made = Job.objects.filter(article_versions=supplier.live_id).values_list("plan", flat=True).first()
     if made and made.get("articles"):
-        return Plan.parse({name: made[name] for name in ("steps", "articles")})
+        return Plan.parse({name: made[name] for name in ("steps", "articles", "choices") if name in made})
     own = steps_of(supplier)
     return Plan.parse(
         {"steps": own + steps_of(catalogue), "articles": {"key": catalogue.layout.key, "own_steps": len(own)}}
     )
+
+
+def _chosen(plan: Plan, value: Value) -> list[tuple[str, str]]:
+    fields = listed_fields(step.model_dump() for step in plan.steps) if plan.choices else ()
+    own = next((field for field in fields if fold(field.name) == fold(value.name)), None)
+    return choices_behind(own, plan.choices, [cell.value for cell in value.cells], value.text) if own else []
 
 
 def _jobs(supplier: Supplier, found: Article) -> dict[str, Job]:

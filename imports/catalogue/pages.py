@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from imports.catalogue.categories import chosen_category
 from imports.catalogue.models import Catalogue
 from imports.masterdata.admin.tables import paged
 from transformations.catalogue.finding import Listed, find_articles, shown_articles, shown_columns
@@ -54,13 +55,17 @@ def articles(request: HttpRequest, catalogue: Catalogue) -> dict[str, Any]:
     filters = dict([(name, value.strip()) for name, value in asked if name][:MOST_FILTERS])
     unknown = [name for name in filters if name not in layout.columns]
     assortments = [] if unknown else catalogue.of_supplier(supplier)
-    found, page = paged(request, partial(find_articles, assortments, search, filters), attrgetter("total"))
-    columns = shown_columns(layout, [name for name in filters if name not in unknown])
+    wanted: dict[str, str | frozenset[str]] = dict(filters)
+    if category := chosen_category(request, catalogue):
+        wanted.setdefault(category[0].field, category[0].below(category[1]))
+    found, page = paged(request, partial(find_articles, assortments, search, wanted), attrgetter("total"))
+    columns = shown_columns(layout, [name for name in wanted if name not in unknown])
     return {
         "supplier": supplier,
         "search": search,
         "filters": [*filters.items(), ("", "")][:MOST_FILTERS],
-        "is_narrowed": supplier or search or filters,
+        "is_narrowed": supplier or search or wanted,
+        "category": category and (category[0].field, category[1], category[0].in_words(category[1])),
         "unknown": unknown,
         "columns": [name for name in columns if name not in layout.key],
         "hidden_columns": len(set(layout.columns) - set(columns)),

@@ -113,6 +113,7 @@ class Job(OrganizationOwned, Due):
     rows_filtered = models.PositiveBigIntegerField(null=True, blank=True)
     publication = models.CharField(max_length=10, choices=Publication, blank=True)
     changes_waiting = models.PositiveBigIntegerField(default=0)  # articles that guards hold, and nobody has declined
+    has_unknown_values = models.BooleanField(default=False)
     has_questions = models.BooleanField(default=False)
     is_settled = models.BooleanField(default=False)  # of a failure (see failures.py), or a supplier's rejected rows
 
@@ -127,6 +128,11 @@ class Job(OrganizationOwned, Due):
             models.Index(fields=["status", *COUNTED_BY, "organization"], name="job_counts"),
             models.Index(fields=["organization", "started_at"], name="job_turns"),
             models.Index(fields=["master_list", "kind", "id"], name="job_deliveries"),
+            models.Index(
+                fields=["organization", "status", "has_unknown_values", "closed_at", "master_list", *COUNTED_BY],
+                condition=models.Q(has_unknown_values=True),
+                name="job_unknown_values",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -34,6 +34,8 @@ def transition(job: Job, status: Status, only_if: Q | None = None, **changes: An
         status, changes = Status.REVIEW, {name: changes[name] for name in ("error", "finished_at") if name in changes}
     if "report" in changes:
         changes["has_questions"] = bool(changes["report"].get("questions"))
+        causes = changes["report"].get("causes", ())
+        changes["has_unknown_values"] = any(cause.get("code") == "unknown_value" for cause in causes)
     row.update(status=status, due_at=None, progress_label="", **changes)
     events.record(job, previous, status, changes.get("publication", ""))
     if status == Status.QUEUED:

@@ -92,7 +92,7 @@ class ListImport(ListRequest):
         if is_attended and not is_live:
             return None
         plan = master_list.plan()
-        if asked.lists != live_versions(master_list.organization_id, plan["steps"]):
+        if asked.lists != live_versions(master_list.organization_id, plan["steps"]) or asked.has_other_choices(last):
             return None
         has_same_plan = _settings_in(last.plan, asked.frozen_rules) == _settings_in(
             plan, master_list.rules

@@ -13,6 +13,7 @@ from imports.columns import JSONTextField
 from imports.configuration.configured import checking
 from imports.configuration.steps import OrderedStep, StepJson, steps_of
 from imports.jobs.models import Job, Status
+from imports.masterdata import choices  # noqa: F401 - its models are this app's
 from imports.masterdata.versioned import Version, Versioned, delete_files
 from transformations.masterdata.options import TransformerConfig, parse_transformer
 from transformations.masterdata.schemas import SCHEMAS, Schema

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from imports.jobs.models import Job
 from imports.jobs.requests import JobRequest
+from imports.masterdata.choices import LastChanges, Sender, choices_for
 from imports.masterdata.models import ListVersion, MasterDataList, VersionUse
 from imports.pictures.keeping import kept_pictures
 from transformations import Refusal
@@ -22,16 +23,28 @@ class ReadsLists(JobRequest):
     """A request whose plan has steps. Its `freeze()` calls `freeze_lists()` once the plan has them."""
 
     lists: dict[str, int] = {}  # for each name in the steps, the version's id
+    choices_changed: int = 0  # see LastChanges
 
     def again(self) -> Self:
-        return self.model_copy(update={"lists": {}})
+        return self.model_copy(update={"lists": {}, "choices_changed": 0})
 
     def freeze_lists(self, job: Job) -> None:
-        job.request_json["lists"] = live_versions(job.organization_id, job.plan["steps"])
+        """The choices are read last, so that a change in between makes the result count as out of date."""
+        owner, sender = job.organization_id, Sender.of(job)
+        job.request_json["lists"] = lists = live_versions(owner, job.plan["steps"])
+        if lists:
+            job.request_json["choices_changed"] = LastChanges([owner]).of(owner, lists, sender)
+            if choices := choices_for(owner, lists, sender):
+                job.plan = job.plan | {"choices": choices}
+
+    def has_other_choices(self, job: Job) -> bool:
+        """Whether a job that is submitted now would get other choices than this one."""
+        now = choices_for(job.organization_id, self.lists, Sender.of(job)) if self.lists else []
+        return bool(job.plan.get("choices", []) != now)
 
     def is_stale(self, job: Job) -> bool:
         versions = set(self.lists.values())
-        return MasterDataList.objects.filter(live__in=versions).count() < len(versions)
+        return MasterDataList.objects.filter(live__in=versions).count() < len(versions) or self.has_other_choices(job)
 
     def references(self, job: Job) -> AbstractContextManager[References]:
         return opened(self.lists, job)

@@ -1,6 +1,6 @@
 """Explanations of an output row. Nothing is stored for them beforehand: a worker runs the upload again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy
@@ -10,12 +10,14 @@ from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.waking import QUICK_QUEUE
+from imports.masterdata.choices import Choice, Sender
 from imports.masterdata.models import ListVersion
 from imports.review.plans import corrected_plan, subject_of
 from imports.review.rejected import corrections_by_row
 from transformations import InputFile, Plan
 from transformations.review.explain import explain_row
 from transformations.table.pages import shown_json
+from transformations.values.vocabulary import loosely
 
 
 class Explanation(JobRequest):
@@ -55,7 +57,19 @@ def explained_cell(explanation: Job, position: int) -> dict[str, Any]:
         stage["pairs"] = [(name, value, value not in before) for name, value in stage["values"].items()]
         before = list(stage["values"].values())
     versions = subject_of(explanation).request_json.get("lists", {})
-    for lookup in cell.get("lookups", []):
+    found, job = cell.get("lookups", []), subject_of(explanation)
+    cell["choices"] = [choice for each in found for choice in _with_authors(job, each)]
+    cell["lookups"] = [each for each in found if "chosen" not in each]
+    for lookup in cell["lookups"]:
         lookup["key"] = list(lookup["key"].items())
         lookup["stored"] = ListVersion.objects.filter(pk=versions[lookup["list"]]).first()
     return dict(cell)
+
+
+def _with_authors(job: Job, found: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """`kept` is empty for a choice that has been changed or removed since."""
+    lists = {"master_list__versions": job.request_json["lists"][found["list"]]}
+    choices = Choice.objects.filter(Sender.of(job).applying, **lists).select_related("made_by", "supplier", "project")
+    for value, option in found.get("chosen", ()):
+        same = (each for each in choices if each.option == option and loosely(each.value) == loosely(value))
+        yield {"list": found["list"], "value": value, "option": option, "kept": next(same, None)}

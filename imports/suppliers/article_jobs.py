@@ -116,6 +116,8 @@ class ArticlesRequest(ReadsLists):
         publishing.publish(supplier, version, job)
         others = supplier.jobs.filter(kind=job.kind).exclude(pk=job.pk)
         earlier = others.exclude(pk__in=self.later_deliveries(job).values("pk"))
+        if first := job.request_json.get("first_job"):  # it runs again, and is no newer for that
+            earlier = earlier.filter(pk__lte=first)
         # An hourly stock file must not cancel a held price list before anyone has seen it.
         holding.supersede(earlier.filter(rows_read=0) if report["articles"]["leaves_prices"] else earlier)
         if not report["articles"]["is_update"]:  # a stock file does not make up for a price list that failed

@@ -42,6 +42,9 @@ class SupplierDelivery(ArticlesRequest):
     input_format: FormatChoice = "automatic"  # or one of those that would be tried
     answers: list[GivenAnswer] = []
     goes_live_on: Annotated[date, PlainSerializer(date.isoformat)] | None = None
+    # For a file that runs again once its unknown values are chosen: its first job, and the updates that came since.
+    first_job: int | None = None
+    newer_updates: list[int] = []
 
     def freeze(self, job: Job) -> None:
         supplier = self.freeze_supplier(job)
@@ -74,7 +77,7 @@ class SupplierDelivery(ArticlesRequest):
         plan = self._plan(supplier, self.answers or asked.answers)
         now = plan, supplier.hold_percent, live_versions(supplier.organization_id, plan["steps"])
         then = {name: last.plan[name] for name in plan}, asked.hold_percent, asked.lists
-        if now != then or not have_same_content(last.uploads, uploads):
+        if now != then or asked.has_other_choices(last) or not have_same_content(last.uploads, uploads):
             return None
         Supplier.objects.filter(pk=supplier.pk).update(last_delivered_at=timezone.now())  # so it is not overdue
         return last

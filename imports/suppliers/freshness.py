@@ -1,4 +1,4 @@
-"""Tells whether a supplier's live articles are still what today's steps and lists would make of them."""
+"""Tells whether a supplier's live articles are still what today's steps, lists and choices would make of them."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +11,7 @@ from django.db.models import prefetch_related_objects
 
 from imports.configuration.history.documents import exact
 from imports.configuration.steps import StepJson, steps_of
+from imports.masterdata.choices import LastChanges, Sender
 from imports.masterdata.models import MasterDataList
 from imports.masterdata.references import lists_read_by
 from imports.suppliers.models import Supplier
@@ -32,9 +33,16 @@ class Recipe(NamedTuple):
     computing: str
 
     @classmethod
-    def of(cls, key: list[str], steps: list[StepJson], own_steps: int, lists: Mapping[str, int | None]) -> Self:
+    def of(
+        cls,
+        key: list[str],
+        steps: list[StepJson],
+        own_steps: int,
+        lists: Mapping[str, int | None],
+        choices_changed: int,
+    ) -> Self:
         chosen = _chosen_columns(exact(steps[0])) if own_steps and steps[0]["type"] == "mapping" else None
-        return cls(_digest([key, chosen]), _digest([steps, lists]))
+        return cls(_digest([key, chosen]), _digest([steps, lists, choices_changed]))
 
     @classmethod
     def stored(cls, text: str) -> Self:
@@ -63,11 +71,12 @@ def recipes_now(supplying: Sequence[Supplier]) -> dict[int, Recipe]:
     prefetch_related_objects(supplying, "steps", "project__steps")
     lists = MasterDataList.objects.filter(organization__in={each.organization_id for each in supplying}).order_by()
     live = {(owner, name): version for owner, name, version in lists.values_list("organization", "name", "live")}
-    found = {}
+    found, changes = {}, LastChanges({each.organization_id for each in supplying})
     for supplier in supplying:
         steps = (own := steps_of(supplier)) + steps_of(supplier.project)
         versions = {name: live.get((supplier.organization_id, name)) for name in lists_read_by(steps)}
-        found[supplier.pk] = Recipe.of(supplier.project.key, steps, len(own), versions)
+        changed = changes.of(supplier.organization_id, versions, Sender(supplier.pk))
+        found[supplier.pk] = Recipe.of(supplier.project.key, steps, len(own), versions, changed)
     return found
 
 

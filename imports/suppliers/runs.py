@@ -30,7 +30,9 @@ def deliver(
 ) -> NextVersion:
     with _context(attempt, job, parsed := Plan.parse(plan)) as context:
         later = job.request.later_deliveries(job).filter(publication=Publication.PUBLISHED)
-        context.later_jobs = [str(pk) for pk in later.values_list("pk", flat=True)]
+        context.later_jobs = [
+            str(pk) for pk in (*later.values_list("pk", flat=True), *job.request_json.get("newer_updates", ()))
+        ]
         return delivering.deliver(files, parsed, before, _stamp(job), context)
 
 
@@ -44,8 +46,10 @@ def rework(
 
 
 def recipe_of(job: Job) -> Recipe:
-    rules = job.plan["articles"]
-    return Recipe.of(rules["key"], job.plan["steps"], rules["own_steps"], job.request_json["lists"])
+    rules, asked = job.plan["articles"], job.request_json
+    return Recipe.of(
+        rules["key"], job.plan["steps"], rules["own_steps"], asked["lists"], asked.get("choices_changed", 0)
+    )
 
 
 def lineage(job: Job, made: NextVersion, base: SupplierVersion | None, cause: str) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from imports.catalogue.models import Catalogue
 from imports.configuration.history.recording import changes_by
 from imports.configuration.models import Revision
 from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Key, State
+from imports.dictionaries.models import Dictionary
+from imports.dictionaries.set_up.proposals import ListProposal
 from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.intake import submit
 from imports.jobs.models import Job, Worker
@@ -35,7 +37,7 @@ from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Appointment, Supplier
 from imports.suppliers.onboarding.proposals import MappingProposal
 from imports.suppliers.waiting import waiting_changes
-from tests.admin import suppliers
+from tests.admin import dictionaries, suppliers
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
@@ -92,6 +94,7 @@ class Tenant:
         self._fill_catalogue()
         self._keep_picture()
         self._set_up()
+        self._choose()
 
     def add_user(self, role, name=None):
         user = User.objects.create_user(f"{self.slug}-{name or role}", password=PASSWORD)
@@ -198,9 +201,27 @@ class Tenant:
         renamed = {"format": None, "questions": [question], "unused": []}
         Job.objects.filter(pk=self.renamed.pk).update(status="failed", report={"renamed": renamed})
 
+    def _choose(self):
+        """A tree that is being set up, and one in use, with a kept choice, a former one and a waiting value."""
+        asked = ListProposal(name=f"{self.text} options", holds="options")
+        self.list_proposal = run_here(submit(asked, [self.upload], self.organization, self.user))
+        self.tree = dictionaries.add_custom(
+            self.organization, f"{self.slug} tree", [["code", "parent"], [self.cell, ""]]
+        )
+        field = {"name": "kind", "type": "category", "tree": self.tree.name}
+        layout = suppliers.add_layout(self.organization, "Sorted", [{"type": "normalization", "fields": [field]}])
+        self.sorter = suppliers.add_supplier(self.organization, f"{self.text} 3", project=layout)
+        about = {"column": "code", "value": f"{self.cell} old", "option": self.cell, "supplier": self.sorter}
+        self.tree.endedchoices.create(**about)
+        self.choice = self.tree.choices.create(**about)
+        rows = [["sku", "kind"], ["A", self.cell], [self.cell, f"{self.cell} new"]]
+        self.unknown = suppliers.deliver(self.sorter, dictionaries.as_text(rows))
+        self.sorted = Catalogue.objects.get(pk=layout.pk)
+
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
+        rows += [Dictionary(pk=self.tree.pk)]
         return {type(row): row for row in [*rows, self.catalogue]}[model]
 
     def parameters(self, route, model):
@@ -222,6 +243,8 @@ class Tenant:
             "job-cancel": [self.queued],
             "jobs_job_accept": [self.held],
             "job-accept": [self.held],
+            **{f"catalogue_{name}": [self.sorted] for name in ("categories", "completeness")},
+            "masterdata_masterdatalist_tree": [self.tree],
             "project-records": [self.catalogue],
             "project-export": [self.catalogue],
         }
@@ -233,6 +256,7 @@ class Tenant:
             "content_type_id": [ContentType.objects.get_for_model(row).pk],
             "supplier_id": [self.seller.pk],
             "digest": [self.picture.digest],
+            "proposal_id": [self.list_proposal.pk],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.supplier.versions.last().pk if model is Supplier else self.imported.version.pk],
@@ -258,6 +282,9 @@ class Tenant:
             **dict.fromkeys(["catalogue", "catalogue_overlaps", "catalogue_export"], supplier),
             **dict.fromkeys(["project-records", "project-export"], supplier),
             "catalogue_download": [{"output": "csv", **supplier[0]}],
+            "dictionary_changelist": [{"job": self.unknown.pk}, {"supplier": self.sorter.pk}, {"project": project}],
+            "dictionaries_kept": [{"list": self.tree.pk}, {"supplier": self.sorter.pk}, {"project": project}],
+            "dictionaries_set_up": [{"list": self.tree.pk}],
             "catalogue_article": [{"key": "A"}],
             "_all_history": [{"deleted": ""}],
             "jobs_job_add": [{"project": project}, {"supplier": self.supplier.pk}],
@@ -313,6 +340,9 @@ class Tenant:
             "project_layout_fields": {"key-0": "on", **{f"type-{n}": "string" for n in range(3)}},
             "project_as_supplier": {"name": "New", "input_format": self.input_format.pk}
             | {"layout": self.supplier.project_id},
+            "dictionaries_set_up": {**file, **new, "holds": "options"},
+            "dictionaries_set_up_columns": {"role-0": "value", "role-1": "unused", "role-2": "unused", "save": ""},
+            "dictionaries_kept": {"remove": self.choice.pk},
             "job_renamed": {"column-0": 0},
             "list_add": {**new, "list_type": "articles"},
             "list_change": {"name": "New", **configuration, **step, "steps-INITIAL_FORMS": 0},

@@ -13,7 +13,13 @@ CONFIGURATION = WORK | {
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
     *("masterdata_liststep", "masterdata_versionuse"),
     *(f"suppliers_{name}" for name in ("supplier", "supplierstep", "supplierformat", "supplierversion", "liveperiod")),
-    *("suppliers_declined", "suppliers_decision", "suppliers_supplierversion_holds_changes_of", "catalogue_lostname"),
+    *(
+        "suppliers_declined",
+        "suppliers_decision",
+        "suppliers_supplierversion_holds_changes_of",
+        "catalogue_lostname",
+        *("masterdata_choice", "masterdata_endedchoice"),
+    ),
 }
 KEYS = CONFIGURATION | {"sftp_key"}
 ACCOUNTS = KEYS | {"accounts_organization", "accounts_membership", "accounts_user", "accounts_apitoken"}

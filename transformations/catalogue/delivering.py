@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
 
+from transformations.catalogue.incomplete import still_incomplete
 from transformations.catalogue.settling import Outcome, Stamp, settle
 from transformations.catalogue.storing import as_supplied, for_steps
 from transformations.catalogue.version import ArticleVersion, keys
@@ -99,7 +100,8 @@ def deliver(
         on_accepted if merged.is_update else None,
     )
     unattributed = int((is_rejected & ~arrays.filled(own)).sum() + (arrays.as_index(result.rejected[ROW_ID]) < 0).sum())
-    version = settle(before, outcome, rules, stamp, NONE)
+    incomplete = still_incomplete(before.incomplete, result.faults, table.ids, own, is_whole=outcome.is_whole)
+    version = replace(settle(before, outcome, rules, stamp, NONE), incomplete=incomplete)
     return NextVersion(result, version, merged.is_update, unattributed, context.goes_by_day, merged.leaves_prices)
 
 
@@ -124,9 +126,9 @@ def rework(
     outcome = Outcome(
         rows.keep(~is_rejected), result.table, _places, arrays.kept(keys(rows), is_rejected), NONE, False, on_accepted
     )
-    return NextVersion(
-        result, settle(before, outcome, _rules(plan), stamp, NONE if approved is None else approved), True
-    )
+    version = settle(before, outcome, _rules(plan), stamp, NONE if approved is None else approved)
+    incomplete = still_incomplete(before.incomplete, result.faults, rows.ids, keys(rows), is_whole=False)
+    return NextVersion(result, replace(version, incomplete=incomplete), True)
 
 
 def _rules(plan: Plan) -> Articles:
@@ -136,7 +138,7 @@ def _rules(plan: Plan) -> Articles:
 
 def _beside(context: Context) -> Context:
     """For a run whose rejections and notices are not the job's."""
-    return Context(context.limits, readings=context.readings, references=context.references)
+    return Context(context.limits, readings=context.readings, references=context.references, choices=context.choices)
 
 
 def _run_stored(rows: Table, plan: Plan, context: Context) -> Result:

@@ -38,7 +38,7 @@ class Listed:
 
 
 def find_articles(
-    assortments: Sequence[Assortment], search: str, filters: Mapping[str, str], offset: int, limit: int
+    assortments: Sequence[Assortment], search: str, filters: Mapping[str, str | frozenset[str]], offset: int, limit: int
 ) -> Found:
     """`search` needs each of its words in some cell, and `filters` exactly these values."""
     words = search_words(search)

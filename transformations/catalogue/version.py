@@ -11,6 +11,7 @@ from typing import IO
 import numpy as np
 
 from transformations.catalogue.guards import TRIP_COLUMNS
+from transformations.catalogue.incomplete import INCOMPLETE_COLUMNS
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column
@@ -21,7 +22,7 @@ from transformations.versions.merge import Changes, write_version
 
 WAITING_COLUMNS = (*TRIP_COLUMNS, "job", "sheet", "row")
 HISTORY_COLUMNS = ("key", "column", "value", "since", "job")
-FILES = ("supplied", "accepted", "waiting", "history")  # beside those of a list's version
+FILES = ("supplied", "accepted", "waiting", "history", "incomplete")  # beside those of a list's version
 
 
 def empty(*names: str) -> Table:
@@ -41,6 +42,7 @@ class ArticleVersion:
     accepted: Table = field(default_factory=lambda: empty(KEY))
     waiting: Table = field(default_factory=lambda: empty(*WAITING_COLUMNS))
     history: Table = field(default_factory=lambda: empty(*HISTORY_COLUMNS))  # of the values that have limits
+    incomplete: Table = field(default_factory=lambda: empty(*INCOMPLETE_COLUMNS))
 
     @classmethod
     def load(cls, open_file: Callable[[str], AbstractContextManager[IO[bytes]]]) -> ArticleVersion:

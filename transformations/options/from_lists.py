@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from transformations.messages.errors import JsonPath
+from transformations.names import fold
 from transformations.options.parsing import Options
 from transformations.options.scalars import Name
 
@@ -29,6 +30,10 @@ class Choices(Options):
     list_name: Name = Field(alias="list")
     column: Name
     values: dict[str, str]
+    added: list[str] = []  # codes that hold although the list lacks them
+
+    def is_about(self, list_name: str, column: str) -> bool:
+        return (self.list_name, fold(self.column)) == (list_name, fold(column))
 
 
 def named_lists(step: dict[str, Any]) -> Iterator[tuple[JsonPath, str]]:

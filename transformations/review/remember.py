@@ -61,6 +61,8 @@ def remember(row: Table, plan: Plan, steps: Steps, supplied: str, references: Re
     unfixed = attempt(_without_expressions([step.model_dump() for step in plan.steps]), as_supplied)
     if not unfixed.reasons_at(cell):
         raise Refusal(NOT_THE_VALUE)
+    if (cell, "unknown_value") in unfixed.codes_by_cell:
+        raise Refusal(Message("cannot_remember.unknown_value"))  # a hidden mapping would overrule later choices
     fixed = attempt(steps, fix)
     if fixed.values_from(cell) != shown.values_from(cell) or fixed.reasons_at(cell):
         raise Refusal(STEPS_CHANGED)

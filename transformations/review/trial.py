@@ -29,6 +29,7 @@ from transformations.table.table import Table
 class Trial(Context):
     reached: Table | None = None  # the row as it was last seen, even if that stage rejected it
     reasons_by_cell: list[tuple[Anchor | None, str]] = field(default_factory=list)
+    codes_by_cell: set[tuple[Anchor | None, str]] = field(default_factory=set)
     tables: list[Table] = field(default_factory=list)  # after each stage
     compares_rows: bool = False  # a stage needs the other rows, so only the whole run can tell what becomes of this one
 
@@ -60,6 +61,8 @@ class Trial(Context):
             for fault in faults
             for reason in fault.reasons.to_pylist()
         ]
+        found = (fault for fault in faults if fault.rows.any())
+        self.codes_by_cell |= {(fault.column.anchor, fault.cause.code) for fault in found if fault.column is not None}
         return super().reject(table, faults)
 
     def follow(self, row: Table, plan: Plan) -> Trial:

@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from transformations.context import Context
 from transformations.messages.message import Message, spelt
-from transformations.names import fold
 from transformations.options.from_lists import OptionsFrom
 from transformations.options.steps import NormalizedField
 from transformations.steps.field import Field
 from transformations.table import arrays
 from transformations.table.arrays import Index
+from transformations.table.chosen import ChosenFor
 from transformations.table.looked_up import LookedUp
 from transformations.table.rejects import Fault, quoted
 from transformations.values.tree import CODE, CategoryTree
@@ -38,17 +38,9 @@ def vocabulary_for(source: OptionsFrom, context: Context, *, is_tree: bool = Fal
     """The list's spellings, and those that people have chosen a code for."""
     reference = context.reference(source.list_name)
     listed = CategoryTree.of(reference, source.list_name).vocabulary if is_tree else Vocabulary.of(reference, source)
-    wanted = source.list_name, fold(source.column)
-    own = [each for each in context.choices if (each.list_name, fold(each.column)) == wanted]
-
-    def build() -> tuple[object, Vocabulary]:
-        chosen: dict[str, str] = {}
-        for each in own:
-            overruled = set(map(fold, each.values))
-            chosen = {value: code for value, code in chosen.items() if fold(value) not in overruled} | each.values
-        return own, listed.with_choices(chosen)  # holding `own` keeps its ids from being used again
-
-    return reference.built(("chosen", listed, *map(id, own)), build)[1]
+    own = [each for each in context.choices if each.is_about(source.list_name, source.column)]
+    # Holding `own` keeps its ids from being used again.
+    return reference.built(("chosen", listed, *map(id, own)), lambda: (own, listed.with_choices(own)))[1]
 
 
 def as_choice(field: Field, option: NormalizedField) -> None:
@@ -70,12 +62,26 @@ def as_choice(field: Field, option: NormalizedField) -> None:
     if source:
         records = np.array([vocabulary.records.get(value, -1) for value in values], np.int64)
         _note_records(field, source, records[index])
+    if source and vocabulary.listed:
+        chosen = ChosenFor(
+            source.list_name, source.column, field.table.ids, index, lambda n: _chosen(cells[n], vocabulary, splitter)
+        )
+        field.column = replace(field.column, lookups=(*field.column.lookups, chosen))
 
 
-def _read(cell: str, vocabulary: Vocabulary, splitter: re.Pattern[str] | None) -> Chosen:
+def _found(cell: str, vocabulary: Vocabulary, splitter: re.Pattern[str] | None) -> dict[str, Codes]:
     found = {cell: vocabulary.find(cell)} if cell else {}
     if splitter and cell and not found[cell]:  # a value such as "black, matt" may be known as a whole
         found = {part: vocabulary.find(part) for part in map(str.strip, splitter.split(cell)) if part}
+    return found
+
+
+def _chosen(cell: str, vocabulary: Vocabulary, splitter: re.Pattern[str] | None) -> list[tuple[str, str]]:
+    return [(part, own[0]) for part in _found(cell, vocabulary, splitter) if (own := vocabulary.find_own(part))]
+
+
+def _read(cell: str, vocabulary: Vocabulary, splitter: re.Pattern[str] | None) -> Chosen:
+    found = _found(cell, vocabulary, splitter)
     codes = dict.fromkeys(codes[0] for codes in found.values() if len(codes) == 1 and codes[0])
     return Chosen(tuple(codes), [each for each in found.items() if len(each[1]) != 1][:MOST_UNKNOWN])
 

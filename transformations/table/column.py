@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from transformations.options.scalars import NumberText
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.chosen import ChosenFor
 from transformations.table.looked_up import LookedUp
 
 READING = -1  # the step number of the table as read
@@ -64,7 +65,7 @@ class Column:
     writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
     is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
     type: ValueType | None = None  # as a field's type says, whatever its values look like
-    lookups: tuple[LookedUp, ...] = ()  # the lists' records that feed it
+    lookups: tuple[LookedUp | ChosenFor, ...] = ()  # the lists' records and people's choices that feed it
 
     @classmethod
     def absent(cls, length: int) -> Column:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from transformations.table.arrays import Index, Text
+from transformations.table.chosen import ChosenFor
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,5 +35,5 @@ class LookedUp:
         }
 
 
-def explain_lookups(lookups: tuple[LookedUp, ...], row_id: int) -> list[dict[str, Any]]:
+def explain_lookups(lookups: tuple[LookedUp | ChosenFor, ...], row_id: int) -> list[dict[str, Any]]:
     return [found for lookup in lookups if (found := lookup.explain(row_id))]

@@ -60,6 +60,9 @@ class CategoryTree:
             path.append(parent)
         return path[::-1]
 
+    def path_in_words(self, code: str) -> str:
+        return " > ".join(self.labels[each] for each in self.path(code))
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self._codes, self._synonyms())

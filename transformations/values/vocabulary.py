@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from transformations.names import fold
-from transformations.options.from_lists import OptionsFrom
+from transformations.options.from_lists import Choices, OptionsFrom
 from transformations.table.reference import Reference
 from transformations.values.choices import is_other_unit
 
@@ -32,7 +32,7 @@ class Vocabulary:
         self.spellings |= {code: (code,) for code in codes if code}
         self._alike: dict[str, list[str]] = defaultdict(list)
         for spelling in self.spellings:
-            self._alike[_loosely(spelling)].append(spelling)
+            self._alike[loosely(spelling)].append(spelling)
 
     @classmethod
     def of(cls, reference: Reference, source: OptionsFrom) -> Vocabulary:
@@ -43,19 +43,26 @@ class Vocabulary:
 
         return reference.built(("vocabulary", source.column, *source.synonyms), build)
 
-    def with_choices(self, chosen: Mapping[str, str]) -> Vocabulary:
+    def with_choices(self, choices: Sequence[Choices]) -> Vocabulary:
         """People's choices come before the list, unless their code has left it."""
-        valid = [(value.strip(), code) for value, code in chosen.items() if not code or code in self.records]
-        return Vocabulary((), valid, self) if valid else self
+        allowed = {"", *self.records, *(code for each in choices for code in each.added)}
+        chosen: dict[str, str] = {}
+        for each in choices:  # a later one overrules an earlier one
+            valid = {value.strip(): code for value, code in each.values.items() if code in allowed}
+            overruled = set(map(loosely, valid))
+            chosen = {value: code for value, code in chosen.items() if loosely(value) not in overruled} | valid
+        return Vocabulary((), chosen.items(), self) if chosen else self
 
     def find(self, value: str) -> Codes:
         """The codes that a value may mean. With several, nobody can tell which."""
+        return self.find_own(value) or (self.listed.find(value) if self.listed else ())
+
+    def find_own(self, value: str) -> Codes:
         if exact := self.spellings.get(value):
             return exact
-        alike = [each for each in self._alike.get(_loosely(value), ()) if not is_other_unit(value, each)]
+        alike = [each for each in self._alike.get(loosely(value), ()) if not is_other_unit(value, each)]
         own = [each for each in alike if each in self.records and not self.listed]
-        codes = tuple(dict.fromkeys(code for each in own or alike for code in self.spellings[each]))
-        return codes or (self.listed.find(value) if self.listed else ())
+        return tuple(dict.fromkeys(code for each in own or alike for code in self.spellings[each]))
 
 
 def cells_of(reference: Reference, column: str, list_name: str) -> list[str]:
@@ -68,6 +75,6 @@ def synonyms_in(cells: Sequence[str], codes: Sequence[str]) -> Iterator[tuple[st
             yield from ((spelling.strip(), code) for spelling in cell.split(JOINER))
 
 
-def _loosely(spelling: str) -> str:
+def loosely(spelling: str) -> str:
     """Old systems write grün as GRUEN."""
     return fold(spelling).replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")

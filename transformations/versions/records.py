@@ -67,10 +67,12 @@ def has_partition(version: Source, partition: str) -> bool:
     return bool(stored.where(PARTITION, lambda part: pc.equal(partitions_of(part), partition)).any())
 
 
-def filtered(stored: StoredTable, filters: Mapping[str, str]) -> Mask:
+def filtered(stored: StoredTable, filters: Mapping[str, str | frozenset[str]]) -> Mask:
+    """A column must have that value, or one of those."""
     matching = np.ones(len(stored), bool)
     for name, value in filters.items():
-        matching &= stored.where(own, partial(pc.equal, value)) if (own := stored.find(name)) else not value
+        test = partial(pc.equal, value) if isinstance(value, str) else partial(pc.is_in, value_set=arrays.texts(value))
+        matching &= stored.where(own, test) if (own := stored.find(name)) else value == ""
     return matching
 
 

@@ -61,7 +61,7 @@ def answer(
         successor = submit(request, job.uploads, job.organization, user, channel, retry_of=job)
         answered = {"job": successor.pk, "by": str(user), "answers": dict(values), "keep": keep, "kept_in": kept_in}
         _note(job, answered=answered)
-        _stop_waiting(job, user)
+        stop_waiting(job, user)
     return successor
 
 
@@ -132,7 +132,8 @@ def _check_nothing_is_lost(job: Job, corrections_given_up: int) -> None:
         raise ValidationError(text.format(name=job.target_name, job=newest.pk))
 
 
-def _stop_waiting(job: Job, user: Any) -> None:
+def stop_waiting(job: Job, user: Any) -> None:
+    """Another job has taken this one's place."""
     for follow_up in job.follow_ups.filter(status__in=UNFINISHED):  # a replay would put its result in the job
         transition(follow_up, Status.CANCELLED, **actions.closed_by(user))
     if job.is_held or job.is_scheduled:

@@ -50,6 +50,7 @@ IS_OUT = Q(publication=Publication.PUBLISHED)
 STATES = {
     "question": State(_("Question"), "review", (IN_REVIEW | FAILED) & Q(has_questions=True), anchor="#questions"),
     "failed": State(_("Failure"), "failed", FAILED & Q(has_questions=False)),
+    "unknown": State(_("Unknown values"), "review", IN_REVIEW & Q(has_unknown_values=True, closed_at=None), "unknown"),
     "held": State(_("Held delivery"), "review", IN_REVIEW & Q(publication=Publication.HELD)),
     "changes": State(_("Held changes"), "review", Q(changes_waiting__gt=0) & IS_OUT, "held_changes"),
     "rejected": State(_("Rejected rows"), "review", IN_REVIEW & IS_OUT & Q(rows_rejected__gt=0), "review"),

@@ -1,0 +1,1 @@
+"""Unknown values and the choices for them, category trees, and completeness."""
