@@ -7,5 +7,6 @@ from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.references import read_reference
 from transformations.result import Result
+from transformations.table.spool import spooling
 
-__all__ = ["ConfigError", "InputFile", "Limits", "Plan", "Refusal", "Result", "read_reference", "run"]
+__all__ = ["ConfigError", "InputFile", "Limits", "Plan", "Refusal", "Result", "read_reference", "run", "spooling"]

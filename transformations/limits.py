@@ -13,8 +13,8 @@ CELLS_FOR_EACH_FILLED = 10  # empty ones take no memory, but each is still a byt
 
 @dataclass(frozen=True)
 class Limits:
-    file_bytes: int = 2_000_000_000
-    cells: int = 100_000_000
+    file_bytes: int = 5_000_000_000
+    cells: int = 500_000_000
     columns: int = 16_384
     xml_depth: int = 256
     unpacked_bytes: int = 8_000_000_000

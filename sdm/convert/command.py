@@ -15,18 +15,20 @@ from typing import IO, Any
 
 from sdm.convert.configuration import WrongCall, load_plan, load_references
 from sdm.limits import changed_limits
-from transformations import InputFile, Limits, Plan, Refusal, Result, run
+from transformations import InputFile, Limits, Plan, Refusal, Result, run, spooling
 from transformations.messages.questions import Question
 from transformations.names import CONTROL_CHARACTER, quote
 
 DONE, REFUSED, WRONG_CALL, REJECTED_ROWS = range(4)
 INTERRUPTED = 130
+ON_DISK = "/var/tmp"
 SHOWN_REJECTS, SHOWN_PLACES, SHOWN_MISFITS = 10, 3, 3
 
 
 def convert(arguments: Namespace) -> int:
     try:
-        result = _convert(arguments, load_plan(arguments))
+        with spooling(os.environ.get("TMPDIR") or _disk_folder()):
+            result = _convert(arguments, load_plan(arguments))
     except Refusal as refusal:
         _tell(f"Refused: {refusal}")
         if refusal.format is None and refusal.cause.code == "missing_column":  # a format may have named that column
@@ -47,6 +49,15 @@ def convert(arguments: Namespace) -> int:
         return _fail("Stopped.", INTERRUPTED)
     _summarize(result, has_rejects_file=bool(arguments.rejects))
     return REJECTED_ROWS if result.report.rows.rejected else DONE
+
+
+def _disk_folder() -> str:
+    """/tmp is often held in memory."""
+    if os.access(ON_DISK, os.W_OK):
+        return ON_DISK
+    from tempfile import gettempdir
+
+    return gettempdir()
 
 
 def _convert(arguments: Namespace, plan: Plan) -> Result:

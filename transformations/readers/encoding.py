@@ -4,43 +4,83 @@ from __future__ import annotations
 
 import codecs
 import json
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
 
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
+from transformations.table import arrays
+from transformations.table.spool import joined_bytes, release
 
 WESTERN = "cp1252"
 # Other programs write the first three whatever the file is, and their Latin-1 holds Windows' € and quotes.
 MEANT = {"utf-8": None, "utf-8-sig": None, "ascii": None, "iso8859-1": WESTERN}
 DETECTED_BYTES = 500_000  # the detector reads only a few megabytes a second
+PIECE_BYTES = 2_000_000
+Bytes = bytes | memoryview
 
 
 @dataclass(frozen=True)
 class Decoded:
-    utf8: bytes
+    view: memoryview  # UTF-8, which may lie on disk
     encoding: str
     is_detected: bool = False
     foreign_line: int | None = None  # the first line that is not UTF-8
 
+    @cached_property
+    def utf8(self) -> bytes:
+        """Loaded whole."""
+        given = self.view.obj
+        return given if isinstance(given, bytes) and len(given) == len(self.view) else bytes(self.view)
 
-def decode(data: bytes, configured: str | None) -> Decoded:
-    stated = codecs.lookup(configured or "utf-8").name
-    if (marked := json.detect_encoding(data)) in ("utf-16", "utf-32"):
+
+def decode(given: Bytes, configured: str | None) -> Decoded:
+    data, stated = memoryview(given), codecs.lookup(configured or "utf-8").name
+    if (marked := json.detect_encoding(bytes(data[:4]))) in ("utf-16", "utf-32"):
         return Decoded(_recoded(data, marked), marked)
     # UTF-16 of plain letters is valid UTF-8 too, but no text has zero bytes.
-    if stated.startswith(("utf-16", "utf-32")) and b"\0" in data:
+    if stated.startswith(("utf-16", "utf-32")) and re.search(b"\0", data):
         return Decoded(_recoded(data, stated), stated)
     if marked.startswith(("utf-16", "utf-32")):  # with no mark, but the zero bytes of plain letters
         return Decoded(_recoded(data, marked), marked)
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        if not data.isascii():
-            data.decode()
-    except UnicodeDecodeError as error:
-        believed = MEANT.get(stated, stated)
-        encoding = believed or detected(data[max(error.start - 1_000, 0) : error.start + DETECTED_BYTES], b"de")
-        return Decoded(_recoded(data, encoding), encoding, not believed, line_at(data, error.start))
-    return Decoded(data, "utf-8")
+    data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
+    if (fault := _first_fault(data)) is None:
+        return Decoded(data, "utf-8")
+    believed = MEANT.get(stated, stated)
+    encoding = believed or detected(bytes(data[max(fault - 1_000, 0) : fault + DETECTED_BYTES]), b"de")
+    return Decoded(_recoded(data, encoding), encoding, not believed, line_at(data, fault))
+
+
+def pieces(data: Bytes) -> Iterator[bytes]:
+    for start in range(0, len(data), PIECE_BYTES):
+        release()
+        yield bytes(data[start : start + PIECE_BYTES])
+
+
+def _first_fault(data: memoryview) -> int | None:
+    """The first byte that is not UTF-8. Arrow tests the pieces, since it can use every core."""
+
+    def start_of_character(position: int) -> int:
+        ahead = enumerate(data[position : position + 4] if position else b"", position)
+        return min(next((at for at, byte in ahead if byte & 0xC0 != 0x80), position), len(data))
+
+    def fault_in(start: int) -> int | None:
+        piece = data[(first := start_of_character(start)) : start_of_character(start + PIECE_BYTES)]
+        try:
+            arrays.as_one_value(pa.py_buffer(piece)).view(pa.string()).validate(full=True)
+        except pa.ArrowInvalid:
+            try:
+                str(piece, "utf-8")
+            except UnicodeDecodeError as error:
+                return first + error.start
+        return None
+
+    faults = (arrays.ahead if len(data) > PIECE_BYTES else map)(fault_in, range(0, len(data), PIECE_BYTES))
+    return next((fault for fault in faults if fault is not None), None)
 
 
 def detected(data: bytes, country: bytes | None = None) -> str:
@@ -61,15 +101,19 @@ def _as_latin_1(error: UnicodeError) -> tuple[str | bytes, int]:
 codecs.register_error(LENIENT := "sdm.latin-1", _as_latin_1)
 
 
-def _recoded(data: bytes, encoding: str) -> bytes:
+def _recoded(data: memoryview, encoding: str) -> memoryview:
+    text = codecs.iterdecode(pieces(data), encoding, LENIENT if encoding == WESTERN else "strict")
     try:
-        return data.decode(encoding, LENIENT if encoding == WESTERN else "strict").encode()
+        if encoding in ("utf-16", "utf-32") and json.detect_encoding(bytes(data[:4])) != encoding:
+            text = codecs.iterdecode(pieces(data), f"{encoding}-le")  # with no mark
+        return joined_bytes(map(str.encode, text), len(data))
     except UnicodeError:
         raise Misfit(Message("not_valid_text", encoding=encoding)) from None
 
 
-def line_at(data: bytes, position: int) -> int:
-    return (data.count(b"\n", 0, position) or data.count(b"\r", 0, position)) + 1
+def line_at(data: Bytes, position: int) -> int:
+    counts = (sum(piece.count(end) for piece in pieces(memoryview(data)[:position])) for end in (b"\n", b"\r"))
+    return next(filter(None, counts), 0) + 1
 
 
 def decode_sample(start: bytes) -> str:

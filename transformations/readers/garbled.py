@@ -36,6 +36,7 @@ NOT_WESTERN = (
     "|[À-ÖØ-öø-ÿ]{4}|^[À-ÖØ-öø-ÿ]{3}$|(?:[aou]|ei|ie)á|^è(?!re)[a-z]{2}|[aeoy]è|è[aeiou]|[a-z]ø[íeia]$"
     "|[øèìù].*[áí]|[áí].*[øèìù]"
 )
+JUDGED_VALUES = 1_000
 WORD = re.compile("[A-Za-z\x80-\U0010ffff]+")
 OFFERED = ("cp850", "mac_roman", "cp1250", "cp1251", WESTERN)  # the detector knows neither DOS nor Mac
 
@@ -74,7 +75,8 @@ def _ask_for_encoding(table: Table, text: Decoded, words: list[str], context: Co
     ]
     in_header = np.full(len(table), not "".join(table.columns).isascii())
     rows = np.logical_or.reduce([in_header, *(_accented(column.text) for column in table.columns.values())])
-    message = Message("encoding_unclear", value=words[0], line=line_at(text.utf8, text.utf8.find(words[0].encode())))
+    found = re.search(re.escape(words[0].encode()), text.view)
+    message = Message("encoding_unclear", value=words[0], line=line_at(text.view, found.start() if found else -1))
     question = Question(message, "encoding", answers)
     if not len(table):
         context.report.ask(question)
@@ -82,7 +84,7 @@ def _ask_for_encoding(table: Table, text: Decoded, words: list[str], context: Co
 
 
 def _accented(text: Text) -> Mask:
-    return ~arrays.as_mask(pc.string_is_ascii(text))
+    return ~arrays.where(pc.string_is_ascii, text)
 
 
 def settle_garbled_text(table: Table, label: str, context: Context, stray_line: int | None = None) -> Table:
@@ -90,7 +92,9 @@ def settle_garbled_text(table: Table, label: str, context: Context, stray_line: 
     choice = context.reading(label).garbled_text
     if choice == "keep":
         return table
-    cells = {name: rows for name, column in table.columns.items() if (rows := _garbled(column.text)).any()}
+    texts = [column.text for column in table.columns.values()]
+    masks = arrays.in_threads(_garbled, texts, worthwhile=len(table) > arrays.SLICE_ROWS)
+    cells = {name: rows for name, rows in zip(table.columns, masks, strict=True) if rows is not None and rows.any()}
     names = [name for name in table.columns if is_garbled(name)]
     if not cells and not names:
         return table
@@ -139,12 +143,18 @@ def _as_utf8(found: re.Match[str]) -> str:
 
 
 def _values(text: Text, rows: Mask) -> list[str]:
-    return list(arrays.kept(text, rows).unique().slice(0, 1_000).to_pylist())
+    """The first distinct ones."""
+    values: dict[str, None] = {}
+    for start, end in arrays.spans(text):
+        values |= dict.fromkeys(arrays.kept(text[start:end], rows[start:end]).unique()[:JUDGED_VALUES].to_pylist())
+        if len(values) >= JUDGED_VALUES:
+            break
+    return list(values)[:JUDGED_VALUES]
 
 
-def _garbled(text: Text) -> Mask:
+def _garbled(text: Text) -> Mask | None:
     if not any(map(_may_hold_suspects, arrays.chunks(text))):
-        return np.zeros(len(text), bool)
+        return None
     rows = arrays.found(text, SUSPECT)
     rows[rows.copy()] = arrays.as_mask(arrays.each_distinct(arrays.kept(text, rows), is_garbled, "bool"))
     return rows

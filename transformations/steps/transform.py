@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.messages.message import Message
@@ -84,7 +83,7 @@ def _substitute(values: Text, matcher: Matcher, option: options.Regex) -> Text:
     stays = arrays.filled(values)
     if option.force:
         stays &= matcher.search(values)
-    return changed if stays.all() else pc.if_else(pa.array(stays), changed, "")
+    return changed if stays.all() else arrays.chosen(stays, changed, "")
 
 
 def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
+from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from transformations.budget import current_budget, spend
+from transformations.table.spool import in_one_piece, offsets_of, release, spooled
 
 Text: TypeAlias = Any  # a pyarrow Array or ChunkedArray of strings
 Mask: TypeAlias = NDArray[np.bool_]
@@ -27,6 +29,9 @@ SHORT_BYTES = 32
 OFFSET_BYTES = 4
 SLICE_ROWS = 65_536  # small enough for the processor's cache, large enough to hide Python's overhead
 
+_is_helper = ContextVar("is_helper", default=False)
+_is_in_slice = ContextVar("is_in_slice", default=False)
+
 
 def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item], *, worthwhile: bool = True) -> list[Outcome]:
     listed = list(items)
@@ -38,10 +43,22 @@ def ahead(work: Callable[[Item], Outcome], items: Iterable[Item], lead: int = MO
 
     The pool lives for one call, so that a worker can fork safely.
     """
+
+    def helping(item: Item) -> Outcome:
+        _is_helper.set(True)
+        return releasing(item)
+
+    def releasing(item: Item) -> Outcome:
+        release()
+        return work(item)
+
+    if _is_helper.get():  # every core has work already
+        yield from map(releasing, items)
+        return
     pool, pending = ThreadPoolExecutor(min(pa.cpu_count(), MOST_THREADS)), deque[Future[Outcome]]()
     try:
         for item in items:
-            pending.append(pool.submit(copy_context().run, work, item))
+            pending.append(pool.submit(copy_context().run, helping, item))
             if len(pending) >= lead:
                 yield pending.popleft().result()
         while pending:
@@ -57,25 +74,59 @@ def rows_in_a_batch(columns: Sequence[Text], cells: int) -> int:
     return max(min(int(fitting), max(cells // max(len(columns), 1), 1_000)), 1)
 
 
-def slices(work: Callable[..., Outcome], *arrays: Text) -> list[Outcome]:
-    """Calls `work` on aligned, contiguous slices of the arrays, in threads."""
+def is_small(length: int) -> bool:
+    """Whether so many values are worked on in one go. What is made of a slice always is, such as all its words."""
+    return length <= SLICE_ROWS or _is_in_slice.get()
 
-    def at(start: int) -> Outcome:
-        parts = {key: whole(array.slice(start, SLICE_ROWS)) for key, array in distinct.items()}
+
+def spans(array: Text) -> list[tuple[int, int]]:
+    """Where the slices of a column start and end. They follow its chunks, which spares copying those."""
+    if is_small(len(array)):
+        return [(0, len(array))]
+    cuts, end = [0], 0
+    for chunk in chunks(array):
+        end += len(chunk)
+        cuts += range(cuts[-1] + SLICE_ROWS, end, SLICE_ROWS)
+        if end - cuts[-1] > SLICE_ROWS // 8 or cuts[-1] < end == len(array):
+            cuts.append(end)
+    return list(pairwise(cuts))
+
+
+def slices(work: Callable[..., Outcome], *arrays: Text) -> list[Outcome]:
+    """Calls `work` on aligned, contiguous slices of the arrays, in threads. All but the first may be NumPy's."""
+
+    def at(span: tuple[int, int]) -> Outcome:
+        _is_in_slice.set(True)
+        parts = {key: whole(array[slice(*span)]) for key, array in distinct.items()}
         return work(*(parts[id(array)] for array in arrays))
 
     distinct = {id(array): array for array in arrays}  # a template may name one column a thousand times
-    return in_threads(at, range(0, max(len(arrays[0]), 1), SLICE_ROWS))
+    return in_threads(lambda span: copy_context().run(at, span), spans(arrays[0]))
 
 
 def in_slices(work: Callable[..., Text], *arrays: Text) -> Text:
-    return concat(slices(work, *arrays))
+    """For work that goes cell by cell. Only a few slices of its result are in memory at a time."""
+    if is_small(len(arrays[0])):
+        return slices(work, *arrays)[0]
+    return concat(slices(lambda *parts: spooled(work(*parts)), *arrays))
+
+
+def cell_by_cell(kernel: Callable[..., Text], *arrays: Text) -> Text:
+    """As `in_slices`, for a kernel that takes chunked arrays too."""
+    return kernel(*arrays) if is_small(len(arrays[0])) else in_slices(kernel, *arrays)
+
+
+def where(test: Callable[..., Any], *arrays: Text) -> Mask:
+    """The rows that pass an Arrow test."""
+    return as_mask(cell_by_cell(test, *arrays))
 
 
 def whole(array: Text) -> Text:
     if not isinstance(array, pa.ChunkedArray):
         return array
-    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+    if array.num_chunks == 1:
+        return array.chunk(0)
+    return array.combine_chunks() if is_small(len(array)) else in_one_piece(array)
 
 
 def concat(arrays: Sequence[Text]) -> Text:
@@ -97,7 +148,10 @@ def texts(values: Iterable[str | None]) -> Text:
 
 def repeated(value: str | None, length: int) -> Text:
     spend(len((value or "").encode()) * length)
-    return pa.repeat(pa.scalar(value, pa.string()), length)
+    part = pa.repeat(pa.scalar(value, pa.string()), length if is_small(length) else SLICE_ROWS)
+    if len(part) == length:
+        return part
+    return pa.chunked_array([spooled(part)] * -(-length // SLICE_ROWS)).slice(0, length)
 
 
 def size_of(text: Text) -> int:
@@ -114,32 +168,38 @@ def as_index(numbers: Any) -> Index:
 
 
 def as_text(numbers: Index) -> Text:
-    return pa.array(numbers).cast(pa.string())
+    return cell_by_cell(lambda part: part.cast(pa.string()), pa.array(numbers))
 
 
 def filled(text: Text) -> Mask:
-    return as_mask(pc.greater(pc.binary_length(text), 0))
+    if text.type != pa.string() or text.null_count:
+        return as_mask(pc.greater(pc.binary_length(text), 0))
+    return np.concatenate([ends[1:] > ends[:-1] for ends in map(offsets_of, chunks(text))])
 
 
 def blank(text: Text) -> Mask:
-    return ~filled(text) | as_mask(pc.utf8_is_space(text))
+    return ~filled(text) | where(pc.utf8_is_space, text)
 
 
 def trimmed(text: Text) -> Text:
-    return pc.utf8_trim_whitespace(text)
+    return cell_by_cell(pc.utf8_trim_whitespace, text)
 
 
 def found(text: Text, pattern: str) -> Mask:
     """For our own patterns only: RE2 reads some of Python's syntax differently."""
-    return as_mask(pc.match_substring_regex(text, pattern))
+    return where(lambda part: pc.match_substring_regex(part, pattern), text)
 
 
 def joined(*parts: Text | str, separator: str = "") -> Text:
-    if current_budget() and (sizes := [size_of(part) for part in parts if not isinstance(part, str)]):
-        length = next(len(part) for part in parts if not isinstance(part, str))
+    def join(*own: Text) -> Text:
+        given = iter(own)
+        return pc.binary_join_element_wise(*(p if isinstance(p, str) else next(given) for p in parts), separator)
+
+    columns = [part for part in parts if not isinstance(part, str)]
+    if current_budget() and (sizes := [size_of(column) for column in columns]):
         fixed = "".join(part for part in parts if isinstance(part, str)) + separator * (len(parts) - 1)
-        spend(sum(sizes) - max(sizes) + len(fixed.encode()) * length)
-    return pc.binary_join_element_wise(*parts, separator)
+        spend(sum(sizes) - max(sizes) + len(fixed.encode()) * len(columns[0]))
+    return cell_by_cell(join, *columns) if columns else join()
 
 
 def raw_view(text: Text) -> memoryview:
@@ -162,31 +222,77 @@ def as_one_value(buffer: pa.Buffer) -> pa.Array:
 
 
 def kept(text: Text, mask: Mask) -> Text:
-    return text if mask.all() else text.filter(pa.array(mask))
+    if mask.all():
+        return text
+    if is_small(len(text)):
+        return text.filter(pa.array(mask))
+    if np.count_nonzero(mask) <= SLICE_ROWS // 64:
+        return _gathered(text, np.flatnonzero(mask))
+    return in_slices(kept, text, mask)
 
 
 def taken(text: Text, index: Index) -> Text:
     """The values at `index`; -1 gives an empty cell."""
     missing = index < 0
-    if missing.any():
-        return copied(text, pa.array(index, mask=missing)).fill_null("")
-    return copied(text, pa.array(index))
+    if not missing.any():
+        return copied(text, pa.array(index))
+    if missing.all() and text.type == pa.string():
+        return repeated("", len(index))
+    return copied(text, pa.array(index, mask=missing), missing="")
 
 
-def copied(values: Text, index: pa.Array, replacing: Text | None = None) -> Text:
+def copied(values: Text, index: pa.Array, replacing: Text | None = None, missing: str | None = None) -> Text:
     """Arrow's `take`, after paying for what it adds. Short values cost nothing, as the limit on cells bounds them."""
+
+    def take(part: pa.Array) -> Text:
+        cells = source.take(part).cast(values.type)
+        return cells if missing is None else cells.fill_null(missing)
+
     if values.type == pa.string() and current_budget():
         lengths = pc.binary_length(values)
         if (pc.max(lengths).as_py() or 0) > SHORT_BYTES:
             spend((pc.sum(lengths.take(index)).as_py() or 0) - size_of(values if replacing is None else replacing))
-    return values.take(index)
+    source = values
+    if not is_small(len(values)) and isinstance(values, pa.ChunkedArray):  # Arrow would join the chunks in memory
+        if len(index) <= SLICE_ROWS:
+            rows, places = np.unique(as_index(index.fill_null(0)), return_inverse=True)
+            source, index = _gathered(values, rows), pa.array(places, mask=as_mask(index.is_null()))
+        else:
+            source = in_one_piece(values, large=values.nbytes >= 2**31)
+    return cell_by_cell(take, index)
+
+
+def _gathered(text: Text, rows: Index) -> Text:
+    """A few rows, which must ascend."""
+    starts = np.cumsum([0, *map(len, chunks(text))])
+    bounds = pairwise(np.searchsorted(rows, starts).tolist())
+    own = zip(chunks(text), starts.tolist(), bounds, strict=False)
+    parts = [chunk.take(rows[first:end] - start) for chunk, start, (first, end) in own if first < end]
+    return pa.concat_arrays(parts) if parts else pa.array([], text.type)
 
 
 def replaced(text: Text, mask: Mask, values: Text) -> Text:
     """`text`, with one of `values` in each place where the mask is set."""
     if mask.all():
         return values
-    return pc.replace_with_mask(whole(text), pa.array(mask), whole(values)) if mask.any() else text
+    if not mask.any():
+        return text
+    if is_small(len(text)):
+        return pc.replace_with_mask(whole(text), pa.array(mask), whole(values))
+    cuts = spans(text)
+    firsts = np.cumsum([0, *(np.count_nonzero(mask[start:end]) for start, end in cuts)]).tolist()
+    parts = ((text[a:b], mask[a:b], values[c:d]) for (a, b), (c, d) in zip(cuts, pairwise(firsts), strict=True))
+    return concat(in_threads(lambda part: spooled(replaced(*part)), parts))
+
+
+def chosen(mask: Mask, one: Text | str, other: Text | str) -> Text:
+    """`one` where the mask is set, and else `other`. At least one of them is a column."""
+
+    def choose(*own: Text) -> Text:
+        given = iter(own)
+        return pc.if_else(own[-1], *(side if isinstance(side, str) else next(given) for side in (one, other)))
+
+    return cell_by_cell(choose, *(side for side in (one, other) if not isinstance(side, str)), pa.array(mask))
 
 
 def patched(text: Text, mask: Mask, change: Callable[[Text], Text]) -> Text:
@@ -201,6 +307,10 @@ def each_distinct(text: Text, function: Callable[[str], Any], kind: Any = None) 
 
 
 def on_distinct(text: Text, work: Callable[[Text], Text]) -> Text:
+    if len(text) > (most := 16 * SLICE_ROWS) and not is_small(
+        most
+    ):  # the table of distinct values must fit into memory
+        return concat([on_distinct(text.slice(start, most), work) for start in range(0, len(text), most)])
     encoded = whole(text).dictionary_encode()
     return copied(work(encoded.dictionary), encoded.indices, text)
 

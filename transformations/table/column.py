@@ -8,7 +8,6 @@ from enum import IntEnum
 from typing import Any, Literal
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -17,6 +16,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.chosen import ChosenFor
 from transformations.table.looked_up import LookedUp
+from transformations.table.spool import spooled, spooled_marks
 
 READING = -1  # the step number of the table as read
 ValueType = Literal["text", "number", "integer", "date", "boolean"]
@@ -66,6 +66,12 @@ class Column:
     is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
     type: ValueType | None = None  # as a field's type says, whatever its values look like
     lookups: tuple[LookedUp | ChosenFor, ...] = ()  # the lists' records and people's choices that feed it
+
+    def __post_init__(self) -> None:
+        if len(self.text) > arrays.SLICE_ROWS:
+            vars(self).update(
+                text=spooled(self.text), known=spooled_marks(self.known), writers=spooled_marks(self.writers)
+            )
 
     @classmethod
     def absent(cls, length: int) -> Column:
@@ -147,7 +153,7 @@ class Column:
     def with_numbers(self, numbers: Text) -> Column:
         """Takes `numbers` where they are not null."""
         valid = arrays.as_mask(numbers.is_valid())
-        text = pc.coalesce(numbers, self.text) if numbers.null_count else numbers
+        text = arrays.cell_by_cell(pc.coalesce, numbers, self.text) if numbers.null_count else numbers
         return replace(self, text=text, known=self.numbers | valid).written_by(Writer.CALCULATION, valid)
 
     def where(self, mask: Mask, other: Column) -> Column:
@@ -158,7 +164,7 @@ class Column:
             None if own is None and others is None else np.where(mask, _or_zero(others), _or_zero(own))
             for own, others in ((self.known, other.known), (self.writers, other.writers))
         )
-        text = pc.if_else(pa.array(mask), other.text, self.text)
+        text = arrays.chosen(mask, other.text, self.text)
         return replace(self, text=text, known=known, writers=writers).fed_by([self, other])
 
     def fed_by(self, sources: Sequence[Column]) -> Column:

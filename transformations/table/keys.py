@@ -7,15 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text, as_index, blank_rows, in_slices, trimmed, whole
+from transformations.table.sorted_keys import SortedKeys
 
 PARTITION = "partition_id"
 MAIN_PARTITION = "main"
-LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
-ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def group_codes(columns: Iterable[Text], length: int) -> Index:
@@ -24,35 +22,25 @@ def group_codes(columns: Iterable[Text], length: int) -> Index:
     for values in columns:
         if groups >= length:
             break
-        if _plainly_distinct(values):
-            return np.arange(length)
-        encoded = whole(values).dictionary_encode()
-        if groups > 1:
-            encoded = pa.array(codes * len(encoded.dictionary) + as_index(encoded.indices)).dictionary_encode()
-        codes, groups = as_index(encoded.indices), len(encoded.dictionary)
+        own, count = _codes(values)
+        codes, groups = _codes(pa.array(codes * count + own)) if groups > 1 else (own, count)
     return codes
 
 
-def _plainly_distinct(values: Text) -> bool:
-    """Keys seldom repeat, and sorted fingerprints prove that several times faster than a hash table of texts."""
-    if len(values) <= arrays.SLICE_ROWS or values.type != pa.string():
-        return False
-    for part in (values.slice(0, arrays.SLICE_ROWS // 16), values):
-        prints = np.sort(np.concatenate(arrays.slices(_fingerprints, part)))
-        if (prints[1:] == prints[:-1]).any():
-            return False
-    return True
-
-
-def _fingerprints(text: pa.Array) -> NDArray[np.uint64]:
-    """Equal for equal texts: made of each one's length and its first and last eight bytes."""
-    lengths = as_index(pc.binary_length(text))
-    starts, raw = np.cumsum(lengths) - lengths, arrays.raw_bytes(text)
-    words: NDArray[np.uint64] = np.ndarray(len(raw) + 1, "<u8", raw + bytes(8), strides=(1,))
-    own = LOW_BYTES[np.minimum(lengths, 8)]
-    first, last = words[starts] & own, words[starts + np.maximum(lengths - 8, 0)] & own
-    mixed = first * ODD_MULTIPLIER
-    return (mixed ^ (mixed >> np.uint64(29))) * ODD_MULTIPLIER + last + lengths.astype(np.uint64)
+def _codes(values: Text) -> tuple[Index, int]:
+    sample = values.slice(0, arrays.SLICE_ROWS // 16 + 1)
+    is_large = len(values) > arrays.SLICE_ROWS and values.type in (pa.string(), pa.int64()) and not values.null_count
+    if not is_large or 4 * len(sample.unique()) <= len(sample):
+        encoded = whole(values).dictionary_encode()
+        return as_index(encoded.indices), len(encoded.dictionary)
+    rows, firsts = SortedKeys(values).repeats()
+    is_first = np.ones(len(values), bool)
+    is_first[rows] = False
+    codes = is_first.astype(np.int64)
+    np.cumsum(codes, out=codes)
+    codes -= 1
+    codes[rows] = codes[firsts]
+    return codes, len(values) - len(rows)
 
 
 def key_codes(columns: Sequence[Text]) -> Index:
@@ -77,21 +65,26 @@ def differing_rows(columns: Iterable[Text], rows: Mask, others: Index) -> Mask:
     for values in columns:
         if not len(open_rows := np.flatnonzero(rows & ~differing)):
             break
-        text = whole(values)
-        differing[open_rows] = arrays.as_mask(
-            pc.not_equal(arrays.taken(text, open_rows), arrays.taken(text, others[open_rows]))
+        differing[open_rows] = arrays.where(
+            pc.not_equal, arrays.taken(values, open_rows), arrays.taken(values, others[open_rows])
         )
     return differing
 
 
 def first_rows(codes: Index) -> Index:
     """The first row of each group. Codes rise in that order, so each new maximum is one."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    highest = np.maximum.accumulate(codes)
+    return np.flatnonzero(np.append(codes[:1] >= 0, highest[1:] > highest[:-1]))
+
+
+def first_namesakes(codes: Index) -> Index:
+    """For each row, the first one of its group."""
+    return codes if not len(codes) or codes[-1] == len(codes) - 1 else first_rows(codes)[codes]
 
 
 def find_repeats(key: Sequence[Text]) -> tuple[Mask, Index, Mask]:
     """The rows that repeat an earlier key, each row's first namesake, and the rows with no key, which never repeat."""
     codes = key_codes(key)
-    first = first_rows(codes)[codes]
+    first = first_namesakes(codes)
     keyless = blank_rows(key, len(codes))
     return (first != np.arange(len(codes))) & ~keyless, first, keyless

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
+from transformations.table.sorted_keys import SortedKeys
 from transformations.table.table import Table
 
 SUPPLIED = ""  # its name among a run's references, which no list can have
@@ -38,11 +39,17 @@ def key_text(table: Table, key: Sequence[str]) -> Text:
     found = [table.names.find(name) for name in key]
     parts = [arrays.trimmed(table.columns[name].text) if name else arrays.repeated("", len(table)) for name in found]
     text = parts[0] if len(parts) == 1 else arrays.joined(*parts, separator=SEPARATOR)
-    return arrays.whole(pc.if_else(pc.equal(text, SEPARATOR * (len(parts) - 1)), "", text))
+    if len(parts) > 1:
+        text = arrays.chosen(arrays.as_mask(pc.equal(text, SEPARATOR * (len(parts) - 1))), "", text)
+    return arrays.whole(text)
 
 
 def positions(keys: Text, among: Text) -> Index:
     """Where each key first stands among others, or -1."""
+    if not len(keys) or not len(among):
+        return np.full(len(keys), -1)
+    if len(among) > arrays.SLICE_ROWS:
+        return SortedKeys(among).positions(keys)
     return arrays.as_index(pc.index_in(keys, arrays.whole(among)).fill_null(-1))
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from transformations.messages.errors import Refusal
 from transformations.messages.hints import instead
@@ -20,6 +19,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.sources import Sources
+from transformations.table.spool import spooled_marks
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ class Origin:
     lost: tuple[str, ...] = ()  # the columns that its format lists and the file no longer has
     # By column of `supplied`: the rows of an update that say nothing about it, so that it stays as it was.
     unstated: dict[str, Mask] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        vars(self).update(row_numbers=spooled_marks(self.row_numbers), index=spooled_marks(self.index))
 
     @classmethod
     def stacked(cls, parts: Sequence[Origin]) -> Origin:
@@ -83,9 +86,12 @@ class Table:
     ids: Index = field(repr=False)  # each row's position in the table as read
     origins: tuple[Origin, ...] = ()
 
+    def __post_init__(self) -> None:
+        vars(self).update(ids=spooled_marks(self.ids))
+
     @classmethod
     def from_sheet(cls, sheet: str, columns: dict[str, Column], row_numbers: Index) -> Table:
-        rows = np.arange(len(row_numbers))
+        rows = spooled_marks(np.arange(len(row_numbers)))
         origin = Origin((sheet,), (0,), {name: column.text for name, column in columns.items()}, row_numbers, rows)
         return cls({name: replace(column, cells=(name,)) for name, column in columns.items()}, rows, (origin,))
 
@@ -200,7 +206,7 @@ class Table:
             index = origin.index[rows]
             for name, text in origin.supplied.items():
                 values = arrays.taken(text, index) if len(rows) else arrays.texts([])
-                columns[name] = pc.if_else(pa.array(index >= 0), values, columns[name]) if name in columns else values
+                columns[name] = arrays.chosen(index >= 0, values, columns[name]) if name in columns else values
         return columns
 
     def to_arrow(self) -> pa.Table:

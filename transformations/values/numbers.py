@@ -121,7 +121,7 @@ def _scanned(column: Column, codes: bool) -> tuple[Text, Text, arrays.Index]:
 
 def _scan(text: Text, known: Mask, codes: bool) -> tuple[Text, Text, arrays.Index]:
     """Each value's sign and digits, its currency, and its shape."""
-    shape, currency = np.where(known, WHOLE_NUMBER, NOT_A_NUMBER), arrays.repeated("", len(text))
+    shape, currency = np.where(known, WHOLE_NUMBER, NOT_A_NUMBER).astype(np.int8), arrays.repeated("", len(text))
     # Most columns hold only plain numbers that leave no doubt, and one pass shows that.
     plain = known if known.all() else known | arrays.found(text, BEYOND_DOUBT)
     if (plain | ~arrays.filled(text)).all():

@@ -22,6 +22,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.spool import spooled
 from transformations.values.re2 import translate, translate_substitution
 
 # A pattern earns processor time for the text that it reads, many times what a sound one needs.
@@ -116,7 +117,7 @@ class Matcher:
             if fast.differs_on:
                 unfit |= arrays.found(part, fast.differs_on)
             result = kernel(pc.if_else(pa.array(unfit), "", part) if unfit.any() else part, fast.pattern)
-            return result, unfit, time.thread_time() - started - earned
+            return spooled(result), unfit, time.thread_time() - started - earned
 
         def outcomes() -> Generator[tuple[Text, Mask, float]]:
             # A batch that has started cannot be stopped, so a small one goes first and shows the pace.
@@ -162,11 +163,12 @@ def _lengths(text: Text) -> Index:
 
 def _batches(text: Text, size: int) -> Iterator[tuple[Text, float]]:
     """At least one part of the column, each with the seconds that it earns."""
-    costs = np.minimum(_lengths(text), MOST_BYTES_COUNTED) + BYTES_PER_VALUE
-    ends = np.append(0, np.cumsum(costs))
-    cuts = np.searchsorted(ends, np.arange(size, ends[-1], size))
-    for start, end in pairwise([0, *np.unique(np.append(cuts, len(text))).tolist()]):
-        yield arrays.whole(text.slice(start, end - start)), float(ends[end] - ends[start]) * SECONDS_PER_BYTE
+    for first, last in arrays.spans(text):
+        part = arrays.whole(text[first:last])
+        ends = np.append(0, np.cumsum(np.minimum(_lengths(part), MOST_BYTES_COUNTED) + BYTES_PER_VALUE))
+        cuts = np.searchsorted(ends, np.arange(size, ends[-1], size))
+        for start, end in pairwise([0, *sorted({*cuts.tolist(), len(part)})]):
+            yield part[start:end], float(ends[end] - ends[start]) * SECONDS_PER_BYTE
 
 
 @contextmanager

@@ -52,9 +52,13 @@ class JobProcess:
 
     @property
     def memory(self) -> int:
-        """Resident bytes. A limit on address space would count the gigabytes that Arrow reserves and never uses."""
+        """Resident bytes, without the pages of files such as the spool's, which the system takes back when it must.
+
+        A limit on address space would count the gigabytes that Arrow reserves and never uses.
+        """
         try:
-            return self._process.memory_info().rss
+            memory = self._process.memory_info()
+            return memory.rss - getattr(memory, "shared", 0)
         except psutil.NoSuchProcess:
             return 0
 

@@ -15,7 +15,7 @@ from imports.files import storage
 from imports.jobs import queueing, sweeper
 from imports.jobs.attempt import Attempt, Withdrawn
 from imports.jobs.models import Blame
-from transformations import ConfigError, InputFile, Refusal
+from transformations import ConfigError, InputFile, Refusal, spooling
 from transformations.messages.message import Message
 
 Run = Callable[[Attempt], None]  # sees to it that `work_on()` is called, and returns when that has ended in any way
@@ -81,7 +81,7 @@ def _may_pass(error: Exception) -> bool:
 
 def _convert(attempt: Attempt) -> None:
     job = attempt.job
-    with storage.workspace() as copies:
+    with storage.workspace() as copies, spooling(copies):
         files = [InputFile(storage.local_path(up.file.name, copies / str(up.pk)), up.name) for up in job.uploads]
         job.request.work(attempt, files)
 

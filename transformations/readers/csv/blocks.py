@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -13,10 +13,12 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from transformations.readers.csv.records import LINE, Dialect, Record, read_records
+from transformations.readers.encoding import Bytes
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.spool import spooled
 
-BLOCK_BYTES = 1_000_000
+BLOCK_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,13 @@ class Block:
     lines: Index  # counted from the block's first line, which is 0
     line_count: int
     end: int
+    has_formulas: bool  # it may have cells such as ="007"
     quoted_lines: Sequence[tuple[int, int, list[str]]] = ()  # first line, last line and fields of doubtful records
 
 
-def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterator[Block]:
+def read_blocks(data: Bytes, start: int, dialect: Dialect, width: int) -> Iterator[Block]:
     # Each block costs something for each column, so wide tables get larger blocks.
-    size = max(BLOCK_BYTES, width * BLOCK_BYTES // 50)
+    size = max(BLOCK_BYTES, width * BLOCK_BYTES // 200)
 
     def spans() -> Iterator[tuple[int, int]]:
         end = start
@@ -41,16 +44,25 @@ def read_blocks(data: bytes, start: int, dialect: Dialect, width: int) -> Iterat
             first, end = end, _likely_record_end(data, end, size, dialect)
             yield first, end
 
+    def parsed(span: tuple[int, int]) -> tuple[int, int, Block | None]:
+        block = _by_arrow(bytes(data[slice(*span)]), span[1], dialect, width)
+        return *span, block and _spooled(block)
+
     position = start
-    for first, end, block in arrays.ahead(lambda span: (*span, _by_arrow(data, *span, dialect, width)), spans()):
+    for first, end, block in (arrays.ahead if len(data) > size else map)(parsed, spans()):
         if position < end:
             # A block is only valid if the one before it ended where it starts.
-            chosen = block if block and first == position else _by_record(data, position, end, dialect, width)
+            chosen = block if first == position else None
+            chosen = chosen or _spooled(_by_record(data, position, end, dialect, width))
             position = chosen.end
             yield chosen
 
 
-def count_records(data: bytes, start: int, quote: str) -> int:
+def _spooled(block: Block) -> Block:
+    return replace(block, columns=[spooled(column) for column in block.columns], extra=spooled(block.extra))
+
+
+def count_records(data: Bytes, start: int, quote: str) -> int:
     """The line ends outside quotes: a count that is far quicker than parsing, for refusing a huge file at once."""
 
     def both_ways(first: int) -> tuple[int, int, int]:
@@ -65,39 +77,40 @@ def count_records(data: bytes, start: int, quote: str) -> int:
     return records
 
 
-def _line_end(data: bytes, position: int) -> int:
+def _line_end(data: Bytes, position: int) -> int:
     found = LINE.match(data, min(position, len(data)))
     return found.end() if found else len(data)
 
 
-def _likely_record_end(data: bytes, start: int, size: int, dialect: Dialect) -> int:
+def _likely_record_end(data: Bytes, start: int, size: int, dialect: Dialect) -> int:
     quote = dialect.quote.encode()
     end = first_end = _line_end(data, start + size)
-    quotes = _count(data, quote, start, end)
+    quotes = _count(bytes(data[start:end]), quote)
     for _ in range(200):
         if quotes % 2 == 0:
             return end
         previous, end = end, _line_end(data, end)
-        quotes += data.count(quote, previous, end)
+        quotes += bytes(data[previous:end]).count(quote)
     return first_end
 
 
-def _count(data: bytes, mark: bytes, start: int, end: int) -> int:
-    if data.find(mark, start, end) < 0:
-        return 0
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8, end - start, start) == mark[0]))
+def _count(text: bytes, mark: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == mark[0])) if mark in text else 0
 
 
-def _by_arrow(data: bytes, start: int, end: int, dialect: Dialect, width: int) -> Block | None:
-    if not (dialect.separator + dialect.quote).isascii() or data.startswith("\ufeff".encode(), start):
+def _has_formulas(text: bytes) -> bool:
+    return b"=" in text and b'="' in text
+
+
+def _by_arrow(text: bytes, end: int, dialect: Dialect, width: int) -> Block | None:
+    if not (dialect.separator + dialect.quote).isascii() or text.startswith("\ufeff".encode()):
         return None
-    if dialect.escape and data.find(dialect.escape.encode(), start, end) >= 0:
+    if dialect.escape and dialect.escape.encode() in text:
         return None
-    buffer = pa.py_buffer(data).slice(start, end - start)
-    quoted = data.find(dialect.quote.encode(), start, end) >= 0
+    buffer, quoted = pa.py_buffer(text), dialect.quote.encode() in text
     if quoted and (dialect.spaced or not _regularly_quoted(buffer, dialect)):
         return None
-    first = len(next(read_records(data, dialect, start, 0)).fields) or width
+    first = len(next(read_records(text, dialect, 0, 0)).fields) or width
     try:
         parsed = _parse_ragged(buffer, dialect, quoted, first, most=2 * width + 100)
     except pa.ArrowInvalid:
@@ -108,7 +121,7 @@ def _by_arrow(data: bytes, start: int, end: int, dialect: Dialect, width: int) -
     length = len(columns)
     rows = len(columns[0])
     heights = np.ones(rows, np.int64)
-    if quoted and _line_count(data, start, end) != rows:
+    if quoted and _line_count(text) != rows:
         spanning = [column for column in columns if any(mark in arrays.raw_bytes(column) for mark in (b"\n", b"\r"))]
         heights += _occurrences(spanning, "\n") + _occurrences(spanning, "\r") - _occurrences(spanning, "\r\n")
         if _may_swallow_rows(spanning, heights, lengths, width, dialect.separator):
@@ -122,7 +135,7 @@ def _by_arrow(data: bytes, start: int, end: int, dialect: Dialect, width: int) -
         extra = pc.if_else(pa.array(lengths > position), longer, extra)
     columns = [*columns[:width], *[empty] * (width - length)]
     lines = np.cumsum(heights) - heights
-    return Block(columns, extra, lengths, np.zeros(rows, bool), lines, int(heights.sum()), end)
+    return Block(columns, extra, lengths, np.zeros(rows, bool), lines, int(heights.sum()), end, _has_formulas(text))
 
 
 def _parse_ragged(
@@ -180,10 +193,10 @@ def _regularly_quoted(buffer: pa.Buffer, dialect: Dialect) -> bool:
     return bool(arrays.found(arrays.as_one_value(buffer), rf"\A{field}(?:[{s}\r\n]{field})*\z")[0])
 
 
-def _line_count(data: bytes, start: int, end: int) -> int:
-    returns = _count(data, b"\r", start, end)
-    ends = _count(data, b"\n", start, end) + returns - (data.count(b"\r\n", start, end) if returns else 0)
-    return ends + (data[end - 1] not in b"\r\n")
+def _line_count(text: bytes) -> int:
+    returns = _count(text, b"\r")
+    ends = _count(text, b"\n") + returns - (text.count(b"\r\n") if returns else 0)
+    return ends + (text[-1] not in b"\r\n")
 
 
 def _occurrences(columns: list[Text], mark: str) -> Index:
@@ -202,7 +215,7 @@ def _may_swallow_rows(spanning: list[Text], heights: Index, lengths: Index, widt
     return bool(((heights > 1) & ((lengths != width) | (enough & ~prose))).any())
 
 
-def _by_record(data: bytes, start: int, end: int, dialect: Dialect, width: int) -> Block:
+def _by_record(data: Bytes, start: int, end: int, dialect: Dialect, width: int) -> Block:
     records: list[Record] = []
     for record in read_records(data, dialect, start, 0, width):
         records.append(record)
@@ -218,5 +231,6 @@ def _by_record(data: bytes, start: int, end: int, dialect: Dialect, width: int) 
         np.array(lines, np.int64),
         records[-1].next_line,
         records[-1].end,
+        _has_formulas(bytes(data[start : records[-1].end])),
         [(record.line, *record.as_one_cell) for record in records if record.as_one_cell],
     )

@@ -15,22 +15,24 @@ from transformations.names import distinct
 from transformations.readers.csv.blocks import BLOCK_BYTES, Block, count_records, read_blocks
 from transformations.readers.csv.doubts import settle_incomplete_rows, settle_quoted_lines
 from transformations.readers.csv.layout import TEXT_FORMULA, Layout
+from transformations.readers.encoding import Bytes
 from transformations.readers.header import HeadRow, column_names, name_columns
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.rejects import Fault
+from transformations.table.spool import spooled_marks
 from transformations.table.table import Table
 
 BROKEN_QUOTE = Message("broken_quote")
 
 
-def read_body(data: bytes, layout: Layout, sheet: str, context: Context) -> Table:
+def read_body(data: Bytes, layout: Layout, sheet: str, context: Context) -> Table:
     header, width = layout.header, len(layout.header.fields)
     if header.broken:
         raise Refusal(Message("broken_quote.header", line=header.line, reason=BROKEN_QUOTE))
     context.limits.check_table(Message("subject.whole_file"), 0, width)
-    first_lines = data.count(b"\n", header.end, header.end + BLOCK_BYTES)
+    first_lines = bytes(data[header.end : header.end + BLOCK_BYTES]).count(b"\n")
     if 2 * first_lines * width * max(len(data) // BLOCK_BYTES, 1) > context.limits.cells:
         context.limits.check_table(
             Message("subject.whole_file"), count_records(data, header.end, layout.dialect.quote), width
@@ -39,7 +41,7 @@ def read_body(data: bytes, layout: Layout, sheet: str, context: Context) -> Tabl
     spans: list[tuple[int, int, list[str]]] = []
     line, rows = header.next_line, 0
     for block in read_blocks(data, header.end, layout.dialect, width):
-        blocks.append(replace(block, lines=block.lines + line))
+        blocks.append(replace(block, lines=block.lines + line, lengths=block.lengths.astype(np.int32)))
         spans += [(line + first, line + last, fields) for first, last, fields in block.quoted_lines]
         line, rows = line + block.line_count, rows + len(block.lines)
         context.limits.check_table(Message("subject.file_so_far", line=line), rows, width)
@@ -47,10 +49,11 @@ def read_body(data: bytes, layout: Layout, sheet: str, context: Context) -> Tabl
 
     columns = [arrays.concat([block.columns[position] for block in blocks]) for position in range(width)]
     extra = arrays.concat([block.extra for block in blocks])
-    lengths, lines = (
-        np.concatenate([np.empty(0, np.int64), *(getattr(b, part) for b in blocks)]) for part in ("lengths", "lines")
-    )
+    lengths = np.concatenate([np.empty(0, np.int32), *(block.lengths for block in blocks)])
+    lines = spooled_marks(np.concatenate([np.empty(0, np.int64), *(block.lines for block in blocks)]))
     broken = np.concatenate([np.empty(0, bool), *(block.broken for block in blocks)])
+    has_formulas = any(block.has_formulas for block in blocks)
+    blocks.clear()
 
     overflowing = arrays.filled(extra)
     overflowing[overflowing.copy()] = arrays.found(
@@ -58,9 +61,10 @@ def read_body(data: bytes, layout: Layout, sheet: str, context: Context) -> Tabl
     )
     present = overflowing | ~arrays.blank_rows(columns, rows)
     named = HeadRow(header.line, header.fields).extent or width
-    is_open_ended = not data.endswith((b"\n", b"\r"))
+    is_open_ended = bytes(data[-1:]) not in (b"\n", b"\r")
     short = present & ~broken & (lengths < named)
-    cut_off = short & (np.arange(rows) == rows - 1) & is_open_ended
+    cut_off = short & is_open_ended
+    cut_off[:-1] = False
     too_long = present & ~broken & (overflowing | _unusually_long(lengths, present, columns[named - 1], width))
     unreadable = broken | cut_off | too_long
 
@@ -74,10 +78,11 @@ def read_body(data: bytes, layout: Layout, sheet: str, context: Context) -> Tabl
         context.reject_unreadable(raw, _too_long(too_long, lengths, width))
 
     good = present & ~unreadable
-    if b"=" in data and b'="' in data:
+    if has_formulas:
         columns = [_without_formulas(text) for text in columns]
     kept = arrays.in_threads(lambda text: Column(arrays.kept(text, good)), columns, worthwhile=rows > arrays.SLICE_ROWS)
-    table = name_columns(sheet, [re.sub(TEXT_FORMULA, r"\1", name) for name in header.fields], kept, lines[good])
+    names = [re.sub(TEXT_FORMULA, r"\1", name) for name in header.fields]
+    table = name_columns(sheet, names, kept, lines if good.all() else lines[good])
     if spans and context.reading(sheet).quoted_lines is None:
         table = settle_quoted_lines(table, spans, context)
     is_open_ended &= bool(good[-1:].any())

@@ -18,6 +18,7 @@ from transformations.messages.questions import Answer, Question
 from transformations.readers.cell_kinds import in_a_line
 from transformations.readers.csv.layout import Head
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
+from transformations.readers.encoding import Bytes
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.table import Table
@@ -27,13 +28,14 @@ JUDGED_BYTES, JUDGED_LINES, WIDEST = 200_000, 500, 2_000
 RULE = re.compile(r"[-=_*+ ]*")
 
 
-def _lines(data: bytes) -> Text:
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\0", b" ")  # some programs pad with zero bytes
+def _lines(data: Bytes) -> Text:
+    # Some programs pad with zero bytes.
+    data = bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\0", b" ")
     whole = pa.array([data], pa.large_binary()).cast(pa.large_string())
     return pc.split_pattern(whole, "\n").flatten().cast(pa.string())
 
 
-def cut_head(data: bytes, starts: Sequence[int], skip_rows: int | None, limits: Limits) -> Head:
+def cut_head(data: Bytes, starts: Sequence[int], skip_rows: int | None, limits: Limits) -> Head:
     """`starts` count characters from 1."""
     lines = _lines(data)
     limits.check_table(Message("subject.whole_file"), len(lines) - 2, len(starts))
@@ -48,12 +50,12 @@ def cut_head(data: bytes, starts: Sequence[int], skip_rows: int | None, limits: 
     return head
 
 
-def first_lines(data: bytes) -> list[str]:
-    lines = re.split(r"\r\n?|\n", data[:JUDGED_BYTES].decode(errors="ignore"))
+def first_lines(data: Bytes) -> list[str]:
+    lines = re.split(r"\r\n?|\n", str(data[:JUDGED_BYTES], "utf-8", "ignore"))
     return [line[:WIDEST] for line in (lines[:-1] if len(data) > JUDGED_BYTES else lines)[:JUDGED_LINES]]
 
 
-def proposed_starts(data: bytes) -> list[int]:
+def proposed_starts(data: Bytes) -> list[int]:
     """A column starts after a gap that runs down the table. A single space may be one between words."""
     lines = [line.rstrip() for line in first_lines(data) if not RULE.fullmatch(line)]
     spaced = [line for line in lines if "  " in line.strip()] or lines
@@ -109,7 +111,7 @@ def ask_if_fixed(head: Head, context: Context) -> None:
     raise Refusal(Message("fixed_width"))
 
 
-def settle_crossing(table: Table, data: bytes, starts: Sequence[int], label: str, context: Context) -> Table:
+def settle_crossing(table: Table, data: Bytes, starts: Sequence[int], label: str, context: Context) -> Table:
     """Where most rows leave a gap before a column, one that does not may have slipped."""
     choice, origin = context.reading(label).crossing_values, table.origins[0]
     if choice == "keep" or not len(table):

@@ -12,6 +12,7 @@ from operator import itemgetter
 from transformations.messages.errors import Misfit, Refusal
 from transformations.messages.message import Message
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect, Record, read_records
+from transformations.readers.encoding import Bytes
 from transformations.readers.header import HEAD_ROWS, HeadRow, Spellings, find_header
 
 SEPARATORS = ("\t", ";", ",", "|")  # by preference: a comma is often a decimal mark, a bar often joins values
@@ -34,7 +35,7 @@ def separator_name(separator: str) -> Message:
     return Message(key) if key else Message("separator.mark", mark=separator)
 
 
-def _skipped(data: bytes, lines: int) -> tuple[int, int]:
+def _skipped(data: Bytes, lines: int) -> tuple[int, int]:
     """The byte and the line after so many lines, or after the quoted cell in which those end."""
     position, line = 0, 1
     while line <= lines and (title := TITLE.match(data, position)) and title[0]:
@@ -45,7 +46,7 @@ def _skipped(data: bytes, lines: int) -> tuple[int, int]:
 class Head:
     """The first rows of a file after those to skip, as each separator would split them."""
 
-    def __init__(self, data: bytes, skip_rows: int | None, dialect: Dialect) -> None:
+    def __init__(self, data: Bytes, skip_rows: int | None, dialect: Dialect) -> None:
         self.data, self.dialect, self.pass_titles = data, dialect, skip_rows is None
         self.skip_rows = skip_rows
         declared = SEPARATOR_LINE.match(data)

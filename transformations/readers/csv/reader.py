@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from transformations.context import Context
 from transformations.input_file import InputFile
@@ -20,7 +21,7 @@ from transformations.readers.csv.escapes import ask_if_escaped
 from transformations.readers.csv.fixed_width import ask_if_fixed, check_cut_suits, cut_head, settle_crossing
 from transformations.readers.csv.layout import Head, Layout, separator_name
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
-from transformations.readers.encoding import Decoded, decode
+from transformations.readers.encoding import Decoded, decode, pieces
 from transformations.readers.file import unsupported
 from transformations.readers.first_row import (
     Start,
@@ -33,6 +34,7 @@ from transformations.readers.first_row import (
 from transformations.readers.garbled import is_garbled, repaired, settle_text
 from transformations.readers.header import Spellings, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
+from transformations.table.spool import file_bytes, joined_bytes
 from transformations.table.table import Table
 
 DOS_END = b"\x1a"  # old programs end a text file with it
@@ -50,8 +52,8 @@ class CsvFile:
         if encoding not in self.decoded:
             # UTF-8 wins over whatever is configured, so one such reading serves all formats.
             utf8 = next((known for known in self.decoded.values() if known.encoding == "utf-8"), None)
-            text = utf8 or decode(self.file.path.read_bytes(), encoding)
-            start = text.utf8[:4096]
+            text = utf8 or decode(file_bytes(self.file.path), encoding)
+            start = text.view[:4096]
             if len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > max(len(start) // 20, 2):
                 raise Misfit(unsupported(Message("file_is.binary")).message)
             self.decoded[encoding] = text
@@ -61,7 +63,8 @@ class CsvFile:
         text = self.text(encoding)
         key = (text.encoding, skip_rows, quote, escape)
         if key not in self.heads:
-            self.heads[key] = Head(text.utf8.removesuffix(DOS_END), skip_rows, Dialect(NO_SEPARATOR, quote, escape))
+            data = text.view[:-1] if text.view[-1:] == DOS_END else text.view
+            self.heads[key] = Head(data, skip_rows, Dialect(NO_SEPARATOR, quote, escape))
         return self.heads[key]
 
     def cut(self, encoding: str | None, skip_rows: int | None, starts: Sequence[int], limits: Limits) -> Head:
@@ -114,17 +117,18 @@ class CsvFile:
             ask_if_escaped(head.data, layout, context.unread[unread:], context)
         table = settle_odd_rows(table, self.sheet, context)
         if params.column_starts:
-            table = settle_crossing(table, text.utf8, params.column_starts, self.sheet, context)
+            table = settle_crossing(table, text.view, params.column_starts, self.sheet, context)
         return settle_text(table, text, self.sheet, context)
 
 
 def _with_repaired_top(head: Head) -> Head:
     """A format names the columns as they read once repaired, so the header is repaired before it is sought."""
     end = head.records(NO_SEPARATOR)[-1].end
-    top = head.data[:end].decode()
+    top = str(head.data[:end], "utf-8")
     if not is_garbled(top):
         return head
-    mended = Head(repaired(top).encode() + head.data[end:], head.skip_rows, head.dialect)
+    data = joined_bytes(chain([repaired(top).encode()], pieces(head.data[end:])), len(head.data))
+    mended = Head(data, head.skip_rows, head.dialect)
     mended.declared = head.declared
     return mended
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from transformations.readers.encoding import Bytes
+
 LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)?")
 LONGEST_RECORD_LINES = 20_000
 NO_SEPARATOR = "\x1f"  # stands in for the separator of a table with one column
@@ -33,7 +35,7 @@ class Record(NamedTuple):
     as_one_cell: tuple[int, list[str]] | None = None  # its last line and fields, if its quotes may be right after all
 
 
-def read_records(data: bytes, dialect: Dialect, position: int, line: int, width: int = 0) -> Iterator[Record]:
+def read_records(data: Bytes, dialect: Dialect, position: int, line: int, width: int = 0) -> Iterator[Record]:
     """`width` is the header's, where that is known."""
     source = _Lines(data)
     reader = csv.reader(
@@ -96,7 +98,7 @@ class _Escaped:
 
 
 class _Lines:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: Bytes) -> None:
         self.data = data
         self.restart(0)
 
