@@ -19,6 +19,7 @@ from transformations.table.keys import key_codes
 from transformations.table.table import Table
 
 TELLING_ROWS = 5  # fewer may all lack a partner by chance
+MULTIPLIED_CELLS = 100_000_000  # a join that multiplies rows beyond this has the wrong key
 
 
 def paired(left: Table, right: Table, name: str, join: Join, context: Context) -> tuple[Table, Table, dict[str, str]]:
@@ -43,7 +44,10 @@ def paired(left: Table, right: Table, name: str, join: Join, context: Context) -
     right_only = np.flatnonzero((right_partners == 0) & keeps_right)
     width = len(left.columns) + len(right.columns) - len(right_keys)
     what, advice = Message("table_after_join", name=name), Message("table_after_join.advice", keys=right_keys)
-    context.limits.check_table(what, int(copies.sum()) + len(right_only), width, advice)
+    length, limits = int(copies.sum()) + len(right_only), context.limits
+    if length > len(left) + len(right):
+        limits = replace(limits, cells=min(limits.cells, MULTIPLIED_CELLS))
+    limits.check_table(what, length, width, advice)
     if keeps_left:
         context.tell(Message("join_unmatched", keys=left_keys, name=name), left, partners == 0, left_key)
     elif not partners.all():

@@ -307,9 +307,7 @@ def each_distinct(text: Text, function: Callable[[str], Any], kind: Any = None) 
 
 
 def on_distinct(text: Text, work: Callable[[Text], Text]) -> Text:
-    if len(text) > (most := 16 * SLICE_ROWS) and not is_small(
-        most
-    ):  # the table of distinct values must fit into memory
+    if len(text) > (most := 16 * SLICE_ROWS) and not is_small(most):  # the distinct values must fit into memory
         return concat([on_distinct(text.slice(start, most), work) for start in range(0, len(text), most)])
     encoded = whole(text).dictionary_encode()
     return copied(work(encoded.dictionary), encoded.indices, text)
