@@ -81,13 +81,28 @@ def test_classes_and_a_suppliers_own_categories_map_onto_the_tree(manager, volta
     }  # fmt: skip
 
 
-def set_up(client, content, query="", **given):
+def set_up(client, content, query="", form=None, **given):
     file = SimpleUploadedFile("ours.csv", content.encode())
     address = client.post(reverse("admin:dictionaries_set_up") + query, {"file": file, **given}).url
     run_queued()
-    page = client.post(address, {**client.get(address).context["form"].data, "save": ""})
+    page = client.post(address, {**client.get(address).context["form"].data, **(form or {}), "save": ""})
     run_queued()
     return page
+
+
+def test_top_categories_are_not_taken_for_headings(manager):
+    rows = (
+        f"{top},,Group {top},\n" + "".join(f"{top}{n},{top},Lamps {n},volt\n" for n in range(10, 30))
+        for top in (11, 12, 13)
+    )
+    set_up(manager, "code,parent,label,required\n" + "".join(rows), name="Tree", holds="tree")
+    assert MasterDataList.objects.get().live.records == 63
+
+
+@pytest.mark.parametrize("content", ["white\nred\nblack, matt\n", "white;weiß\nred;rot\nblack, matt;\n"])
+def test_options_without_a_header(manager, content):
+    set_up(manager, content, form={"has_no_header": "on"}, name="Colours", holds="options")
+    assert [row[0] for row in lists.live_rows(MasterDataList.objects.get())] == ["white", "red", "black, matt"]
 
 
 def test_a_tree_and_options_are_set_up_from_files_as_people_have_them(manager):

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imports.dictionaries.set_up.proposals import ListProposal, rows_of
+from imports.dictionaries.set_up.proposals import EVERY_ROW, ListProposal, rows_of
 from imports.files.forms import file_field
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
@@ -36,13 +36,14 @@ ROLES = {
         Role.REQUIRED: gettext_lazy("The attributes that it requires"),
     },
 }
+CONFIG = {"file_reader_kwargs": EVERY_ROW}
 NAME_TAKEN = gettext_lazy("Another list has this name.")
 
 
 def what_it_holds(master_list: MasterDataList) -> str | None:
     """None unless it is as these forms make it, so that a tidied file can take the place of its records."""
     shapes = {tidying.OPTION_COLUMNS: "options", tidying.TREE_COLUMNS: "tree"}
-    is_plain = master_list.list_type == "custom" and not master_list.config
+    is_plain = master_list.list_type == "custom" and master_list.config.keys() <= CONFIG.keys()
     return shapes.get(tuple(master_list.columns)) if is_plain else None
 
 
@@ -121,5 +122,5 @@ class RolesForm(forms.Form):
             return found
         if lists.filter(name=self.asked.name).exists():
             raise forms.ValidationError(NAME_TAKEN)
-        own = {"name": self.asked.name, "list_type": "custom", "key": [self.header[0]]}
+        own = {"name": self.asked.name, "list_type": "custom", "key": [self.header[0]], "config": CONFIG}
         return lists.create(organization=self.job.organization, **own)

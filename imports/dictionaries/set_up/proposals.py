@@ -16,6 +16,8 @@ from transformations.dictionaries.tidying import MOST_COLUMNS, MOST_ROWS, column
 from transformations.messages.message import Message
 
 SAMPLE_ROWS = 500
+# A top category has few cells, and would pass for a heading. The page asks whether the first row is a record.
+EVERY_ROW = {"has_header": True, **dict.fromkeys(("headings", "totals", "units_row"), "keep")}
 
 
 class ListProposal(JobRequest):
@@ -30,7 +32,8 @@ class ListProposal(JobRequest):
     replaces: int | None = None  # a list
 
     def freeze(self, job: Job) -> None:
-        job.target_name, job.plan = self.name, {}
+        answers = [{"option": option, "value": value} for option, value in EVERY_ROW.items()]
+        job.target_name, job.plan = self.name, {"answers": answers}
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         result = attempt.convert(files)
