@@ -1,6 +1,7 @@
 """Keeps cell values and secrets out of logged tracebacks, and lets no text pass for a log entry."""
 
 import logging
+import re
 import traceback
 from typing import Any
 
@@ -11,12 +12,17 @@ from django.db import OperationalError
 QUOTABLE = (OSError, OperationalError, ImportError, ImproperlyConfigured, DisallowedHost)
 
 
+def without_secrets(text: str) -> str:
+    """A supplier's link has its secret in the path, which Django and Gunicorn quote when a request fails."""
+    return re.sub(r"sdml_[\w-]+", "sdml_…", text)
+
+
 class DiscreetFormatter(logging.Formatter):
     """Shows where an exception was raised and its type, but not its text, which may quote whatever it choked on."""
 
     def format(self, record: logging.LogRecord) -> str:
         """Only an entry starts at the margin. Django's warnings quote parts of a request, line breaks and all."""
-        return "\n  ".join(map(_printable, super().format(record).split("\n")))
+        return "\n  ".join(map(_printable, without_secrets(super().format(record)).split("\n")))
 
     def formatException(self, ei: Any) -> str:
         chain: list[BaseException] = []

@@ -67,6 +67,7 @@ INSTALLED_APPS = [
     "imports.configuration",
     "imports.deliveries",
     "imports.deliveries.sftp",
+    "imports.deliveries.links",
     "imports.api",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",

@@ -25,5 +25,6 @@ urlpatterns = [
     path("readyz", readiness, name="readiness"),
     path("metrics", metrics, name="metrics"),
     path("api/v1/", include("imports.api.urls")),
+    path("link/", include("imports.deliveries.links.urls")),
     path("admin/", admin.site.urls),
 ]

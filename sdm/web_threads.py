@@ -9,6 +9,8 @@ from typing import Any
 from gunicorn import util
 from gunicorn.workers.gthread import ThreadWorker
 
+from sdm.logs import without_secrets
+
 
 class Threads(ThreadWorker):
     """Gunicorn has no such timeout. Its own `timeout` is for a whole process that hangs."""
@@ -30,5 +32,6 @@ class Threads(ThreadWorker):
 
 
 def is_worth_logging(record: logging.LogRecord) -> bool:
-    """A silent client is no fault of the server."""
+    """A silent client is no fault of the server. Gunicorn has a formatter of its own, so secrets are hidden here."""
+    record.msg, record.args = without_secrets(record.getMessage()), ()
     return not (record.exc_info and isinstance(record.exc_info[1], TimeoutError | BlockingIOError))

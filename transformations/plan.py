@@ -23,7 +23,7 @@ from transformations.options.delivery import Merge, ReaderParameters
 from transformations.options.file_types import FORMAT_PARAMS, FileTypeName, FormatParams, file_type_of
 from transformations.options.from_lists import Choices, named_lists
 from transformations.options.keeping import with_field_answer
-from transformations.options.merging import split_mapping
+from transformations.options.merging import split_mapping, with_template_fields
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
 from transformations.options.parsing import Options, no_repeats, parse
 from transformations.options.rules import Unique
@@ -99,6 +99,7 @@ class Plan(Options):
     list_import: ListImport | None = None  # in place of formats
     steps: list[Step] = []
     articles: Articles | None = None  # the rows are a supplier's articles
+    template: MappingStep | None = None  # the file is the supplier's template, whose columns this chooses
     outputs: list[Output] = []
     answers: list[Annotated[GivenAnswer, AfterValidator(checked_answer)]] = []
     choices: list[Choices] = []  # a later one overrules an earlier one
@@ -125,13 +126,14 @@ class Plan(Options):
     def stages_before_steps(self) -> list[Stage]:
         if self.articles:
             updates = tuple(each.name for each in self.formats if each.params.is_update)
-            choosing = split_mapping(own)[0] if (own := self._own_mapping) else None
-            merging = Merging(tuple(self.articles.key), choosing, self.articles.mode == "upsert", updates)
+            choosing = split_mapping(own)[0] if (own := self.own_mapping) else None
+            key, is_update = tuple(self.articles.key), self.articles.mode == "upsert"
+            merging = Merging(key, self.template or choosing, is_update, updates, self.template is not None)
             return [Stage(Message("stage.merging"), merging)]
         return compile_transformer(self.list_import.config) if self.list_import else []
 
     @property
-    def _own_mapping(self) -> MappingStep | None:
+    def own_mapping(self) -> MappingStep | None:
         """The supplier's first step, if it chooses columns."""
         first = self.steps[0] if self.steps and self.articles and self.articles.own_steps else None
         return first if isinstance(first, MappingStep) and first.fields else None
@@ -139,7 +141,10 @@ class Plan(Options):
     @property
     def stages(self) -> list[Stage]:
         stages = self.stages_before_steps
-        steps = [split_mapping(own)[1], *self.steps[1:]] if (own := self._own_mapping) else self.steps
+        steps = self.steps
+        if own := self.own_mapping:
+            checked = (field.name for step in steps if isinstance(step, NormalizationStep) for field in step.fields)
+            steps = [with_template_fields(split_mapping(own)[1], checked), *steps[1:]]
         stages += [
             Stage(Message("stage.step", number=n, type=Message(f"step_type.{step.type}")), step)
             for n, step in enumerate(steps, 1)

@@ -104,7 +104,7 @@ class Result:
             lambda: parquet.write_table(self.table, folder / "output.parquet"),
             lambda: parquet.write_arrow(self.rejected, folder / "rejected.parquet"),
             lambda: parquet.write_arrow(self.faults, folder / "faults.parquet"),
-            lambda: parquet.write_table(self.rejected_as_read, folder / "as_read.parquet"),
+            lambda: parquet.write_table(self.rejected_as_read, folder / "as_read.parquet", with_cells=True),
         )
         arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
         if self.update:

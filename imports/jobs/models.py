@@ -45,6 +45,7 @@ class Channel(models.TextChoices):
     DEMO = "demo", _("Example")
     API = "api", _("API")
     SFTP = "sftp", _("SFTP")
+    LINK = "link", _("Supplier's link")
     FETCH = "fetch", _("Scheduled source")
     MAIL = "mail", _("E-mail")
 

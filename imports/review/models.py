@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from imports.columns import JSONTextField, JSONWithMessagesField
 from transformations.table.row_set import RowSet
@@ -35,6 +36,7 @@ class Correction(models.Model):
     supplied = JSONTextField(default=str)
     value = JSONTextField(default=str)
     is_remembered = models.BooleanField(default=False)
+    by_supplier = models.BooleanField(default=False)
 
     is_applied = models.BooleanField(default=False)  # in the job's present result
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
@@ -66,7 +68,7 @@ class Correction(models.Model):
 
     @property
     def author(self) -> str:
-        return str(self.created_by or "A former user")
+        return _("The supplier") if self.by_supplier else str(self.created_by or "A former user")
 
     def is_at(self, step: int, column: str | None) -> bool:
         return (self.step, self.column) == (step, column)

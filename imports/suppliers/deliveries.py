@@ -25,6 +25,7 @@ from imports.suppliers.article_jobs import ArticlesRequest
 from imports.suppliers.models import Supplier
 from imports.suppliers.onboarding.renames import looking_for_renames
 from imports.suppliers.plans import plan_for
+from imports.suppliers.templates import plan_for_template
 from imports.suppliers.versions import SupplierVersion, base_of
 from transformations import InputFile
 from transformations.catalogue.delivering import NextVersion
@@ -40,6 +41,7 @@ class SupplierDelivery(ArticlesRequest):
     cause = SupplierVersion.Cause.DELIVERY
 
     input_format: FormatChoice = "automatic"  # or one of those that would be tried
+    template_sheet: str | None = None  # the file is the supplier's template, with the articles on this sheet
     answers: list[GivenAnswer] = []
     goes_live_on: Annotated[date, PlainSerializer(date.isoformat)] | None = None
     # For a file that runs again once its unknown values are chosen: its first job, and the updates that came since.
@@ -76,7 +78,7 @@ class SupplierDelivery(ArticlesRequest):
         asked = last.request_as(SupplierDelivery)
         plan = self._plan(supplier, self.answers or asked.answers)
         now = plan, supplier.hold_percent, live_versions(supplier.organization_id, plan["steps"])
-        then = {name: last.plan[name] for name in plan}, asked.hold_percent, asked.lists
+        then = {name: last.plan.get(name) for name in plan}, asked.hold_percent, asked.lists
         if now != then or asked.has_other_choices(last) or not have_same_content(last.uploads, uploads):
             return None
         Supplier.objects.filter(pk=supplier.pk).update(last_delivered_at=timezone.now())  # so it is not overdue
@@ -118,7 +120,8 @@ class SupplierDelivery(ArticlesRequest):
         return self.goes_live_on if self.goes_live_on and self.goes_live_on > timezone.localdate() else None
 
     def _plan(self, supplier: Supplier, answers: Sequence[GivenAnswer]) -> dict[str, Any]:
-        plan = plan_for(supplier, self.input_format)
+        sheet = self.template_sheet
+        plan = plan_for_template(supplier, sheet) if sheet else plan_for(supplier, self.input_format)
         return plan | {"answers": plan["answers"] + [answer.model_dump() for answer in answers]}
 
     def _deliveries(self) -> QuerySet[Job]:

@@ -16,6 +16,7 @@ from imports.api.models import IdempotencyKey
 from imports.catalogue.models import Catalogue
 from imports.configuration.history.recording import changes_by
 from imports.configuration.models import Revision
+from imports.deliveries.links import tokens as links
 from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Key, State
 from imports.dictionaries.models import Dictionary
 from imports.dictionaries.set_up.proposals import ListProposal
@@ -169,6 +170,7 @@ class Tenant:
         self.held_change = HeldChanges(waiting_changes(self.guarded)).page(np.ones(1, bool), 0, 1)[0].token
         self.supplier.refresh_from_db()
         self.supplier.set_formats([own])
+        self.link, _ = links.issue(self.supplier, user=self.user)
         self.supplier.steps.create(type="deduplicate", position=1)  # so that its articles are out of date
         Appointment.objects.create(job=self.job)
 
@@ -257,6 +259,8 @@ class Tenant:
             "supplier_id": [self.seller.pk],
             "digest": [self.picture.digest],
             "proposal_id": [self.list_proposal.pk],
+            "link_id": [self.link.pk],
+            "token": [f"sdml_{self.slug}"],  # a link is its own permission; see tests/links
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.supplier.versions.last().pk if model is Supplier else self.imported.version.pk],
@@ -335,6 +339,7 @@ class Tenant:
             "supplier_set_up_columns": {"source-0": "c0"},
             "supplier_add_file": {**file, "kind": "update"},
             "supplier_upload": file,
+            "supplier_add_link": {"days": 7},
             "supplier_try": {**organization, "subject": "steps", "upload": self.upload.pk},
             "project_layout": {**new, **file},
             "project_layout_fields": {"key-0": "on", **{f"type-{n}": "string" for n in range(3)}},

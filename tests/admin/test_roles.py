@@ -11,7 +11,7 @@ WORK = JOBS | {"files_upload", "jobs_correction", "sftp_importrequest", "supplie
 CONFIGURATION = WORK | {
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
-    *("masterdata_liststep", "masterdata_versionuse"),
+    *("masterdata_liststep", "masterdata_versionuse", "links_link"),
     *(f"suppliers_{name}" for name in ("supplier", "supplierstep", "supplierformat", "supplierversion", "liveperiod")),
     *(
         "suppliers_declined",

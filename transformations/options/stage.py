@@ -29,6 +29,7 @@ class Merging:
     choosing: MappingStep | None  # gives the file's columns the names under which they are kept
     is_update: bool
     update_formats: tuple[str, ...]
+    is_template: bool = False  # it has every column, so an empty one is not meant to empty anything
 
 
 @dataclass(frozen=True)

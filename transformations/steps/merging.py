@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
+from transformations.options.merging import FROM_TEMPLATE
 from transformations.options.stage import Merging, Stage, Target
 from transformations.steps.deletions import MODE, is_delete, is_made_by_steps, says_delete
 from transformations.steps.mapped_sources import for_file
@@ -35,6 +36,9 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     deleted_ids = table.ids[says_delete(table)]
     elsewhere = _of_other_files(table, step, context)
     context.later_fixes = LaterFixes()
+    if step.is_template and is_update:
+        unused = (name for name, column in table.columns.items() if arrays.blank(column.text).all())
+        table = table.with_columns(table.columns | {n: replace(table.columns[n], is_absent=True) for n in unused})
     if step.choosing:
         chosen = lenient(table, step.choosing, len(step.key), is_declared, context) if is_update else step.choosing
         table, taken = apply_mapping(table, chosen, context), {field.name for field in chosen.fields}
@@ -76,9 +80,9 @@ def _stored_columns(table: Table, earlier: Reference, step: Merging, is_declared
         return still_valid(table, kept, is_declared, context)
     fields = [field.name for field in step.choosing.fields]
     lost = [name for name in fields if name not in kept and name in table.columns and table.columns[name].is_absent]
-    if lost and set(kept) - set(fields):
+    if lost and {name for name in kept if not name.endswith(FROM_TEMPLATE)} - set(fields):
         raise Refusal(Message("mapping_changed", names=lost))
-    return [name for name in kept if name in fields]
+    return [name for name in kept if name in fields or name.endswith(FROM_TEMPLATE)]
 
 
 def _with_earlier(

@@ -19,7 +19,7 @@ GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
 GROUPS_IN_A_BATCH = 4
 PIECE_BYTES = 16_000_000
 NAMES_KEY, NOTES_KEY, ABSENT_KEY = b"sdm.columns", b"sdm.notes", b"sdm.absent"
-TYPES_KEY = b"sdm.types"
+TYPES_KEY, CELLS_KEY = b"sdm.types", b"sdm.cells"
 Source = Path | IO[bytes]
 
 
@@ -69,7 +69,12 @@ def _rows_in_a_piece(group: pa.parquet.RowGroupMetaData) -> int:
 
 
 def write_table(
-    table: Table, target: Source, notes: dict[str, int] | None = None, *, with_writers: bool = False
+    table: Table,
+    target: Source,
+    notes: dict[str, int] | None = None,
+    *,
+    with_writers: bool = False,
+    with_cells: bool = False,
 ) -> None:
     """Columns are stored by position, so that no name of a user's can collide with a hidden one."""
     stored: dict[str, object] = {"id": table.ids}
@@ -82,6 +87,8 @@ def write_table(
     absent = [name for name, column in table.columns.items() if column.is_absent]
     types = {name: column.type for name, column in table.columns.items() if column.type}
     facts = {NAMES_KEY: list(table.columns), NOTES_KEY: notes or {}, ABSENT_KEY: absent, TYPES_KEY: types}
+    if with_cells:
+        facts[CELLS_KEY] = {name: column.cells for name, column in table.columns.items()}
     write_arrow(pa.table(stored, metadata={key: json.dumps(value) for key, value in facts.items()}), target)
 
 
@@ -96,6 +103,7 @@ class StoredTable:
         self.notes: dict[str, int] = json.loads((schema.metadata or {}).get(NOTES_KEY, "{}"))
         self.absent = set(json.loads((schema.metadata or {}).get(ABSENT_KEY, "[]")))
         self.types: dict[str, ValueType] = json.loads((schema.metadata or {}).get(TYPES_KEY, "{}"))
+        self.cells: dict[str, list[str]] = json.loads((schema.metadata or {}).get(CELLS_KEY, "{}"))
         self.plain = listed is None  # written by write_arrow, under its own column names
         self.columns: list[str] = (
             [name for name in schema.names if name != "_id"] if listed is None else json.loads(listed)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from functools import partial
 from typing import IO, Any
 
 import pyarrow as pa
@@ -43,9 +44,20 @@ def write_rejected_workbook(rejected: pa.Table, faults: pa.Table, target: IO[byt
     write_xlsx(table.with_columns(headed), TITLE, target)
 
 
+def escaped(text: str) -> str:
+    return NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def text_cell(sheet: Any, text: str, style: str) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    made = WriteOnlyCell(sheet, escaped(text) or None)
+    made.data_type, made.style = "s", style  # the library would take =A1 for a formula, and #N/A for an error
+    return made
+
+
 def _write_coloured(table: Table, faults: pa.Table, target: IO[bytes]) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
 
     faulty: dict[int, set[str]] = defaultdict(set)
@@ -64,11 +76,7 @@ def _write_coloured(table: Table, faults: pa.Table, target: IO[bytes]) -> None:
     for position, name in enumerate(table.columns):
         sheet.column_dimensions[column_letters(position)].width = WIDTHS.get(name, min(max(len(name) + 2, 16), 40))
 
-    def cell(text: str, style: str) -> Any:
-        made = WriteOnlyCell(sheet, NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text) or None)
-        made.data_type, made.style = "s", style  # the library would take =A1 for a formula, and #N/A for an error
-        return made
-
+    cell = partial(text_cell, sheet)
     sheet.append([cell(HEADINGS.get(name, name), "Names") for name in table.columns])
     rows = zip(table.ids.tolist(), *(column.text.to_pylist() for column in table.columns.values()), strict=True)
     for row_id, *values in rows:

@@ -10,6 +10,7 @@ from imports.api.serializers.jobs import ReceiptSerializer
 from imports.api.serializers.suppliers import RecomputeSerializer, SupplierSerializer
 from imports.api.submission import accepted
 from imports.api.views.configuration import ConfigurationViewSet, example
+from imports.api.views.links import LinkCalls
 from imports.api.views.versions import VersionCalls
 from imports.deliveries.receiving import Receipt
 from imports.jobs.models import Channel
@@ -18,7 +19,7 @@ from imports.suppliers.models import Supplier
 
 
 @example(name="Volta", project=1, mode="replace", expected_every_days=7)
-class SupplierViewSet(VersionCalls, ConfigurationViewSet):
+class SupplierViewSet(LinkCalls, VersionCalls, ConfigurationViewSet):
     """One sender of files. Its articles are part of its project's catalogue, and have versions of their own."""
 
     queryset = Supplier.objects.select_related("live", "owner").prefetch_related("steps", "format_links__input_format")

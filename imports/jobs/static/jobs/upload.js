@@ -3,6 +3,8 @@
 (() => {
   const form = document.getElementById("upload-form");
   if (!form) return;
+  const words = form.dataset;
+  const target = form.getAttribute("action") ?? location.pathname;
   const input = form.elements.file;
   const dropzone = form.querySelector(".sdm-dropzone");
   const button = form.querySelector("button.default");
@@ -18,7 +20,7 @@
   function setBusy(busy) {
     button.disabled = busy;
     bar.hidden = !busy;
-    state.textContent = busy ? "Uploading" : "";
+    state.textContent = busy ? words.uploading : "";
   }
 
   document.addEventListener("dragover", (event) => {
@@ -30,7 +32,7 @@
     event.preventDefault();
     dropzone.classList.remove("sdm-dragging");
     const { files } = event.dataTransfer;
-    if (files.length > 1 && !input.multiple) return showError("Drop one file at a time.");
+    if (files.length > 1 && !input.multiple) return showError(words.oneFile);
     if (!files.length) return;
     input.files = files;
     errors.replaceChildren();
@@ -41,18 +43,18 @@
     event.preventDefault();
     errors.replaceChildren();
     if ([...input.files].some((file) => file.size > Number(input.dataset.maxBytes))) {
-      showError(`This file is too large. SDM takes ${dropzone.querySelector(".sdm-hint").textContent}`);
+      showError(words.tooLarge.replace("{files}", dropzone.querySelector(".sdm-hint").textContent));
       return;
     }
     const request = new XMLHttpRequest(); // fetch() cannot report an upload's progress
-    request.open("POST", location.pathname);
+    request.open("POST", target);
     request.responseType = "document";
     request.upload.onprogress = ({ loaded, total }) => {
       bar.value = loaded / total;
-      state.textContent = `Uploading: ${Math.floor(bar.value * 100)}%`;
+      state.textContent = words.progress.replace("{percent}", Math.floor(bar.value * 100));
     };
     request.onloadend = () => {
-      if (request.status === 200 && new URL(request.responseURL).pathname !== location.pathname) {
+      if (request.status === 200 && new URL(request.responseURL).pathname !== target) {
         location.assign(request.responseURL);
         return;
       }
@@ -60,7 +62,7 @@
       setBusy(false);
       const answered = request.response?.getElementById("upload-errors");
       if (answered) errors.replaceChildren(...answered.children);
-      else showError("The upload did not go through. Check your connection, reload the page and try again.");
+      else showError(words.failed);
     };
     setBusy(true);
     request.send(new FormData(form));
