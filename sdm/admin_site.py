@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from imports.accounts.access import Ability, may
+from imports.accounts.my_settings import my_settings
 from imports.accounts.sent_forms import once
 from imports.pictures.views import thumbnail
 from sdm.home import overview
@@ -50,8 +51,9 @@ class SdmAdminSite(admin.AdminSite):
     def get_urls(self) -> list[Any]:
         """Django's "view on site" address looks up any row of any organization."""
         routes = [route for route in super().get_urls() if getattr(route, "name", None) != "view_on_site"]
+        settings_page = path("my-settings/", self.admin_view(my_settings), name="my_settings")
         pictures = path("pictures/<slug:digest>/", self.admin_view(thumbnail, cacheable=True), name="thumbnail")
-        return [path("signed-in/", never_cache(self.signed_in), name="signed_in"), pictures, *routes]
+        return [path("signed-in/", never_cache(self.signed_in), name="signed_in"), pictures, settings_page, *routes]
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         return super().admin_view(once(view), cacheable)

@@ -13,8 +13,8 @@ QUOTABLE = (OSError, OperationalError, ImportError, ImproperlyConfigured, Disall
 
 
 def without_secrets(text: str) -> str:
-    """A supplier's link has its secret in the path, which Django and Gunicorn quote when a request fails."""
-    return re.sub(r"sdml_[\w-]+", "sdml_…", text)
+    """Personal links have their secret in the path, which Django and Gunicorn quote when a request fails."""
+    return re.sub(r"(sdml_|/admin/password/)[\w-]+(?:(?<=\w)/\w+-\w{32})?", r"\1…", text)
 
 
 class DiscreetFormatter(logging.Formatter):

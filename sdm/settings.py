@@ -37,9 +37,21 @@ SDM_METRICS_TOKEN = env.str("SDM_METRICS_TOKEN", "")
 SDM_ALLOWED_PRIVATE_HOSTS = env.list("SDM_ALLOWED_PRIVATE_HOSTS", default=[])
 SDM_REMOTE_THREADS = env.int("SDM_REMOTE_THREADS", 32)
 SDM_REMOTE_SILENCE_SECONDS = env.float("SDM_REMOTE_SILENCE_SECONDS", 60)
+SDM_LINK_CHECKS_PER_SECOND = env.float("SDM_LINK_CHECKS_PER_SECOND", 5)
 SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
 SDM_SFTP_BIND = env.str("SDM_SFTP_BIND", "") or "127.0.0.1"
 SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
+
+SDM_PUBLIC_URL = env.str("SDM_PUBLIC_URL", "").rstrip("/")
+SDM_SERVED_URL = ""  # `serve` sets it, for e-mails that are only shown in the admin
+SDM_DIGEST_HOUR = env.int("SDM_DIGEST_HOUR", 7) % 24
+SDM_HAS_MAIL_SERVER = bool(env.str("SDM_EMAIL_URL", ""))
+if SDM_HAS_MAIL_SERVER:
+    vars().update(env.email_url_config(env.str("SDM_EMAIL_URL")))
+    DEFAULT_FROM_EMAIL = env.str("SDM_EMAIL_FROM", "")
+    if not (SDM_PUBLIC_URL and DEFAULT_FROM_EMAIL):
+        raise ImproperlyConfigured("SDM_EMAIL_URL is set, so e-mails also need SDM_EMAIL_FROM and SDM_PUBLIC_URL.")
+EMAIL_TIMEOUT = SDM_REMOTE_SILENCE_SECONDS
 
 SECRET_KEY = env.str("SDM_SECRET_KEY", "") or data_folder.secret_key(SDM_DATA_DIR)
 DEBUG = env.bool("SDM_DEBUG", False)
@@ -68,6 +80,8 @@ INSTALLED_APPS = [
     "imports.deliveries",
     "imports.deliveries.sftp",
     "imports.deliveries.links",
+    "imports.notifications",
+    "imports.picture_links",
     "imports.api",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",
@@ -90,9 +104,11 @@ MIDDLEWARE = [
     "sdm.middleware.refuse_oversized_requests",
     "sdm.middleware.RefuseImpossibleValues",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "imports.accounts.language.use_chosen_language",
     "imports.configuration.history.recording.attribute_changes",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -117,7 +133,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TIME_ZONE = env.str("SDM_TIME_ZONE", "UTC")
-USE_I18N = False
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("fr", "Français")]
 FORMAT_MODULE_PATH = "sdm.formats"
 
 DATABASES: dict[str, dict[str, Any]] = {

@@ -26,5 +26,6 @@ urlpatterns = [
     path("metrics", metrics, name="metrics"),
     path("api/v1/", include("imports.api.urls")),
     path("link/", include("imports.deliveries.links.urls")),
+    path("admin/password/", include("imports.notifications.views")),
     path("admin/", admin.site.urls),
 ]

@@ -1,5 +1,6 @@
 """Admin pages for organizations, their members and API tokens, and user accounts."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
@@ -10,10 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.access import Ability, may_manage_account
-from imports.accounts.forms import AddMemberForm, ApiTokenForm, MemberWithPasswordForm
-from imports.accounts.models import ApiToken, Membership, Organization, User, revoke
+from imports.accounts.forms import AddMemberForm, ApiTokenForm, ManagedMemberForm
+from imports.accounts.models import ApiToken, Membership, Organization, User, invited, revoke
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.accounts.sent_forms import fingerprint
 from imports.accounts.tokens import issue, issued_from
@@ -61,7 +63,9 @@ class OrganizationAdmin(ScopedAdmin):
 @admin.register(Membership)
 class MembershipAdmin(ScopedAdmin):
     view_ability = change_ability = Ability.ADMINISTER
-    list_display = ["user", "organization", "role"]
+    list_display = ["user", "organization", "role", "state"]
+    list_select_related = ["user", "organization"]
+    actions = ["invite"]
     list_filter = ["organization", "role"]
     search_fields = ["user__username"]
 
@@ -80,8 +84,13 @@ class MembershipAdmin(ScopedAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         if obj is None:
-            return ["organization", "username", "password", "role"]
-        return ["organization", "username", "role", *(["password"] if self._sets_password(request, obj) else [])]
+            return ["organization", "username", "email", "role", "password"]
+        return [
+            "organization",
+            "username",
+            "role",
+            *(["email", "password"] if self._sets_password(request, obj) else []),
+        ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["organization", "username"] if obj else []
@@ -90,10 +99,27 @@ class MembershipAdmin(ScopedAdmin):
         if obj is None:
             kwargs["form"] = AddMemberForm
         elif self._sets_password(request, obj):
-            kwargs["form"] = MemberWithPasswordForm
+            kwargs["form"] = ManagedMemberForm
         form = super().get_form(request, obj, change, **kwargs)
         form.editor = request.user  # the class is made anew for each request
         return form
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if obj.user.email and (not change or ("email" in form.changed_data and not obj.user.has_usable_password())):
+            self.invite(request, [obj])
+
+    @admin.action(description=gettext_lazy("Send an invitation"))
+    def invite(self, request: HttpRequest, members: Iterable[Membership]) -> None:
+        for member in members:
+            if member.user.email:
+                invited.send(Membership, member=member, request=request)
+            else:
+                self.message_user(request, _("{name} has no e-mail address.").format(name=member.user), "warning")
+
+    @admin.display(description=gettext_lazy("State"))
+    def state(self, member: Membership) -> str:
+        return _("Active") if member.user.has_usable_password() else _("Invited")
 
     def username(self, member: Membership) -> str:
         return member.user.username

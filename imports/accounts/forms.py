@@ -5,26 +5,40 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from imports.accounts.access import Ability, Visitor, may, scoped
 from imports.accounts.models import ApiToken, Membership, User
 
 
-def _password_field(label: str, help_text: str) -> forms.CharField:
+def _password_field(label: StrOrPromise, help_text: StrOrPromise) -> forms.CharField:
     widget = forms.PasswordInput(attrs={"autocomplete": "new-password"})
     return forms.CharField(label=label, help_text=help_text, required=False, strip=False, widget=widget)
 
 
-def _set_password(account: User, password: str, editor: Visitor) -> None:
-    """The editor can now sign in as this user, so other organizations must not take the account back unawares."""
-    account.set_password(password)
-    account.save(update_fields=["password"] if account.pk else None)
+def _email_field(help_text: StrOrPromise) -> forms.EmailField:
+    return forms.EmailField(label=gettext_lazy("E-mail address"), help_text=help_text, required=False, max_length=254)
+
+
+def _give_access(account: User, password: str, email: str, editor: Visitor) -> None:
+    """With either, the editor can sign in as this user. Other organizations must not take the account back unawares."""
+    if not password and email == account.email:
+        return
+    if password or not account.pk:
+        account.set_password(password or None)
+    account.email = email
+    account.save(update_fields=["password", "email"] if account.pk else None)
     account.former_organizations.set(scoped(account.former_organizations.all(), editor, Ability.ADMINISTER))
 
 
 class AddMemberForm(forms.ModelForm):
-    username = UsernameField(max_length=150, validators=[User.username_validator])
-    password = _password_field("Password", "For a new user, who can change it later. A former member may keep theirs.")
+    username = UsernameField(label=gettext_lazy("Username"), max_length=150, validators=[User.username_validator])
+    email = _email_field(gettext_lazy("A new user gets an invitation there, and chooses their own password."))
+    password = _password_field(
+        gettext_lazy("Password"), gettext_lazy("Only for a new user without e-mail. A former member keeps theirs.")
+    )
 
     editor: Visitor
 
@@ -35,10 +49,10 @@ class AddMemberForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         super().clean()
         if not self.errors:
-            self.instance.user = self._account(self.cleaned_data["username"], self.cleaned_data["password"])
+            self.instance.user = self._account(*(self.cleaned_data[name] for name in ("username", "password", "email")))
         return self.cleaned_data
 
-    def _account(self, username: str, password: str) -> User:
+    def _account(self, username: str, password: str, email: str) -> User:
         organization = self.cleaned_data["organization"]
         namesakes = User.objects.filter(username__iexact=username)
         account = (
@@ -46,13 +60,16 @@ class AddMemberForm(forms.ModelForm):
             or namesakes.filter(former_organizations=organization).first()
         )
         if account is None and namesakes.exists():
-            raise forms.ValidationError({"username": "This username is taken. Choose another."})
-        if account is None and not password:
-            raise forms.ValidationError({"password": "A new user needs a password."})
+            raise forms.ValidationError({"username": _("This username is taken. Choose another.")})
+        if account is None and not (password or email):
+            raise forms.ValidationError({"email": _("A new user needs an e-mail address or a password.")})
         if account and organization.pk in account.roles:
-            raise forms.ValidationError({"username": "This user is already a member."})
-        if account and password and (account.roles or account.is_superuser):
-            raise forms.ValidationError({"password": "This user already has a password. Leave this empty."})
+            raise forms.ValidationError({"username": _("This user is already a member.")})
+        if account and (account.roles or account.is_superuser):
+            if password:
+                raise forms.ValidationError({"password": _("This user already has a password. Leave this empty.")})
+            if email and email != account.email:
+                raise forms.ValidationError({"email": _("This user looks after their own address. Leave this empty.")})
         account = account or User(username=username)
         if password:
             try:
@@ -62,13 +79,14 @@ class AddMemberForm(forms.ModelForm):
         return account
 
     def save(self, commit: bool = True) -> Membership:
-        if password := self.cleaned_data["password"]:
-            _set_password(self.instance.user, password, self.editor)
+        account = self.instance.user
+        _give_access(account, self.cleaned_data["password"], self.cleaned_data["email"] or account.email, self.editor)
         return super().save(commit)
 
 
-class MemberWithPasswordForm(forms.ModelForm):
-    password = _password_field("New password", "Leave this empty to keep the password.")
+class ManagedMemberForm(forms.ModelForm):
+    email = _email_field(gettext_lazy("For notices, and for choosing a new password."))
+    password = _password_field(gettext_lazy("New password"), gettext_lazy("Leave this empty to keep the password."))
 
     editor: Visitor
 
@@ -76,14 +94,17 @@ class MemberWithPasswordForm(forms.ModelForm):
         model = Membership
         fields = ["role"]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["email"] = self.instance.user.email
+
     def clean_password(self) -> str:
         if password := self.cleaned_data["password"]:
             validate_password(password, self.instance.user)
         return password
 
     def save(self, commit: bool = True) -> Membership:
-        if password := self.cleaned_data["password"]:
-            _set_password(self.instance.user, password, self.editor)
+        _give_access(self.instance.user, self.cleaned_data["password"], self.cleaned_data["email"], self.editor)
         return super().save(commit)
 
 

@@ -4,11 +4,13 @@ from functools import cached_property
 from typing import Any
 
 from axes.models import AccessAttempt
+from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 from django.db.models.signals import post_delete
-from django.dispatch import receiver
+from django.dispatch import Signal, receiver
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class Role(models.TextChoices):
@@ -54,7 +56,25 @@ class OrganizationOwned(models.Model):
         abstract = True
 
 
+def language_choices() -> list[tuple[str, Any]]:
+    return [("", _("As the browser says")), *settings.LANGUAGES]
+
+
+class Notices(models.TextChoices):
+    AT_ONCE = "at_once", _("At once")
+    DAILY = "daily", _("In a daily digest")
+    NEVER = "never", _("Never")
+
+
 class User(AbstractUser):
+    language = models.CharField(_("language"), max_length=10, blank=True, choices=language_choices)
+    notices = models.CharField(
+        _("e-mails about my suppliers"),
+        max_length=10,
+        choices=Notices,
+        default=Notices.AT_ONCE,
+        help_text=_("When a delivery fails, waits for review or is overdue, or a source or destination is broken."),
+    )
     # Their admins may add the user back. To any other admin, the username is taken.
     former_organizations = models.ManyToManyField(Organization, related_name="+", editable=False)
     password_set_at = models.DateTimeField(null=True, editable=False)
@@ -76,6 +96,9 @@ class User(AbstractUser):
     def roles(self) -> dict[int, str]:
         """The role by organization id. Each request loads its own user, so this costs one query a request."""
         return dict(self.memberships.values_list("organization_id", "role"))
+
+
+invited = Signal()  # with the `member`, and the admin's `request`
 
 
 class Membership(OrganizationOwned):

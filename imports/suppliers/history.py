@@ -19,7 +19,7 @@ from imports.suppliers.models import Supplier, SupplierFormat, SupplierStep
 from transformations.names import quote
 
 PLAIN = {"name": str, "email": str, "contact": str, "language": str, "mode": str, "hold_percent": int}
-PLAIN |= {"guards": list, "answers": list}
+PLAIN |= {"guards": list, "answers": list, "gets_rejected_rows": bool, "gets_reminders": bool}
 
 
 class SupplierDocuments(Documents):

@@ -41,6 +41,8 @@ class Supplier(Versioned):
     name = models.CharField(_("name"), max_length=200)
     project = models.ForeignKey(Project, models.PROTECT, related_name="suppliers", verbose_name=_("project"))
     email = models.EmailField(_("e-mail address"), blank=True)
+    gets_rejected_rows = models.BooleanField(_("e-mail the supplier its rejected rows"), default=False)
+    gets_reminders = models.BooleanField(_("remind the supplier when a file is overdue"), default=False)
     contact = models.TextField(_("contact"), blank=True, max_length=2000)
     language = models.CharField(
         _("language"),
@@ -84,6 +86,8 @@ class Supplier(Versioned):
     def clean(self) -> None:
         with checking("answers"):
             Plan.parse({"answers": self.answers})
+        if (self.gets_rejected_rows or self.gets_reminders) and not self.email:
+            raise ValidationError({"email": _("E-mails to the supplier need its address.")})
         if not self.organization_id or not self.project_id:
             return  # a form has already found them wrong
         check_same_organization(self.organization_id, "project", self.project)

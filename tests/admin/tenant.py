@@ -26,6 +26,9 @@ from imports.jobs.models import Job, Worker
 from imports.jobs.waking import QUEUES
 from imports.masterdata.dry_runs import ListDryRun
 from imports.masterdata.models import MasterDataList, VersionUse
+from imports.notifications.models import Notice, Outbox
+from imports.notifications.writing import write
+from imports.picture_links.models import Checker, Link, LinkCheck
 from imports.pictures.models import Picture, stored_name
 from imports.projects.dry_runs import ProjectDryRun
 from imports.projects.layouts.proposals import LayoutProposal
@@ -94,6 +97,7 @@ class Tenant:
         self._supply()
         self._fill_catalogue()
         self._keep_picture()
+        self._notify()
         self._set_up()
         self._choose()
 
@@ -190,6 +194,13 @@ class Tenant:
         self.picture.names.create(name=self.text, delivery=0, supplier=self.seller)
         default_storage.save(stored_name(self.organization.pk, self.picture.digest), ContentFile(b"no picture"))
 
+    def _notify(self):
+        self.mail = write(self.organization.pk, self.slug, "", self.text, self.text, account=self.user)
+        Notice.objects.create(**self.owned, key=self.slug, user=self.user, text=self.text)
+        Outbox.objects.create(**self.owned), Checker.objects.create(**self.owned)
+        link = Link.objects.create(**self.owned, url=self.cell, check_at=None, problem=self.text)
+        LinkCheck.objects.create(job=self.job).links.add(link)
+
     def _set_up(self):
         """A layout and a supplier that are halfway set up, and a delivery with a renamed column."""
         sample = ([self.upload], self.organization, self.user)
@@ -223,7 +234,7 @@ class Tenant:
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
-        rows += [Dictionary(pk=self.tree.pk)]
+        rows += [Dictionary(pk=self.tree.pk), self.mail]
         return {type(row): row for row in [*rows, self.catalogue]}[model]
 
     def parameters(self, route, model):
@@ -257,6 +268,7 @@ class Tenant:
             **dict.fromkeys(["pk", "id", "object_id"], ids),
             "content_type_id": [ContentType.objects.get_for_model(row).pk],
             "supplier_id": [self.seller.pk],
+            "uidb64": ["none"],
             "digest": [self.picture.digest],
             "proposal_id": [self.list_proposal.pk],
             "link_id": [self.link.pk],

@@ -48,7 +48,7 @@ def test_an_admin_adds_a_member_who_can_sign_in(client, client_as, organization)
     [
         ("OUTSIDER", "", "username is taken"),
         ("insider", "", "already a member"),
-        ("new", "", "needs a password"),
+        ("new", "", "needs an e-mail address or a password"),
         ("new", "1234", "too short"),
     ],
 )

@@ -8,7 +8,16 @@ from tests.admin.tenant import Tenant
 from tests.admin.walking import MODELS, Visitor, all_rows, calls_on
 
 MARK = "hushhush"
-OPEN_TO_ALL = {"health", "readiness", "login", "signed_in", "schema", "docs"}
+OPEN_TO_ALL = {
+    "health",
+    "readiness",
+    "login",
+    "signed_in",
+    "schema",
+    "docs",
+    "admin_password_reset",
+    "password_reset_confirm",
+}
 
 
 def rows_of(victim):

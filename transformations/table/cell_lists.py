@@ -8,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transformations.names import Names
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
+from transformations.table.parquet import Source, StoredTable
 
 
 def values_in(columns: Sequence[Text], separators: str = r"\|") -> tuple[Index, Text]:
@@ -25,6 +27,13 @@ def cells_of(rows: Index, values: Text, length: int) -> Text:
     """Undoes `values_in`."""
     offsets = pa.array(np.searchsorted(rows, np.arange(length + 1)), pa.int32())
     return pc.binary_join(pa.ListArray.from_arrays(offsets, arrays.whole(values)), "|")
+
+
+def links_in(output: Source, names: Sequence[str]) -> list[str]:
+    """The web addresses in these columns of a stored table."""
+    stored = StoredTable(output)
+    columns = (stored.column(name).text for name in filter(None, map(Names(stored.columns).find, names)))
+    return [value for value in distinct_values(columns, "") if value.lower().startswith(("http://", "https://"))]
 
 
 def distinct_values(columns: Iterable[Text], start: str) -> list[str]:

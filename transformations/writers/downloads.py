@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from transformations.options.outputs import CsvOutput
+from transformations.table import arrays
+from transformations.table.column import Column
 from transformations.table.parquet import Source, StoredTable, open_parquet
-from transformations.writers.csv import csv_bytes
+from transformations.table.table import Table
+from transformations.writers.csv import csv_bytes, in_batches
 from transformations.writers.rejected_xlsx import write_rejected_workbook
 from transformations.writers.xlsx import write_xlsx
 
@@ -19,6 +24,13 @@ def csv_chunks(file: Source, *, for_spreadsheets: bool = False) -> Iterator[byte
     stored = StoredTable(file)
     chunks = map(bytes, csv_bytes(stored.columns, stored.batches(), CsvOutput()))
     return chain([codecs.BOM_UTF8], chunks) if for_spreadsheets else chunks
+
+
+def rows_as_csv(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[bytes]:
+    """For a spreadsheet."""
+    columns = {name: Column(arrays.texts(row[n] for row in rows)) for n, name in enumerate(header)}
+    batches = in_batches(Table(columns, np.arange(len(rows))))
+    return chain([codecs.BOM_UTF8], map(bytes, csv_bytes(list(header), batches, CsvOutput())))
 
 
 def write_output_xlsx(file: Source, target: Path) -> None:

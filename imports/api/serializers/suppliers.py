@@ -31,6 +31,7 @@ class SupplierSerializer(WithSteps):
         fields = [
             *("id", "name", "project", "input_formats", "steps", "mode", "hold_percent", "guards", "answers"),
             *("language", "email", "contact", "owner", "expected_every_days", "live_version", "articles", "next_due"),
+            *("gets_rejected_rows", "gets_reminders"),
             *read_only_fields,
         ]
 

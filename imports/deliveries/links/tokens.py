@@ -33,7 +33,7 @@ def issue(supplier: Supplier, *, days: int = DAYS, user: Any = None, seed: str |
 
 def address(request: HttpRequest, path: str) -> str:
     """Colleagues may reach SDM under a name that suppliers cannot."""
-    public = getattr(settings, "SDM_PUBLIC_URL", "")
+    public = settings.SDM_PUBLIC_URL
     return public + path if public else request.build_absolute_uri(path)
 
 

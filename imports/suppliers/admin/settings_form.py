@@ -50,10 +50,10 @@ class SettingsForm(forms.ModelForm):
     class Meta:
         model = Supplier
         fields = ["name", "organization", "project", "email", "contact", "language", "owner", "mode"]
-        fields += ["expected_every_days", "hold_percent", "guards"]
+        fields += ["expected_every_days", "hold_percent", "guards", "gets_rejected_rows", "gets_reminders"]
         widgets = {"contact": forms.Textarea({"rows": 3, "cols": 50})}
         help_texts = {
-            "owner": gettext_lazy("Who looks after this supplier in your organization."),
+            "owner": gettext_lazy("Who looks after this supplier in your organization, and gets the e-mails about it."),
             "expected_every_days": gettext_lazy("After so many days without a file, the supplier is overdue."),
         }
 

@@ -23,6 +23,7 @@ from imports.suppliers.models import Supplier, SupplierStep
 
 SECTIONS = {
     gettext_lazy("Supplier"): ["name", "organization", "project", "email", "contact", "language", "owner"],
+    gettext_lazy("E-mails to the supplier"): ["gets_rejected_rows", "gets_reminders"],
     gettext_lazy("Deliveries"): ["mode", "expected_every_days", "hold_percent", "input_formats", "guards", "forget"],
 }
 

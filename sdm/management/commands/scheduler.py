@@ -17,6 +17,7 @@ from imports.files.uploads import delete_abandoned_uploads
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.sweeper import sweep
 from imports.jobs.waking import resend_overdue
+from imports.notifications.owners import delete_old_mails, send_digests
 from imports.pictures.keeping import delete_unused_pictures
 from imports.suppliers.overdue import announce_overdue_suppliers
 from sdm import broker
@@ -36,6 +37,8 @@ TIDYING: dict[Chore, float] = {
     delete_expired_jobs: PAUSE_SECONDS,
     delete_marked_organizations: PAUSE_SECONDS,
     announce_overdue_suppliers: 10,
+    send_digests: 60,
+    delete_old_mails: 3600,
     apply_retention: 60,
     delete_abandoned_uploads: 3600,
     delete_unused_pictures: 3600,

@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from itertools import chain, count
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 
 from imports.accounts.models import Organization, User
@@ -37,11 +38,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         listener = self._listen(options["port"])
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        settings.SDM_SERVED_URL = address
         call_command("migrate", verbosity=0)
         self._prepare(with_examples=options["demo"])
         with Supervisor(child_commands(listener)) as supervisor:
             self._wait_for_examples(supervisor)
-            self._announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+            self._announce(f"{address}/")
             supervisor.watch()
 
     def _listen(self, port: int) -> socket.socket:

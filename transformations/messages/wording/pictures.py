@@ -17,5 +17,7 @@ WORDING: dict[str, str] = {
     "missing_pictures.of_articles": _("No picture is named after the {name:q} of these rows."),
     "unclear_picture": _("Column {name:q}: several different pictures are named {value}. Add the folder to the name."),
     "unused_pictures": _("Pictures were delivered that belong to no row of the output."),
+    "broken_link": _("The server answers with the error {status}."),
+    "broken_link.page": _("The link leads to a web page, and not to a picture."),
     "picture_gone": _("The picture {name:q} is no longer stored. Have it delivered again."),
 }

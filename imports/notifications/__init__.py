@@ -1,0 +1,1 @@
+"""E-mail: notices to a supplier's owner, messages to suppliers, invitations and new passwords."""
