@@ -63,6 +63,7 @@ def _delete_some(organization: Organization) -> bool:
         or any(map(_delete, _other_rows(organization)))
     ):
         return True
+    storage.delete_folder(f"classifiers/{organization.pk}")
     storage.delete_folder(f"uploads/{organization.pk}")
     storage.delete_folder(f"pictures/{organization.pk}")
     logger.info("organization %s: deleting the last of it", organization.pk)

@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "imports.catalogue",
     "imports.projects",
     "imports.review",
+    "imports.classification",
     "imports.masterdata",
     "imports.remotes",
     "imports.dictionaries",

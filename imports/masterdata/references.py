@@ -1,6 +1,6 @@
 """The lists that a job's steps read, each at the version that was live on submission."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, Self
 
@@ -17,6 +17,9 @@ from transformations.messages.hints import suggestion
 from transformations.messages.message import Message
 from transformations.options.from_lists import named_lists
 from transformations.table.reference import Reference, References
+
+# Other apps add what their steps read beside lists. Each gets the job and its references, and yields them with its own.
+FURTHER_REFERENCES: list[Callable[[Job, References], AbstractContextManager[References]]] = []
 
 
 class ReadsLists(JobRequest):
@@ -59,7 +62,10 @@ def opened(lists: Mapping[str, int], job: Job) -> Iterator[References]:
                 raise Refusal(Message("looked_up_list_deleted", list=name))
             file = files.enter_context(version.open("version"))
             references[name] = Reference.stored(file, str(version.number), version.decimal_mark)
-        yield {**references, **kept_pictures(job)}
+        found: References = {**references, **kept_pictures(job)}
+        for further in FURTHER_REFERENCES:
+            found = files.enter_context(further(job, found))
+        yield found
 
 
 def lists_read_by(steps: Sequence[dict[str, Any]]) -> list[str]:
@@ -68,13 +74,16 @@ def lists_read_by(steps: Sequence[dict[str, Any]]) -> list[str]:
 
 
 def live_versions(organization_id: int, steps: Sequence[dict[str, Any]]) -> dict[str, int]:
-    """Raises ValidationError if a list is missing or empty. One that only blocks rows may have no records."""
+    """Raises ValidationError if a list is missing or empty. One of examples, or that only blocks rows, may be."""
     versions = {}
     for step, name in ((each, name) for each in steps for name in lists_read_by([each])):
         lists = MasterDataList.objects.filter(organization_id=organization_id, name=name)
         if (found := lists.select_related("live").first()) is None:
             raise ValidationError(no_such_list(organization_id, name).translated(_))
-        if found.live is None or not (found.live.records or step.get("found") == "drop"):
+        is_of_examples = step["type"] == "classification"
+        if found.live is None and is_of_examples:
+            continue
+        if found.live is None or not (found.live.records or step.get("found") == "drop" or is_of_examples):
             raise ValidationError(Message("empty_list", list=found.name).translated(_))
         versions[found.name] = found.live.pk
     return versions

@@ -70,7 +70,7 @@ def fix(
         if unseen := [other for other in fixes if other.pk > seen and other.value != value and other.rows & rows]:
             raise Conflict(unseen)
         where = place(found.row.sheet, found.row.row) if len(rows) == 1 else ""
-        correction = _log(job, user, rows, place=where, step=step, column=column, supplied=found.logged, value=value)
+        correction = log(job, user, rows, place=where, step=step, column=column, supplied=found.logged, value=value)
         if remember_from is not None:
             remember(correction, user, remember_from)
     return correction
@@ -96,7 +96,7 @@ def drop_row(job: Job, user: Any, *, row: int, seen: int) -> Correction:
         others = [other for other in _standing(job) if other.rows & rows]
         if unseen := [other for other in others if other.pk > seen or other.is_drop]:
             raise Conflict(unseen)
-        return _log(job, user, rows, place=place(found.sheet, found.row))
+        return log(job, user, rows, place=place(found.sheet, found.row))
 
 
 def drop_cause(job: Job, user: Any, *, cause: str, result: str) -> Correction:
@@ -114,7 +114,7 @@ def drop_cause(job: Job, user: Any, *, cause: str, result: str) -> Correction:
         rows = rows.without(other.rows for other in _standing(job) if not other.is_applied)
         if not rows:
             raise ValidationError(_("Each of these rows is already fixed or dropped."))
-        return _log(job, user, rows, place=text)
+        return log(job, user, rows, place=text)
 
 
 def undo(job: Job, user: Any, *, correction: int) -> None:
@@ -129,6 +129,6 @@ def _standing(job: Job) -> list[Correction]:
     return list(job.corrections.standing().select_related("created_by"))
 
 
-def _log(job: Job, user: Any, rows: RowSet, **fields: Any) -> Correction:
+def log(job: Job, user: Any, rows: RowSet, **fields: Any) -> Correction:
     transition(job, Status.REVIEW, Q(status=Status.DONE))  # a replay may have just ended it
     return job.corrections.create(created_by=user, packed_rows=rows.pack(), row_count=len(rows), **fields)

@@ -56,6 +56,8 @@ def explained_cell(explanation: Job, position: int) -> dict[str, Any]:
         stage["fixes"] = [fixes[stage["step"], name] for name in stage["values"] if (stage["step"], name) in fixes]
         stage["pairs"] = [(name, value, value not in before) for name, value in stage["values"].items()]
         before = list(stage["values"].values())
+    cell["placed"] = [each for each in cell.get("lookups", []) if "list" not in each]  # by a classification step
+    cell["lookups"] = [each for each in cell.get("lookups", []) if "list" in each]
     versions = subject_of(explanation).request_json.get("lists", {})
     found, job = cell.get("lookups", []), subject_of(explanation)
     cell["choices"] = [choice for each in found for choice in _with_authors(job, each)]

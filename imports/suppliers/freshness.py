@@ -76,6 +76,7 @@ def recipes_now(supplying: Sequence[Supplier]) -> dict[int, Recipe]:
         steps = (own := steps_of(supplier)) + steps_of(supplier.project)
         versions = {name: live.get((supplier.organization_id, name)) for name in lists_read_by(steps)}
         changed = changes.of(supplier.organization_id, versions, Sender(supplier.pk))
+        versions = {name: version for name, version in versions.items() if version}  # examples may be yet to come
         found[supplier.pk] = Recipe.of(supplier.project.key, steps, len(own), versions, changed)
     return found
 

@@ -1,7 +1,7 @@
 """Drafts and publishes a supplier's versions in the way of lists, and keeps the waiting jobs in step with them."""
 
 from contextlib import AbstractContextManager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from transformations import Refusal
 from transformations.catalogue import deciding
 from transformations.catalogue.delivering import NextVersion
 from transformations.catalogue.version import ArticleVersion
+from transformations.classification.waiting import CODE as WAITS_FOR_CATEGORY
 from transformations.messages.message import Message, verbatim
 from transformations.options.corrections import TODAY
 from transformations.versions.merge import Changes
@@ -61,6 +62,8 @@ def drafted(
 def reason_to_hold(made: NextVersion, changes: Changes, hold_percent: int) -> str:
     """A rejected row whose key is known keeps its article, and an update removes only what it names."""
     rows = made.result.report.rows
+    waiting = sum(cause["count"] for cause in made.result.report.causes if cause["code"] == WAITS_FOR_CATEGORY)
+    rows = replace(rows, output=rows.output + waiting)  # they are sound, and are published once they are confirmed
     if made.is_update:
         counts = {"output": rows.read if changes.records else rows.output + rows.filtered, "rejected": 0}
     else:

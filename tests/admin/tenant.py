@@ -14,6 +14,7 @@ from imports.accounts.models import ApiToken, Organization, User
 from imports.accounts.tokens import issue
 from imports.api.models import IdempotencyKey
 from imports.catalogue.models import Catalogue
+from imports.classification.models import StoredClassifier
 from imports.configuration.history.recording import changes_by
 from imports.configuration.models import Revision
 from imports.deliveries.links import tokens as links
@@ -98,6 +99,7 @@ class Tenant:
         self._fill_catalogue()
         self._keep_picture()
         self._notify()
+        self._classify()
         self._set_up()
         self._choose()
 
@@ -201,6 +203,15 @@ class Tenant:
         link = Link.objects.create(**self.owned, url=self.cell, check_at=None, problem=self.text)
         LinkCheck.objects.create(job=self.job).links.add(link)
 
+    def _classify(self):
+        """Two rows wait for a category, and one is confirmed."""
+        step = {"type": "classification", "name": "kind", "from": ["sku"]}
+        project = suppliers.add_layout(self.organization, "Classified", [step], key=(), guards=[])
+        self.classified = run_here(submit(ProjectRun(project=project.pk), [self.upload], self.organization, self.user))
+        confirmation = {"row": 0, "category": self.text}
+        signed_in(self.user).post(f"/admin/jobs/job/{self.classified.pk}/categories/confirm/", confirmation)
+        StoredClassifier.objects.create(**self.owned, digest=self.slug)
+
     def _set_up(self):
         """A layout and a supplier that are halfway set up, and a delivery with a renamed column."""
         sample = ([self.upload], self.organization, self.user)
@@ -252,6 +263,7 @@ class Tenant:
             "jobs_job_dry_run_accept": [self.suggestions],
             "jobs_job_change": [self.renamed, self.job, self.failed, self.held, self.guarded],
             **{f"jobs_job_{name}": [self.guarded] for name in ("held_changes", "decide", "report")},
+            **{f"jobs_job_{name}": [self.classified] for name in ("categories", "confirm")},
             "jobs_job_cancel": [self.queued],
             "job-cancel": [self.queued],
             "jobs_job_accept": [self.held],
@@ -371,6 +383,7 @@ class Tenant:
             | {"type": "normalization", "params": json.dumps(NUMBERS)},
             "job_dry_run_accept": {"choices": "[]"},
             "job_fix": {**self.faulty, **seen, "value": "2", "remember_from": self.preview.pk},
+            "job_confirm": {"row": 1, "category": "Tools"},
             "job_preview_fix": {**self.faulty, "value": "2"},
             "job_drop_row": {"row": self.faulty["row"], **seen},
             "job_drop_cause": {"cause": cause_key(self.job.report["causes"][0]["cause"]), **result},

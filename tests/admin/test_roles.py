@@ -8,6 +8,7 @@ from tests.admin.walking import Visitor, calls_on
 
 JOBS = {"jobs_job", "jobs_jobinput", "jobs_event"}
 WORK = JOBS | {"files_upload", "jobs_correction", "sftp_importrequest", "suppliers_supplier"}
+WORK |= {"classification_assignment"}
 CONFIGURATION = WORK | {
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from transformations.expressions.column import parse_column_expression
 from transformations.expressions.parser import parse_expression
 from transformations.names import fold
+from transformations.options.classification import ClassificationStep
 from transformations.options.pictures import PicturesStep
 from transformations.options.row_steps import ComputeStep, LookupStep
 from transformations.options.steps import ExtractionStep, MappingStep
@@ -40,6 +41,9 @@ def derivations(plan: Plan, supplied: Sequence[str]) -> Known:
         elif isinstance(step, LookupStep):
             made = Derivation("looked_up", _inputs(step.on, known), step.list_name)
             known |= dict.fromkeys(map(fold, step.take), made)
+        elif isinstance(step, ClassificationStep):
+            made, earlier = Derivation("step", _inputs(step.sources, known)), known.get(fold(step.name))
+            known[fold(step.name)] = replace(earlier, if_empty=made) if earlier else made
         elif isinstance(step, PicturesStep):
             known[fold(step.name)] = Derivation("step", _inputs(step.sources, known))
         elif isinstance(step, ExtractionStep):

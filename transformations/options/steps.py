@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from transformations.messages.errors import Invalid
 from transformations.messages.message import Message
 from transformations.names import Names, fold
+from transformations.options.classification import ClassificationStep
 from transformations.options.from_lists import OptionsFrom
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.pictures import LinkCheckStep, PicturesStep
@@ -212,6 +213,7 @@ Step = Annotated[
     | FilterStep
     | DeduplicateStep
     | LookupStep
+    | ClassificationStep
     | PicturesStep
     | LinkCheckStep,
     Field(discriminator="type"),
@@ -224,6 +226,7 @@ STEP_TYPES: dict[str, type[Options]] = {
     "filter": FilterStep,
     "deduplicate": DeduplicateStep,
     "lookup": LookupStep,
+    "classification": ClassificationStep,
     "pictures": PicturesStep,
     "link_check": LinkCheckStep,
 }

@@ -9,11 +9,13 @@ from typing import Any
 
 from transformations.context import Context
 from transformations.expressions.parser import parse_expression
+from transformations.options.classification import ClassificationStep
 from transformations.options.pictures import LinkCheckStep, PicturesStep
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.rules import Unique
 from transformations.options.stage import Merging, Stage, Target
 from transformations.options.steps import ExtractionStep, MappingStep, NormalizationStep
+from transformations.steps.classification import apply_classification
 from transformations.steps.compute import apply_compute
 from transformations.steps.duplicates import apply_deduplicate
 from transformations.steps.extraction import apply_extraction
@@ -58,6 +60,7 @@ KINDS: dict[type, StepKind] = {
     FilterStep: StepKind(apply_filter, lambda step: _for_expressions(step.keep)),
     DeduplicateStep: StepKind(apply_deduplicate, lambda step: Needs.KEY),
     LookupStep: StepKind(apply_lookup, lambda step: Needs.ROW),
+    ClassificationStep: StepKind(apply_classification, lambda step: Needs.ROW),
     PicturesStep: StepKind(apply_pictures, lambda step: Needs.KEY),
     LinkCheckStep: StepKind(apply_link_check, lambda step: Needs.ROW),
     Merging: StepKind(

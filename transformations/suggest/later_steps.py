@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from transformations.expressions.parser import parse_expression
 from transformations.names import Names, fold
+from transformations.options.classification import ClassificationStep
 from transformations.options.pictures import LinkCheckStep, PicturesStep
 from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
 from transformations.options.steps import ExtractionStep, FieldType, MappingStep, NormalizationStep, Step
@@ -41,7 +42,7 @@ def _uses(step: Step) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
             yield parse_expression(step.keep).column_names(), []
         case DeduplicateStep():
             yield step.columns, []
-        case PicturesStep():
+        case PicturesStep() | ClassificationStep():
             yield step.sources, [step.name]
         case LinkCheckStep():
             yield step.columns, []

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from transformations.options.scalars import NumberText
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
-from transformations.table.chosen import ChosenFor
-from transformations.table.looked_up import LookedUp
+from transformations.table.looked_up import Explains
 from transformations.table.spool import spooled, spooled_marks
 
 READING = -1  # the step number of the table as read
@@ -65,7 +64,7 @@ class Column:
     writers: NDArray[np.int8] | None = None  # each cell's Writer; None if all are the supplier's
     is_absent: bool = False  # the file does not have it at all, so an update must leave what it stands for alone
     type: ValueType | None = None  # as a field's type says, whatever its values look like
-    lookups: tuple[LookedUp | ChosenFor, ...] = ()  # the lists' records and people's choices that feed it
+    lookups: tuple[Explains, ...] = ()  # the lists' records and people's choices that feed it
 
     def __post_init__(self) -> None:
         if len(self.text) > arrays.SLICE_ROWS:

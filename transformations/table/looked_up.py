@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from transformations.table.arrays import Index, Text
-from transformations.table.chosen import ChosenFor
+
+
+class Explains(Protocol):
+    def explain(self, row_id: int) -> dict[str, Any] | None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,5 +38,5 @@ class LookedUp:
         }
 
 
-def explain_lookups(lookups: tuple[LookedUp | ChosenFor, ...], row_id: int) -> list[dict[str, Any]]:
+def explain_lookups(lookups: tuple[Explains, ...], row_id: int) -> list[dict[str, Any]]:
     return [found for lookup in lookups if (found := lookup.explain(row_id))]

@@ -62,8 +62,9 @@ class Fault:
         count = int(rows.sum())
         spend((len(message) - FREE_REASON_LENGTH) * count)
         with within(None):
-            parts = _parts(_with_other_row(message, details), details)
-            reasons = arrays.joined(*parts) if details else arrays.repeated(str(message), count)
+            parts = list(_parts(_with_other_row(message, details), details)) if details else []
+            varies = any(not isinstance(part, str) for part in parts)
+            reasons = arrays.joined(*parts) if varies else arrays.repeated(str(message), count)
         return cls(rows, message, reasons, name, column, details)
 
     def with_sources(self, table: Table) -> Fault:

@@ -67,6 +67,11 @@ LABELS = {
     "valid_on": "Prices of the day",
     "BmecatParams.rows": "A row for each of the",
     "BmecatParams.territory": "Country",
+    "ClassificationStep.name": "Column for the category",
+    "ClassificationStep.from": "Columns to go by",
+    "ClassificationStep.examples": "Learn from a list",
+    "ExampleList.column": "Column with the category",
+    "ExampleList.from": "Columns to go by",
     "ComputeStep.drop": "Columns to remove",
     "DeduplicateStep.differing": "A repeat that differs",
     "ExtractedField.options": "Words to look for",
@@ -137,6 +142,7 @@ TITLES = {
     "XmlColumn": "Column",
 }
 EVERYDAY = {
+    *("examples", "precision"),
     *("named_after", "PicturesStep.missing", "with_pictures"),
     *("shop", "ShopLayout.parent", "ShopLayout.axes", "ShopLayout.pictures"),
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),

@@ -2,6 +2,7 @@
 
 from transformations.messages.wording import (
     catalogue,
+    classification,
     common,
     deliveries,
     dictionaries,
@@ -31,6 +32,7 @@ from transformations.messages.wording import (
 
 PARTS = (
     catalogue,
+    classification,
     common,
     deliveries,
     dictionaries,

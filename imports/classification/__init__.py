@@ -1,0 +1,1 @@
+"""Proposed categories: what the step learns from and remembers, and the page on which people confirm."""

@@ -1,0 +1,13 @@
+"""Gives each run of a classification step its tutor."""
+
+from django.apps import AppConfig
+
+
+class ClassificationConfig(AppConfig):
+    name = "imports.classification"
+
+    def ready(self) -> None:
+        from imports.classification.tutoring import tutored
+        from imports.masterdata.references import FURTHER_REFERENCES
+
+        FURTHER_REFERENCES.append(tutored)
