@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import sizes, targets, through_service
+from benchmarks import classification, sizes, targets, through_service
 from benchmarks.catalogue import SHAPES
 from benchmarks.client import running
 from benchmarks.growth import measure_growth, measure_refusals
@@ -30,6 +30,7 @@ TARGETS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "small": sizes.small_file,
 }
 WITH_TARGETS = TARGETS | {"peers": targets.slower_peers, "list": through_service.list_import}
+WITH_TARGETS |= {"classification": classification.speed}
 PARTS = (*WITH_TARGETS, "service", "wide", "home", "suppliers", "growth")
 
 
