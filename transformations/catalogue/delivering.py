@@ -22,7 +22,7 @@ from transformations.result import Result
 from transformations.steps.kinds import apply_stage
 from transformations.steps.merging import keys_of
 from transformations.table import arrays
-from transformations.table.arrays import Text
+from transformations.table.arrays import Mask, Text
 from transformations.table.keys import first_rows, group_codes
 from transformations.table.later_fixes import FIXED, LaterFixes
 from transformations.table.reference import Reference
@@ -68,8 +68,7 @@ def deliver(
     own = arrays.replaced(own, ~came_through, others)
 
     is_rejected = np.isin(table.ids, arrays.as_index(result.rejected[ROW_ID]))
-    last = len(own) - 1 - positions(own, arrays.taken(own, np.arange(len(own))[::-1]))
-    ends_deleted = merged.is_deleted[last] & arrays.filled(own)  # of a key's rows, the last one counts
+    ends_deleted = _ends_deleted(own, merged.is_deleted)
     unmerged = context.as_read.keep(~np.isin(context.as_read.ids, table.ids))  # such as those dropped in review
     early = keys_of(unmerged, rules.key, context, apply_stage, first=0)
     rejected = arrays.concat(
@@ -153,6 +152,14 @@ def _run_stored(rows: Table, plan: Plan, context: Context) -> Result:
 def _places(rows: Table) -> tuple[Text, Text]:
     sheets, numbers = rows.locate(np.arange(len(rows)))
     return sheets, arrays.as_text(numbers)
+
+
+def _ends_deleted(own: Text, is_deleted: Mask) -> Mask:
+    """Of a key's rows, the last one counts."""
+    if not is_deleted.any():
+        return is_deleted
+    last = len(own) - 1 - positions(own, arrays.taken(own, np.arange(len(own))[::-1]))
+    return is_deleted[last] & arrays.filled(own)
 
 
 def _firsts(own: Text) -> arrays.Index:

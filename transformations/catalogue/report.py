@@ -80,7 +80,7 @@ def _differs(live: Table, old: Table, partner: Index) -> Mask:
     found = np.zeros(len(live), bool)
     for name in {*live.columns, *old.columns} if len(old) else ():
         before = column_or_empty(old, name).take(partner).text
-        found |= arrays.as_mask(pc.not_equal(before, column_or_empty(live, name).text))
+        found |= arrays.where(pc.not_equal, before, column_or_empty(live, name).text)
     return found & (partner >= 0)
 
 

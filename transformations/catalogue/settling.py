@@ -106,8 +106,11 @@ def _in_old_order(old: Table, passed: Table, beside: Table, rules: Articles, liv
     live = stacked(passed, beside, old.with_columns({n: c for n, c in old.columns.items() if n not in gone}))
     own = key_text(live, rules.key)
     firsts = first_rows(group_codes([own], len(live)))
-    places = positions(arrays.taken(own, firsts), live_keys)
-    live = live.take(firsts[np.argsort(np.where(places < 0, len(live_keys), places), kind="stable")])
+    places = positions(own, live_keys)[firsts]
+    places[places < 0] = len(live_keys)
+    firsts = firsts[np.argsort(places, kind="stable")]
+    del places
+    live = live.take(firsts)
     return live.with_columns(
         {name: Column(column.text, column.known, type=column.type) for name, column in live.columns.items()}
     )
@@ -138,6 +141,8 @@ def _history(before: ArticleVersion, live: Table, live_keys: Text, rules: Articl
         points.append(Table(dict(zip(before.history.columns, columns, strict=True)), np.arange(count)))
     history = stacked(*points)
     codes = group_codes([history.columns[name].text for name in ("key", "column")], len(history))
+    if np.bincount(codes).max(initial=0) <= HISTORY_POINTS:
+        return history
     order = np.argsort(codes, kind="stable")
     later = np.empty(len(codes), np.int64)
     later[order] = np.searchsorted(codes[order], codes[order], "right") - np.arange(len(codes))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from transformations.context import Context
@@ -17,13 +20,20 @@ from transformations.table.table import Table
 def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: Context) -> Table:
     table, rows = merged.table, positions(keys, earlier.columns[KEY].text)
     columns = {KEY: Column(keys)}
+
+    @cache
+    def places(origins: tuple[int, ...]) -> Text:
+        """The job, the sheet and the row's number."""
+        sheets, numbers = Table({}, table.ids, tuple(table.origins[n] for n in origins)).locate(np.arange(len(table)))
+        return arrays.joined(job, sheets, arrays.as_text(numbers), separator=SEPARATOR)
+
     for name, column in table.columns.items():
         columns[VALUE + name] = for_storing(Field(context, table, name, column))
         stored = earlier.columns.get(SOURCE + name)
         if stored is not None and name not in merged.delivered:
             sources = stored.take(rows)
         else:
-            sources = Column(_sources(table, column, job))
+            sources = Column(_sources(table, column, places))
             if stored is not None and context.later_jobs:
                 stored = stored.take(rows)
                 sources = sources.where(is_from(stored.text, context.later_jobs), stored)
@@ -45,13 +55,12 @@ def _noted(merged: Merged, earlier: Table, rows: Index, context: Context) -> dic
     return dict(sorted(noted.items()))
 
 
-def _sources(table: Table, column: Column, job: str) -> Text:
-    """The job, the sheet, the row's number and the supplier's column."""
-    origins = tuple(origin for origin in table.origins if any(cell in origin.supplied for cell in column.cells))
+def _sources(table: Table, column: Column, places: Callable[[tuple[int, ...]], Text]) -> Text:
+    """Each value's place, and the supplier's column."""
+    origins = tuple(n for n, origin in enumerate(table.origins) if origin.supplied.keys() & column.cells)
     if not origins:
         return arrays.repeated("", len(table))
-    sheets, numbers = Table({}, table.ids, origins).locate(np.arange(len(table)))
-    return arrays.joined(job, sheets, arrays.as_text(numbers), ", ".join(column.cells), separator=SEPARATOR)
+    return arrays.joined(places(origins), ", ".join(column.cells), separator=SEPARATOR)
 
 
 def for_steps(supplied: Table) -> Table:

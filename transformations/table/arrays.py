@@ -319,6 +319,11 @@ def join_runs(text: Text, starts: Index, separator: str) -> Text:
     return pc.binary_join(pa.ListArray.from_arrays(offsets, whole(text)), separator)
 
 
+def counts_up(index: Index) -> bool:
+    """Whether it is 0, 1, 2…"""
+    return not len(index) or bool(index[0] == 0 and index[-1] == len(index) - 1 and (index[1:] > index[:-1]).all())
+
+
 def run_starts(ordered: Index) -> Index:
     return np.flatnonzero(np.diff(ordered, prepend=ordered[:1] - 1))
 

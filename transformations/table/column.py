@@ -128,7 +128,7 @@ class Column:
         return self._rearranged(arrays.kept(self.text, mask), lambda marks: marks[mask])
 
     def take(self, index: Index) -> Column:
-        if len(index) == len(self) and np.array_equal(index, np.arange(len(self))):
+        if len(index) == len(self) and arrays.counts_up(index):
             return self
         return self._rearranged(arrays.taken(self.text, index), lambda marks: np.append(marks, False)[index])
 

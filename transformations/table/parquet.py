@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -13,9 +13,11 @@ import pyarrow as pa
 from transformations.names import Names
 from transformations.table import arrays
 from transformations.table.column import Column, ValueType
+from transformations.table.spool import release, spooled
 from transformations.table.table import Table
 
 GROUP_CELLS = 100_000  # a page of scattered rows reads one group for each
+MOST_GROUPS = 400  # each takes memory while the file is open
 GROUPS_IN_A_BATCH = 4
 PIECE_BYTES = 16_000_000
 NAMES_KEY, NOTES_KEY, ABSENT_KEY = b"sdm.columns", b"sdm.notes", b"sdm.absent"
@@ -24,10 +26,17 @@ Source = Path | IO[bytes]
 
 
 def write_arrow(table: pa.Table, target: Source, group_rows: int | None = None) -> None:
+    rows = group_rows or max(arrays.rows_in_a_batch(table.columns, GROUP_CELLS), len(table) // MOST_GROUPS)
+    write_groups(table.schema, (table.slice(start, rows) for start in range(0, max(len(table), 1), rows)), target)
+
+
+def write_groups(schema: pa.Schema, groups: Iterable[pa.Table], target: Source) -> None:
     import pyarrow.parquet as pq
 
-    rows = group_rows or arrays.rows_in_a_batch(table.columns, GROUP_CELLS)
-    pq.write_table(table, target, row_group_size=rows, compression="lz4", use_dictionary=False, write_statistics=False)
+    with pq.ParquetWriter(target, schema, compression="lz4", use_dictionary=False, write_statistics=False) as writer:
+        for group in groups:
+            release()
+            writer.write_table(group)
 
 
 def open_parquet(source: Source, as_dictionary: Sequence[str] = ()) -> pa.parquet.ParquetFile:
@@ -131,14 +140,24 @@ class StoredTable:
 
     def column(self, name: str) -> Column:
         return self._as_column(
-            self.file.read(
+            self._spooled(
                 [field for field in (*self.stored_as[name], f"{self.stored_as[name][1]}by") if field in self.fields]
             ),
             name,
         )
 
     def read(self) -> Table:
-        return self.as_table(self.file.read())
+        return self.as_table(self._spooled())
+
+    def _spooled(self, fields: list[str] | None = None) -> pa.Table:
+        if len(self) <= arrays.SLICE_ROWS:
+            return self.file.read(fields)
+        rows = min(len(self) * 4 * PIECE_BYTES // self.size + 1, arrays.SLICE_ROWS)
+        parts = [
+            pa.record_batch([spooled(column) for column in batch.columns], schema=batch.schema)
+            for batch in self.file.iter_batches(rows, columns=fields)
+        ]
+        return pa.Table.from_batches(parts)
 
     def find(self, name: str) -> str | None:
         return name if name in self.stored_as else Names(self.columns).find(name)

@@ -12,6 +12,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.sorted_keys import SortedKeys
+from transformations.table.spool import spooled_marks
 from transformations.table.table import Table
 
 SUPPLIED = ""  # its name among a run's references, which no list can have
@@ -49,12 +50,13 @@ def positions(keys: Text, among: Text) -> Index:
     if not len(keys) or not len(among):
         return np.full(len(keys), -1)
     if len(among) > arrays.SLICE_ROWS:
-        return SortedKeys(among).positions(keys)
+        return spooled_marks(SortedKeys(among).positions(keys))
     return arrays.as_index(pc.index_in(keys, arrays.whole(among)).fill_null(-1))
 
 
 def is_among(keys: Text, *others: Text) -> Mask:
-    return positions(keys, arrays.concat(others)) >= 0
+    among = arrays.concat(others)
+    return positions(keys, among) >= 0 if len(among) else np.zeros(len(keys), bool)
 
 
 def is_from(sources: Text, jobs: Sequence[str]) -> Mask:

@@ -178,12 +178,13 @@ class Table:
 
     def locate(self, rows: Index) -> tuple[Text, Index]:
         """The sheet and row number of rows given by position. A joined row has its left row's."""
-        sheets, numbers = np.full(len(rows), -1), np.zeros(len(rows), np.int64)
+        sheets, numbers = np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.int64)
         names: list[str] = []
         for origin in reversed(self.origins):
             index = origin.index[rows]
-            sheets[index >= 0] = len(names) + origin.sheet_numbers(index[index >= 0])
-            numbers[index >= 0] = origin.row_numbers[index[index >= 0]]
+            index = index[has_part := index >= 0]
+            sheets[has_part] = len(names) + (origin.sheet_numbers(index) if len(origin.sheets) > 1 else 0)
+            numbers[has_part] = origin.row_numbers[index]
             names += origin.sheets
         return arrays.taken(arrays.texts(names), sheets), numbers
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 from typing import Literal
 
@@ -139,11 +140,11 @@ def _is_filled(table: Table, name: str) -> bool:
 def _changed(old: Table, version: Table, names: Sequence[str], partner: Index) -> Mask:
     def differs(name: str) -> Mask:
         before = column_or_empty(old, name).text
-        return arrays.as_mask(
-            pc.not_equal(before if in_place else arrays.taken(before, partner), column_or_empty(version, name).text)
+        return arrays.where(
+            pc.not_equal, before if in_place else arrays.taken(before, partner), column_or_empty(version, name).text
         )
 
     if not len(old):
         return np.zeros(len(version), bool)
     in_place = np.array_equal(partner, np.arange(len(old)))
-    return np.logical_or.reduce(arrays.in_threads(differs, names)) & (partner >= 0)
+    return reduce(np.logical_or, arrays.ahead(differs, names), False) & (partner >= 0)

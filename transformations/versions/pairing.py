@@ -13,6 +13,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
 from transformations.table.keys import PARTITION, group_codes, record_codes
+from transformations.table.spool import spooled_marks
 from transformations.table.table import Table
 
 
@@ -33,13 +34,13 @@ def pair_records(old: Table, new: Table, target: Target, compared: Sequence[str]
         return arrays.concat([column_or_empty(table, name).text for table in (old, new)])
 
     key, total = target.key, len(old) + len(new)
-    is_old = np.arange(total) < len(old)
     keyless = arrays.blank_rows((both(name) for name in key if name != PARTITION), total) & (list(key) != [PARTITION])
-    codes = record_codes({name: both(name) for name in key}, total)
-    in_old, in_new = (np.bincount(codes[side], minlength=total)[codes] for side in (is_old, ~is_old))
-    partner = np.full(total, -1)
-
-    grouped = (in_old > 1) | (in_new > 1) | keyless
+    codes = spooled_marks(record_codes({name: both(name) for name in key}, total))
+    old_codes, new_codes, count = codes[: len(old)], codes[len(old) :], int(codes.max(initial=-1)) + 1
+    is_shared = (np.bincount(old_codes, minlength=count) > 1) | (np.bincount(new_codes, minlength=count) > 1)
+    grouped, partner = is_shared[codes] | keyless, np.full(total, -1)
+    partner[len(old) :] = _first_with(old_codes, count)[new_codes]
+    partner[grouped] = -1
     for names, rows in (
         (compared, grouped),
         ([name for name in target.within if name in compared], grouped & ~keyless),
@@ -49,11 +50,17 @@ def pair_records(old: Table, new: Table, target: Target, compared: Sequence[str]
             alike = group_codes([pa.array(codes[rows]), *values], int(rows.sum()))
             _pair(np.flatnonzero(rows), alike, len(old), partner)
     # Rows without a key have nothing but their values to be recognized by.
-    single = np.flatnonzero((partner < 0) & ~keyless)
+    single = np.flatnonzero(grouped & (partner < 0) & ~keyless)
     _pair(single, codes[single], len(old), partner)
-    first_new = np.full(total, -1)
-    first_new[codes[len(old) :][::-1]] = np.arange(len(new))[::-1]
-    return Pairing(partner[len(old) :], np.where(keyless, -1, first_new[codes])[: len(old)])
+    partner = spooled_marks(partner[len(old) :])
+    return Pairing(partner, np.where(keyless[: len(old)], -1, _first_with(new_codes, count)[old_codes]))
+
+
+def _first_with(codes: Index, count: int) -> Index:
+    """For each code, the first row that has it, or -1."""
+    first = np.full(count, -1)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    return first
 
 
 def _pair(rows: Index, codes: Index, old_count: int, partner: Index) -> None:

@@ -13,27 +13,25 @@ from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.keys import MAIN_PARTITION, PARTITION, partitions_of
 from transformations.table.pages import Page, read_page
-from transformations.table.parquet import Source, StoredTable, open_parquet, write_arrow
+from transformations.table.parquet import Source, StoredTable, open_parquet, write_groups
+from transformations.table.spool import offsets_of
 from transformations.table.table import Table
 from transformations.writers.csv import in_batches
 
 SEARCH_WORDS = 8
+BLOCKS = pa.schema({"text": pa.large_binary(), "offsets": pa.large_binary()})
 
 
 def write_search_index(version: Table, target: Source) -> None:
     """Each record's cells as one lower-case text. Blocks of them are stored as single values, which load as a copy."""
 
-    def block(records: Table) -> tuple[bytes, bytes]:
-        text = arrays.whole(
-            pc.utf8_lower(arrays.joined(*(c.text for c in records.columns.values()), "", separator="\n"))
-        )
-        return arrays.raw_bytes(text), np.cumsum(
-            np.append(0, arrays.as_index(pc.binary_length(text))), dtype="<i4"
-        ).tobytes()
+    def block(records: Table) -> pa.Table:
+        cells = (column.text for column in records.columns.values())
+        text = arrays.whole(pc.utf8_lower(arrays.joined(*cells, "", separator="\n")))
+        offsets = offsets_of(text) - offsets_of(text)[0]
+        return pa.table([[arrays.raw_bytes(text)], [offsets.astype("<i4").tobytes()]], schema=BLOCKS)
 
-    blocks = arrays.in_threads(block, in_batches(version))
-    columns = [pa.array([parts[n] for parts in blocks], pa.large_binary()) for n in (0, 1)]
-    write_arrow(pa.table(columns, ["text", "offsets"]), target, group_rows=1)
+    write_groups(BLOCKS, arrays.ahead(block, in_batches(version)), target)
 
 
 def find_records(
