@@ -77,11 +77,13 @@ class Client:
         self.wait(job := self.upload(path, file, **fields))
         return dict(self.get(f"jobs/{job}/"))
 
-    def wait(self, job: int | str) -> None:
+    def wait(self, job: int | str, *, for_first_rows: bool = False) -> None:
         while (state := _checked(self.admin.get(f"{self.url}/admin/jobs/job/{job}/progress/")).json())["status"] in (
             "queued",
             "running",
         ):
+            if for_first_rows and state.get("has_first_rows"):
+                return
             time.sleep(POLL_SECONDS)
         if state["status"] not in ("done", "review"):
             raise RuntimeError(f"Job {job} ended as {state}:\n{self.service.log[-2000:]}")

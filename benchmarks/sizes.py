@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -90,15 +91,22 @@ def first_answers(bench: Bench) -> Iterator[Figure]:
         job = f"jobs/job/{client.run('jobs/', file, project=project)['id']}"
         result = re.findall('data-result="([^"]+)"', client.page(f"{job}/review/"))[0]
 
+        asked = count(rows // 2 + 1, 100)  # a row that was explained before is answered at once
+
         def explain() -> float:
-            ask = partial(client.form, f"{job}/review/explain/", row=rows // 2 + 1, result=result)
+            ask = partial(client.form, f"{job}/review/explain/", row=next(asked), result=result)
             return timed(lambda: client.wait(ask().json()["id"]))
 
         def dry_run() -> float:
             started = client.upload("dry-runs/", file, project=project)
-            return timed(lambda: client.wait(started))
+            seconds = timed(lambda: client.wait(started, for_first_rows=True))
+            client.wait(started)
+            return seconds
 
-        for name, ask in {"Explain a cell": explain, "Dry run, from the end of the upload": dry_run}.items():
+        for name, ask in {
+            "Explain a cell": explain,
+            "First rows of a dry run, once uploaded": dry_run,
+        }.items():
             seconds = median(ask() for _ in range(bench.runs))
             yield Figure(f"{name}, {rows:,} rows", "", "", f"{seconds:.2f} s", "0.5 s", seconds < 0.5)
     file.unlink()

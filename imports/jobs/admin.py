@@ -21,6 +21,7 @@ from django.views.decorators.http import require_POST
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs import actions, failures, results, turns
+from imports.jobs.first_rows import has_first_rows
 from imports.jobs.models import Job
 from imports.jobs.previews import previews
 from imports.jobs.requests import kinds_with
@@ -123,7 +124,8 @@ class JobAdmin(ScopedAdmin):
         job = self.get_or_404(request, pk)
         if "stale" in request.GET:
             return JsonResponse({"is_stale": job.request.is_stale(job)})
-        return JsonResponse({"status": job.status, "progress": job.progress, "label": turns.labels([job])[job.pk]})
+        state = {"status": job.status, "progress": job.progress, "label": turns.labels([job])[job.pk]}
+        return JsonResponse(state | ({"has_first_rows": True} if has_first_rows(job) else {}))
 
     def action_view(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
         job = self.get_or_404(request, pk, Ability.WORK)

@@ -15,6 +15,7 @@ from imports.jobs.transitions import failure, showing, transition
 from imports.pictures.keeping import keep_pictures
 from transformations import InputFile, Plan, Result, run
 from transformations.pipeline import Observer
+from transformations.review.trace import Trace
 
 Progress = tuple[str, float]
 LABEL_CHARACTERS = 500
@@ -38,6 +39,7 @@ class Attempt:
         self._owner_id = job.subject_id if job.subject_id and job.request.replaces_subjects_result else job.pk
         self.folder = results_folder(self._owner_id, attempt_id)
         self.findings: dict[str, Any] = {}  # these join the report, even if the job then fails
+        self.trace = Trace()
         self._on_progress = on_progress
 
     @classmethod
@@ -59,18 +61,23 @@ class Attempt:
         """With the job's own plan, unless another is given."""
         plan = plan or Plan.parse(self.job.plan)
         with self.job.request.references(self.job) as references:
-            limits, progress = configured_limits(), self.report_progress
+            limits, progress, observe = configured_limits(), self.report_progress, observe or self.trace.observe
             return run(files, plan, references=references, limits=limits, progress=progress, observe=observe)
 
     def store(self, result: Result) -> dict[str, Any]:
         """Puts the result's files in storage, and returns its report."""
         with storage.workspace() as local:
             result.save(local)
+            self.trace.write(result.table, local / "trace.parquet")
             for path in [path for path in local.rglob("*") if path.is_file()]:
                 storage.move_in(path, f"{self.folder}/{path.relative_to(local).as_posix()}")
         if result.pictures.are_matched:
             keep_pictures(self.job.subject if self._owner_id != self.job.pk else self.job, result.pictures)
         return result.report.as_json()
+
+    def show_meanwhile(self, report: dict[str, Any]) -> None:
+        """The job's report until it ends."""
+        Job.objects.filter(self._holds_job()).update(report=report)
 
     def finish(self, status: Status, report: dict[str, Any], **fields: Any) -> None:
         """Shows the stored results. Call it in a transaction with whatever else must happen exactly once."""

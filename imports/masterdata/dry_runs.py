@@ -13,6 +13,7 @@ from imports.configuration.steps import numbering_steps, parse_steps, steps_of
 from imports.files import storage
 from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
+from imports.jobs.first_rows import show_first_rows
 from imports.jobs.models import Job, Status
 from imports.jobs.requests import Unchecked
 from imports.jobs.waking import QUICK_QUEUE
@@ -66,6 +67,7 @@ class ListDryRun(ListRequest):
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = attempt.job
         attempt.report_progress(Message("progress.sampling"), 0)
+        show_first_rows(attempt, files)
         given = {name: job.plan["list_import"][name] for name in ("list_type", "config")}
         config = parse_transformer(**given)
         suggest = partial(suggest_for_list, **given, earlier=earlier_mappings(job.organization_id))

@@ -12,6 +12,7 @@ from imports.configuration.ownership import check_same_organization
 from imports.files.limits import configured_limits
 from imports.files.models import InputFormat, OutputFormat
 from imports.jobs.attempt import Attempt
+from imports.jobs.first_rows import show_first_rows
 from imports.jobs.models import Job, Status
 from imports.jobs.requests import Unchecked
 from imports.jobs.waking import QUICK_QUEUE
@@ -61,6 +62,7 @@ class ProjectDryRun(ProjectRequest):
         if self.suggest:
             suggest(attempt, files, plan)
             return
+        show_first_rows(attempt, files)
         walkthrough = Walkthrough()
         attempt.findings["walkthrough"] = walkthrough.stages
         try:

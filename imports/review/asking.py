@@ -32,12 +32,12 @@ def preview_fix(job: Job, user: Any, *, row: int, cell: str, value: str) -> Job:
     return submit(preview, [], job.organization, user, subject=job)
 
 
-def explain(job: Job, user: Any, *, row: int, result: str) -> Job:
-    """One explanation serves all the cells of its row, for everyone, until other corrections are applied."""
+def explain(job: Job, user: Any, *, row: int, result: str, column: int | None = None) -> Job:
+    """One explanation serves the cells of its row, for everyone, until other corrections are applied."""
     if result != key_of(job.results_folder):
         raise ValidationError(_("Corrections have changed the output since you opened this page. Load it again."))
     applied = job.corrections.filter(is_applied=True).values_list("pk", flat=True)
-    asked = Explanation(row=row, corrections=list(applied))
+    asked = Explanation(row=row, corrections=list(applied), column=column)
     usable = job.follow_ups.filter(kind=asked.kind).exclude(status__in=[Status.FAILED, Status.CANCELLED])
-    same = (other for other in usable.only("subject", "request_json") if other.request_json == asked.model_dump())
+    same = (other for other in usable.defer("plan") if asked.is_answered_by(other))
     return next(same, None) or submit(asked, job.uploads, job.organization, user, subject=job)

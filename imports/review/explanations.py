@@ -1,6 +1,7 @@
-"""Explanations of an output row. Nothing is stored for them beforehand: a worker runs the upload again."""
+"""Explanations of an output row. A worker reads a large job's from its trace, and else runs the upload again."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext_lazy
@@ -9,6 +10,7 @@ from imports.files.limits import configured_limits
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Status
 from imports.jobs.requests import JobRequest
+from imports.jobs.results import open_table
 from imports.jobs.waking import QUICK_QUEUE
 from imports.masterdata.choices import Choice, Sender
 from imports.masterdata.models import ListVersion
@@ -16,6 +18,7 @@ from imports.review.plans import corrected_plan, subject_of
 from imports.review.rejected import corrections_by_row
 from transformations import InputFile, Plan
 from transformations.review.explain import explain_row
+from transformations.review.trace import explain_traced
 from transformations.table.pages import shown_json
 from transformations.values.vocabulary import loosely
 
@@ -28,19 +31,37 @@ class Explanation(JobRequest):
 
     row: int
     corrections: list[int]  # those that are in the result
+    column: int | None = None  # the one that is asked about; the answer has all that come at the same cost
 
     def freeze(self, job: Job) -> None:
         job.target_name = subject_of(job).target_name
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
-        plan, limits = Plan.parse(corrected_plan(subject_of(attempt.job), self.corrections)), configured_limits()
-        with self.references(attempt.job) as lists:
-            cells = explain_row(
-                files, plan, self.row, references=lists, limits=limits, progress=attempt.report_progress
-            )
-        attempt.finish(
-            Status.DONE, {"cells": [{"name": name, **cell} for name, cell in shown_json(cells, len(cells)).items()]}
-        )
+        job = subject_of(attempt.job)
+        if (cells := self._traced(job)) is None:
+            plan, limits = Plan.parse(corrected_plan(job, self.corrections)), configured_limits()
+            with self.references(attempt.job) as lists:
+                progress = attempt.report_progress
+                cells = explain_row(files, plan, self.row, references=lists, limits=limits, progress=progress)
+        shown = shown_json(cells, len(cells))
+        attempt.finish(Status.DONE, {"cells": [cell and {"name": name, **cell} for name, cell in shown.items()]})
+
+    def _traced(self, job: Job) -> dict[str, Any] | None:
+        if set(job.corrections.filter(is_applied=True).values_list("pk", flat=True)) != set(self.corrections):
+            return None  # the job has another result by now
+        with suppress(FileNotFoundError), open_table(job, "trace") as trace, open_table(job, "output") as output:
+            cells = explain_traced(trace, output, self.row)
+            return cells if self.is_among(list(cells.values())) else None
+        return None
+
+    def is_among(self, cells: list[Any]) -> bool:
+        return all(cells if self.column is None else cells[self.column : self.column + 1])
+
+    def is_answered_by(self, explanation: Job) -> bool:
+        other = explanation.request_as(Explanation)
+        if (other.row, other.corrections) != (self.row, self.corrections):
+            return False
+        return self.is_among(explanation.report["cells"]) if explanation.status == Status.DONE else other == self
 
 
 def explained_cell(explanation: Job, position: int) -> dict[str, Any]:

@@ -38,4 +38,5 @@ class UndoForm(forms.Form):
 
 
 class ExplainForm(RowForm):
+    column = forms.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
     result = forms.CharField()

@@ -138,7 +138,7 @@ def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int, follow_up_id: int
         html = render_to_string("admin/review/preview.html", {**report, "pairs": list(report["values"].items())})
         return JsonResponse({"html": html, **{name: report.get(name) for name in ("remembered", "cannot_remember")}})
     position = request.GET.get("column", "")
-    if position not in map(str, range(len(follow_up.report["cells"]))):
+    if position not in (str(number) for number, cell in enumerate(follow_up.report["cells"]) if cell):
         raise Http404("The output has no such column.")
     context = {"job": job, "cell": explained_cell(follow_up, int(position))}
     return JsonResponse({"html": render_to_string("admin/review/explanation.html", context)})

@@ -33,7 +33,7 @@ def deliver(
         context.later_jobs = [
             str(pk) for pk in (*later.values_list("pk", flat=True), *job.request_json.get("newer_updates", ()))
         ]
-        return delivering.deliver(files, parsed, before, _stamp(job), context)
+        return delivering.deliver(files, parsed, before, _stamp(job), context, attempt.trace.observe)
 
 
 def rework(

@@ -140,3 +140,14 @@ def test_a_factor_is_typed_as_people_write_it(page, session):
     question = 'Is "1,190" the number 1190 or 1.19?'
     expect(page.locator(".errorlist")).to_contain_text(f"Field price > Multiply > Multiply by: {question}")
     expect(editor.element.locator(".rjf-error-text")).to_contain_text(question)
+
+
+def test_a_large_files_first_rows_are_shown_and_then_replaced(page, session, result, tmp_path):
+    page.goto(f"/admin/jobs/project/{session.add_project('Large', TYPED)}/change/")
+    rows = "".join(f"A{row};Bolt {row};{row},50\n" for row in range(2_000_000))
+    (sample := tmp_path / "large.csv").write_text(f"sku;name;price\n{rows}B;Nut;n/a\n")
+    page.set_input_files("#dry-run-file", sample)
+    button(page, "Dry run").click()
+    expect(result).to_contain_text("This covers only the first", timeout=60_000)
+    expect(result).to_contain_text("2,000,001 rows in, 2,000,000 out.", timeout=60_000)
+    expect(result).not_to_contain_text("covers only")

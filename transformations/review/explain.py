@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.pipeline import run
 from transformations.plan import Plan
+from transformations.table.arrays import Text
 from transformations.table.column import READING
 from transformations.table.looked_up import explain_lookups
 from transformations.table.reference import References
@@ -22,7 +23,7 @@ from transformations.table.table import Origin, Table
 @dataclass(frozen=True)
 class Snapshot:
     stage: str
-    row: Table
+    rows: Table
 
 
 def explain_row(
@@ -41,12 +42,12 @@ def explain_row(
         snapshots.append(Snapshot(stage, table.keep(table.ids == row_id)))
 
     output = run(files, plan, references=references, limits=limits, progress=progress, observe=observe).table
-    if not len(snapshots[-1].row):
+    if not len(snapshots[-1].rows):
         raise Refusal(Message("row_not_in_output"))
     return {
         name: {
-            "sources": _sources(snapshots[-1].row, name),
-            "stages": _history(snapshots, name),
+            "sources": _sources(snapshots[-1].rows, name),
+            "stages": history(snapshots, name, lambda _, text: text[0].as_py()),
             "lookups": explain_lookups(output.columns[name].lookups, row_id),
         }
         for name in output.columns
@@ -75,13 +76,13 @@ def _cells(origin: Origin, cell: str, index: int) -> list[tuple[int, str, str]]:
     return [(origin.row_numbers[index], cell, origin.supplied[cell][index].as_py())]
 
 
-def _history(snapshots: Sequence[Snapshot], name: str) -> list[dict[str, Any]]:
+def history(snapshots: Sequence[Snapshot], name: str, value: Callable[[Table, Text], Any]) -> list[dict[str, Any]]:
     """Walks back through the stages, to the columns that each value was made from."""
-    history, names = [], [name]
+    stages, names = [], [name]
     for step, snapshot in reversed(list(enumerate(snapshots, READING))):
-        columns = {own: snapshot.row.columns[own] for own in names if own in snapshot.row.columns}
+        columns = {own: snapshot.rows.columns[own] for own in names if own in snapshot.rows.columns}
         if columns:
-            values = {own: column.text[0].as_py() for own, column in columns.items()}
-            history.append({"step": step, "stage": snapshot.stage, "values": values})
+            values = {own: value(snapshot.rows, column.text) for own, column in columns.items()}
+            stages.append({"step": step, "stage": snapshot.stage, "values": values})
         names = list(dict.fromkeys(source for column in columns.values() for source in column.inputs))
-    return history[::-1]
+    return stages[::-1]

@@ -235,6 +235,10 @@ def taken(text: Text, index: Index) -> Text:
     """The values at `index`; -1 gives an empty cell."""
     missing = index < 0
     if not missing.any():
+        if not is_small(len(index)) and ascends(index):  # which needs no copy of the whole column
+            wanted = np.zeros(len(text), bool)
+            wanted[index] = True
+            return kept(text, wanted)
         return copied(text, pa.array(index))
     if missing.all() and text.type == pa.string():
         return repeated("", len(index))
@@ -319,9 +323,13 @@ def join_runs(text: Text, starts: Index, separator: str) -> Text:
     return pc.binary_join(pa.ListArray.from_arrays(offsets, whole(text)), separator)
 
 
+def ascends(index: Index) -> bool:
+    return bool((index[1:] > index[:-1]).all())
+
+
 def counts_up(index: Index) -> bool:
     """Whether it is 0, 1, 2…"""
-    return not len(index) or bool(index[0] == 0 and index[-1] == len(index) - 1 and (index[1:] > index[:-1]).all())
+    return not len(index) or bool(index[0] == 0 and index[-1] == len(index) - 1 and ascends(index))
 
 
 def run_starts(ordered: Index) -> Index:

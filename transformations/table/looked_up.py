@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -28,13 +28,16 @@ class LookedUp:
     def explain(self, row_id: int) -> dict[str, Any] | None:
         if (record := int(self.records[self.ids.searchsorted(row_id)])) < 0:
             return None
+        return self.described(record + 1, lambda text: text[record].as_py())
+
+    def described(self, record: Any, value: Callable[[Text], Any]) -> dict[str, Any]:
         return {
             "list": self.list_name,
             "version": self.version,
-            "record": record + 1,
-            "key": {name: text[record].as_py() for name, text in self.key.items()},
+            "record": record,
+            "key": {name: value(text) for name, text in self.key.items()},
             "column": self.column,
-            "value": self.values[record].as_py(),
+            "value": value(self.values),
         }
 
 

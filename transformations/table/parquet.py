@@ -152,12 +152,12 @@ class StoredTable:
     def _spooled(self, fields: list[str] | None = None) -> pa.Table:
         if len(self) <= arrays.SLICE_ROWS:
             return self.file.read(fields)
-        rows = min(len(self) * 4 * PIECE_BYTES // self.size + 1, arrays.SLICE_ROWS)
-        parts = [
-            pa.record_batch([spooled(column) for column in batch.columns], schema=batch.schema)
-            for batch in self.file.iter_batches(rows, columns=fields)
-        ]
-        return pa.Table.from_batches(parts)
+        groups = range(self.file.num_row_groups)
+        step = max(min(len(groups) * 4 * PIECE_BYTES // self.size, len(groups) * arrays.SLICE_ROWS // len(self)), 1)
+        parts = (self.file.read_row_groups(groups[start : start + step], fields) for start in groups[::step])
+        return pa.concat_tables(
+            [pa.table([spooled(column) for column in part.columns], schema=part.schema) for part in parts]
+        )
 
     def find(self, name: str) -> str | None:
         return name if name in self.stored_as else Names(self.columns).find(name)

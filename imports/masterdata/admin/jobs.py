@@ -14,6 +14,8 @@ from imports.accounts.access import Ability
 from imports.configuration.posted_answers import posted_answers
 from imports.configuration.steps import in_step
 from imports.files.models import Upload
+from imports.jobs.dry_run_pages import first_rows_page
+from imports.jobs.first_rows import has_first_rows
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.jobs.previews import previews
@@ -88,6 +90,8 @@ def dry_run_result(
     admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList, job_id: int
 ) -> HttpResponse:
     job: Job = get_object_or_404(master_list.jobs, kind=ListDryRun.kind, pk=job_id)
+    if has_first_rows(job):
+        return first_rows_page(request, job)
     table = None
     if "changes" in job.report:
         with default_storage.open(f"{job.results_folder}/changes.parquet") as file:

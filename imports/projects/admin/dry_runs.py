@@ -18,6 +18,8 @@ from imports.configuration.editor.fields import JsonTextField
 from imports.configuration.posted_answers import posted_answers
 from imports.configuration.steps import in_step
 from imports.files.models import InputFormat, OutputFormat, Upload
+from imports.jobs.dry_run_pages import first_rows_page, stages_in
+from imports.jobs.first_rows import has_first_rows
 from imports.jobs.intake import submit
 from imports.jobs.models import Job
 from imports.jobs.previews import previews
@@ -139,19 +141,7 @@ class DryRunViews:
             raise Http404
         if suggestions := job.report.get("suggestions"):
             return TemplateResponse(request, "admin/jobs/dry_run/suggestions.html", {"job": job, **suggestions})
-        stages = [_with_rows(stage) for stage in job.report.get("walkthrough", [])]
-        for stage, counts in zip(stages, job.report.get("stages", []), strict=False):
-            stage |= counts
-        context = {"job": job, "stages": stages, "previews": previews(job, request.GET)}
+        if has_first_rows(job):
+            return first_rows_page(request, job)
+        context = {"job": job, "stages": stages_in(job.report), "previews": previews(job, request.GET)}
         return TemplateResponse(request, "admin/jobs/dry_run/result.html", context)
-
-
-def _with_rows(stage: dict[str, Any]) -> dict[str, Any]:
-    """The engine gives columns, and a page needs rows."""
-
-    def cell(column: dict[str, Any], row: int) -> dict[str, Any]:
-        differs = "differs" in column and column["differs"][row]
-        return {"after": column["after"][row], "differs": differs, "before": differs and column["before"][row]}
-
-    rows = [(place, [cell(column, row) for column in stage["columns"]]) for row, place in enumerate(stage["places"])]
-    return {**stage, "rows": rows}

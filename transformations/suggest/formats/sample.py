@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import shutil
 from collections import Counter
@@ -20,6 +19,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.file_types import FILE_TYPES, WORKBOOK
 from transformations.readers.archives.contents import contents_of
+from transformations.readers.csv.first_lines import write_first_lines
 from transformations.readers.encoding import LENIENT, decode
 from transformations.readers.excel.workbook import Workbook, refusing_damage
 from transformations.readers.file import ARCHIVE, detect_type, starts_with
@@ -44,7 +44,7 @@ def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progre
         is_cut = starts_with(file, WORKBOOK) and _cut_workbook(file, target, limits)
     elif file.path.stat().st_size > TEXT_BYTES:
         if file_type == "csv":
-            is_cut = _cut_text(file, target)
+            is_cut = write_first_lines(file, target, TEXT_BYTES)
         elif file_type == "json":
             is_cut = _cut_json(file, target)
         elif file_type in ("xml", *FILE_TYPES["xml"].also_reads):
@@ -71,27 +71,6 @@ def _cut_json(file: InputFile, target: Path) -> bool:
     document = Document(text.utf8.decode())
     target.write_bytes((sample := document.sample()).encode(text.encoding, LENIENT))
     return len(sample) < len(document.text.rstrip())
-
-
-def _cut_text(file: InputFile, target: Path) -> bool:
-    with file.path.open("rb") as stream:
-        start = stream.read(TEXT_BYTES)
-    # Latin-1 leaves the bytes of any other encoding as they are.
-    codec = found if (found := json.detect_encoding(start)).startswith(("utf-16", "utf-32")) else "latin-1"
-    text = start.decode(codec, errors="replace")
-    line_end = "\n" if "\n" in text else "\r"
-    lines = text.split(line_end)[:-1]
-    if len(lines) < 2:
-        return False
-    # A cut inside a quoted cell would look like a fault of the file.
-    open_quotes = sum(line.count('"') for line in lines)
-    for dropped, line in enumerate(reversed(lines[len(lines) // 2 :])):
-        if open_quotes % 2 == 0:
-            del lines[len(lines) - dropped :]
-            break
-        open_quotes -= line.count('"')
-    target.write_bytes((line_end.join(lines) + line_end).encode(codec))
-    return True
 
 
 def _cut_workbook(file: InputFile, target: Path, limits: Limits) -> bool:

@@ -44,10 +44,13 @@ export function setUpDryRun(card, form, editor) {
     if (!isLatest()) return;
     if (started.errors) return refuse("The dry run did not start", started.errors);
     if (source === "sample") uploaded = { file, job: started.job };
-    await followJob(started.progress, (label) => isLatest() && (state.textContent = label));
-    const markup = await (await fetched(started.result)).text();
+    async function show() {
+      const markup = await (await fetched(started.result)).text();
+      if (isLatest()) result.innerHTML = markup; // our own template, in which all values are escaped
+    }
+    await followJob(started.progress, (label) => isLatest() && (state.textContent = label), undefined, show);
+    await show();
     if (!isLatest()) return;
-    result.innerHTML = markup; // our own template, in which all values are escaped
     const probes = JSON.parse(result.querySelector("#dry-run-probes").textContent) ?? [];
     advise(probes);
     listenForAnswers(result, (reply) => {

@@ -91,11 +91,13 @@ async function run(what, doneMessage = "") {
     if (body.has("file")) samples.stored(answer.sample, files[0]);
     if (what === "steps" && !("supplier" in panel.dataset)) buttons = saveButtons();
     ({ progress } = answer);
-    await followJob(progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]));
-    result.innerHTML = await (await fetched(answer.dry_run_result)).text(); // our own template, which escapes
+    const show = async () => (result.innerHTML = await (await fetched(answer.dry_run_result)).text()); // our own template, which escapes
+    await followJob(progress, (label, fraction) => ([state.textContent, bar.value] = [label, fraction]), undefined, show);
+    await show();
     showSuggestions(result, confirmMapping);
     listenForAnswers(result, (reply) => useAnswers(what, reply));
   } catch (error) {
+    if (result.querySelector("#dry-run-first-rows")) result.replaceChildren();
     showErrors([error.message]);
   } finally {
     setBusy(false);

@@ -20,9 +20,9 @@ async function explain(cell) {
   const turn = ++turns;
   const column = table.tHead.rows[0].cells[cell.cellIndex].textContent;
   document.getElementById("explanation-title").textContent = `How “${column}” got its value`;
-  body.textContent = "Reading the file again…";
+  body.textContent = "…";
   dialog.showModal();
-  const fields = { row: cell.parentElement.dataset.row, result: dialog.dataset.result };
+  const fields = { row: cell.parentElement.dataset.row, column: cell.cellIndex, result: dialog.dataset.result };
   const onProgress = (label) => turn === turns && (body.textContent = `${label}…`);
   const answer = await ask(dialog.dataset.url, "explain", fields, { query: `?column=${cell.cellIndex}`, onProgress });
   if (turn === turns) show(answer, body);

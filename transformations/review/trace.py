@@ -1,0 +1,136 @@
+"""What a large job keeps of its stages, so that a cell is explained without running the file again.
+
+The file has a row for each output row, and a column for each earlier value that the output does not hold. Its
+metadata is the explanation of any row, with those columns in the places of the values.
+"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from transformations.context import READING_STAGE
+from transformations.messages.errors import Refusal
+from transformations.messages.message import Message, dump, load
+from transformations.review.explain import Snapshot, history
+from transformations.table import arrays
+from transformations.table.arrays import Text
+from transformations.table.column import Column
+from transformations.table.looked_up import LookedUp
+from transformations.table.parquet import Source, StoredTable, open_parquet, pieces_of, write_arrow
+from transformations.table.table import Origin, Table
+
+TRACED_CELLS = 500_000  # a smaller file is run again in no time
+OUTLINE = b"sdm.outline"
+COMPARED = 4  # of the columns of one size, for finding a copy
+Slot = tuple[str, int]  # "output" or "trace", and a column of that file
+
+
+class Trace:
+    """Give `observe` to `run()`."""
+
+    def __init__(self) -> None:
+        self.stages: list[Snapshot] = []
+
+    def observe(self, stage: str, table: Table) -> None:
+        self.stages = [*([] if stage is READING_STAGE else self.stages), Snapshot(stage, table)]
+
+    def write(self, output: Table, target: Path) -> None:
+        """Only if the output is large, and is that of the run that was observed."""
+        if not self.stages or self.stages[-1].rows is not output or len(output) * len(output.columns) < TRACED_CELLS:
+            return
+        if all(np.isin(output.ids, stage.rows.ids).all() and arrays.ascends(stage.rows.ids) for stage in self.stages):
+            slots = _Slots(output)
+            outline = {name: slots.outline(name, self.stages) for name in output.columns}
+            columns = {str(number): values for number, values in enumerate(slots.stored)}
+            write_arrow(pa.table(columns or {"0": output.ids}, metadata={OUTLINE: json.dumps(dump(outline))}), target)
+
+
+class _Slots:
+    def __init__(self, output: Table) -> None:
+        self.output = output
+        self.stored: list[Text] = []
+        self.by_size: dict[int, list[tuple[Text, Slot]]] = {}
+        self.known: dict[int, Any] = {}  # by the identity of what the stages hold
+        for number, column in enumerate(output.columns.values()):
+            self.known[id(column.text)] = "output", number
+            self.by_size.setdefault(column.text.nbytes, []).append((column.text, ("output", number)))
+
+    def outline(self, name: str, stages: list[Snapshot]) -> dict[str, Any] | None:
+        """None for a value that only a run can explain: a pivoted one, or one that a step decided on."""
+        column = self.output.columns[name]
+        cells = [(origin, cell) for cell in column.cells for origin in self.output.origins if cell in origin.supplied]
+        lookups = [each for each in column.lookups if isinstance(each, LookedUp)]
+        if len(lookups) < len(column.lookups) or any(cell in origin.sources for origin, cell in cells):
+            return None
+        return {
+            "stages": history(stages, name, self._of_stage),
+            "sources": [
+                {**self._place(origin), "column": cell, "value": self._of_origin(origin, origin.supplied[cell])}
+                for origin, cell in cells
+            ],
+            "lookups": [self._of_lookup(each) for each in lookups],
+        }
+
+    def _slot(self, values: Text) -> Slot:
+        alike = self.by_size.setdefault(values.nbytes, [])
+        for other, slot in alike[-COMPARED:]:
+            if pa.chunked_array(arrays.chunks(other)).equals(pa.chunked_array(arrays.chunks(values))):
+                return slot
+        alike.append((values, slot := ("trace", len(self.stored))))
+        self.stored.append(values)
+        return slot
+
+    def _of_stage(self, table: Table, text: Text) -> Slot:
+        if id(text) not in self.known:
+            self.known[id(text)] = self._slot(arrays.kept(text, np.isin(table.ids, self.output.ids)))
+        return self.known[id(text)]  # type: ignore[no-any-return]
+
+    def _of_origin(self, origin: Origin, text: Text) -> Slot:
+        if id(text) in self.known and len(text) == len(origin.index) and arrays.counts_up(origin.index):
+            return self.known[id(text)]  # type: ignore[no-any-return]
+        return self._slot(Column(text).take(origin.index).text)
+
+    def _place(self, origin: Origin) -> dict[str, Any]:
+        if id(origin) not in self.known:
+            sheets, numbers = Table({}, self.output.ids, (origin,)).locate(np.arange(len(self.output)))
+            rows = pa.array(numbers, mask=origin.index < 0)
+            sheet = self._slot(sheets) if len(origin.sheets) > 1 else origin.sheets[0]
+            self.known[id(origin)] = {"sheet": sheet, "row": self._slot(rows)}
+        return self.known[id(origin)]  # type: ignore[no-any-return]
+
+    def _of_lookup(self, lookup: LookedUp) -> dict[str, Any]:
+        if id(lookup) not in self.known:
+            records = lookup.records[lookup.ids.searchsorted(self.output.ids)]
+            numbers = self._slot(pa.array(records + 1, mask=records < 0))
+            self.known[id(lookup)] = lookup.described(numbers, lambda text: self._slot(arrays.taken(text, records)))
+        return self.known[id(lookup)]  # type: ignore[no-any-return]
+
+
+def explain_traced(trace: Source, output: Source, row_id: int) -> dict[str, dict[str, Any] | None]:
+    """As `explain_row`, with None for the cells that the trace does not cover."""
+    stored, file = StoredTable(output), open_parquet(trace)
+    if not len(position := np.flatnonzero(stored.ids() == row_id)):
+        raise Refusal(Message("row_not_in_output"))
+    values = {
+        "output": [column.text for column in stored.take(position).columns.values()],
+        "trace": next(pieces_of(file, position)).columns,
+    }
+
+    def filled(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {name: filled(value) for name, value in part.items()}
+        if isinstance(part, list):
+            is_slot = part and isinstance(part[0], str)
+            return values[part[0]][part[1]][0].as_py() if is_slot else [filled(each) for each in part]
+        return part
+
+    cells: dict[str, dict[str, Any] | None] = filled(load(json.loads(file.schema_arrow.metadata[OUTLINE])))
+    for cell in filter(None, cells.values()):
+        cell["sources"] = [source for source in cell["sources"] if source["row"] is not None]
+        cell["lookups"] = [lookup for lookup in cell["lookups"] if lookup["record"] is not None]
+    return cells
