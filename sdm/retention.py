@@ -59,8 +59,8 @@ def _delete_versions(cutoff: datetime) -> int:
 
 
 def _delete_deliveries(cutoff: datetime) -> int:
-    """Those that are still in the SFTP folder stay: a list may need one to complete a later delivery."""
-    old = Delivery.objects.filter(arrived_at__lt=cutoff, due_at=None).exclude(gone="")
+    """Those that are still in the organization's SFTP folder stay: a list may need one to complete a later delivery."""
+    old = Delivery.objects.filter(arrived_at__lt=cutoff, due_at=None).exclude(gone="", supplier=None)
     deliveries = list(old.select_related("upload")[:AT_ONCE])
     for delivery in deliveries:
         delivery.delete()

@@ -1,6 +1,6 @@
 """What deliveries and recomputations share: they take turns, and then publish, are held, or wait for their day."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self
 
@@ -26,6 +26,9 @@ from transformations import InputFile
 from transformations.catalogue.delivering import NextVersion
 from transformations.catalogue.version import ArticleVersion
 from transformations.messages.message import Message
+
+# Channels add theirs. Each says why a person should see these files before they are published, or gives "".
+DOUBTS_ABOUT_DELIVERIES: list[Callable[[Job, Supplier, Sequence[InputFile]], str]] = []
 
 
 class ArticlesRequest(ReadsLists):
@@ -62,6 +65,8 @@ class ArticlesRequest(ReadsLists):
         if job.publication == Publication.PUBLISHED:
             publish_approved(attempt)
             return
+        doubts = (find(job, job.supplier, files) for find in DOUBTS_ABOUT_DELIVERIES if files and job.supplier)
+        doubt = next(filter(None, doubts), "")
         while True:
             base = publishing.live_of(job)
             made = self.make(attempt, files, before := publishing.articles_in(base))
@@ -74,6 +79,7 @@ class ArticlesRequest(ReadsLists):
                 self.locked() as supplier,
             ):
                 if supplier and supplier.live_id == version.previous_id:
+                    version.held_because = doubt or version.held_because
                     self._end(attempt, report | {"articles": publishing.counts_of(version, made)}, supplier, version)
                     return
 

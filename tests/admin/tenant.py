@@ -176,6 +176,10 @@ class Tenant:
         self.held_change = HeldChanges(waiting_changes(self.guarded)).page(np.ones(1, bool), 0, 1)[0].token
         self.supplier.refresh_from_db()
         self.supplier.set_formats([own])
+        key = {"name": self.text, "public_key": self.text, "fingerprint": f"{self.slug} supplier"}
+        self.suppliers_key = self.supplier.sftp_keys.create(**self.owned, **key)
+        sent = {"name": self.upload.name, "key_name": self.text, "state": State.FINISHED, "upload": self.upload}
+        self.supplier.sftp_files.create(**self.owned, **sent, result=Fate.REFUSED, note=self.text)
         self.link, _ = links.issue(self.supplier, user=self.user)
         self.supplier.steps.create(type="deduplicate", position=1)  # so that its articles are out of date
         Appointment.objects.create(job=self.job)
@@ -283,6 +287,7 @@ class Tenant:
             "uidb64": ["none"],
             "digest": [self.picture.digest],
             "proposal_id": [self.list_proposal.pk],
+            "key_id": [self.suppliers_key.pk],
             "link_id": [self.link.pk],
             "token": [f"sdml_{self.slug}"],  # a link is its own permission; see tests/links
             "upload_id": [self.upload.pk],

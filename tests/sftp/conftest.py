@@ -9,8 +9,8 @@ import pytest
 
 from imports.deliveries.sftp import keys, names, server
 from imports.deliveries.sftp.folder import Folder
-from imports.deliveries.sftp.matching import match_files
 from imports.deliveries.sftp.models import Key
+from imports.deliveries.sftp.tasks import match_files
 from imports.jobs.models import Job, Status
 from tests.admin.lists import add_list, articles
 from tests.sftp.clients import Sender
@@ -37,11 +37,13 @@ def port(transactional_db, settings, tmp_path):
 
 @pytest.fixture
 def make_sender(port, tmp_path):
-    def make(organization):
-        sender = Sender(tmp_path / f"sender-{organization.pk}", port, names.username(organization.pk))
+    def make(organization, supplier=None):
+        username = names.username(organization.pk, supplier and supplier.pk)
+        sender = Sender(tmp_path / f"sender-{username}", port, username)
         sender.trust(f"[127.0.0.1]:{port} {keys.host().public_key}")
         line, fingerprint = keys.parse_public_key(sender.public_key)
-        sender.key = Key.objects.create(organization=organization, name="ERP", public_key=line, fingerprint=fingerprint)
+        owner = {"organization": organization, "supplier": supplier}
+        sender.key = Key.objects.create(**owner, name="ERP", public_key=line, fingerprint=fingerprint)
         return sender
 
     return make

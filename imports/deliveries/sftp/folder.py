@@ -1,4 +1,4 @@
-"""An organization's /export, as one key reaches it: rows in the database, and contents in storage."""
+"""The /export of an organization or a supplier, as one key reaches it: database rows, and contents in storage."""
 
 import errno
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from imports.files.models import Upload
 from imports.files.uploads import checksum, checksum_of, stored
 
 RESUMABLE_FOR = timedelta(days=7)
+SUPPLIERS_UPLOADS_AN_HOUR = 300
 
 
 def missing() -> FileNotFoundError:
@@ -26,6 +27,8 @@ def missing() -> FileNotFoundError:
 class Folder:
     def __init__(self, key: Key) -> None:
         self.key, self.organization_id = key, key.organization_id
+        self.supplier_id = key.supplier_id
+        self.owner = {"organization_id": key.organization_id, "supplier_id": key.supplier_id}
 
     def find(self, name: str) -> tuple[Delivery | None, Delivery | None]:
         """The finished file of this name, and a later upload of it that has not finished."""
@@ -39,8 +42,11 @@ class Folder:
     def begin(self, name: str) -> Delivery:
         """Recorded before the first byte, so that not even a killed server lets a client resume the earlier file."""
         with self._changing() as rows:
+            lately = Delivery.objects.filter(**self.owner, arrived_at__gt=timezone.now() - timedelta(hours=1))
+            if self.supplier_id and lately.count() >= SUPPLIERS_UPLOADS_AN_HOUR:
+                raise PermissionError(errno.EACCES, f"At most {SUPPLIERS_UPLOADS_AN_HOUR} files an hour are taken.")
             _take_out(rows.filter(name=name).exclude(state=State.FINISHED), Gone.REPLACED)
-            return Delivery.objects.create(organization_id=self.organization_id, name=name, key_name=self.key.name)
+            return Delivery.objects.create(**self.owner, name=name, key_name=self.key.name)
 
     def finish(self, delivery: Delivery, content: Path) -> None:
         """Once this returns, the file will be matched with the lists, whatever happens to any process."""
@@ -74,6 +80,9 @@ class Folder:
             if old == new:
                 return
             _take_out(rows.filter(name=new), Gone.REPLACED)
+            if self.supplier_id and (delivery.due_at or delivery.result):  # a new name is no new delivery
+                rows.filter(pk=delivery.pk).update(name=new)
+                return
             if not delivery.is_temporary:  # it was delivered under the old name too, which stays in the history
                 _take_out(rows.filter(name=old), Gone.RENAMED)
                 delivery.pk = None
@@ -91,7 +100,7 @@ class Folder:
     def _rows(self) -> QuerySet[Delivery]:
         if not Key.objects.filter(pk=self.key.pk).exists():
             raise PermissionError(errno.EACCES, "This key has been deleted.")
-        return Delivery.objects.filter(organization_id=self.organization_id, gone="")
+        return Delivery.objects.filter(**self.owner, gone="")
 
     @contextmanager
     def _changing(self) -> Iterator[QuerySet[Delivery]]:

@@ -10,7 +10,7 @@ from imports.files.limits import configured_limits
 from imports.files.models import Upload
 from imports.files.uploads import have_same_content
 from imports.jobs.models import Job
-from imports.masterdata.models import MasterDataList
+from imports.masterdata.versioned import Versioned
 from transformations import InputFile, Refusal
 from transformations.messages.message import Message
 from transformations.readers.file import detect_type
@@ -62,12 +62,12 @@ class TextFile:
             return not theirs.read(2).lstrip(b"\0").startswith(LINE_ENDS)
 
 
-def cut_off(job: Job, master_list: MasterDataList, files: Sequence[InputFile]) -> str:
+def cut_off(job: Job, owner: Versioned, files: Sequence[InputFile]) -> str:
     for position, (upload, file) in enumerate(zip(job.uploads, files, strict=True)):
         new = TextFile(upload)
         if new.ending in (None, Ending.AS_ANNOUNCED) or not _is_text(file):
             continue
-        taken = [entry.upload for entry in published_inputs(master_list, VERSIONS).filter(position=position)]
+        taken = [entry.upload for entry in published_inputs(owner, VERSIONS).filter(position=position)]
         if any(have_same_content([upload], [other]) for other in taken):
             continue
         if sign := _sign(new, [TextFile(other) for other in taken if _suffix(other) == _suffix(upload)]):

@@ -52,7 +52,11 @@ class Incoming:
         self.sound_size = self.size if self.resumes else 0  # up to here, the draft is the sender's file with no gap
         self.awaits_more = self.resumes
         self.writes = Writes(self.size)
-        self.delivery: Delivery = folder.begin(name)
+        try:
+            self.delivery: Delivery = folder.begin(name)
+        except BaseException:
+            self._discard_draft()
+            raise
 
     def write(self, offset: int, data: bytes) -> None:
         offset = self.size if self.appends else offset

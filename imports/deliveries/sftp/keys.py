@@ -34,9 +34,9 @@ def parse_public_key(text: str) -> tuple[str, str]:
 
 
 def find_key(username: str, offered: asyncssh.SSHKey) -> Key | None:
-    """The user name picks the organization, so that one key can serve several."""
-    organization_id = names.organization_id_in(username) or 0
-    return Key.objects.filter(organization_id=organization_id, fingerprint=offered.get_fingerprint()).first()
+    """The user name picks the organization or the supplier, so that one key can serve several."""
+    owner = names.owner_in(username)
+    return Key.objects.filter(**owner, fingerprint=offered.get_fingerprint()).first() if owner else None
 
 
 def note_use(key: Key) -> None:

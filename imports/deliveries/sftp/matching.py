@@ -34,7 +34,7 @@ class Verdict:
 def match_files(organization_id: int) -> None:
     """Deals with each due delivery and request exactly once, however many workers call this."""
     requests = list(ImportRequest.objects.filter(master_list__organization=organization_id, due_at__isnull=False))
-    finished = Delivery.objects.filter(organization=organization_id, state=State.FINISHED)
+    finished = Delivery.objects.filter(organization=organization_id, supplier=None, state=State.FINISHED)
     # A file that was replaced or deleted before a worker saw it has still been delivered.
     files = [file for file in finished.filter(Q(gone="") | Q(due_at__isnull=False)) if not file.is_temporary]
     due = sorted((file for file in files if file.due_at), key=recency)

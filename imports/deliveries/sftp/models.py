@@ -1,4 +1,4 @@
-"""Keys, delivered files and what became of each. An organization's folder is nothing but these rows."""
+"""Keys, delivered files and what became of each. A folder is nothing but these rows."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ from imports.files.models import Upload
 from imports.jobs.models import Job
 from imports.jobs.waking import Due, WakeUp
 from imports.masterdata.models import MasterDataList
+from imports.suppliers.models import Supplier
 
 MATCH_FILES = "sdm.match_sftp_files"
 
@@ -33,6 +34,8 @@ class Host(models.Model):
 
 
 class Key(OrganizationOwned):
+    # With a supplier, it reaches that supplier's folder and no longer the organization's.
+    supplier = models.ForeignKey(Supplier, models.CASCADE, null=True, editable=False, related_name="sftp_keys")
     name = models.CharField(max_length=200, help_text="Who or what uses it, such as “ERP nightly export”.")
     public_key = models.TextField()
     fingerprint = models.CharField(max_length=60, editable=False)
@@ -41,7 +44,12 @@ class Key(OrganizationOwned):
 
     class Meta:
         ordering = ["organization__name", "name"]
-        constraints = [models.UniqueConstraint(fields=["organization", "fingerprint"], name="unique_sftp_key")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organization", "fingerprint"], condition=models.Q(supplier=None), name="unique_sftp_key"
+            ),
+            models.UniqueConstraint(fields=["supplier", "fingerprint"], name="unique_suppliers_sftp_key"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -72,9 +80,19 @@ class Ending(models.TextChoices):
     FULL_BLOCK = "block"
 
 
+class Fate(models.TextChoices):
+    IMPORTED = "imported", _("Imported")
+    UNCHANGED = "unchanged", _("Skipped: unchanged")
+    OUTDATED = "outdated", _("Skipped: a newer file matches")
+    COMPANION = "companion", _("Skipped: only a flag or checksum")
+    WAITING = "waiting", _("Waiting for a file")
+    REFUSED = "refused", _("Not imported")
+
+
 class Delivery(OrganizationOwned, Due):
     """One upload under one name. A name in the folder has at most one finished and one unfinished delivery."""
 
+    supplier = models.ForeignKey(Supplier, models.CASCADE, null=True, related_name="sftp_files")  # whose folder
     name = models.CharField("file", max_length=names.MAX_LENGTH)
     key_name = models.CharField(max_length=200)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
@@ -89,6 +107,11 @@ class Delivery(OrganizationOwned, Due):
     arrived_at = models.DateTimeField("arrived", default=timezone.now)
     client_time = models.BigIntegerField(null=True)  # only shown back to clients, whose clocks decide nothing
 
+    # What became of a supplier's file. One of the organization's has an Outcome for each list instead.
+    result = models.CharField(max_length=10, choices=Fate, blank=True)
+    note = MessageField(blank=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
     wake_up_needs = ("organization",)
 
     class Meta:
@@ -97,15 +120,22 @@ class Delivery(OrganizationOwned, Due):
         indexes = [models.Index(fields=["organization", "gone", "name"])]
         constraints = [
             models.UniqueConstraint(
-                fields=["organization", "name"], condition=models.Q(state="finished", gone=""), name="unique_sftp_name"
-            )
+                fields=["organization", "name"],
+                condition=models.Q(state="finished", gone="", supplier=None),
+                name="unique_sftp_name",
+            ),
+            models.UniqueConstraint(
+                fields=["supplier", "name"],
+                condition=models.Q(state="finished", gone=""),
+                name="unique_suppliers_sftp_name",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.name
 
     def wake_up(self) -> WakeUp:
-        """It is due until a worker has matched it with the lists."""
+        """It is due until a worker has matched it with the lists, or delivered it for its supplier."""
         return WakeUp(MATCH_FILES, self.organization_id)
 
     @property
@@ -119,14 +149,6 @@ class Delivery(OrganizationOwned, Due):
     @property
     def recency(self) -> tuple[float, int]:
         return self.arrived_at.timestamp(), self.pk
-
-
-class Fate(models.TextChoices):
-    IMPORTED = "imported", _("Imported")
-    UNCHANGED = "unchanged", _("Skipped: unchanged")
-    OUTDATED = "outdated", _("Skipped: a newer file matches")
-    WAITING = "waiting", _("Waiting for a file")
-    REFUSED = "refused", _("Not imported")
 
 
 class Decision(models.Model):

@@ -11,13 +11,15 @@ TEMPORARY = r"^[.~]|(\.(part|filepart|partial|tmp|temp|writing|uploading|crdownl
 INVISIBLE = ("Cc", "Cf", "Zl", "Zp")
 
 
-def username(organization_id: int) -> str:
-    return f"org{organization_id}"
+def username(organization_id: int, supplier_id: int | None = None) -> str:
+    return f"supplier{supplier_id}" if supplier_id else f"org{organization_id}"
 
 
-def organization_id_in(username: str) -> int | None:
-    found = re.fullmatch("org([1-9][0-9]{0,17})", username)
-    return int(found[1]) if found else None
+def owner_in(username: str) -> dict[str, int | None] | None:
+    """Whose keys may sign in under this name, as the fields of a key."""
+    if not (found := re.fullmatch("(org|supplier)([1-9][0-9]{0,17})", username)):
+        return None
+    return {"supplier": int(found[2])} if found[1] == "supplier" else {"organization": int(found[2]), "supplier": None}
 
 
 def absolute(path: bytes) -> bytes:

@@ -138,7 +138,7 @@ class Operations(asyncssh.SFTPServer):
                 yield SFTPName(delivery.name.encode(), attrs=_attributes(delivery))
 
     def format_user(self, uid: int | None) -> str:
-        return names.username(self.folder.organization_id)
+        return names.username(self.folder.organization_id, self.folder.supplier_id)
 
     def format_group(self, gid: int | None) -> str:
         return "sdm"

@@ -21,7 +21,7 @@ from imports.jobs.models import Job
 FINISHED = Q(state=State.FINISHED)
 SELECTIONS = {
     "folder": ("In the folder now", FINISHED & Q(gone="")),
-    "unmatched": ("Matched no list", FINISHED & Q(due_at=None, outcomes=None) & ~Q(gone=Gone.RENAMED)),
+    "unmatched": ("Matched no list", FINISHED & Q(due_at=None, outcomes=None, supplier=None) & ~Q(gone=Gone.RENAMED)),
     "unfinished": ("Upload not finished", ~FINISHED),
 }
 
@@ -44,6 +44,12 @@ def outcomes() -> QuerySet[Outcome]:
     return Outcome.objects.select_related("job__version", "master_list").defer(*bulky)
 
 
+def with_jobs(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    """With all that parts/fate.html shows."""
+    by_list, jobs = outcomes().order_by("master_list__name"), Job.objects.defer(*Job.BULKY)
+    return deliveries.prefetch_related(Prefetch("outcomes", by_list), Prefetch("job", jobs), "supplier")
+
+
 @admin.register(Delivery)
 class DeliveryAdmin(ScopedAdmin):
     list_display = ["file", "what_became_of_it", "arrived"]
@@ -62,8 +68,7 @@ class DeliveryAdmin(ScopedAdmin):
     has_change_permission = has_delete_permission = has_add_permission
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
-        by_list = outcomes().order_by("master_list__name")
-        return super().get_queryset(request).prefetch_related(Prefetch("outcomes", by_list))
+        return with_jobs(super().get_queryset(request))
 
     @admin.display(ordering="name")
     def file(self, delivery: Delivery) -> str:

@@ -1,20 +1,23 @@
-"""The page for keys, which also says how to connect."""
+"""The page for an organization's own keys, which also says how to connect."""
 
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, scoped
 from imports.accounts.models import Organization
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.deliveries.sftp import names
 from imports.deliveries.sftp.models import Host, Key
+from imports.suppliers.models import Supplier
 
 SSH_PORT = 22
 
@@ -34,12 +37,23 @@ class NewKeyForm(forms.ModelForm):
         from imports.deliveries.sftp.keys import parse_public_key
 
         line, self.instance.fingerprint = parse_public_key(self.cleaned_data["public_key"])
-        same = Key.objects.filter(
-            organization=self.cleaned_data.get("organization"), fingerprint=self.instance.fingerprint
-        )
-        if known := same.first():
-            raise forms.ValidationError(f"The organization already has this key, as “{known}”.")
+        supplier = self.instance.supplier
+        organization = supplier.organization if supplier else self.cleaned_data.get("organization")
+        for known in Key.objects.filter(organization=organization, fingerprint=self.instance.fingerprint):
+            if clash := _clash(known, supplier):
+                raise forms.ValidationError(clash.format(name=known, supplier=known.supplier))
         return line
+
+
+def _clash(known: Key, supplier: Supplier | None) -> str:
+    """A service that delivers for several suppliers may use one key. But it must not be one of the organization's."""
+    if supplier is None and known.supplier_id:
+        return _("This is a key of the supplier {supplier}, which would then reach all of the organization's files.")
+    if supplier is None:
+        return _("The organization already has this key, as “{name}”.")
+    if known.supplier_id is None:
+        return _("This is the organization's own key “{name}”, which reaches all of its files. Delete that one first.")
+    return _("The supplier already has this key, as “{name}”.") if known.supplier_id == supplier.pk else ""
 
 
 @admin.register(Key)
@@ -51,6 +65,9 @@ class KeyAdmin(ScopedAdmin):
 
     class Media:
         css = {"all": ["sftp/sftp.css"]}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Key]:
+        return super().get_queryset(request).filter(supplier=None)
 
     @admin.display(ordering="last_used_at")
     def last_used(self, key: Key) -> str | None:
@@ -68,17 +85,19 @@ class KeyAdmin(ScopedAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         organizations = scoped(Organization.objects.all(), request.user, self.view_ability)
-        address, port = public_address(request)
-        context = {
-            "title": "SFTP keys",
-            "host": Host.objects.defer("private_key").first(),
-            "address": address,
-            "port": port,
-            "known_as": address.strip("[]") if port == SSH_PORT else f"[{address.strip('[]')}]:{port}",
-            "is_local": not settings.SDM_SFTP_PUBLIC_ADDRESS and address in ("127.0.0.1", "[::1]", "localhost"),
-            "logins": [(each, names.username(each.pk)) for each in organizations],
-        }
-        return super().changelist_view(request, context | (extra_context or {}))
+        context = {"title": "SFTP keys", "logins": [(each, names.username(each.pk)) for each in organizations]}
+        return super().changelist_view(request, context | how_to_connect(request) | (extra_context or {}))
+
+
+def how_to_connect(request: HttpRequest) -> dict[str, Any]:
+    address, port = public_address(request)
+    return {
+        "host": Host.objects.defer("private_key").first(),
+        "address": address,
+        "port": port,
+        "known_as": address.strip("[]") if port == SSH_PORT else f"[{address.strip('[]')}]:{port}",
+        "is_local": not settings.SDM_SFTP_PUBLIC_ADDRESS and address in ("127.0.0.1", "[::1]", "localhost"),
+    }
 
 
 def public_address(request: HttpRequest) -> tuple[str, int]:
