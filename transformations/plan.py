@@ -29,7 +29,8 @@ from transformations.options.parsing import Options, no_repeats, parse
 from transformations.options.rules import Unique
 from transformations.options.scalars import Name
 from transformations.options.stage import Merging, Stage, Target
-from transformations.options.steps import MappingStep, NormalizationStep, Step
+from transformations.options.steps import MappingStep, NormalizationStep, NormalizedField, Step
+from transformations.options.variants import with_variants
 
 
 def _by_file_type(models: Mapping[str, type[Options]], params: object, info: ValidationInfo) -> Any:
@@ -109,6 +110,12 @@ class Plan(Options):
     def parse(cls, data: object) -> Plan:
         return parse(cls, data)
 
+    @field_validator("outputs")
+    @classmethod
+    def _with_variants(cls, outputs: list[Output], info: ValidationInfo) -> list[Output]:
+        steps = info.data.get("steps", [])
+        return [each.model_copy(update={"params": with_variants(each.params, steps)}) for each in outputs]
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         no_repeats((output.file_name for output in self.outputs), "outputs")
@@ -162,9 +169,9 @@ class Plan(Options):
         return stages
 
     @property
-    def _unique(self) -> tuple[str, ...]:
+    def _unique(self) -> tuple[NormalizedField, ...]:
         fields = (field for step in self.steps if isinstance(step, NormalizationStep) for field in step.fields)
-        return tuple(field.name for field in fields if any(isinstance(rule, Unique) for rule in field.rules))
+        return tuple(field for field in fields if any(isinstance(rule, Unique) for rule in field.rules))
 
     @property
     def needed_lists(self) -> list[str]:

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from imports.accounts.access import scoped
 from imports.accounts.scoped_admin import ScopedAdmin
-from imports.catalogue import article_page, export_page, pages
+from imports.catalogue import article_page, export_page, pages, variants_page
 from imports.catalogue.models import Catalogue
 from imports.suppliers.admin.suppliers import SupplierAdmin
 from imports.suppliers.models import Supplier
@@ -38,6 +38,7 @@ class CatalogueAdmin(ScopedAdmin):
     def get_urls(self) -> list[Any]:
         views = [
             ("<int:pk>/", self._page(pages.articles, "articles"), "catalogue"),
+            ("<int:pk>/variants/", self._page(variants_page.variants, "variants"), "catalogue_variants"),
             ("<int:pk>/overlaps/", self._page(pages.overlaps, "overlaps"), "catalogue_overlaps"),
             ("<int:pk>/export/", self._page(export_page.choices, "export"), "catalogue_export"),
             ("<int:pk>/download/", self._page(export_page.download, "export"), "catalogue_download"),

@@ -7,6 +7,7 @@ from django.utils import timezone
 from imports.catalogue.models import Catalogue
 from imports.catalogue.pages import described, key_in_words
 from imports.catalogue.price_chart import price_chart
+from imports.catalogue.variants_page import variants_url
 from imports.configuration.steps import steps_of
 from imports.jobs.models import Job
 from imports.suppliers.models import Supplier
@@ -27,8 +28,10 @@ def article(catalogue: Catalogue, supplier: Supplier, key: str) -> dict[str, Any
     if not (own and found):
         return {"title": title}
     jobs, offers = _jobs(supplier, found), offers_for(catalogue.assortments, own, found.row, layout)
+    parent = next((value.text for value in found.values if value.name == layout.parent), "")
     return {
         "title": title,
+        "parent": parent and {"code": parent, "url": variants_url(catalogue, supplier.pk, parent)},
         "name": next((value.text[:200] for value in found.values if value.name == layout.title), ""),
         "values": [
             (value, [(cell, jobs.get(cell.job)) for cell in value.cells], _chosen(plan, value))

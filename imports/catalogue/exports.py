@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from imports.catalogue.models import Catalogue, assortment
+from imports.configuration.steps import steps_of
 from imports.files import storage
 from imports.files.models import output_file_name
 from imports.jobs.attempt import Attempt
@@ -56,6 +57,7 @@ class CatalogueExport(PreparedFile):
     key: list[str]
     output: dict[str, Any]
     only_changes: bool
+    steps: list[dict[str, Any]] = []  # the project's, from which a shop's layout may take its variants
 
     @classmethod
     def of(
@@ -73,6 +75,7 @@ class CatalogueExport(PreparedFile):
             key=list(catalogue.layout.key),
             output=output,
             only_changes=since is not None,
+            steps=steps_of(catalogue) if catalogue.layout.parent else [],
         )
 
     @property
@@ -95,7 +98,7 @@ class CatalogueExport(PreparedFile):
             )
             attempt.report_progress(label, fraction * READING_SHARE)
 
-        plan, parts = Plan.parse({"outputs": [self.output]}), [s.as_part() for s in self.shares]
+        plan, parts = Plan.parse({"steps": self.steps, "outputs": [self.output]}), [s.as_part() for s in self.shares]
         export = Export(parts, self.columns, self.key, self.only_changes, opener(attempt.job.organization_id))
         with storage.workspace() as local:
             with (local / "export").open("wb") as target:

@@ -65,7 +65,8 @@ class StepForm(ConfigFormMixin, forms.ModelForm):
         fields = ["type", "params", "position"]
         help_texts = {
             "type": "Mapping chooses and renames columns. Normalization cleans and checks values. Extraction takes "
-            "columns out of free text. Compute calculates. Filter and Deduplicate remove rows. Lookup reads a list."
+            "columns out of free text. Compute calculates. Filter and Deduplicate remove rows. Lookup reads a list. "
+            "Variants groups articles under a parent."
         }
 
     def clean_position(self) -> int:

@@ -10,8 +10,8 @@ from transformations.expressions.parser import parse_expression
 from transformations.names import fold
 from transformations.options.classification import ClassificationStep
 from transformations.options.pictures import PicturesStep
-from transformations.options.row_steps import ComputeStep, LookupStep
-from transformations.options.steps import ExtractionStep, MappingStep
+from transformations.options.row_steps import ComputeStep, LookupStep, VariantsStep
+from transformations.options.steps import ExtractionStep, MappingStep, NormalizationStep
 from transformations.plan import Plan
 
 
@@ -48,6 +48,11 @@ def derivations(plan: Plan, supplied: Sequence[str]) -> Known:
             known[fold(step.name)] = Derivation("step", _inputs(step.sources, known))
         elif isinstance(step, ExtractionStep):
             known |= {fold(each.name): Derivation("extracted", _inputs([each.source], known)) for each in step.fields}
+        elif isinstance(step, VariantsStep):
+            known[fold(step.name)] = Derivation("combined", _inputs(step.by, known))
+        elif isinstance(step, NormalizationStep):
+            for each in (each for each in step.fields if each.unit_from):
+                known[fold(each.name)] = Derivation("combined", _inputs([each.name, str(each.unit_from)], known))
     return known
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from transformations.names import Names, fold
 from transformations.options.articles import Guard
 from transformations.options.steps import NormalizationStep, Step
+from transformations.options.variants import variants_in
 from transformations.values.meanings import read_name, spelling
 
 # What the organization pays comes first.
@@ -33,6 +34,8 @@ class Layout:
     manufacturer: str | None
     price: str | None
     terms: tuple[str, ...]  # only prices that agree in all of these can be compared
+    parent: str | None = None  # the code of a variant's product
+    axes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, columns: Sequence[str], key: Sequence[str], steps: Sequence[Step], guards: Sequence[Guard]) -> Layout:
@@ -53,6 +56,7 @@ class Layout:
         # A field of unknown meaning whose every change is guarded is most likely a unit or a currency.
         watched = [name for name in meaning("") if guarded.get(name) is False and name not in (gtin, price)]
         kinds = [name for name in columns if spelling(name) == "pricetype"]
+        parent, axes = variants_in(steps) or ("", [])
         return cls(
             tuple(columns),
             tuple(names.find(name) or name for name in key),
@@ -62,6 +66,8 @@ class Layout:
             first(meaning("manufacturer", "brand")),
             price,
             tuple(dict.fromkeys([*meaning(*TERMS), *kinds, *watched])),
+            names.find(parent),
+            tuple(filter(None, map(names.find, axes))),
         )
 
     @property

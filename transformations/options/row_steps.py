@@ -1,4 +1,4 @@
-"""Options of the compute, filter, deduplicate and lookup steps."""
+"""Options of the compute, filter, deduplicate, lookup and variants steps."""
 
 from __future__ import annotations
 
@@ -70,4 +70,24 @@ class LookupStep(Options):
     @model_validator(mode="after")
     def _distinct(self) -> Self:
         no_repeats(self.take, "take")
+        return self
+
+
+class VariantsStep(Options):
+    """Groups articles as the variants of one product, and adds that product's code."""
+
+    type: Literal["variants"] = "variants"
+    name: Name = Field(description="The new column, for the parent's code.")
+    by: list[Name] = Field(min_length=1, description="The columns that name the product. Their values make its code.")
+    axes: list[Name] = Field([], description="The columns in which variants differ. A repeat rejects the later row.")
+    shared: list[Name] = Field([], description="The columns in which they agree. Another value rejects the later row.")
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        seen: set[str] = set()
+        for key in ("by", "axes", "shared"):
+            for position, name in enumerate(getattr(self, key)):
+                if name in seen and (key == "axes" or name not in self.by):
+                    raise Invalid(Message("listed_twice", name=name), key, position)
+                seen.add(name)
         return self

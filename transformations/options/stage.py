@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from transformations.messages.message import Message
-from transformations.options.steps import MappingStep, Step
+from transformations.options.steps import MappingStep, NormalizedField, Step
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,9 @@ class Target:
     needed: tuple[str, ...] = ()  # the key's columns without which a row names no record
     within: tuple[str, ...] = ()  # those that tell apart the rows of one record, such as an article's units
     is_update: bool = False  # each row must name exactly one record
-    unique: tuple[str, ...] = ()  # those in which a supplier's update must not repeat a live article's value
+    unique: tuple[
+        NormalizedField, ...
+    ] = ()  # those in which a supplier's update must not repeat a live article's value
 
 
 @dataclass(frozen=True)

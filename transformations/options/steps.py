@@ -15,16 +15,19 @@ from transformations.options.classification import ClassificationStep
 from transformations.options.from_lists import OptionsFrom
 from transformations.options.parsing import Options, no_repeats
 from transformations.options.pictures import LinkCheckStep, PicturesStep
-from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
+from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep, VariantsStep
 from transformations.options.rules import Rule
-from transformations.options.scalars import CellValue, ColumnExpression, Decimals, Name, Pattern
+from transformations.options.scalars import CellValue, ColumnExpression, Condition, Decimals, Name, Pattern
 from transformations.options.transformations import Transformation
+from transformations.options.units import UnitName, unit_named
 
-FieldType = Literal["string", "number", "integer", "date", "boolean", "select", "gtin", "category"]
+FieldType = Literal["string", "number", "integer", "date", "boolean", "select", "gtin", "category", "measure", "url"]
 OPTIONS_OF_TYPES: dict[str, tuple[FieldType, ...]] = {
-    **dict.fromkeys(("options", "options_from", "multiple", "separator"), ("select",)),
+    **dict.fromkeys(("options", "options_from"), ("select",)),
+    **dict.fromkeys(("multiple", "separator"), ("select", "url")),
+    **dict.fromkeys(("unit", "default_unit", "unit_from"), ("measure",)),
     **dict.fromkeys(("tree", "missing_attributes"), ("category",)),
-    "decimals": ("number", "integer"),
+    "decimals": ("number", "integer", "measure"),
     "input_format": ("date",),
 }
 StepTransformations = Annotated[
@@ -120,7 +123,7 @@ class NormalizedField(Options):
     default: CellValue | None = Field(None, description="The value for empty cells.")
     options: list[Name] = Field([], description="For a select: the allowed values.")
     options_from: OptionsFrom | None = Field(None, description="For a select: the list that has the allowed values.")
-    multiple: bool = Field(False, description="For a select: a cell may hold several values. They are joined with |.")
+    multiple: bool = Field(False, description="For a select or url: a cell may hold several, which | then joins.")
     separator: str | None = Field(
         None, min_length=1, description="What stands between several values. Unset, a semicolon, comma or line break."
     )
@@ -128,12 +131,20 @@ class NormalizedField(Options):
     missing_attributes: Literal["reject", "notice"] = Field(
         "reject", description="For a category: what happens to a row that lacks an attribute which the tree requires."
     )
+    unit: UnitName | None = Field(None, description="For a measure: the unit of the result, such as g, mm or W.")
+    default_unit: UnitName | None = Field(
+        None, description="For a measure: the unit of a number that has none. Unset, such a number rejects its row."
+    )
+    unit_from: Name | None = Field(None, description="For a measure: the column that has the unit of such a number.")
     decimal_separator: Literal[".", ","] | None = Field(
         None, description="Settles values such as 1,234. Unset, the column's other values decide."
     )
     decimals: Decimals | None = Field(None, description="For a number: exactly this many digits after the point.")
     input_format: Name | None = Field(None, description="For a date: how the file spells it, such as %d/%m/%Y.")
     transformations: FieldTransformations = []
+    when: Condition | None = Field(
+        None, description="The requirement level and the rules hold only for these rows, such as kind == 'cable'."
+    )
     rules: list[Rule] = Field([], description="Checks that reject a row.")
     warnings: list[Rule] = Field([], description="Checks that only give a notice.")
 
@@ -150,9 +161,17 @@ class NormalizedField(Options):
             raise Invalid(Message("separator_without_multiple"), "separator")
         if self.type == "category" and not self.tree:
             raise Invalid(Message("category_without_tree"), "tree")
+        if self.type == "measure" and not self.unit:
+            raise Invalid(Message("measure_without_unit"), "unit")
+        if self.unit and self.default_unit and unit_named(self.unit).kind != unit_named(self.default_unit).kind:
+            raise Invalid(Message("unknown_unit.other_kind", unit=self.default_unit, wanted=self.unit), "default_unit")
         if self.input_format is not None:
             _check_date_format(self.input_format)
         return self
+
+    @property
+    def is_always_needed(self) -> bool:
+        return self.requirement_level == "required" and self.default is None and self.when is None
 
 
 def _check_date_format(spelling: str) -> None:
@@ -184,12 +203,24 @@ class ExtractedField(Options):
     name: Name = Field(description="The new column's name.")
     source: Name = Field(alias="from", description="The column that holds the text.")
     pattern: Pattern | None = Field(None, description="Takes the first group of the first match, or the whole match.")
+    unit: UnitName | None = Field(
+        None, description="Or takes the first measure of this kind, as a number in this unit."
+    )
+    position: int | None = Field(None, ge=1, le=3, description="With a unit: which one of 10 x 20 x 30 cm, from 1.")
     options: list[Name] = Field([], description="In place of a pattern: takes the listed word that comes first.")
+    options_from: OptionsFrom | None = Field(None, description="Or takes the value that a list has for a word.")
+    decimal_separator: Literal[".", ","] | None = Field(
+        None, description="With a unit: settles numbers such as 1.250. Unset, those give an empty cell."
+    )
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
-        if (self.pattern is None) == (not self.options):
+        if sum(map(bool, (self.pattern, self.options, self.options_from, self.unit))) != 1:
             raise Invalid(Message("pattern_or_options"), "pattern")
+        for key in ("position", "decimal_separator"):
+            if getattr(self, key) and not self.unit:
+                raise Invalid(Message("needs_unit"), key)
+        return self
         return self
 
 
@@ -214,6 +245,7 @@ Step = Annotated[
     | DeduplicateStep
     | LookupStep
     | ClassificationStep
+    | VariantsStep
     | PicturesStep
     | LinkCheckStep,
     Field(discriminator="type"),
@@ -227,6 +259,7 @@ STEP_TYPES: dict[str, type[Options]] = {
     "deduplicate": DeduplicateStep,
     "lookup": LookupStep,
     "classification": ClassificationStep,
+    "variants": VariantsStep,
     "pictures": PicturesStep,
     "link_check": LinkCheckStep,
 }

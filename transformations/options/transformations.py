@@ -15,6 +15,7 @@ from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.options.parsing import Options
 from transformations.options.scalars import CellValue, Character, Decimals, Number, Pattern
+from transformations.options.units import UnitName
 
 REGEX_FLAGS = {"ascii": re.ASCII, "multiline": re.MULTILINE, "ignorecase": re.IGNORECASE, "dotall": re.DOTALL}
 
@@ -77,6 +78,13 @@ class Multiply(Options):
     factor: Number = Field(description="The number to multiply by.")
 
 
+class AddUnit(Options):
+    """Writes a unit after the numbers that have none, for a measure field to convert."""
+
+    name: Literal["add_unit"]
+    unit: UnitName = Field(description="The unit, such as kg.")
+
+
 class Round(Options):
     """Rounds numbers, halves away from zero."""
 
@@ -121,6 +129,6 @@ class StripHtml(Options):
 
 
 Transformation = Annotated[
-    Capitalize | TrimWhitespaces | Regex | Pad | Multiply | Round | Empty | SetValue | MapValues | StripHtml,
+    Capitalize | TrimWhitespaces | Regex | Pad | Multiply | Round | Empty | SetValue | MapValues | StripHtml | AddUnit,
     Field(discriminator="name"),
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.expressions.parser import Node, parse_expression
@@ -27,24 +28,35 @@ from transformations.values import decimals
 def check(field: Field, option: NormalizedField) -> None:
     if option.requirement_level == "optional" and not option.rules and not option.warnings and not option.tree:
         return
-    empty = arrays.blank(field.column.text)
+    concerned = _concerned(field, option)
+    empty = arrays.blank(field.column.text) & concerned
     if option.requirement_level == "required":
         field.faults.append(Fault.of(empty, Message("required_empty", name=field.name), field.name, field.column))
     elif option.requirement_level == "important":
         field.context.tell(Message("important_empty", name=field.name), field.table, empty)
     # A value that does not even fit its type has its reason already.
-    sound = ~np.logical_or.reduce([empty & False, *(fault.rows for fault in field.faults)])
+    sound = ~np.logical_or.reduce([~concerned, *(fault.rows for fault in field.faults)])
     check_attributes(field, option, sound)
     for position, rule in enumerate([*option.rules, *option.warnings]):
         field.stage = f"check {position}"
         sees_empty = isinstance(rule, rules.Holds) and _tests_emptiness(parse_expression(rule.expression), field.name)
-        failing, complaint, details = _failing(field, rule, sound if sees_empty else sound & ~empty)
+        failing, complaint, details = _failing(field, rule, sound if sees_empty else sound & ~empty, concerned)
         if rule.error:
             complaint, details = Message("not_accepted", **field.about, reason=rule.error), {}
         if position < len(option.rules):
             field.fault(failing, complaint, **details)
         else:
             field.tell(Message("warning", name=field.name, problem=complaint), failing)
+
+
+def _concerned(field: Field, option: NormalizedField) -> Mask:
+    """A row on which the condition cannot be worked out is rejected, so that it never escapes the rules."""
+    if option.when is None:
+        return np.ones(len(field.column), bool)
+    evaluator = Evaluator(field.table, field.context, option.when, Message("needed_by.when", name=field.name))
+    holds = evaluator.test()
+    field.faults += evaluator.faults
+    return holds
 
 
 def _tests_emptiness(node: Node, name: str) -> bool:
@@ -54,11 +66,11 @@ def _tests_emptiness(node: Node, name: str) -> bool:
     return is_about_field and (asks or any(_tests_emptiness(child, name) for child in node.children))
 
 
-def _failing(field: Field, rule: rules.Rule, checked: Mask) -> tuple[Mask, Message, dict[str, Text]]:
+def _failing(field: Field, rule: rules.Rule, checked: Mask, concerned: Mask) -> tuple[Mask, Message, dict[str, Text]]:
     text, about = field.column.text, field.about
     match rule:
         case rules.Unique():
-            repeats, first, _ = find_repeats([text])
+            repeats, first, _ = find_repeats([text if concerned.all() else pc.if_else(pa.array(concerned), text, "")])
             failing = repeats & checked
             complaint = Message("not_unique", **about, other=Message("not_unique.earlier"))
             return failing, complaint, other_rows(field.table, first[failing])

@@ -18,7 +18,7 @@ from transformations.table.rejects import Fault, quoted
 from transformations.table.table import Table
 from transformations.values import decimals
 
-NUMERIC = ("number", "integer")
+NUMERIC = ("number", "integer", "measure")
 THE_VALUE = Message("the_value")
 
 

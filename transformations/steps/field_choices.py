@@ -17,8 +17,11 @@ from transformations.steps.field import Field
 from transformations.table import arrays
 from transformations.table.arrays import Index
 from transformations.table.chosen import ChosenFor
+from transformations.table.column import Column
 from transformations.table.looked_up import LookedUp
 from transformations.table.rejects import Fault, quoted
+from transformations.table.supplied import positions
+from transformations.table.table import Table
 from transformations.values.tree import CODE, CategoryTree
 from transformations.values.vocabulary import JOINER, Codes, Vocabulary
 
@@ -60,8 +63,7 @@ def as_choice(field: Field, option: NormalizedField) -> None:
     text = arrays.copied(arrays.texts(values), encoded.indices, field.column.text)
     field.column = replace(field.column, text=text, known=None)
     if source:
-        records = np.array([vocabulary.records.get(value, -1) for value in values], np.int64)
-        _note_records(field, source, records[index])
+        field.column = with_records(field.column, field.table, source, field.context)
     if source and vocabulary.listed:
         chosen = ChosenFor(
             source.list_name, source.column, field.table.ids, index, lambda n: _chosen(cells[n], vocabulary, splitter)
@@ -112,10 +114,11 @@ def _reject_unknown(
         field.faults.append(Fault.of(rows, message, field.name, field.column, **details))
 
 
-def _note_records(field: Field, source: OptionsFrom, records: Index) -> None:
-    """For explanations."""
-    reference = field.context.reference(source.list_name)
+def with_records(column: Column, table: Table, source: OptionsFrom, context: Context) -> Column:
+    """Notes which of the list's records each value is from, for explanations."""
+    reference = context.reference(source.list_name)
     name = reference.name_of(source.column, source.list_name)
     codes = reference.column(name).text
-    found = LookedUp(source.list_name, reference.version, {name: codes}, name, codes, field.table.ids, records)
-    field.column = replace(field.column, lookups=(*field.column.lookups, found))
+    records = np.where(arrays.filled(column.text), positions(column.text, codes), -1)
+    found = LookedUp(source.list_name, reference.version, {name: codes}, name, codes, table.ids, records)
+    return replace(column, lookups=(*column.lookups, found))

@@ -16,9 +16,11 @@ from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import EARLIER_READINGS, Column, Writer
 from transformations.values.dates import Dates, read_dates
+from transformations.values.measures import measure_proofs, split
 from transformations.values.numbers import Numbers, read_numbers
 
 SHOWN_VALUES = 3
+MARK_IN_MEASURES = replace(DECIMAL_MARK, proofs=measure_proofs)
 
 
 def numbers_of(field: Field, purpose: str = "") -> Numbers:
@@ -26,7 +28,8 @@ def numbers_of(field: Field, purpose: str = "") -> Numbers:
     proved = set(field.column.proved)
 
     def marks(proofs: Proofs, doubtful: Proofs) -> Proofs:
-        found = list(evidence.verdicts(DECIMAL_MARK, proofs, field.column, field.table, field.context, place))
+        convention = MARK_IN_MEASURES if field.type == "measure" else DECIMAL_MARK
+        found = list(evidence.verdicts(convention, proofs, field.column, field.table, field.context, place))
         for verdict in found:
             supplied = verdict.rows & field.column.rows_of(Writer.SUPPLIER)
             proved.update((verdict.sheet, "mark", mark) for mark, rows in proofs.items() if (rows & supplied).any())
@@ -75,7 +78,9 @@ def reject_doubtful_numbers(field: Field, numbers: Numbers, rows: Mask | bool = 
     field.fault(mixed, Message("mixed_currencies", **field.about, currencies=sorted(numbers.currencies)))
 
     def read(column: Column, mark: str) -> Text:
-        return read_numbers(column, lambda _, both: {mark: both["."] | both[","]}, frozenset, codes=True).values
+        digits, unit = split(column.text) if field.type == "measure" else (column.text, "")
+        found = read_numbers(Column(digits), lambda _, both: {mark: both["."] | both[","]}, frozenset, codes=True)
+        return arrays.trimmed(arrays.joined(found.values, unit, separator=" "))
 
     labels = {",": Message("decimal_mark.comma"), ".": Message("decimal_mark.point")}
     _ask(field, DECIMAL_MARK, Message("decimal_mark", name=field.name), doubtful & ~configured, labels, read)
@@ -117,10 +122,12 @@ def for_storing(field: Field) -> Column:
     column = field.column
     own = column.rows_of(Writer.SUPPLIER) | column.rows_of(Writer.CORRECTION)
     spelt, readings = own & ~column.numbers & arrays.found(column.text, "[0-9][-/.,] ?[0-9]"), dict[str, Mask]()
-    numbers = {mark: spelt & arrays.found(column.text, rf"[0-9][{mark}][0-9]{{3}}\b") for mark in ".," if spelt.any()}
+    numbers = {
+        mark: spelt & arrays.found(column.text, rf"[0-9][{mark}][0-9]{{3}}(?:[^0-9]|$)") for mark in ".," if spelt.any()
+    }
     if any(rows.any() for rows in numbers.values()):
-        proofs, _ = DECIMAL_MARK.proofs(column)
-        found = evidence.verdicts(DECIMAL_MARK, proofs, column, field.table, field.context, f"{field.name}:stored")
+        proofs, _ = measure_proofs(column)
+        found = evidence.verdicts(MARK_IN_MEASURES, proofs, column, field.table, field.context, f"{field.name}:stored")
         readings |= _marks(field, list(found), numbers)
     if (
         spelt.any()

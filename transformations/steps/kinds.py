@@ -11,7 +11,7 @@ from transformations.context import Context
 from transformations.expressions.parser import parse_expression
 from transformations.options.classification import ClassificationStep
 from transformations.options.pictures import LinkCheckStep, PicturesStep
-from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
+from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep, VariantsStep
 from transformations.options.rules import Unique
 from transformations.options.stage import Merging, Stage, Target
 from transformations.options.steps import ExtractionStep, MappingStep, NormalizationStep
@@ -26,6 +26,7 @@ from transformations.steps.merging import apply_merging
 from transformations.steps.normalization import apply_normalization
 from transformations.steps.pictures import apply_link_check, apply_pictures
 from transformations.steps.target import fit_target
+from transformations.steps.variants import apply_variants
 from transformations.table.table import Table
 
 
@@ -49,7 +50,8 @@ def _for_rules(step: NormalizationStep) -> Needs:
     rules = [rule for field in step.fields for rule in (*field.rules, *field.warnings)]
     if any(isinstance(rule, Unique) for rule in rules):
         return Needs.KEY
-    return _for_expressions(*(rule.expression for rule in rules if hasattr(rule, "expression")))
+    conditions = (field.when for field in step.fields if field.when)
+    return _for_expressions(*conditions, *(rule.expression for rule in rules if hasattr(rule, "expression")))
 
 
 KINDS: dict[type, StepKind] = {
@@ -63,6 +65,9 @@ KINDS: dict[type, StepKind] = {
     ClassificationStep: StepKind(apply_classification, lambda step: Needs.ROW),
     PicturesStep: StepKind(apply_pictures, lambda step: Needs.KEY),
     LinkCheckStep: StepKind(apply_link_check, lambda step: Needs.ROW),
+    VariantsStep: StepKind(
+        lambda table, step, context: apply_variants(table, step, context, apply_stage), lambda step: Needs.KEY
+    ),
     Merging: StepKind(
         lambda table, step, context: apply_merging(table, step, context, apply_stage), lambda step: Needs.EVIDENCE
     ),

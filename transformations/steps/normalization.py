@@ -50,7 +50,7 @@ def _with_optional_fields(table: Table, step: NormalizationStep, context: Contex
     merging = context.stages[0].step if context.stages else None
     if not isinstance(merging, Merging):
         return table
-    optional = [each for each in step.fields if each.requirement_level != "required" or each.default is not None]
+    optional = [each for each in step.fields if not each.is_always_needed]
     lacking = [each.name for each in optional if not table.names.find(each.name)]
     if merging.choosing is None or merging.choosing.keep_unmapped:  # so no person has left them out
         earlier = context.references.get(SUPPLIED)

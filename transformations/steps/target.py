@@ -17,6 +17,7 @@ from transformations.names import Names
 from transformations.options.row_steps import ComputeStep
 from transformations.options.stage import Target
 from transformations.steps.duplicates import key_fault
+from transformations.steps.evaluate import Evaluator
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.keys import differing_rows, first_rows, record_codes
@@ -41,7 +42,7 @@ def fit_target(table: Table, target: Target, context: Context) -> Table:
         return table
     table = _checked_keys(table, target, context)
     if target.unique and context.merged and context.merged.is_update and (live := context.references.get(LIVE)):
-        return context.reject(table, list(_repeats_of_live(table, target, live, context.merged.deleted_keys)))
+        return context.reject(table, list(_repeats_of_live(table, target, live, context.merged.deleted_keys, context)))
     return table
 
 
@@ -52,21 +53,31 @@ def _is_numbered(target: Target, context: Context) -> bool:
     return any(parse_expression(field.expression).has("row_number") for field in fields)
 
 
-def _repeats_of_live(table: Table, target: Target, live: Reference, deleted: Text) -> Iterator[Fault]:
+def _repeats_of_live(table: Table, target: Target, live: Reference, deleted: Text, context: Context) -> Iterator[Fault]:
     """The rule `unique` has seen only the update's rows. An article may keep the value that it has."""
-    names = [name for name in map(Names(live.names).find, (*target.key, *target.unique)) if name]
+    tested = (name for each in target.unique if each.when for name in parse_expression(each.when).column_names())
+    wanted = (*target.key, *(each.name for each in target.unique), *tested)
+    names = [name for name in map(Names(live.names).find, wanted) if name]
     if not names:
         return
     articles = Table({name: live.column(name) for name in names}, np.arange(len(live.column(names[0]).text)))
     live_keys, own_keys = key_text(articles, target.key), key_text(table, target.key)
     stays, partner = ~is_among(live_keys, own_keys, deleted), positions(own_keys, live_keys)
-    for name in filter(None, map(table.names.find, target.unique)):
-        if found := articles.names.find(name):
+    for field in target.unique:
+        if (name := table.names.find(field.name)) and (found := articles.names.find(name)):
             new, old = table.columns[name], articles.columns[found]
             is_new = arrays.filled(new.text) & arrays.as_mask(pc.not_equal(new.text, old.take(partner).text))
-            rows = is_new & is_among(new.text, arrays.kept(old.text, stays))
+            is_new &= _holds(field.when, table, context)
+            rows = is_new & is_among(new.text, arrays.kept(old.text, stays & _holds(field.when, articles, context)))
             message = Message("not_unique.among_articles", name=name, value=Message("repeated_key.value"))
             yield Fault.of(rows, message, name, new, value=quoted(arrays.kept(new.text, rows)))
+
+
+def _holds(condition: str | None, table: Table, context: Context) -> Mask | bool:
+    """Without the condition's columns, every row may be concerned."""
+    if condition is None or not all(map(table.names.find, parse_expression(condition).column_names())):
+        return True
+    return Evaluator(table, Context(context.limits), condition, Message("needed_by.key")).test()
 
 
 def _in_target_columns(table: Table, target: Target, context: Context) -> Table:

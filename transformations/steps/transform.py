@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from transformations.messages.message import Message
 from transformations.options import transformations as options
 from transformations.steps.field import Field
+from transformations.steps.field_measures import add_unit
 from transformations.steps.field_values import (
     numbers_of,
     reject_doubtful_numbers,
@@ -54,6 +55,8 @@ def _apply(field: Field, option: options.Transformation) -> None:
             _change_numbers(field, "multiply", lambda numbers: _multiply(numbers, factor))
         case options.Round(decimals=digits):
             _change_numbers(field, "round", lambda numbers: decimals.rounded(numbers, digits))
+        case options.AddUnit(unit=unit):
+            add_unit(field, unit)
         case options.Empty(values=listed):
             field.column = column.with_text(arrays.in_slices(lambda part: text.emptied(part, listed), column.text))
         case options.SetValue(replacement=replacement):

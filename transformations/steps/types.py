@@ -11,6 +11,7 @@ from transformations.messages.message import Message
 from transformations.options.steps import FieldType, NormalizedField
 from transformations.steps.field import NUMERIC, Field
 from transformations.steps.field_choices import as_choice
+from transformations.steps.field_measures import measured, reads_as_measure
 from transformations.steps.field_values import (
     dates_of,
     numbers_of,
@@ -22,6 +23,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import ValueType
 from transformations.values import decimals
+from transformations.values.addresses import read_addresses
 from transformations.values.choices import look_up
 from transformations.values.gtin import check_gtins, shortened_by_excel
 
@@ -42,6 +44,8 @@ def reads_as_its_type(field: Field) -> Mask:
         case "date":
             dates = dates_of(field, "text")
             return arrays.as_mask(dates.values.is_valid()) | dates.ambiguous
+        case "measure":
+            return reads_as_measure(field)
         case "boolean":
             return arrays.as_mask(look_up(column.text, BOOLEANS).is_valid())
     return np.zeros(len(column), bool)
@@ -66,6 +70,12 @@ def apply_type(field: Field, option: NormalizedField) -> None:
             _write(field, look_up(text, BOOLEANS), Message("not_a_boolean", **field.about))
         case "select" | "category":
             as_choice(field, option)
+        case "measure":
+            _write_numbers(field, measured(field, option), option.decimals)
+        case "url":
+            addresses, several = read_addresses(text, option.separator, multiple=option.multiple)
+            field.fault(several & (not option.multiple), Message("not_a_url.several", **field.about))
+            _write(field, addresses, Message("not_a_url", **field.about), several)
         case "gtin":
             _as_gtin(field)
 
@@ -91,8 +101,12 @@ def _as_number(field: Field, digits: int | None) -> None:
     values = arrays.in_slices(decimals.shortest, numbers.values)
     if field.type == "integer":
         field.fault(decimals.has_point(values), Message("not_whole", **field.about))
+    _write_numbers(field, values, digits)
+
+
+def _write_numbers(field: Field, values: Text, digits: int | None) -> None:
     if digits is not None:
-        longer = arrays.found(values, rf"\.[0-9]{{{digits + 1}}}") & (field.type == "number")
+        longer = arrays.found(values, rf"\.[0-9]{{{digits + 1}}}") & (field.type != "integer")
         field.tell(Message("rounded", name=field.name, digits=digits), longer)
         values = decimals.rounded(values, digits)
     field.column = field.column.with_numbers(values)

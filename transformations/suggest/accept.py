@@ -15,8 +15,9 @@ from transformations.messages.errors import ConfigError, Problem
 from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.options.parsing import Options
-from transformations.options.steps import FieldType
+from transformations.options.steps import OPTIONS_OF_TYPES, FieldType
 from transformations.steps.mapped_sources import dated_columns
+from transformations.suggest.header_units import conversion, for_that_column, unit_of_column
 from transformations.suggest.kinds_of_file import in_words, recognition, safeguards
 from transformations.values.meanings import is_key_or_price
 
@@ -63,16 +64,27 @@ def accept(steps: Sequence[Json], suggestions: Mapping[str, Any], choices: Seque
             others = [other for other in field.get("exceptions", []) if _conditions_of(other) != conditions]
             line = lines[choice.name]
             exception = conditions | _exception(choice, line, columns)
+            if changes := _conversion(choice, line):
+                exception["transformations"] = changes
             if _needs_values(choice, columns) and not field.get("needs_values"):
                 exception["needs_values"] = True
             if line.get("in_doubt") or (line["settled"] and choice.source != line["source"]):
                 exception |= safeguards(*files, conditions, choice.source, was_in_doubt=bool(line.get("in_doubt")))
             field["exceptions"] = [exception, *others]
+    offered = {line["target"]: line for line in suggestions["targets"]}
     for choice in choices:
         if choice.name not in lines:
             fields.append(_new_field(choice, columns, is_late=bool(lines)))
+            if changes := _conversion(choice, offered.get(choice.name, {})):
+                fields[-1]["exceptions"] = [for_that_column(str(choice.source), changes)]
     _set_types(result, [choice for choice in choices if choice.name not in lines or lines[choice.name]["is_output"]])
     return result
+
+
+def _conversion(choice: Choice, line: Json) -> list[Json] | None:
+    unit = line.get("unit") and line["unit"] | {"is_measure": choice.type == "measure"}
+    symbol = unit_of_column(choice.source or "", unit)
+    return conversion(symbol, unit) if unit and symbol else None
 
 
 def _check(choices: Sequence[Choice], lines: Json, columns: Json) -> None:
@@ -176,7 +188,7 @@ def _set_types(result: Accepted, choices: Sequence[Choice]) -> None:
         if field is None:
             new += [{"name": choice.name, "type": choice.type}] if choice.type else []
         elif field.get("type") != choice.type:
-            for option in ("type", "options", "decimals", "input_format"):  # these belong to the type that goes
+            for option in ("type", *OPTIONS_OF_TYPES):  # these belong to the type that goes
                 field.pop(option, None)
             field |= {"type": choice.type} if choice.type else {}
     if new and not (later and later[0]["type"] == "normalization"):

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from typing import Any
 
 from transformations.messages.message import Message
-from transformations.names import Names
+from transformations.names import Names, fold
 from transformations.options.steps import MappedField, MappingStep
 from transformations.plan import Plan
 from transformations.steps.mapped_sources import doubt_about, for_file, further_dates, source_of
 from transformations.suggest.field_types import Typing, is_padding, propose_type
+from transformations.suggest.header_units import conversion_in_words, measure_units, unit_of_field
 from transformations.suggest.kinds_of_file import KindOfFile
 from transformations.suggest.later_steps import is_scaled, needed_after, normalized
 from transformations.suggest.mappings import Pair, Suggester, Suggestion
@@ -44,7 +45,6 @@ def suggest_for_project(
     assert isinstance(mapping, MappingStep)
     start = 0 if position is None else position + 1
     fields = {field.name: for_file(field, file["format"], table.names) for field in mapping.fields}
-    suggester = Suggester(table, earlier, {field.name: field.source or field.name for field in mapping.fields})
     settled = {name: found for name, (field, _) in fields.items() if (found := _settled(field, table))}
     in_doubt = [f.name for f in mapping.fields if doubt_about(f, file["format"], table.names, file.get("name", ""))]
     for name in in_doubt:  # only a person can say whose file this is
@@ -57,6 +57,9 @@ def suggest_for_project(
     for name in needed_after(plan, start):
         if not Names(roles).find(name) and not (mapping.keep_unmapped and table.names.find(name)):
             roles[name] = "needed"
+    measured = {fold(name): unit for name, unit in measure_units(plan.steps[start:]).items()}
+    units = {name: unit_of_field(name, measured.get(fold(name))) for name in roles if not is_scaled(name, plan)}
+    suggester = Suggester(table, earlier, {field.name: field.source or field.name for field in mapping.fields}, units)
     suggestions = _suggestions(suggester, plan, roles, settled, offers_more=not fields)
 
     sources = {source.name: source for source in suggester.sources}
@@ -87,8 +90,12 @@ def suggest_for_project(
             "is_output": field.source is None or field.source.strip() not in ("", "PASS"),
             "type": typing.type,
             "caution": typing.caution,
+            "unit": units.get(name),
+            "conversions": {own: text for own in columns if (text := conversion_in_words(own, units.get(name)))},
             "needs_padding": typing.restores_zeros and not is_padded,
         }
+        if line["settled"] and not first:  # it stays as it is
+            line["conversions"].pop(line["source"], None)
         if not line["is_output"]:  # a normalization field would refuse the files that leave it out
             line |= {"type": fixed, "caution": ""}
     return {**answer, "position": position, "file": file, "earlier_files": list(earlier_files)}

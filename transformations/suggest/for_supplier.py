@@ -13,6 +13,7 @@ from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.steps.mapped_sources import dated_columns
 from transformations.suggest.field_types import propose_type
+from transformations.suggest.header_units import convertible_units, unit_of_column
 from transformations.suggest.layout import LayoutField
 from transformations.suggest.mappings import Pair, Source, Suggester, Suggestion
 from transformations.suggest.new_layouts import TERMS, is_price, meaning_of
@@ -36,7 +37,7 @@ def suggest_for_supplier(
     has_unit_prices: bool = False,
 ) -> Json:
     """`spelt` has each field's spellings so far. With `has_unit_prices`, the reader has already divided them."""
-    suggester = Suggester(table, earlier)
+    suggester = Suggester(table, earlier, units={field.name: field.unit for field in fields})
     sources = {source.name: source for source in suggester.sources}
     columns = {name: _column(table, source) for name, source in sources.items()}
     lines = []
@@ -52,6 +53,9 @@ def suggest_for_supplier(
         if field.type == "select" or (meaning_of(field.name) in TERMS and not line["is_price_unit"]):
             preferred = [*field.options, *(spelt or {}).get(field.name, ())]
             line["usual"] = usual_spellings([each for own in columns.values() for each in own["values"]], preferred)
+        if field.unit:
+            line["units"] = convertible_units(field.unit)
+            line["stated_units"] = [unit_of_column(name, field.unit) or "" for name in columns]
         lines.append(line)
     _propose_terms(lines, columns, suggester, has_unit_prices)
     return {"lines": lines, "columns": list(columns.values())}

@@ -10,7 +10,7 @@ from transformations.expressions.parser import parse_expression
 from transformations.names import Names, fold
 from transformations.options.classification import ClassificationStep
 from transformations.options.pictures import LinkCheckStep, PicturesStep
-from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep
+from transformations.options.row_steps import ComputeStep, DeduplicateStep, FilterStep, LookupStep, VariantsStep
 from transformations.options.steps import ExtractionStep, FieldType, MappingStep, NormalizationStep, Step
 from transformations.options.transformations import Transformation
 from transformations.plan import Plan
@@ -34,6 +34,10 @@ def _uses(step: Step) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
     match step:
         case NormalizationStep():
             yield [field.name for field in step.fields], []
+            yield [field.unit_from for field in step.fields if field.unit_from], []
+            yield from ((parse_expression(field.when).column_names(), []) for field in step.fields if field.when)
+        case VariantsStep():
+            yield [*step.by, *step.axes, *step.shared], [step.name]
         case ExtractionStep():
             yield from (([field.source], [field.name]) for field in step.fields)
         case ComputeStep():

@@ -9,6 +9,7 @@ from typing import Any
 from transformations.names import Names, fold
 from transformations.options.steps import MappingStep, NormalizationStep
 from transformations.plan import Plan
+from transformations.suggest.header_units import unit_of_field
 from transformations.suggest.later_steps import needed_after
 from transformations.suggest.mapped import pairs_in_columns
 
@@ -21,6 +22,7 @@ class LayoutField:
     is_listed: bool = False  # by a normalization step, which adds it if the supplier has no such field
     default: str | None = None
     options: list[str] = field(default_factory=list)
+    unit: dict[str, Any] | None = None  # that a supplier's values are converted to
 
 
 def layout_fields(plan: Plan, key: Sequence[str]) -> list[LayoutField]:
@@ -31,13 +33,15 @@ def layout_fields(plan: Plan, key: Sequence[str]) -> list[LayoutField]:
     made = Names(field_names([step.model_dump() for step in plan.steps]))
     fields: dict[str, LayoutField] = {}
     for name in (*(name for name in key if not made.find(name)), *needed, *taken.values()):
-        fields.setdefault(fold(name), LayoutField(name))
+        fields.setdefault(fold(name), LayoutField(name, unit=unit_of_field(name, None)))
     sources = {fold(name): fold(source) for name, source in taken.items()}
     for listed in (each for step in plan.steps if isinstance(step, NormalizationStep) for each in step.fields):
         if known := fields.get(sources.get(fold(listed.name), fold(listed.name))):
             known.type, known.options = known.type or listed.type, known.options or list(listed.options)
             known.default = known.default if listed.default is None else str(listed.default)
-            known.is_required |= listed.requirement_level == "required" and known.default is None
+            known.is_required |= listed.is_always_needed and known.default is None
+            if listed.unit and known.type == "measure" and not (known.unit or {}).get("is_measure"):
+                known.unit = unit_of_field(listed.name, listed.unit)
             known.is_listed = mapping is None
     for name in key:
         if known := fields.get(sources.get(fold(name), fold(name))):
@@ -47,4 +51,5 @@ def layout_fields(plan: Plan, key: Sequence[str]) -> list[LayoutField]:
 
 def field_names(steps: Sequence[Mapping[str, Any]]) -> list[str]:
     """Every field that the steps name, whether they read or make it."""
-    return list(dict.fromkeys(each["name"] for step in steps for each in step.get("fields", [])))
+    named = (each for step in steps for each in ([step] if "name" in step else step.get("fields", [])))
+    return list(dict.fromkeys(each["name"] for each in named))

@@ -10,6 +10,8 @@ from typing import Any
 
 from transformations.messages.message import Message
 from transformations.names import fold
+from transformations.options.units import unit_named
+from transformations.suggest.header_units import split_name, unit_of_column
 from transformations.suggest.traits import Traits, traits_of
 from transformations.table.table import Table
 from transformations.values.meanings import (
@@ -25,7 +27,7 @@ from transformations.values.meanings import (
 Pair = tuple[str, str]  # a target, and the column that was once mapped to it
 
 # From the strongest evidence to the weakest.
-STRENGTHS = ("same_name", "earlier", "synonym", "earlier_synonym", "edition", "near", "values")
+STRENGTHS = ("same_name", "earlier", "synonym", "earlier_synonym", "other_unit", "edition", "near", "values")
 VAGUE = ("price", "weight", "unit")
 # Values cannot tell an article's GTIN from its carton's, or its price from a surcharge. Such words in the name do.
 SOMETHING_ELSE = re.compile(
@@ -73,9 +75,15 @@ class Source:
 
 
 class Suggester:
-    def __init__(self, table: Table, earlier: Sequence[Pair] = (), so_far: Mapping[str, str] | None = None) -> None:
-        """`so_far` has the column that a target takes from other files."""
-        self.so_far = so_far or {}
+    def __init__(
+        self,
+        table: Table,
+        earlier: Sequence[Pair] = (),
+        so_far: Mapping[str, str] | None = None,
+        units: Mapping[str, Mapping[str, Any] | None] | None = None,
+    ) -> None:
+        """`so_far` has the column that a target takes from other files, and `units` what it can be converted to."""
+        self.so_far, self.units = so_far or {}, units or {}
         self.sources = [Source.of(name, traits) for name, traits in traits_of(table).items()]
         self.has_rows = len(table) > 0
         self.earlier = list(earlier)
@@ -148,7 +156,7 @@ class Suggester:
         return taken if taken.meaning and (named.meaning is None or named.meaning.key in VAGUE) else named
 
     def _evidence(self, target: str) -> Iterator[tuple[str, Source]]:
-        wanted = self.wanted(target)
+        wanted, unit = self.wanted(target), self.units.get(target)
         for source in self.sources:
             earlier = self.earlier_targets.get(fold(source.name), [])
             if source.is_called(target) and (source.traits.samples or not self.has_rows):
@@ -157,6 +165,8 @@ class Suggester:
                 continue
             elif fold(target) in map(fold, earlier):
                 yield "earlier", source
+            elif unit and unit_of_column(source.name, unit) and (strength := _but_for_units(target, source, unit)):
+                yield strength, source
             elif wanted.meaning is None or not _same_qualifier(wanted, source.reading):
                 continue
             elif source.key == wanted.meaning.key:
@@ -182,6 +192,17 @@ class Suggester:
             return []
         related = {wanted.meaning.key, *wanted.meaning.otherwise, *wanted.meaning.maybe}
         return [s.name for s in self.sources if (s.key or s.proved) in related and _could_hold(s, wanted)]
+
+
+def _but_for_units(target: str, source: Source, unit: Mapping[str, Any]) -> str | None:
+    """A column in the field's own unit comes before one that has to be converted."""
+    kind = unit_named(unit["symbol"]).kind
+    ours, (theirs, own_unit) = split_name(target, kind)[0], split_name(source.name, kind)
+    meaning = read_name(ours, as_target=True).meaning
+    is_alike = spelling(ours) == spelling(theirs) or (meaning and meaning == read_name(theirs).meaning)
+    if not (is_alike and own_unit and "number" in source.traits.could_be):
+        return None
+    return "synonym" if own_unit.symbol == unit["symbol"] else "other_unit"
 
 
 def _could_hold(source: Source, wanted: NameMeaning) -> bool:

@@ -16,6 +16,7 @@ from transformations.pipeline import run
 from transformations.plan import Plan
 from transformations.readers.fit import NEAR
 from transformations.steps.mapped_sources import for_file, source_of
+from transformations.suggest.header_units import split_name
 from transformations.suggest.layout import layout_fields
 from transformations.suggest.mappings import Source, Suggester
 from transformations.suggest.new_layouts import meaning_of
@@ -81,6 +82,8 @@ def _compared(table: Table, input_format: Json | None, plan: Plan, refused: str 
         return count, None
     asked = [column for column in lost if Names(used).find(column)]
     questions = [{"column": column, "candidates": _likeliest_first(column, new)} for column in asked or lost]
+    if not all(each["candidates"] for each in questions):
+        return count, None
     return count, {
         "format": name,
         "questions": questions,
@@ -108,7 +111,9 @@ def _likeliest_first(column: str, new: Sequence[Source]) -> list[Json]:
         means_it = bool(meaning and source.key and source.key.endswith(meaning))
         return bool(source.traits.samples), means_it, is_similar(column, source.name), source.name == closest
 
-    ranked = sorted(new, key=likeness, reverse=True)[:MOST_CANDIDATES]
+    unit = split_name(column)[1]  # the steps would take grams for kilograms
+    alike = (each for each in new if unit is None or split_name(each.name, unit.kind)[1] in (None, unit))
+    ranked = sorted(alike, key=likeness, reverse=True)[:MOST_CANDIDATES]
     return [{"name": source.name, "samples": source.traits.samples} for source in ranked]
 
 
@@ -124,6 +129,8 @@ def with_new_names(
             tables[0]["columns"] += entries
         for entry in entries or _fields_taking(changed, old):
             entry["aliases"] = list(dict.fromkeys([*entry.get("aliases", []), new]))
+            if converting := [each for each in entry.get("exceptions", []) if each.get("with_columns") == [old]]:
+                entry["exceptions"] += [each | {"with_columns": [new]} for each in converting if "from" not in each]
     for entry in _entries(params or {}):
         if entry["name"] in unused:
             entry["required"] = False

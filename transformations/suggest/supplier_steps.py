@@ -11,6 +11,7 @@ from typing import Any
 from transformations.expressions.column import parse_column_expression
 from transformations.names import fold
 from transformations.suggest.accept import as_source
+from transformations.suggest.header_units import conversion, for_that_column
 from transformations.values.meanings import is_key_or_price
 
 Json = dict[str, Any]
@@ -27,6 +28,7 @@ class Filling:
     per: str = "1"  # the quantity that a price is for,
     per_column: Mapping[str, Any] | None = None  # or the column that says it
     spellings: dict[str, str] = field(default_factory=dict)
+    unit: str = ""  # that the column's numbers are in
 
     @property
     def name(self) -> str:
@@ -56,6 +58,10 @@ class Filling:
         return source | {"transformations": changes} if changes else source
 
     @property
+    def conversion(self) -> list[Json]:
+        return (conversion(self.unit, self.line["unit"]) or []) if self.column and self.unit else []
+
+    @property
     def quantity(self) -> Json:
         return {"from": as_source(self.per_column["name"]) if self.per_column else f"'{self.per}'"}
 
@@ -69,6 +75,9 @@ def first_steps(fillings: Sequence[Filling], format_name: str) -> list[Json]:
     fields = [
         {"name": each.name, **(each.source if each.is_filled or each.line["is_listed"] else empty)} for each in fillings
     ]
+    for own, each in zip(fields, fillings, strict=True):
+        if each.column and each.conversion:
+            own["exceptions"] = [for_that_column(each.column["name"], each.conversion)]
     if not (divided := [each for each in fillings if each.is_divided]):
         return [{"type": "mapping", "fields": fields}]
     for each in divided:
@@ -114,6 +123,8 @@ def with_further_file(
         if fold(each.name) not in listed:
             listed[fold(each.name)] = {"name": each.name, "from": NOTHING}
         sources[fold(each.name)] = source = each.source
+        if each.conversion:
+            source["transformations"] = each.conversion
         if divides(steps, each.name):
             sources[fold(quantity_name(each.name))] = each.quantity
         elif each.is_divided:

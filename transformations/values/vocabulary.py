@@ -11,6 +11,8 @@ from transformations.table.reference import Reference
 from transformations.values.choices import is_other_unit
 
 JOINER = "|"
+SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue"}
+_SPELLING_OUT = str.maketrans(SPELT_OUT)
 Codes = tuple[str, ...]
 
 
@@ -53,6 +55,9 @@ class Vocabulary:
             chosen = {value: code for value, code in chosen.items() if loosely(value) not in overruled} | valid
         return Vocabulary((), chosen.items(), self) if chosen else self
 
+    def all_spellings(self) -> list[str]:
+        return [*self.spellings, *(self.listed.spellings if self.listed else ())]
+
     def find(self, value: str) -> Codes:
         """The codes that a value may mean. With several, nobody can tell which."""
         return self.find_own(value) or (self.listed.find(value) if self.listed else ())
@@ -77,4 +82,4 @@ def synonyms_in(cells: Sequence[str], codes: Sequence[str]) -> Iterator[tuple[st
 
 def loosely(spelling: str) -> str:
     """Old systems write grün as GRUEN."""
-    return fold(spelling).replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    return fold(spelling).translate(_SPELLING_OUT)

@@ -46,6 +46,7 @@ class Option:
     required: bool
     default: str | None  # as JSON text, in which 2.0 stays 2.0
     tucked_away: bool
+    for_types: tuple[str, ...] = ()
 
 
 @cache
@@ -101,6 +102,7 @@ def _record(schema: Schema, definitions: dict[str, Schema]) -> Shape:
             required=key in required,
             default=json.dumps(part["default"], ensure_ascii=False) if "default" in part else None,
             tucked_away=key not in required and wording.is_tucked_away(model, key, len(settable)),
+            for_types=wording.field_types(model, key),
         )
         for key, part in settable.items()
     )

@@ -6,6 +6,8 @@ An entry "Model.key" wins over a bare "key".
 
 import re
 
+from transformations.options.steps import OPTIONS_OF_TYPES
+
 LABELS = {
     "aliases": "Other names",
     "any_name": "Its name may change",
@@ -43,6 +45,9 @@ LABELS = {
     "needs_values": "Refuse if no item has it",
     "on": "Key columns",
     "options": "Allowed values",
+    "options_from": "Values from",
+    "default_unit": "Unit if there is none",
+    "unit_from": "Column with the unit",
     "others_have": "Other suppliers' files have",
     "others_named_like": "Other suppliers' files are named like",
     "out_of_date": "Expired or later prices",
@@ -80,6 +85,15 @@ LABELS = {
     "FieldException.without_columns": "Files without these columns",
     "FilterStep.keep": "Keep rows where",
     "NormalizedField.multiple": "Several values in a cell",
+    "NormalizedField.missing_attributes": "If an attribute is missing",
+    "NormalizedField.tree": "Category tree",
+    "NormalizedField.when": "Only for rows where",
+    "OptionsFrom.column": "Column with the value",
+    "OptionsFrom.synonyms": "Columns with synonyms",
+    "VariantsStep.by": "Group by",
+    "VariantsStep.axes": "Variants differ in",
+    "VariantsStep.name": "New column for the parent",
+    "VariantsStep.shared": "Variants agree in",
     "LookupStep.found": "If it is in the list",
     "LookupStep.missing": "If it is not in the list",
     "LookupStep.take": "Columns to take",
@@ -99,6 +113,9 @@ LABELS = {
     "TransformerConfig.input_format": "Input format",
 }
 NOUNS = {
+    "by": "column",
+    "shared": "column",
+    "synonyms": "column",
     "axes": "axis",
     "multiple": "attribute",
     "otherwise": "path",
@@ -115,6 +132,7 @@ NOUNS = {
     "take": "column",
 }
 CHOICES = {
+    "url": "Web address",
     "woocommerce": "WooCommerce",
     "akeneo_models": "Akeneo product models",
     "ascii": "ASCII only",
@@ -132,6 +150,7 @@ CHOICES = {
 }
 SIDES = {"LookupStep.on": ("Column here", "Column in the list")}  # of a map's rows
 TITLES = {
+    "OptionsFrom": "Values of a list",
     "Holds": "Expression is true",
     "IsIn": "One of a list",
     "Matches": "Matches a pattern",
@@ -143,6 +162,8 @@ TITLES = {
 }
 EVERYDAY = {
     *("examples", "precision"),
+    *("ExtractedField.unit", "ExtractedField.position", "ExtractedField.options_from"),
+    *("VariantsStep.axes", "VariantsStep.shared"),
     *("named_after", "PicturesStep.missing", "with_pictures"),
     *("shop", "ShopLayout.parent", "ShopLayout.axes", "ShopLayout.pictures"),
     *("columns", "encoding", "fields", "from", "how", "join", "keep_unmapped", "name", "on", "pattern"),
@@ -157,6 +178,7 @@ EVERYDAY = {
         "LookupStep.missing",
     ),
 }
+SELDOM_SET = {"decimals", "input_format", "missing_attributes", "separator"}  # even with their type
 NEVER_NEEDED = {"remove_ns"}
 FEW_OPTIONS = 3  # So few are quicker to read than to unfold.
 
@@ -178,7 +200,14 @@ def title(model: str, tag: str | None) -> str:
 
 
 def is_tucked_away(model: str, key: str, option_count: int) -> bool:
+    if model == "NormalizedField" and key in OPTIONS_OF_TYPES:
+        return True
     return key in NEVER_NEEDED or (option_count > FEW_OPTIONS and not {key, f"{model}.{key}"} & EVERYDAY)
+
+
+def field_types(model: str, key: str) -> tuple[str, ...]:
+    """The types that bring this option out. Others hide it."""
+    return OPTIONS_OF_TYPES.get(key, ()) if model == "NormalizedField" and key not in SELDOM_SET else ()
 
 
 def _spelt_out(key: str) -> str:

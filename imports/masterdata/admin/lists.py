@@ -18,6 +18,7 @@ from imports.masterdata.forms import ConfigurationForm
 from imports.masterdata.history import LISTS
 from imports.masterdata.lookups import users_of
 from imports.masterdata.models import ListVersion, MasterDataList
+from transformations.options.units import units
 
 TEMPLATES = "admin/masterdata/masterdatalist"
 
@@ -71,11 +72,10 @@ class MasterDataListAdmin(WarnsOfEmptyLists, TabbedAdmin):
         return *deleted, [*protected, *users]
 
     def columns_view(self, request: HttpRequest) -> JsonResponse:
-        """What the editor of a lookup step offers."""
+        """What the editors of steps offer."""
         lists = self.get_queryset(request)
-        return JsonResponse(
-            {"lists": [{"name": it.name, "organization": it.organization_id, "columns": it.columns} for it in lists]}
-        )
+        named = [{"name": it.name, "organization": it.organization_id, "columns": it.columns} for it in lists]
+        return JsonResponse({"lists": named, "units": [unit.symbol for unit in units()]})
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
         self.message_user(request, f"Added “{obj}”. Start with a dry run on a sample file.", "success")

@@ -53,12 +53,21 @@ class MappingForm(forms.Form):
                 initial=self.codes.get(line.get("per_column")) or line["per"],
                 widget=forms.Select(labelled(_("Quantity of {field}"))),
             )
+        if "units" in line:
+            stated_units = dict(zip(self.columns, line["stated_units"], strict=True))
+            as_it_is = _("has its unit in the file") if line["unit"]["is_measure"] else _("stays as it is")
+            self.fields[f"unit-{n}"] = forms.ChoiceField(
+                choices=[("", as_it_is), *((unit, _("is in {unit}").format(unit=unit)) for unit in line["units"])],
+                initial=stated_units.get(initial, ""),
+                required=False,
+                widget=forms.Select(labelled(_("Unit of {field}"))),
+            )
         if "usual" in line:
             self.fields[f"spellings-{n}"] = JsonTextField(widget=forms.HiddenInput)
 
     @property
     def rows(self) -> list[Json]:
-        parts = ("source", "fixed", "per", "spellings")
+        parts = ("source", "fixed", "per", "unit", "spellings")
         return [
             {"line": line, "is_needed": self._is_needed(line)}
             | {part: self[f"{part}-{n}"] for part in parts if f"{part}-{n}" in self.fields}
@@ -93,4 +102,5 @@ class MappingForm(forms.Form):
             per if per in QUANTITIES else "1",
             self.columns.get(per),
             {value: spelling for value, spelling in spellings.items() if spelling},
+            self.cleaned_data.get(f"unit-{n}", ""),
         )

@@ -7,7 +7,7 @@ WORDING: dict[str, str] = {
     "select_without_options": _("A select field needs its options."),
     "needs_field_type": _("This only applies to a field of type {type:q}."),
     "incomplete_date_format": _("{spelling:q} must give the day, month and year, as %d/%m/%Y does."),
-    "pattern_or_options": _('Give either a "pattern" or "options".'),
+    "pattern_or_options": _('Give either a "pattern" or "options", or else a list or a unit.'),
     "option_required": _("This is required."),
     "wrong_type.object": _("This must be an object, in curly braces."),
     "wrong_type.list": _("This must be a list, in square brackets."),

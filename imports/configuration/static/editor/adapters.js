@@ -136,7 +136,9 @@ function record(shape) {
       const given = JSON.parse(data._given);
       // An option that says something is never hidden, nor does it vanish on being cleared.
       const idle = (field) => field.tucked_away && same(data[field.key], field.start) && given[field.key] !== "";
-      return fields.map((field) => [field.adapter, data[field.key], { ...field, idle: idle(field) }]);
+      const suits = (field) => field.for_types?.includes(data.type);
+      const marks = (field) => ({ idle: idle(field) && !suits(field), foreign: idle(field) && suits(field) === false });
+      return fields.map((field) => [field.adapter, data[field.key], { ...field, ...marks(field) }]);
     },
   };
 }

@@ -7,6 +7,7 @@ export function dress(element, adapter, data, option) {
   element.dataset.look = look;
   element.dataset.key = option?.key ?? "";
   element.toggleAttribute("data-idle", Boolean(option?.idle));
+  element.toggleAttribute("data-foreign", Boolean(option?.foreign));
   if (!adapter.parts) return dressInput(element, adapter.note?.(data), option);
 
   const group = element.querySelector(".rjf-form-group-children");

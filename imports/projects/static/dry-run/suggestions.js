@@ -4,7 +4,7 @@ import { element } from "../sdm/element.js";
 import { fetched } from "../sdm/server.js";
 
 const TYPES = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };
-const OTHER_TYPES = { string: "Text", select: "One of a list" };
+const OTHER_TYPES = { string: "Text", select: "One of a list", measure: "Measure", url: "Web address", category: "Category" };
 /** In place of a column: the field stays empty. No column has this name. */
 const NONE = " ";
 
@@ -32,7 +32,11 @@ function targetLine(proposal, samples) {
   const doubt = candidates.length ? `Not sure. Look at: ${candidates.join(", ")}` : "No column seems to fit";
   const why = element("span", { textContent: reason || doubt, className: reason ? "" : "sdm-doubt" });
   const row = tableRow(take, role === "optional" ? name : target, choice, sampleValues(samples.get(source)), why);
+  const conversions = new Map(Object.entries(proposal.conversions ?? {}));
+  const conversion = element("div", { textContent: conversions.get(source) ?? "" });
+  why.after(conversion);
   choice.addEventListener("change", () => {
+    conversion.textContent = conversions.get(choice.value) ?? "";
     row.cells[3].replaceChildren(sampleValues(samples.get(choice.value)));
     take.checked = isField || Boolean(choice.value);
     Object.assign(why, { textContent: choice.value ? "Your choice" : "", className: "" });

@@ -19,7 +19,7 @@ function offerSpellings(place, kept, values, usual) {
 }
 
 for (const [n, row] of form.querySelectorAll("tbody tr").entries()) {
-  const [source, fixed, per, spellings] = ["source", "fixed", "per", "spellings"].map((part) => form.elements[`${part}-${n}`]);
+  const [source, fixed, per, unit, spellings] = ["source", "fixed", "per", "unit", "spellings"].map((part) => form.elements[`${part}-${n}`]);
   const part = (name) => row.querySelector(`[data-${name}]`);
   const chosen = () => (/^c\d+$/.test(source.value) ? columns[source.value.slice(1)] : null);
 
@@ -28,11 +28,13 @@ for (const [n, row] of form.querySelectorAll("tbody tr").entries()) {
     part("reason").hidden = source.value !== row.dataset.proposed;
     part("samples").replaceChildren(...(chosen()?.samples ?? []).map((value) => element("samp", {}, value)));
     if (per) part("per").hidden = !chosen();
+    if (unit) part("unit").hidden = !chosen();
     if (spellings) offerSpellings(part("spellings"), spellings, chosen()?.values ?? [], lines[n].usual);
   }
 
   source.addEventListener("change", () => {
     if (per && chosen() && !per.value.startsWith("c")) per.value = chosen().per;
+    if (unit && chosen()) unit.value = lines[n].stated_units[source.value.slice(1)];
     show();
   });
   show();

@@ -1,0 +1,76 @@
+"""Finds a list's values in titles, by any of their spellings."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from transformations.table import arrays
+from transformations.table.arrays import Mask, Text
+from transformations.values.vocabulary import SPELT_OUT, Vocabulary, loosely
+
+WORD = re.compile(r"[^\W_]+|[&+]")
+ELSEWHERE = "\n"  # stands for words that are in no spelling
+SEVERAL = "\n"
+SHORT = 2  # such a word counts only in its listed letter case: M is a size, and m a length
+Phrase = tuple[str, ...]
+
+
+class WordFinder:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.meanings: dict[Phrase, set[str]] = {}
+        for spelling in vocabulary.all_spellings():
+            # A small number in a title is seldom a code of the list.
+            if not (spelling.isdecimal() and len(spelling) < 4) and (phrase := _phrase(spelling)):
+                self.meanings.setdefault(phrase, set()).update(vocabulary.find(spelling))
+        self.longest = max(map(len, self.meanings), default=0)
+        self.words = arrays.texts({loosely(word) for phrase in self.meanings for word in phrase})
+
+    def find(self, text: Text) -> tuple[Text, Mask]:
+        """Each title's value. It is empty if there is none, or several, and those rows are told too."""
+        found = arrays.in_slices(lambda part: arrays.each_distinct(self._listed_words(part), self._meaning), text)
+        several = arrays.as_mask(pc.equal(found, SEVERAL))
+        return arrays.patched(found, several, lambda some: arrays.repeated("", len(some))), several
+
+    def _listed_words(self, text: Text) -> Text:
+        """Titles all differ, but what is left of them here repeats."""
+        split = pc.utf8_split_whitespace(text)
+        encoded = split.flatten().dictionary_encode()
+        places = np.flatnonzero(self._has_listed_word(encoded.dictionary)[arrays.as_index(encoded.indices)])
+        rows = np.searchsorted(arrays.as_index(split.offsets), places, "right") - 1
+        gaps = pc.if_else(pa.array(np.diff(places, append=-1) == 1), "", ELSEWHERE)
+        words = arrays.joined(encoded.dictionary.take(encoded.indices.take(pa.array(places))), gaps)
+        offsets = pa.array(np.searchsorted(rows, np.arange(len(text) + 1)), pa.int32())
+        return pc.binary_join(pa.ListArray.from_arrays(offsets, arrays.whole(words)), " ")
+
+    def _has_listed_word(self, pieces: Text) -> Mask:
+        pieces = pc.utf8_lower(pc.utf8_normalize(pieces, "NFC"))
+        for letter, spelt in {**SPELT_OUT, "ß": "ss"}.items():
+            pieces = pc.replace_substring(pieces, letter, spelt)
+        found = arrays.as_mask(pc.is_in(pieces, self.words)).copy()
+        mixed = np.flatnonzero(~arrays.as_mask(pc.utf8_is_alnum(pieces)))
+        words = pc.split_pattern_regex(pieces.take(pa.array(mixed)), r"[^\pL\pN]+")
+        is_listed = arrays.as_mask(pc.is_in(words.flatten(), self.words))
+        found[mixed[arrays.as_index(pc.list_parent_indices(words))[is_listed]]] = True
+        return found
+
+    def _meaning(self, listed: str) -> str:
+        """The longest spelling wins, so that "dark red" is not also "red"."""
+        codes: set[str] = set()
+        for words in map(_phrase, listed.split(ELSEWHERE)):
+            start = 0
+            while start < len(words):
+                lengths = range(min(self.longest, len(words) - start), 0, -1)
+                length = next((n for n in lengths if words[start : start + n] in self.meanings), 1)
+                codes |= self.meanings.get(words[start : start + length], set()) - {""}
+                start += length
+        return SEVERAL if len(codes) > 1 else next(iter(codes), "")
+
+
+def _phrase(text: str) -> Phrase:
+    words = WORD.findall(unicodedata.normalize("NFC", text))
+    return tuple(word if len(word) <= SHORT and word.isascii() else loosely(word) for word in words)
