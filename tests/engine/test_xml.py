@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, notices, records, refusal, row_numbers, rows
 from transformations import InputFile, Limits
-from transformations.readers.xml import sections
+from transformations.readers.xml import flat, sections
 from transformations.readers.xml import stream as xml_stream
 from transformations.readers.xml.records import Records, WantedElements
 
@@ -215,3 +215,28 @@ def test_utf8_that_is_declared_as_latin_1_is_asked_about():
 def test_the_file_that_a_doctype_names_is_not_read(tmp_path):
     (other := tmp_path / "other.dtd").write_text("no declarations")
     assert rows(convert(f'<!DOCTYPE r SYSTEM "{other}"><r><p><a>1</a></p></r>', one())) == [["a"], ["1"]]
+
+
+CHILDREN = ["<a>1</a>", "<a/>", "<n:a> 2 </n:a>", "<b>&amp;</b>", "\n<c>é</c>", "<d>4</d>"]
+NOT_FLAT = ["<a u='kg'>1</a>", "<b>x<i>y</i></b>", "own text", "<p><a>in</a></p>", "<e><f>1</f></e>"]
+SOME_COLUMNS = [None, column("a"), column("b", repeat="first"), column("@id"), column("..", "h"), column("a", "@u")]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["", "", "", " id='1'"]), st.lists(st.sampled_from(CHILDREN * 4 + NOT_FLAT), max_size=4)
+        )
+    ),
+    st.lists(st.sampled_from(SOME_COLUMNS), min_size=1, unique_by=str),
+    st.integers(1, 200),
+)
+def test_flat_records_in_batches_give_what_the_walk_does(parts, columns, chunk_bytes):
+    body = "".join(f"<p{attribute}>{''.join(children)}</p>" for attribute, children in parts)
+    document, params = f"<r xmlns:n='urn:n'><h>H</h><p><a>0</a></p>{body}</r>", one(*columns)
+    with patch.object(xml_stream, "CHUNK_BYTES", chunk_bytes):
+        batched = convert(document, params)
+    with patch.object(flat, "MOST_DECLINED", 0):
+        walked = convert(document, params)
+    assert (rows(batched), batched.report.notices) == (rows(walked), walked.report.notices)

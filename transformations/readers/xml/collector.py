@@ -11,6 +11,7 @@ import numpy as np
 from transformations.budget import spend
 from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn, XmlSource
+from transformations.readers.xml.flat import Flat
 from transformations.readers.xml.gathered import Gathered
 from transformations.readers.xml.paths import Picks, aligned_rows, attribute_of, ends_at, outside_values, text_of
 from transformations.readers.xml.picked import Children, Picked
@@ -60,6 +61,8 @@ class Collector:
         joined = {found for _, found in self.joined if found}
         for tag, child in self.tree.children.items():
             child.keep_in_step(joined, partial(self.uneven.add, tag.name))
+        is_plain = not (self.picked or self.repeating or self.pivots or source.exclude or self.tree.text)
+        self.flat = Flat(self.tree, self.leaves if self.rest else None) if is_plain else None
 
     def _plan(self, position: int, column: XmlColumn, path: XmlPath) -> None:
         if column.name_from and column.value_from:
@@ -110,18 +113,24 @@ class Collector:
     def take(self, records: list[Record]) -> None:
         excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []
         listed = [self.tree, self.picked_paths] if self.picked else [self.tree]
-        for element, line in records:
-            if not self.is_record(element):
-                continue
-            record = self.handed_over + len(self.lines)
-            self.lines.append(line)
+        own = [(element, line, self.last_was_nested) for element, line in records if self.is_record(element)]
+        if not own:
+            return
+        (elements, lines, nested), first = zip(*own, strict=True), self.handed_over + len(self.lines)
+        self.lines += lines
+        if self.flat and not any(nested) and self.flat.take(elements, first):
+            for record, element in enumerate(elements if self.outside or self.tree.attributes else (), first):
+                self.tree.take_attributes(element, record)
+                self._take_outside(element, record)
+            return
+        for record, (element, _, is_nested) in enumerate(own, first):
             self.tree.visit(element, record)
             if self.rest:
                 self.leaves.of_record.clear()
                 self.rest.visit(element, record, listed, excluded)
             if self.uneven:
                 self._put_in_step(element, record)
-            if self.last_was_nested:
+            if is_nested:
                 self._pay_for_copy(record)
             if self.picked:
                 self._take_picked(element, record)
@@ -191,11 +200,13 @@ class Collector:
         first, lines = self.handed_over, np.array(self.lines, np.int64)
         row_records = np.array(self.row_records, np.int64) - first if self.repeating else np.arange(len(lines))
         self.handed_over, self.lines, self.row_records = first + len(lines), [], []
+        for found, records, text in self.flat.sorted_out() if self.flat else ():
+            found.of_flat = records, text
         return Gathered(
             lines,
             row_records,
             {n: found.hand_over(first) for n, found in self.found.items() if n not in self.repeating},
             {n: self.found[n].hand_over(0) for n in self.repeating},
-            {leaf: found.hand_over(first) for leaf, found in self.leaves.items() if found.records},
+            {leaf: found.hand_over(first) for leaf, found in self.leaves.items() if found.records or found.of_flat},
             {n: pivot.hand_over(first) for n, pivot in self.pivots.items()},
         )

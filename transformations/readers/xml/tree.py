@@ -15,6 +15,7 @@ from transformations.readers.xml.gathered import Pivoted, Values
 from transformations.readers.xml.paths import attribute_of, finder, passes, text_of
 from transformations.readers.xml.stream import Element, local_name
 from transformations.table import arrays
+from transformations.table.arrays import Index, Text
 
 
 class _Gap(str):
@@ -31,6 +32,7 @@ class Found:
         self.records: list[int] = []
         self.values: list[str | None] = []
         self.gaps = 0  # the values that only hold a place
+        self.of_flat: tuple[Index, Text] | None = None  # the values of other records, which were taken in batches
 
     def add(self, record: int, value: str) -> None:
         self.records.append(record)
@@ -52,9 +54,16 @@ class Found:
         self.values[start:] = [GAP if value is None else value for value in places]
 
     def hand_over(self, first_record: int) -> Values:
-        records = np.fromiter(self.records, np.int64, len(self.records)) - first_record
-        values = Values(records, arrays.trimmed(arrays.texts(self.values).fill_null("")), len(records) > self.gaps)
-        self.records, self.values, self.gaps = [], [], 0
+        records, text = np.fromiter(self.records, np.int64, len(self.records)), arrays.texts(self.values)
+        if self.of_flat and len(records):
+            records = np.concatenate([records, self.of_flat[0]])
+            order = np.argsort(records, kind="stable")
+            records, text = records[order], arrays.concat([text, self.of_flat[1]]).take(order)
+        elif self.of_flat:
+            records, text = self.of_flat
+        text = arrays.trimmed(text.fill_null("") if text.null_count else text)
+        values = Values(records - first_record, text, len(records) > self.gaps)
+        self.records, self.values, self.gaps, self.of_flat = [], [], 0, None
         return values
 
 
@@ -169,12 +178,16 @@ class PathNode:
             elif added > 1:
                 self.note_uneven()
 
-    def _take(self, element: Element, record: int) -> None:
-        if self.text:
-            self.text.add(record, text_of(element))
+    def take_attributes(self, element: Element, record: int) -> None:
         for name, found in self.attributes.items():
             if (value := attribute_of(element, name)) is not None:
                 found.add(record, value)
+
+    def _take(self, element: Element, record: int) -> None:
+        if self.text:
+            self.text.add(record, text_of(element))
+        if self.attributes:
+            self.take_attributes(element, record)
         for pivot in self.pivots:
             pivot.take(element, record, self.pivots)
         if not self.children:
