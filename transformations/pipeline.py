@@ -112,7 +112,7 @@ def run_stages(table: Table, plan: Plan, context: Context, observe: Observer | N
             with within(budget):
                 table = _timed(context, len(table), partial(apply_stage, table, stage, context), observe)
             budget.start_over(table.text_bytes, as_read)
-            context.limits.check_table(Message("the_table"), len(table), len(table.columns))
+            context.limits.check_table(Message("the_table"), len(table), len(table.columns), filled=table.held_cells)
         except Refusal as refusal:
             raise Refusal(Message("in_stage", stage=stage.name, refusal=refusal.message)) from None
     return table

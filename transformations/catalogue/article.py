@@ -70,7 +70,7 @@ def read_article(assortment: Assortment, key: str, layout: Layout, plan: Plan, d
     # While a guard holds the latest values back, the live article is made of the accepted ones.
     supplied = (_with(assortment, "accepted", KEY, key) or _with(assortment, "supplied", KEY, key) or [{}])[0]
     cells = {
-        name[1:]: Cell(text, *_place(supplied.get(SOURCE + name[1:], "")))
+        name[1:]: Cell(text, *_place(supplied.get(SOURCE + name[1:], ""), name[1:]))
         for name, text in supplied.items()
         if name.startswith(VALUE)
     }
@@ -84,8 +84,8 @@ def read_article(assortment: Assortment, key: str, layout: Layout, plan: Plan, d
     return Article(int(rows[0]), values, waiting, is_declined, _prices(assortment, key, layout))
 
 
-def _place(source: str) -> Sequence[str]:
-    return source.split(SEPARATOR, 3) if source else ()
+def _place(source: str, name: str) -> Sequence[str]:
+    return [*source.split(SEPARATOR, 3), name][:4] if source else ()
 
 
 def _value(name: str, text: str, made: Derivation, cells: dict[str, Cell], is_corrected: bool) -> Value:

@@ -19,23 +19,27 @@ from transformations.table.table import Table
 
 def as_supplied(merged: Merged, keys: Text, earlier: Table, job: str, context: Context) -> Table:
     table, rows = merged.table, positions(keys, earlier.columns[KEY].text)
-    columns = {KEY: Column(keys)}
+    columns, delivered = {KEY: Column(keys)}, set(merged.delivered)
 
     @cache
-    def places(origins: tuple[int, ...]) -> Text:
+    def places(origins: tuple[int, ...]) -> Column:
         """The job, the sheet and the row's number."""
         sheets, numbers = Table({}, table.ids, tuple(table.origins[n] for n in origins)).locate(np.arange(len(table)))
-        return arrays.joined(job, sheets, arrays.as_text(numbers), separator=SEPARATOR)
+        return Column(arrays.joined(job, sheets, arrays.as_text(numbers), separator=SEPARATOR))
+
+    @cache
+    def stored_sources() -> dict[str, Column]:
+        return earlier.with_columns({n: c for n, c in earlier.columns.items() if n[0] == SOURCE}).take(rows).columns
 
     for name, column in table.columns.items():
         columns[VALUE + name] = for_storing(Field(context, table, name, column))
-        stored = earlier.columns.get(SOURCE + name)
-        if stored is not None and name not in merged.delivered:
-            sources = stored.take(rows)
+        is_stored = SOURCE + name in earlier.columns
+        if is_stored and name not in delivered:
+            sources = stored_sources()[SOURCE + name]
         else:
-            sources = Column(_sources(table, column, places))
-            if stored is not None and context.later_jobs:
-                stored = stored.take(rows)
+            sources = _sources(table, name, places)
+            if is_stored and context.later_jobs:
+                stored = stored_sources()[SOURCE + name]
                 sources = sources.where(is_from(stored.text, context.later_jobs), stored)
         columns[SOURCE + name] = sources
     columns |= context.later_fixes.columns(table.ids) if context.later_fixes else {}
@@ -55,12 +59,15 @@ def _noted(merged: Merged, earlier: Table, rows: Index, context: Context) -> dic
     return dict(sorted(noted.items()))
 
 
-def _sources(table: Table, column: Column, places: Callable[[tuple[int, ...]], Text]) -> Text:
-    """Each value's place, and the supplier's column."""
-    origins = tuple(n for n, origin in enumerate(table.origins) if origin.supplied.keys() & column.cells)
+def _sources(table: Table, name: str, places: Callable[[tuple[int, ...]], Column]) -> Column:
+    """Each value's place, and the supplier's column unless it has this name. Thousands of features thus share one."""
+    cells = table.columns[name].cells
+    origins = tuple(n for n, origin in enumerate(table.origins) if any(cell in origin.supplied for cell in cells))
     if not origins:
-        return arrays.repeated("", len(table))
-    return arrays.joined(places(origins), ", ".join(column.cells), separator=SEPARATOR)
+        return Column.of("", len(table))
+    if cells == (name,):
+        return places(origins)
+    return Column(arrays.joined(places(origins).text, ", ".join(cells), separator=SEPARATOR))
 
 
 def for_steps(supplied: Table) -> Table:

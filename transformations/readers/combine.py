@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from transformations.readers.join import paired
 from transformations.table import arrays
 from transformations.table.arrays import Mask
 from transformations.table.column import Column
+from transformations.table.sparse import Sparse, held_cells
 from transformations.table.table import Origin, Table
 
 
@@ -53,7 +55,9 @@ def _append(tables: Sequence[Table], context: Context) -> Table:
         names.update(dict.fromkeys(columns))
         renamed.append(columns)
     length = sum(map(len, tables))
-    context.limits.check_table(Message("table_after_append"), length, len(names))
+    context.limits.check_table(
+        Message("table_after_append"), length, len(names), filled=_held_cells(tables, renamed, names)
+    )
     stacked = {
         name: Column.stacked(
             [
@@ -67,6 +71,15 @@ def _append(tables: Sequence[Table], context: Context) -> Table:
     beyond = np.where(np.arange(length) < len(tables[0]), np.arange(length), -1)
     joined = (origin.take(beyond) for origin in tables[0].origins[1:])
     return Table(stacked, np.arange(length), (Origin.stacked([table.origins[0] for table in tables]), *joined))
+
+
+def _held_cells(tables: Sequence[Table], renamed: Sequence[dict[str, Column]], names: Iterable[str]) -> int:
+    """A column that is sparse in none of the tables has a cell in every row."""
+    held, length = Counter[str](), sum(map(len, tables))
+    loose = {name for columns in renamed for name, column in columns.items() if isinstance(column.text, Sparse)}
+    for columns in renamed:
+        held.update({name: held_cells(columns[name].text) for name in loose.intersection(columns)})
+    return sum(held.get(name, length) for name in names)
 
 
 def _has_part(table: Table) -> Mask:

@@ -47,7 +47,8 @@ def paired(left: Table, right: Table, name: str, join: Join, context: Context) -
     length, limits = int(copies.sum()) + len(right_only), context.limits
     if length > len(left) + len(right):
         limits = replace(limits, cells=min(limits.cells, MULTIPLIED_CELLS))
-    limits.check_table(what, length, width, advice)
+    held = sum(side.held_cells * length // max(len(side), 1) for side in (left, right))
+    limits.check_table(what, length, width, advice, held if left.is_wide or right.is_wide else None)
     if keeps_left:
         context.tell(Message("join_unmatched", keys=left_keys, name=name), left, partners == 0, left_key)
     elif not partners.all():

@@ -12,7 +12,7 @@ import pyarrow as pa
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.names import distinct, fold
-from transformations.table import arrays
+from transformations.table import arrays, sparse
 from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
 from transformations.table.keys import first_rows, group_codes
@@ -61,7 +61,7 @@ def spread(pairs: Pairs, height: int, other_columns: int, context: Context) -> l
     codes = group_codes([arrays.each_distinct(spellings, fold)], len(rows))
     firsts = first_rows(codes)
     what, advice = Message("table_after_pivot"), Message("table_after_pivot.advice")
-    context.limits.check_table(what, height, len(firsts) + other_columns, advice)
+    context.limits.check_table(what, height, len(firsts) + other_columns, advice, height * other_columns + len(rows))
 
     # Each distinct value once for each cell, with the cells in column order.
     cells = codes * height + rows
@@ -85,10 +85,12 @@ def spread(pairs: Pairs, height: int, other_columns: int, context: Context) -> l
     columns = []
     for code, name in enumerate(arrays.taken(spellings, firsts).to_pylist()):
         start, end = bounds[code], bounds[code + 1]
-        index = np.full(height, -1)
-        index[cells[start:end] - code * height] = np.arange(end - start)
-        part = Column(text.slice(start, end - start), None if values.known is None else values.known[start:end])
-        columns.append(Spread(int(entries[firsts[code]]), name, part.take(index), sources.get(code)))
+        own, known = cells[start:end] - code * height, None
+        if values.known is not None:
+            known = np.zeros(height, bool)
+            known[own] = values.known[start:end]
+        column = Column(sparse.placed(own, text.slice(start, end - start), height), known)
+        columns.append(Spread(int(entries[firsts[code]]), name, column, sources.get(code)))
     return columns
 
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
@@ -15,9 +16,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from transformations.budget import current_budget, spend
+from transformations.table import sparse
+from transformations.table.sparse import Sparse
 from transformations.table.spool import in_one_piece, offsets_of, release, spooled
 
-Text: TypeAlias = Any  # a pyarrow Array or ChunkedArray of strings
+Text: TypeAlias = Any  # a pyarrow Array or ChunkedArray of strings, or a Sparse
 Mask: TypeAlias = NDArray[np.bool_]
 Index: TypeAlias = NDArray[np.int64]
 Item = TypeVar("Item")
@@ -106,6 +109,8 @@ def slices(work: Callable[..., Outcome], *arrays: Text) -> list[Outcome]:
 
 def in_slices(work: Callable[..., Text], *arrays: Text) -> Text:
     """For work that goes cell by cell. Only a few slices of its result are in memory at a time."""
+    if sparse.are_sparse(arrays) and (text := sparse.changed(partial(in_slices, work), *arrays)) is not None:
+        return text
     if is_small(len(arrays[0])):
         return slices(work, *arrays)[0]
     return concat(slices(lambda *parts: spooled(work(*parts)), *arrays))
@@ -113,15 +118,19 @@ def in_slices(work: Callable[..., Text], *arrays: Text) -> Text:
 
 def cell_by_cell(kernel: Callable[..., Text], *arrays: Text) -> Text:
     """As `in_slices`, for a kernel that takes chunked arrays too."""
-    return kernel(*arrays) if is_small(len(arrays[0])) else in_slices(kernel, *arrays)
+    return kernel(*arrays) if is_small(len(arrays[0])) and not sparse.are_sparse(arrays) else in_slices(kernel, *arrays)
 
 
 def where(test: Callable[..., Any], *arrays: Text) -> Mask:
     """The rows that pass an Arrow test."""
+    if sparse.are_sparse(arrays):
+        return sparse.where(partial(where, test), *arrays)
     return as_mask(cell_by_cell(test, *arrays))
 
 
 def whole(array: Text) -> Text:
+    if isinstance(array, Sparse):
+        return array.dense()
     if not isinstance(array, pa.ChunkedArray):
         return array
     if array.num_chunks == 1:
@@ -132,6 +141,8 @@ def whole(array: Text) -> Text:
 def concat(arrays: Sequence[Text]) -> Text:
     if len(arrays) == 1:
         return arrays[0]
+    if (text := sparse.stacked(arrays)) is not None:
+        return text
     return pa.chunked_array(
         [chunk for array in arrays for chunk in chunks(array)], arrays[0].type if arrays else pa.string()
     )
@@ -172,12 +183,16 @@ def as_text(numbers: Index) -> Text:
 
 
 def filled(text: Text) -> Mask:
+    if isinstance(text, Sparse):
+        return sparse.where(filled, text)
     if text.type != pa.string() or text.null_count:
         return as_mask(pc.greater(pc.binary_length(text), 0))
     return np.concatenate([ends[1:] > ends[:-1] for ends in map(offsets_of, chunks(text))])
 
 
 def blank(text: Text) -> Mask:
+    if isinstance(text, Sparse):
+        return sparse.where(blank, text)
     return ~filled(text) | where(pc.utf8_is_space, text)
 
 
@@ -224,6 +239,8 @@ def as_one_value(buffer: pa.Buffer) -> pa.Array:
 def kept(text: Text, mask: Mask) -> Text:
     if mask.all():
         return text
+    if isinstance(text, Sparse):
+        return text.kept(mask)
     if is_small(len(text)):
         return text.filter(pa.array(mask))
     if np.count_nonzero(mask) <= SLICE_ROWS // 64:
@@ -233,6 +250,8 @@ def kept(text: Text, mask: Mask) -> Text:
 
 def taken(text: Text, index: Index) -> Text:
     """The values at `index`; -1 gives an empty cell."""
+    if isinstance(text, Sparse):
+        return text.taken(index, copied)
     missing = index < 0
     if not missing.any():
         if not is_small(len(index)) and ascends(index):  # which needs no copy of the whole column

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from transformations.options.scalars import NumberText
-from transformations.table import arrays
+from transformations.table import arrays, sparse
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.looked_up import Explains
 from transformations.table.spool import spooled, spooled_marks
@@ -67,7 +67,9 @@ class Column:
     lookups: tuple[Explains, ...] = ()  # the lists' records and people's choices that feed it
 
     def __post_init__(self) -> None:
-        if len(self.text) > arrays.SLICE_ROWS:
+        if isinstance(self.text, sparse.Sparse):
+            vars(self).update(known=sparse.compact(self.known), writers=sparse.compact(self.writers))
+        elif len(self.text) > arrays.SLICE_ROWS:
             vars(self).update(
                 text=spooled(self.text), known=spooled_marks(self.known), writers=spooled_marks(self.writers)
             )
@@ -138,9 +140,10 @@ class Column:
 
     def with_text(self, text: Text) -> Column:
         """A number that was changed as text is text from then on."""
+        text = sparse.like(text, self.text)
         if self.known is None:
             return replace(self, text=text)
-        return replace(self.as_text(~arrays.as_mask(pc.equal(self.text, text))), text=text)
+        return replace(self.as_text(~arrays.where(pc.equal, self.text, text)), text=text)
 
     def as_text(self, rows: Mask | bool = True) -> Column:
         """These rows are known numbers no longer, but a decimal point among them stays one."""
@@ -163,7 +166,7 @@ class Column:
             None if own is None and others is None else np.where(mask, _or_zero(others), _or_zero(own))
             for own, others in ((self.known, other.known), (self.writers, other.writers))
         )
-        text = arrays.chosen(mask, other.text, self.text)
+        text = sparse.like(arrays.chosen(mask, other.text, self.text), self.text, other.text)
         return replace(self, text=text, known=known, writers=writers).fed_by([self, other])
 
     def fed_by(self, sources: Sequence[Column]) -> Column:

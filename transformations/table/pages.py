@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations.table import arrays
+from transformations.table import arrays, packed
 from transformations.table.parquet import Source, StoredTable, pieces_of
 from transformations.table.table import Table
 
@@ -89,6 +89,8 @@ def whole_rows(file: pa.parquet.ParquetFile, positions: arrays.Index) -> pa.Tabl
 
 def _cut(rows: pa.Table, texts: Collection[str]) -> pa.Table:
     columns = dict(zip(rows.column_names, rows.columns, strict=True))
+    if (lists := columns.get(packed.TEXTS)) is not None:
+        texts, columns[packed.TEXTS] = [*filter(columns.__contains__, texts), packed.TEXTS], pc.list_flatten(lists)
     lengths = {
         name: arrays.as_index(pc.binary_length(columns[name]).fill_null(0))
         for name in texts
@@ -100,4 +102,7 @@ def _cut(rows: pa.Table, texts: Collection[str]) -> pa.Table:
         text = columns[name].cast(pa.string())
         marked = pc.binary_join_element_wise(pc.utf8_slice_codeunits(text, 0, most), MARK, "")
         columns[name] = pc.if_else(pc.greater(pc.utf8_length(text), most), marked, text).cast(columns[name].type)
-    return pa.table(columns)
+    if lists is not None:
+        starts = np.append(0, np.cumsum(pc.list_value_length(lists).to_numpy())).astype(np.int32)
+        columns[packed.TEXTS] = pa.ListArray.from_arrays(starts, arrays.whole(columns[packed.TEXTS])).cast(lists.type)
+    return pa.table(columns, metadata=rows.schema.metadata)

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from transformations.budget import spend, within
 from transformations.messages.message import Message, Translate, dump, load, pieces, spelt, verbatim
 from transformations.names import CONTROL_CHARACTER, QUOTED_LENGTH, distinct, quote
-from transformations.table import arrays
+from transformations.table import arrays, packed
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Column
 from transformations.table.table import Table
@@ -182,17 +182,20 @@ def rejected_table(ids: Index, sheets: Text, numbers: Index, reasons: Text, supp
     columns = dict(zip(LEADING_COLUMNS, (ids, sheets, numbers, reasons), strict=True))
     for name, text in supplied.items():
         columns[distinct(name, columns)] = text
-    return pa.table(columns)
+    return packed.packed(columns)
 
 
 def in_file_order(batches: Sequence[pa.Table]) -> pa.Table:
-    table = pa.concat_tables(batches, promote_options="default")
-    table = pa.table([c.fill_null("") if c.null_count else c for c in table.columns], table.column_names)
+    parts = [(packed.unpacked(batch), arrays.repeated("", len(batch))) for batch in batches]
+    names = dict.fromkeys(name for columns, _ in parts for name in columns)
+    table = packed.packed({name: arrays.concat([columns.get(name, gap) for columns, gap in parts]) for name in names})
     sheets = arrays.as_index(arrays.whole(table["_sheet"]).dictionary_encode().indices)
     order = np.lexsort((arrays.as_index(table["_row"]), sheets))
     return table if np.array_equal(order, np.arange(len(order))) else table.take(order)
 
 
 def as_text_table(rejected: pa.Table) -> Table:
-    columns = {name: Column(rejected[name].cast(pa.string())) for name in rejected.column_names if name != ROW_ID}
+    fields = packed.unpacked(rejected)
+    fields["_row"] = fields["_row"].cast(pa.string())
+    columns = {name: Column(text) for name, text in fields.items() if name != ROW_ID}
     return Table(columns, arrays.as_index(rejected[ROW_ID]))

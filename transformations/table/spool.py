@@ -94,7 +94,7 @@ def _needed() -> Spool | None:
 
 def spooled(text: Any) -> Any:
     """The same values. Those of a large run are on disk afterwards."""
-    if (spool := _needed()) is None or text.type != pa.string():
+    if (spool := _needed()) is None or text.type != pa.string() or not isinstance(text, pa.Array | pa.ChunkedArray):
         return text
     if not isinstance(text, pa.ChunkedArray):
         return _spooled_chunk(text, spool)

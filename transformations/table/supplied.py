@@ -67,8 +67,12 @@ def is_from(sources: Text, jobs: Sequence[str]) -> Mask:
 def stacked(*tables: Table) -> Table:
     """One below the other, with every column that any of them has."""
     names = dict.fromkeys(name for table in tables for name in table.columns)
-    columns = {
-        name: Column.stacked([table.columns.get(name) or Column.of("", len(table)) for table in tables])
-        for name in names
-    }
+    gaps = [Column.of("", len(table)) for table in tables]
+    made: dict[tuple[int, ...], Column] = {}  # a column that stands under several names stays one
+    columns = {}
+    for name in names:
+        parts = [table.columns.get(name) or gap for table, gap in zip(tables, gaps, strict=True)]
+        if (same := tuple(map(id, parts))) not in made:
+            made[same] = Column.stacked(parts)
+        columns[name] = made[same]
     return Table(columns, np.arange(sum(map(len, tables))))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from transformations.messages.hints import instead
 from transformations.messages.message import Message
 from transformations.messages.report import SAMPLE_PLACES
 from transformations.names import Names, fold
-from transformations.table import arrays
+from transformations.table import arrays, packed, sparse
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.sources import Sources
@@ -102,6 +102,16 @@ class Table:
     def text_bytes(self) -> int:
         return sum(arrays.size_of(column.text) for column in self.columns.values())
 
+    @property
+    def held_cells(self) -> int:
+        """Without the empty ones of sparse columns."""
+        return sum(sparse.held_cells(column.text) for column in self.columns.values())
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it has many sparse columns."""
+        return packed.is_wide([column.text for column in self.columns.values()])
+
     @cached_property
     def names(self) -> Names:
         return Names(self.columns)
@@ -149,13 +159,19 @@ class Table:
     def with_column(self, name: str, column: Column) -> Table:
         return self.with_columns({**self.columns, name: column})
 
+    def _each(self, change: Callable[[Column], Column], rows: int) -> dict[str, Column]:
+        """A column that stands under several names, as the source of a row's values does, stays one."""
+        distinct = {id(column): column for column in self.columns.values()}
+        is_large = rows > arrays.SLICE_ROWS and not self.is_wide
+        changed = dict(zip(distinct, arrays.in_threads(change, distinct.values(), worthwhile=is_large), strict=True))
+        return {name: changed[id(column)] for name, column in self.columns.items()}
+
     def keep(self, mask: Mask) -> Table:
         if mask.all():
             return self
-        large = len(self) > arrays.SLICE_ROWS
-        columns = arrays.in_threads(lambda column: column.keep(mask), self.columns.values(), worthwhile=large)
+        columns = self._each(lambda column: column.keep(mask), len(self))
         origins = tuple(replace(origin, index=origin.index[mask]) for origin in self.origins)
-        return Table(dict(zip(self.columns, columns, strict=True)), self.ids[mask], origins)
+        return Table(columns, self.ids[mask], origins)
 
     def slice(self, start: int, length: int) -> Table:
         rows = slice(start, start + length)
@@ -171,10 +187,9 @@ class Table:
 
     def take(self, index: Index) -> Table:
         """Rows by position, numbered anew; -1 gives an empty row."""
-        large = len(index) > arrays.SLICE_ROWS
-        columns = arrays.in_threads(lambda column: column.take(index), self.columns.values(), worthwhile=large)
+        columns = self._each(lambda column: column.take(index), len(index))
         origins = tuple(origin.take(index) for origin in self.origins)
-        return Table(dict(zip(self.columns, columns, strict=True)), np.arange(len(index)), origins)
+        return Table(columns, np.arange(len(index)), origins)
 
     def locate(self, rows: Index) -> tuple[Text, Index]:
         """The sheet and row number of rows given by position. A joined row has its left row's."""

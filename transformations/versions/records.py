@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.keys import MAIN_PARTITION, PARTITION, partitions_of
+from transformations.table.packed import merged_runs
 from transformations.table.pages import Page, read_page
 from transformations.table.parquet import Source, StoredTable, open_parquet, write_groups
 from transformations.table.spool import offsets_of
@@ -26,7 +27,7 @@ def write_search_index(version: Table, target: Source) -> None:
     """Each record's cells as one lower-case text. Blocks of them are stored as single values, which load as a copy."""
 
     def block(records: Table) -> pa.Table:
-        cells = (column.text for column in records.columns.values())
+        cells = merged_runs([column.text for column in records.columns.values()], "\n", with_empty=False)
         text = arrays.whole(pc.utf8_lower(arrays.joined(*cells, "", separator="\n")))
         offsets = offsets_of(text) - offsets_of(text)[0]
         return pa.table([[arrays.raw_bytes(text)], [offsets.astype("<i4").tobytes()]], schema=BLOCKS)

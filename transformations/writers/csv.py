@@ -13,14 +13,17 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
-from transformations.table import arrays
+from transformations.table import arrays, packed, sparse
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
+from transformations.table.sparse import Sparse
 from transformations.table.table import Table
 
 # Phone numbers, negative numbers and dash bullets stay exact: they call nothing.
 FORMULA = r"(?s)^[\t\r]*(?:=|[-+@].*(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"
 BATCH_CELLS = 400_000
+MANY_COLUMNS = 500  # which make large batches, so that few are held at a time
+WIDE_BATCH_BYTES = 24_000_000
 
 
 def formulas(text: Text) -> Mask:
@@ -30,19 +33,24 @@ def formulas(text: Text) -> Mask:
     return arrays.found(text, FORMULA)
 
 
+def _formulas_in(column: Column) -> Mask:
+    if isinstance(column.text, Sparse):
+        return sparse.where(formulas, column.text)
+    return np.concatenate([formulas(part) for part in arrays.chunks(column.text)])
+
+
 def note_formulas(table: Table, report: Report) -> None:
     large = len(table) > arrays.SLICE_ROWS
-    masks = arrays.in_threads(
-        lambda c: np.concatenate([formulas(part) for part in arrays.chunks(c.text)]),
-        table.columns.values(),
-        worthwhile=large,
-    )
+    masks = (arrays.ahead if large and not table.is_wide else map)(_formulas_in, table.columns.values())
     for (name, column), rows in zip(table.columns.items(), masks, strict=True):
-        report.tell(Message("formula_escaped", name=name), int(rows.sum()), table.places(rows, column.text))
+        report.tell(Message("formula_escaped", name=name), int(np.count_nonzero(rows)), table.places(rows, column.text))
 
 
-def in_batches(table: Table) -> Iterator[Table]:
+def in_batches(table: Table, *, with_empty: bool = False) -> Iterator[Table]:
+    """`with_empty` is for a writer that takes more than a byte for an empty cell of a sparse column."""
     size = arrays.rows_in_a_batch([column.text for column in table.columns.values()], BATCH_CELLS)
+    if table.is_wide and not with_empty:  # each batch takes time for each column
+        size = max(size, len(table) * WIDE_BATCH_BYTES // (table.text_bytes + len(table) * len(table.columns) + 1))
     return (table.slice(start, size) for start in range(0, len(table), size))
 
 
@@ -54,7 +62,8 @@ def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput)
         yield encoder.encode(header)
     except UnicodeEncodeError as error:
         raise _unwritable(error, Message("place.header"), params) from None
-    for batch, lines in arrays.ahead(lambda batch: (batch, _lines(list(batch.columns.values()), params)), batches):
+    lead = 2 if len(names) > MANY_COLUMNS else arrays.MOST_THREADS
+    for batch, lines in arrays.ahead(lambda each: (each, _lines(list(each.columns.values()), params)), batches, lead):
         try:
             yield lines if as_is else encoder.encode(str(lines, "utf-8"))
         except UnicodeEncodeError as error:
@@ -78,14 +87,17 @@ def _place_of(character: str, table: Table) -> Message:
 
 
 def _lines(columns: list[Column], params: CsvOutput) -> memoryview:
-    cells = [_cells(column, params) for column in columns]
-    if len(cells) == 1:
+    cells = list(packed.merged_runs([_cells(column, params) for column in columns], params.separator))
+    if len(columns) == 1:
         cells = [pc.if_else(pc.equal(cells[0], ""), '""', cells[0])]  # an empty line would be no row
     cells[-1] = arrays.joined(cells[-1], "\n")
     return arrays.raw_view(arrays.joined(*cells, separator=params.separator))
 
 
 def _cells(column: Column, params: CsvOutput) -> Text:
+    if isinstance(held := column.text, Sparse):
+        known = None if column.known is None else column.known[held.rows]
+        return Sparse(held.rows, arrays.whole(_cells(Column(held.values, known), params)), len(held))
     text = arrays.whole(column.text)
     if params.decimal_separator != ".":
         text = arrays.patched(

@@ -29,7 +29,7 @@ def json_lines(table: Table, *, typed: bool) -> Iterator[bytes]:
                 parts += [key, pc.if_else(pc.equal(column.text, ""), "null", value)]
         return arrays.raw_bytes(arrays.joined(*parts, "}\n"))
 
-    return arrays.ahead(lines, in_batches(table))
+    return arrays.ahead(lines, in_batches(table, with_empty=True))
 
 
 def _escaped(text: Text) -> Text:

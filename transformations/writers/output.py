@@ -5,13 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import IO
 
-import pyarrow as pa
-
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.outputs import CsvOutput, DataOutput, XlsxOutput
 from transformations.plan import Output
-from transformations.table.parquet import write_arrow
+from transformations.table.parquet import write_columns
 from transformations.table.pictures import Pictures
 from transformations.table.table import Table
 from transformations.writers.bundle import write_bundle
@@ -49,8 +47,8 @@ def _write_table(table: Table, output: Output, target: IO[bytes]) -> None:
         elif output.file_type == "jsonl":
             target.writelines(json_lines(table, typed=typed))
         elif typed:
-            write_arrow(pa.table({name: typed_array(column) for name, column in table.columns.items()}), target)
+            write_columns({name: typed_array(column) for name, column in table.columns.items()}, target)
         else:
-            write_arrow(table.to_arrow(), target)
+            write_columns({name: column.text for name, column in table.columns.items()}, target)
     except Refusal as refusal:
         raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal.message)) from None

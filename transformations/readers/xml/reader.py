@@ -28,7 +28,7 @@ from transformations.readers.xml.sections import Sections
 from transformations.readers.xml.short_tags import for_document
 from transformations.readers.xml.standards import has_decimal_point
 from transformations.readers.xml.stream import Element, document_element
-from transformations.table import arrays
+from transformations.table import arrays, sparse
 from transformations.table.column import Column
 from transformations.table.table import Table
 
@@ -127,7 +127,9 @@ def _table(source: XmlSource, gathered: Gathered, label: str, context: Context) 
     pairs = _pairs(gathered.pivots)
     note_nameless(Table.from_sheet(label, {}, lines), pairs.rows, pairs.names, pairs.values.text, context)
     new = spread(pairs, records, len(placed), context)
-    context.limits.check_table(Message("table_after_pivot"), len(row_records), len(placed) + len(new))
+    copies = np.bincount(row_records, minlength=records)[pairs.rows].sum()
+    filled = len(row_records) * len(placed) + int(copies)
+    context.limits.check_table(Message("table_after_pivot"), len(row_records), len(placed) + len(new), filled=filled)
     placed = [(position, name, table.columns[name]) for position, name, _ in placed]
     return with_pivoted(table, placed, [replace(made, column=made.column.take(row_records)) for made in new], set())
 
@@ -145,9 +147,7 @@ def _column(found: Values, height: int, *, first: bool) -> Column:
         text = pc.if_else(pa.array(np.logical_or.reduceat(arrays.filled(text), starts)), values, "")
     else:
         text = arrays.taken(text, starts)
-    index = np.full(height, -1)
-    index[rows[starts]] = np.arange(len(starts))
-    return Column(arrays.taken(text, index))
+    return Column(sparse.placed(rows[starts], text, height))
 
 
 def _pairs(pivots: dict[int, Pivoted]) -> Pairs:
