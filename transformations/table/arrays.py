@@ -240,7 +240,7 @@ def kept(text: Text, mask: Mask) -> Text:
     if mask.all():
         return text
     if isinstance(text, Sparse):
-        return text.kept(mask)
+        return text.kept(mask).suited()
     if is_small(len(text)):
         return text.filter(pa.array(mask))
     if np.count_nonzero(mask) <= SLICE_ROWS // 64:
@@ -251,7 +251,7 @@ def kept(text: Text, mask: Mask) -> Text:
 def taken(text: Text, index: Index) -> Text:
     """The values at `index`; -1 gives an empty cell."""
     if isinstance(text, Sparse):
-        return text.taken(index, copied)
+        return text.taken(index, copied).suited()
     missing = index < 0
     if not missing.any():
         if not is_small(len(index)) and ascends(index):  # which needs no copy of the whole column

@@ -179,7 +179,8 @@ def reasons_by_row(faults: Sequence[Fault]) -> Text:
 
 
 def rejected_table(ids: Index, sheets: Text, numbers: Index, reasons: Text, supplied: dict[str, Text]) -> pa.Table:
-    columns = dict(zip(LEADING_COLUMNS, (ids, sheets, numbers, reasons), strict=True))
+    leading = pa.table([ids, sheets, numbers, reasons], LEADING_COLUMNS)  # which are never packed
+    columns = packed.unpacked(leading)
     for name, text in supplied.items():
         columns[distinct(name, columns)] = text
     return packed.packed(columns)

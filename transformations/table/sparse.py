@@ -35,6 +35,7 @@ class Sparse(list[str]):
     @classmethod
     def at(cls, rows: NDArray[Any] | None, values: Any, length: int) -> Sparse:
         """Some of these values may be empty."""
+        values = values.dense() if isinstance(values, Sparse) else values
         filled = np.flatnonzero(pc.binary_length(values).to_numpy() > 0)
         values = values if len(filled) == len(values) else values.take(filled)
         values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
@@ -93,6 +94,10 @@ class Sparse(list[str]):
         first, last = self.rows.searchsorted(np.array((start, end), np.int32)).tolist()
         return Sparse(self.rows[first:last] - start, self.values.slice(first, last - first), end - start)
 
+    def suited(self) -> Any:
+        """An ordinary array, if too many cells are filled."""
+        return self if len(self.rows) <= self.length * MOST_FILLED else self.dense()
+
     def kept(self, mask: NDArray[np.bool_]) -> Sparse:
         stays, gone = mask[self.rows], np.flatnonzero(~mask)
         rows = self.rows[stays]
@@ -140,10 +145,7 @@ def changed(change: Callable[..., Any], *columns: Sparse) -> Sparse | None:
 
 def placed(rows: NDArray[Any], values: Any, length: int) -> Any:
     """A column with these values in these ascending rows, in the form that suits it."""
-    if len(rows) == length:
-        return values
-    text = Sparse.at(rows, values, length)
-    return text if len(text.rows) <= length * MOST_FILLED else text.dense()
+    return values if len(rows) == length else Sparse.at(rows, values, length).suited()
 
 
 def stacked(parts: Sequence[Any]) -> Sparse | None:
