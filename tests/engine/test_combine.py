@@ -75,7 +75,8 @@ def test_sheets_are_appended_by_column_name():
 def test_growth_past_the_limit_is_refused():
     side, limits = [["k"], *[[1]] * 9], Limits(cells=50)
     assert "After the join" in refusal(workbook(A=side, B=side), two_sheets(join={"on": ["k"]}), limits=limits)
-    assert "After the pivot" in refusal("k,n,v\n" + "".join(f"{n},x{n},1\n" for n in range(9)), PIVOT, limits=limits)
+    pairs = "k,n,v\n" + "".join(f"{n},x{n},1\n" for n in range(40))
+    assert "After the pivot" in refusal(pairs, PIVOT, limits=Limits(cells=150))
 
 
 def test_rows_keep_their_sheet_and_supplied_cells_through_joins_and_appends():

@@ -43,8 +43,11 @@ class Sparse(list[str]):
 
     def __arrow_array__(self, type: pa.DataType | None = None) -> pa.Array:
         edges = np.concatenate(([-1], self.rows, [self.length]))
-        offsets = pa.py_buffer(np.repeat(offsets_of(self.values), edges[1:] - edges[:-1]))
-        return pa.StringArray.from_buffers(self.length, offsets, self.values.buffers()[2] or pa.py_buffer(b""))
+        bounds = offsets_of(self.values)
+        start, end = int(bounds[0]), int(bounds[-1])  # some kernels go wrong unless the first offset is zero
+        offsets = pa.py_buffer(np.repeat(bounds - start, edges[1:] - edges[:-1]))
+        data = self.values.buffers()[2].slice(start, end - start) if end > start else pa.py_buffer(b"")
+        return pa.StringArray.from_buffers(self.length, offsets, data)
 
     dense = __arrow_array__
 
