@@ -7,7 +7,7 @@ for (;;) {
   if (document.hidden) continue;
   const fresh = await freshElement("home");
   if (!fresh) {
-    const unknown = { className: "sdm-status sdm-queued", textContent: "Not up to date: reload the page" };
+    const unknown = { className: "sdm-status sdm-queued", textContent: _("Not up to date: reload the page") };
     Object.assign(document.getElementById("workers"), unknown);
   } else if (fresh.children.length !== home.children.length) {
     home.replaceChildren(...fresh.children);

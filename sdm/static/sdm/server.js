@@ -1,6 +1,6 @@
 // The one way in which scripts talk to the server.
 
-export const NO_ANSWER = "SDM does not answer, or you are signed out. Load the page again.";
+export const NO_ANSWER = _("SDM does not answer, or you are signed out. Load the page again.");
 
 /** Like fetch(), but throws with words for the page: the server's own `error`, or those of `refusals` by status. */
 export async function fetched(url, options, refusals = {}) {
@@ -8,7 +8,7 @@ export async function fetched(url, options, refusals = {}) {
   if (!response || response.redirected) throw new Error(NO_ANSWER);
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? { 413: "The file is too large.", ...refusals }[response.status] ?? NO_ANSWER);
+  throw new Error(error ?? { 413: _("The file is too large."), ...refusals }[response.status] ?? NO_ANSWER);
 }
 
 export const fetchedJson = async (...request) => (await fetched(...request)).json();

@@ -33,7 +33,7 @@ function list(shape) {
     schema: { type: "array", items: item.schema, maxItems: ENDLESS },
     blank: shape.needs_item ? [item.blank] : [],
     toForm(values, path) {
-      expect(Array.isArray(values), "a list, in square brackets", path);
+      expect(Array.isArray(values), _("a list, in square brackets"), path);
       return values.map((value, index) => item.toForm(value, [...path, index]));
     },
     toJson: (items) => items.map((data) => item.toJson(data)).filter((value) => value !== undefined),
@@ -44,7 +44,7 @@ function list(shape) {
 /** Rows of key and value, since the library edits an object's keys in pop-ups and trims them. */
 function map(shape) {
   const [key, value] = [scalars.text(), adapterFor(shape.item)];
-  const [left, right] = shape.sides ?? ["Value", "Becomes"];
+  const [left, right] = shape.sides ?? [_("Value"), _("Becomes")];
   const properties = { key: { ...key.schema, title: left }, value: { ...value.schema, title: right } };
   const pair = { look: "row", parts: (row) => [[key, row.key], [value, row.value]] };
   return {
@@ -52,7 +52,7 @@ function map(shape) {
     schema: { type: "array", items: { type: "object", properties }, maxItems: ENDLESS },
     blank: [],
     toForm(object, path) {
-      expect(object instanceof JsonObject, "an object, in curly braces", path);
+      expect(object instanceof JsonObject, _("an object, in curly braces"), path);
       return object.entries.map(([name, item]) => ({
         key: key.toForm(name, path),
         value: value.toForm(item, [...path, name]),
@@ -91,25 +91,25 @@ function record(shape) {
     [5, extra("_given", HIDDEN, "{}", "hidden")],
   ];
   if (options.some((option) => option.tucked_away)) {
-    drawn.push([2, extra("_more", { type: "boolean", title: isCard ? "More options" : "More" }, false, "more")]);
+    drawn.push([2, extra("_more", { type: "boolean", title: isCard ? _("More options") : _("More") }, false, "more")]);
   }
   const fields = drawn.sort(([one], [other]) => one - other).map(([, field]) => field);
   const byKey = (part) => Object.fromEntries(fields.map((field) => [field.key, field[part]]));
 
   function toForm(object, path) {
-    expect(object instanceof JsonObject, "an object, in curly braces", path);
+    expect(object instanceof JsonObject, _("an object, in curly braces"), path);
     const [data, given] = [byKey("start"), {}];
     for (const [key, value] of object.entries) {
       if (key === tagKey) {
-        expect(value === tag, `${oneLine(tag)}, or choose another ${key} above`, [...path, key]);
+        expect(value === tag, _("{tag}, or choose another {key} above", { tag: oneLine(tag), key }), [...path, key]);
         continue;
       }
       const option = options.find((known) => known.key === key);
       if (!option) {
         const keys = options.map((known) => known.key).join(", ");
-        throw new CannotShow(`Unknown key ${oneLine(key)}. ${keys ? `The keys here are ${keys}.` : ""}`, path);
+        throw new CannotShow(`${_("Unknown key {key}.", { key: oneLine(key) })} ${keys ? _("The keys here are {keys}.", { keys }) : ""}`, path);
       }
-      if (key in given) throw new CannotShow(`The key ${oneLine(key)} is given twice. Keep one.`, path);
+      if (key in given) throw new CannotShow(_("The key {key} is given twice. Keep one.", { key: oneLine(key) }), path);
       data[key] = option.adapter.toForm(value, [...path, key]);
       given[key] = same(data[key], option.start) ? oneLine(value) : "";
     }
@@ -145,7 +145,7 @@ function record(shape) {
 
 function variants(shape, inList) {
   const shapes = [...(shape.variants ?? [shape])];
-  const nothing = { model: "null", title: inList ? "All other columns" : "None" };
+  const nothing = { model: "null", title: inList ? _("All other columns") : _("None") };
   if (shape.nullable) shapes.splice(inList ? shapes.length : 0, 0, nothing);
   const records = new Map(shapes.map((member) => [member, record(member)]));
   const memberOf = (data) => shapes.find((member) => member.model === data._model);
@@ -158,7 +158,7 @@ function variants(shape, inList) {
     toForm(value, path) {
       if (value === null && shape.nullable) return records.get(nothing).blank;
       if (!shape.variants) return records.get(shape).toForm(value, path);
-      expect(value instanceof JsonObject, "an object, in curly braces", path);
+      expect(value instanceof JsonObject, _("an object, in curly braces"), path);
       const [key] = tagged[0].tag;
       const member = tagged.find(({ tag }) => tag[1] === value.get(key));
       expect(member, `one of ${tagged.map(({ tag }) => oneLine(tag[1])).join(", ")}`, [...path, key]);

@@ -42,12 +42,12 @@ class ConfigEditor extends JsonTabs {
   showInForm(value) {
     if (Array.isArray(value)) {
       const remedy = spreadButton(this, value, this.#shapes);
-      throw Object.assign(new CannotShow("It is a list, and one object belongs here."), { remedy });
+      throw Object.assign(new CannotShow(_("It is a list, and one object belongs here.")), { remedy });
     }
     const shape = this.#shapes.get(this.#type);
     if (!shape) {
-      if (oneLine(value) !== "{}") throw new CannotShow("Choose a type first.");
-      ReactDOM.render(React.createElement("p", { className: "help" }, "Choose a type to see its options."), this.formPanel);
+      if (oneLine(value) !== "{}") throw new CannotShow(_("Choose a type first."));
+      ReactDOM.render(React.createElement("p", { className: "help" }, _("Choose a type to see its options.")), this.formPanel);
       return;
     }
     const adapter = adapterFor(shape);
@@ -94,7 +94,7 @@ class ConfigEditor extends JsonTabs {
     const carried = this.#fits(after, settings) ? typed : undefined;
     this.json = this.#drafts.get(after) ?? carried ?? "{}";
     if (typed && this.json !== typed) {
-      this.say(`Your ${this.#nameOf(before)} settings come back if you choose that type again before saving.`);
+      this.say(_("Your {type} settings come back if you choose that type again before saving.", { type: this.#nameOf(before) }));
     }
   }
 

@@ -14,15 +14,15 @@ export function dress(element, adapter, data, option) {
   const children = [...group.children].filter((child) => !child.matches(".rjf-error-text"));
   const isList = Array.isArray(data);
   adapter.parts(data).forEach(([inner, value, innerOption], index) => {
-    dress(children[index], inner, value, isList ? { label: `${option?.noun ?? "entry"} ${index + 1}` } : innerOption);
+    dress(children[index], inner, value, isList ? { label: `${option?.noun ?? _("entry")} ${index + 1}` } : innerOption);
   });
   group.dataset.more = data._more ? "open" : "closed";
   group.dataset.holds = look;
-  if (adapter.chosen) dressInput(element.querySelector(".rjf-oneof-selector"), "", { label: `Kind of ${option?.label}` });
+  if (adapter.chosen) dressInput(element.querySelector(".rjf-oneof-selector"), "", { label: _("Kind of {name}", { name: option?.label }) });
   const add = group.nextElementSibling;
   if (isList && add) {
     add.title = "";
-    add.textContent = `Add ${option?.noun ?? "entry"}`;
+    add.textContent = _("Add {noun}", { noun: option?.noun ?? _("entry") });
   }
   if (isList) children.forEach(nameControls);
 }
@@ -46,7 +46,8 @@ function dressInput(element, note, option) {
 }
 
 function nameControls(item) {
-  for (const button of item.firstElementChild.children) button.setAttribute("aria-label", button.title);
+  const words = { "rjf-move-up-button": _("Move up"), "rjf-move-down-button": _("Move down"), "rjf-remove-button": _("Remove") };
+  for (const button of item.firstElementChild.children) button.ariaLabel = button.title = words[button.className] ?? button.title;
 }
 
 /** Returns what moves the focus once a list's button has acted: into a new entry, or along with a moved one. */

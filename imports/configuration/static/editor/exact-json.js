@@ -52,8 +52,9 @@ export function parse(text) {
 
   function fail(reason) {
     const lines = text.slice(0, position).split("\n");
-    if (text.startsWith("//", position)) reason = "comments are not allowed";
-    throw new CannotShow(`This is not valid JSON: ${reason}, at line ${lines.length}, column ${lines.at(-1).length + 1}.`);
+    if (text.startsWith("//", position)) reason = _("comments are not allowed");
+    const place = { reason, line: lines.length, column: lines.at(-1).length + 1 };
+    throw new CannotShow(_("This is not valid JSON: {reason}, at line {line}, column {column}.", place));
   }
 
   function string() {
@@ -68,28 +69,28 @@ export function parse(text) {
     if (next(end)) return items;
     do items.push(readOne());
     while (next(/,/y));
-    if (!next(end)) fail(`expected a comma or ${end.source.at(-1)}`);
+    if (!next(end)) fail(_("expected a comma or {bracket}", { bracket: end.source.at(-1) }));
     return items;
   }
 
   function entry(depth) {
-    const key = string() ?? fail("expected a key in double quotes");
-    if (!next(/:/y)) fail("expected a colon");
+    const key = string() ?? fail(_("expected a key in double quotes"));
+    if (!next(/:/y)) fail(_("expected a colon"));
     return [key, value(depth)];
   }
 
   function value(depth) {
-    if (depth > DEEPEST) fail("it is nested too deeply");
+    if (depth > DEEPEST) fail(_("it is nested too deeply"));
     if (next(/\{/y)) return new JsonObject(sequence(/\}/y, () => entry(depth + 1)));
     if (next(/\[/y)) return sequence(/\]/y, () => value(depth + 1));
     const word = next(/true|false|null/y);
     if (word) return JSON.parse(word);
     const number = next(NUMBER);
-    return number ? new JsonNumber(number) : (string() ?? fail("expected a value"));
+    return number ? new JsonNumber(number) : (string() ?? fail(_("expected a value")));
   }
 
   const result = value(0);
-  if (next(/$/y) === undefined) fail("there is more after its end");
+  if (next(/$/y) === undefined) fail(_("there is more after its end"));
   return result;
 }
 

@@ -9,7 +9,7 @@ export function spreadButton(editor, entries, types) {
   const allTyped = entries.every((entry) => entry instanceof JsonObject && types.has(entry.get(key)));
   if (!group || !entries.length || !allTyped) return undefined;
 
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Make a step of each" });
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: _("Make a step of each") });
   button.addEventListener("click", () => {
     entries.forEach((entry, index) => {
       if (index) group.querySelector(".add-row a").click();

@@ -77,7 +77,7 @@ export class JsonTabs extends HTMLElement {
     clearTimeout(this.#pause);
     if (this.#shown === this.json) return true;
     this.#shown = undefined;
-    return this.#attempt("The form cannot show this.", () => {
+    return this.#attempt(_("The form cannot show this."), () => {
       this.showInForm(this.read());
       this.#shown = this.json;
     });
@@ -111,7 +111,7 @@ export class JsonTabs extends HTMLElement {
     });
     this.querySelector(".json-tabs-format").addEventListener("click", () => {
       this.wantedTab = "raw";
-      this.#attempt("Not formatted.", () => {
+      this.#attempt(_("Not formatted."), () => {
         if (!this.textarea.disabled) this.json = format(this.read());
       });
     });

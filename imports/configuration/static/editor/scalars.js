@@ -4,20 +4,20 @@ import { CannotShow, JsonNumber, isNumber, oneLine, parse } from "./exact-json.j
 
 // A one-line input drops line breaks and hides tabs, so it holds these signs instead.
 const SIGNS = [
-  ["\n", "↵", "a line break"],
-  ["\r", "␍", "a carriage return"],
-  ["\t", "⇥", "a tab"],
+  ["\n", "↵", _("a line break")],
+  ["\r", "␍", _("a carriage return")],
+  ["\t", "⇥", _("a tab")],
 ];
 const UNSET = "(unset)"; // The library reserves "" for its own disabled entry.
 
 export function expect(holds, what, path) {
-  if (!holds) throw new CannotShow(`This must be ${what}.`, path);
+  if (!holds) throw new CannotShow(_("This must be {what}.", { what }), path);
 }
 
 function withSigns(value, path) {
-  expect(typeof value === "string", "text, in double quotes", path);
+  expect(typeof value === "string", _("text, in double quotes"), path);
   const taken = SIGNS.find(([, sign]) => value.includes(sign));
-  if (taken) throw new CannotShow(`In the form ${taken[1]} stands for ${taken[2]}. You can still save it here.`, path);
+  if (taken) throw new CannotShow(_("In the form {sign} stands for {character}. You can still save it here.", { sign: taken[1], character: taken[2] }), path);
   return SIGNS.reduce((shown, [character, sign]) => shown.replaceAll(character, sign), value);
 }
 
@@ -26,9 +26,9 @@ function withoutSigns(shown) {
 }
 
 function unseenCharacters(shown) {
-  if (/^ +$/.test(shown)) return shown.length === 1 ? "one space" : `${shown.length} spaces`;
+  if (/^ +$/.test(shown)) return ngettext("one space", "{count} spaces", shown.length);
   return SIGNS.filter(([, sign]) => shown.includes(sign))
-    .map(([, sign, name]) => `${sign} is ${name}`)
+    .map(([, sign, name]) => _("{sign} is {name}", { sign, name }))
     .join(", ");
 }
 
@@ -57,10 +57,10 @@ function typedNumber(shown) {
 function numberNote(shown, kind) {
   const [typed, read] = [shown.trim(), typedNumber(shown)];
   const [large, small] = [typed.replace(/[.,]/, ""), Number(typed.replace(",", "."))];
-  if (TWO_NUMBERS.test(typed)) return `Is this ${large} or ${small}? Type one of these.`;
-  if (/^-?[1-9]\d{0,2}\.\d{3}$/.test(typed)) return `Read with a decimal point, not as ${large}`;
-  if (read) return read === typed ? "" : `Read as ${read}`;
-  return typed ? `Write it like ${kind === "integer" ? 12 : 0.5}` : "";
+  if (TWO_NUMBERS.test(typed)) return _("Is this {large} or {small}? Type one of these.", { large, small });
+  if (/^-?[1-9]\d{0,2}\.\d{3}$/.test(typed)) return _("Read with a decimal point, not as {large}", { large });
+  if (read) return read === typed ? "" : _("Read as {number}", { number: read });
+  return typed ? _("Write it like {example}", { example: localNumber(kind === "integer" ? 12 : 0.5) }) : "";
 }
 
 export function number({ kind }) {
@@ -68,7 +68,7 @@ export function number({ kind }) {
     toForm(value, path) {
       // Text that was typed here by mistake comes back here, beside its error.
       if (typeof value === "string" && value.trim() && !typedNumber(value)) return withSigns(value, path);
-      expect(value instanceof JsonNumber, "a number, without quotes", path);
+      expect(value instanceof JsonNumber, _("a number, without quotes"), path);
       return TWO_NUMBERS.test(value.text) ? value.text.slice(0, -1) : value.text;
     },
     toJson(shown) {
@@ -80,11 +80,11 @@ export function number({ kind }) {
 }
 
 export function boolean({ nullable }) {
-  const check = (value, path) => expect(typeof value === "boolean", "true or false, without quotes", path);
+  const check = (value, path) => expect(typeof value === "boolean", _("true or false, without quotes"), path);
   if (nullable) {
     // A checkbox could not tell "no" from "not set".
     return {
-      ...choice({ choices: [["yes", "Yes"], ["no", "No"]], nullable }),
+      ...choice({ choices: [["yes", _("Yes")], ["no", _("No")]], nullable }),
       toForm: (value, path) => check(value, path) ?? (value ? "yes" : "no"),
       toJson: (shown) => shown === "yes",
     };
@@ -100,13 +100,13 @@ export function boolean({ nullable }) {
 
 export function choice({ choices, nullable }) {
   const values = choices.map(([value]) => value);
-  const entries = nullable ? [[UNSET, "Not set"], ...choices] : choices;
+  const entries = nullable ? [[UNSET, _("Not set")], ...choices] : choices;
   return {
     look: "choice",
     schema: { type: "string", choices: entries.map(([value, title]) => ({ value, title })) },
     blank: nullable ? UNSET : "",
     toForm(value, path) {
-      expect(values.includes(value), `one of ${values.map(oneLine).join(", ")}`, path);
+      expect(values.includes(value), _("one of {values}", { values: values.map(oneLine).join(", ") }), path);
       return value;
     },
     toJson: (shown) => (values.includes(shown) ? shown : undefined),
@@ -126,17 +126,17 @@ export function path() {
   }
 
   function toForm(tags, place) {
-    expect(Array.isArray(tags) && tags.length, "a list of tags, in square brackets", place);
+    expect(Array.isArray(tags) && tags.length, _("a list of tags, in square brackets"), place);
     const names = tags.map((tag, index) => (tag === "/" && !index ? "" : withSigns(tag ?? "*", [...place, index])));
     const shown = names.join("/");
     const meant = oneLine(tags.map((tag) => (tag === "*" ? null : tag)));
-    expect(oneLine(toJson(shown) ?? null) === meant, "a list with one tag in each entry", place);
+    expect(oneLine(toJson(shown) ?? null) === meant, _("a list with one tag in each entry"), place);
     return shown;
   }
 
   return input("path", {
     schema: { type: "string", placeholder: "TAG/TAG" },
-    hint: "Put / between the tags; * is any tag.",
+    hint: _("Put / between the tags; * is any tag."),
     toForm,
     toJson,
   });
@@ -145,7 +145,7 @@ export function path() {
 /** For an option of any other shape: its JSON on one line. */
 export function json() {
   return input("path", {
-    hint: "Write this as JSON.",
+    hint: _("Write this as JSON."),
     toForm: oneLine,
     toJson(shown) {
       try {

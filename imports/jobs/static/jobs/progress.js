@@ -16,7 +16,7 @@ for (;;) {
     await followJob(box.dataset.url, show);
     break;
   } catch {
-    label.textContent = "SDM does not answer, or you are signed out. Trying again";
+    label.textContent = _("SDM does not answer, or you are signed out. Trying again");
     await wait(1000);
   }
 }

@@ -8,7 +8,7 @@ try {
   if (status === "done") {
     box.querySelector("progress").value = 1;
     box.querySelector(".sdm-intro").remove();
-    label.textContent = "The file is ready, and your browser is downloading it.";
+    label.textContent = _("The file is ready, and your browser is downloading it.");
   }
   const ready = new URL(location.pathname + location.search, location.origin);
   ready.searchParams.set("job", box.dataset.job);

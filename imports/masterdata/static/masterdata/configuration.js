@@ -27,7 +27,7 @@ function setUpBar(editor) {
   function update() {
     const now = contents();
     bar.dataset.state = now === undefined ? "broken" : now === saved ? "saved" : "unsaved";
-    const words = { broken: "The JSON is not valid", saved: "No unsaved changes", unsaved: "Unsaved changes" };
+    const words = { broken: _("The JSON is not valid"), saved: _("No unsaved changes"), unsaved: _("Unsaved changes") };
     state.textContent = words[bar.dataset.state];
     discard.hidden = now === saved;
   }

@@ -38,11 +38,11 @@ export function setUpDryRun(card, form, editor) {
     const file = input.files[0];
     if (source === "sample" && (await wasSavedAgain([...input.files]))) {
       input.value = ""; // or choosing it again would count as no change
-      return refuse("The dry run did not start", [SAVED_AGAIN]);
+      return refuse(_("The dry run did not start"), [SAVED_AGAIN]);
     }
     const started = await (await fetched(card.dataset.url, { method: "POST", body: requestFor(source) })).json();
     if (!isLatest()) return;
-    if (started.errors) return refuse("The dry run did not start", started.errors);
+    if (started.errors) return refuse(_("The dry run did not start"), started.errors);
     if (source === "sample") uploaded = { file, job: started.job };
     async function show() {
       const markup = await (await fetched(started.result)).text();
@@ -71,21 +71,21 @@ export function setUpDryRun(card, form, editor) {
     const fitsAll = probes.every((probe) => JSON.stringify(probe.reader) === JSON.stringify(reader));
     const differences = fitsAll ? editor.differences(reader) : [];
     if (differences.length) {
-      const use = element("button", { type: "button", className: "button" }, "Use these parameters");
+      const use = element("button", { type: "button", className: "button" }, _("Use these parameters"));
       use.onclick = () => {
         if (!editor.open("form")) return;
         editor.setReader(reader);
-        use.replaceWith(element("b", {}, "Set."));
+        use.replaceWith(element("b", {}, _("Set.")));
       };
-      advice.append(element("p", { className: "sdm-actions" }, `Suggested for this file: ${differences.join(" · ")}`, use));
+      advice.append(element("p", { className: "sdm-actions" }, _("Suggested for this file: {differences}", { differences: differences.join(" · ") }), use));
     }
     if (editor.usesScript) return;
     const samples = new Map(probes.flatMap((probe) => probe.columns.map((name) => [name, probe.samples[name]])));
     const { length } = editor.mappings.offer(samples);
     if (length) {
-      const go = element("button", { type: "button", className: "button" }, "Go to the mappings");
+      const go = element("button", { type: "button", className: "button" }, _("Go to the mappings"));
       go.onclick = () => editor.open("form") && editor.querySelector(".sdm-unmapped:not([hidden]) select")?.focus();
-      const text = `${length} of the file's ${samples.size} columns ${length === 1 ? "is" : "are"} not mapped.`;
+      const text = ngettext("{count} of the file's {all} columns is not mapped.", "{count} of the file's {all} columns are not mapped.", length, { all: samples.size });
       advice.append(element("p", { className: "sdm-actions" }, text, go));
     }
   }
@@ -95,14 +95,14 @@ export function setUpDryRun(card, form, editor) {
     const number = ++latest;
     const isLatest = () => number === latest;
     const finish = startRun(source === "sample" ? [...input.files] : []);
-    state.textContent = "Uploading";
+    state.textContent = _("Uploading");
     result.ariaBusy = "true";
     let progress;
     try {
       progress = await run(source, isLatest);
     } catch (error) {
       uploaded = undefined;
-      if (isLatest()) refuse("The dry run did not go through", [error.message, "Choose the file again, or try later."]);
+      if (isLatest()) refuse(_("The dry run did not go through"), [error.message, _("Choose the file again, or try later.")]);
     }
     if (!isLatest()) return;
     state.textContent = doneMessage;

@@ -7,7 +7,7 @@ import { removeButton, textInput } from "./controls.js";
 
 const PARTITION = "partition_id";
 const MAIN = "'main'";
-const OUTSIDE_SCHEMA = "Column not part of the target schema";
+const OUTSIDE_SCHEMA = _("Column not part of the target schema");
 
 const fold = (name) => name.trim().replace(/\s+/g, " ").toLowerCase().normalize();
 const isFilled = (row) => row.target && row.expression.trim() && !row.prefilled;
@@ -111,10 +111,10 @@ export class MappingTable {
     const name = element("th", { scope: "row" });
     const end = element("td");
     if (row.starred) {
-      name.append(row.target, element("span", { title: "Required column" }, " *"));
+      name.append(row.target, element("span", { title: _("Required column") }, " *"));
     } else {
       row.select = this.takesAnyColumn
-        ? element("input", { type: "text", value: row.target, placeholder: "Not mapped", oninput: () => this.#retarget(row) })
+        ? element("input", { type: "text", value: row.target, placeholder: _("Not mapped"), oninput: () => this.#retarget(row) })
         : element("select", { onchange: () => this.#retarget(row) });
       row.select.onkeydown = () => (row.byKeyboard = true);
       row.select.onpointerdown = () => (row.byKeyboard = false);
@@ -170,7 +170,7 @@ export class MappingTable {
       const isMappedElsewhere = !row.target && row.offered !== undefined && used.has(fold(row.offered));
       row.tr.hidden = isMappedElsewhere && !row.tr.contains(document.activeElement);
       row.tr.classList.toggle("sdm-unmapped", !row.target);
-      row.input.ariaLabel = `Expression for ${row.target || "this row"}`;
+      row.input.ariaLabel = _("Expression for {name}", { name: row.target || _("this row") });
       row.input.title = row.expression;
       row.values.textContent = sourcesOf(row).map((name) => values.get(fold(name))?.join(" · ")).find(Boolean) ?? "";
       row.mark.hidden = !row.target || this.#allows(row.target);
@@ -184,10 +184,10 @@ export class MappingTable {
     const names = [...new Set(["", ...free, row.target])];
     const { options } = row.select; // a custom list's names are typed
     if (options && (names.join() !== Array.from(options, (option) => option.value).join() || !options.length)) {
-      row.select.replaceChildren(...names.map((name) => new Option(name || "Not mapped", name)));
+      row.select.replaceChildren(...names.map((name) => new Option(name || _("Not mapped"), name)));
     }
     if (options) row.select.value = row.target;
-    row.select.ariaLabel = `Column name for ${row.expression || "this row"}`;
-    row.remove.ariaLabel = row.remove.title = `Remove ${row.target || row.expression || "this row"}`;
+    row.select.ariaLabel = _("Column name for {name}", { name: row.expression || _("this row") });
+    row.remove.ariaLabel = row.remove.title = _("Remove {name}", { name: row.target || row.expression || _("this row") });
   }
 }

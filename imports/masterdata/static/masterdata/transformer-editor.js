@@ -8,19 +8,19 @@ import { MappingTable } from "./mapping-table.js";
 
 const [PATTERNS, READER, COLUMNS] = ["file_name_patterns", "file_reader_kwargs", "columns"];
 const PARAMETERS = {
-  delimiter: { label: "Delimiter", usual: [";", ",", "\t", "|"] },
-  encoding: { label: "Encoding", usual: ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252", "ascii"] },
-  quotechar: { label: "Quote character", usual: ['"', "'"] },
-  escapechar: { label: "Escape character", usual: ["\\"] },
+  delimiter: { label: _("Delimiter"), usual: [";", ",", "\t", "|"] },
+  encoding: { label: _("Encoding"), usual: ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252", "ascii"] },
+  quotechar: { label: _("Quote character"), usual: ['"', "'"] },
+  escapechar: { label: _("Escape character"), usual: ["\\"] },
 };
 const NAMES = new Map([
-  [";", "Semicolon ;"],
-  [",", "Comma ,"],
-  ["\t", "Tab"],
-  ["|", "Bar |"],
-  ['"', 'Double quote "'],
-  ["'", "Single quote '"],
-  ["\\", "Backslash \\"],
+  [";", _("Semicolon ;")],
+  [",", _("Comma ,")],
+  ["\t", _("Tab")],
+  ["|", _("Bar |")],
+  ['"', _('Double quote "')],
+  ["'", _("Single quote '")],
+  ["\\", _("Backslash \\")],
 ]);
 const spoken = (value) => NAMES.get(value) ?? value;
 const isText = (value) => typeof value === "string";
@@ -33,11 +33,11 @@ function withKey(object, key, value) {
 }
 
 function checkedObject(value, path, allows = () => true) {
-  if (!(value instanceof JsonObject)) throw new CannotShow("An object in curly braces belongs here.", path);
+  if (!(value instanceof JsonObject)) throw new CannotShow(_("An object in curly braces belongs here."), path);
   const seen = new Set();
   for (const [key, item] of value.entries) {
-    if (seen.has(key)) throw new CannotShow("This key is there twice.", [...path, key]);
-    if (!key || !allows(item)) throw new CannotShow("A name and a text belong here.", [...path, key]);
+    if (seen.has(key)) throw new CannotShow(_("This key is there twice."), [...path, key]);
+    if (!key || !allows(item)) throw new CannotShow(_("A name and a text belong here."), [...path, key]);
     seen.add(key);
   }
   return value;
@@ -60,7 +60,7 @@ class TransformerEditor extends JsonTabs {
   showInForm(value) {
     const config = checkedObject(value, []);
     const patterns = config.get(PATTERNS) ?? [];
-    if (!Array.isArray(patterns) || !patterns.every(isText)) throw new CannotShow("A list of texts belongs here.", [PATTERNS]);
+    if (!Array.isArray(patterns) || !patterns.every(isText)) throw new CannotShow(_("A list of texts belongs here."), [PATTERNS]);
     checkedObject(config.get(READER) ?? new JsonObject(), [READER], (item) => item === null || isText(item) || typeof item === "boolean");
     const columns = checkedObject(config.get(COLUMNS) ?? new JsonObject(), [COLUMNS], isText);
 
@@ -71,7 +71,7 @@ class TransformerEditor extends JsonTabs {
     this.mappings.show(columns.entries);
     this.#section("mappings").hidden = this.usesScript && !columns.entries.length;
     const others = config.entries.map(([key]) => key).filter((key) => ![PATTERNS, READER, COLUMNS].includes(key));
-    this.#section("others").textContent = others.length ? `Also set, in Raw JSON: ${others.join(", ")}.` : "";
+    this.#section("others").textContent = others.length ? _("Also set, in Raw JSON: {others}.", { others: others.join(", ") }) : "";
     for (const problem of this.problems.splice(0)) this.#showProblem(problem);
   }
 
@@ -127,11 +127,11 @@ class TransformerEditor extends JsonTabs {
       this.#set(PATTERNS, filled.length ? filled : undefined);
     };
     const rows = this.#patterns.map((pattern, index) => {
-      const input = textInput(`File name pattern ${index + 1}`, pattern, (text) => {
+      const input = textInput(_("File name pattern {number}", { number: index + 1 }), pattern, (text) => {
         this.#patterns[index] = text;
         save();
       });
-      const remove = removeButton(`Remove pattern ${index + 1}`, () => {
+      const remove = removeButton(_("Remove pattern {number}", { number: index + 1 }), () => {
         this.#patterns.splice(index, 1);
         save();
         this.#drawPatterns();
@@ -158,7 +158,7 @@ class TransformerEditor extends JsonTabs {
     const kept = Object.entries(JSON.parse(this.dataset.reading)).filter(([key]) => (this.#reader().get(key) ?? null) !== null);
     return kept.map(([key, { label, choices }]) => {
       const options = choices.map(([value, text]) => new Option(text, value, false, value === this.#reader().get(key)));
-      const select = element("select", { id: `reader-${key}` }, new Option("Not set", ""), options);
+      const select = element("select", { id: `reader-${key}` }, new Option(_("Not set"), ""), options);
       select.onchange = () => {
         const reader = withKey(this.#reader(), key, choices[select.selectedIndex - 1]?.[0]);
         this.#set(READER, reader.entries.length ? reader : undefined);
@@ -171,7 +171,7 @@ class TransformerEditor extends JsonTabs {
     const select = this.querySelector(`#reader-${key}`);
     const present = Array.from(select.options, (option) => option.value);
     for (const choice of new Set(["", ...PARAMETERS[key].usual, value ?? ""])) {
-      if (!present.includes(choice)) select.add(new Option(choice ? spoken(choice) : "Not set", choice));
+      if (!present.includes(choice)) select.add(new Option(choice ? spoken(choice) : _("Not set"), choice));
     }
     select.value = value ?? "";
   }

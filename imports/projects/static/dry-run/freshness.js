@@ -2,9 +2,9 @@
 
 import { fetchedJson } from "../sdm/server.js";
 
-export const SAVED_AGAIN = "The sample file was saved again since you chose it. Choose it again.";
-const CHANGED = "The settings have changed since. Try again to see their effect.";
-const NEW_VERSION = "A list, or a choice for its values, has changed since. Try again to see its effect.";
+export const SAVED_AGAIN = _("The sample file was saved again since you chose it. Choose it again.");
+const CHANGED = _("The settings have changed since. Try again to see their effect.");
+const NEW_VERSION = _("A list, or a choice for its values, has changed since. Try again to see its effect.");
 const EDITS = ["input", "change", "click", "json-change", "formset:removed", "step-moved"];
 const LOOK_AT_DISK_EVERY = 2000;
 const ASK_SERVER_EVERY = 10000;

@@ -26,10 +26,10 @@ document.addEventListener("dry-run", ({ target: card, detail: { probes, source }
   if (editor.usesScript || takesFileAsItIs || !targets.some(({ target, source }) => source || !mapped.has(target))) return;
 
   const { table, lines } = proposalTable(targets, probes.flatMap((probe) => probe.suggestions?.columns ?? []));
-  const use = element("button", { type: "button", className: "button default" }, "Use these mappings");
-  const hint = element("p", { className: "sdm-intro" }, "Check each line against its sample values. Nothing changes until you confirm.");
+  const use = element("button", { type: "button", className: "button default" }, _("Use these mappings"));
+  const hint = element("p", { className: "sdm-intro" }, _("Check each line against its sample values. Nothing changes until you confirm."));
   const actions = element("p", { className: "sdm-actions" }, use);
-  const section = element("section", { id: "suggestions" }, element("h2", {}, "Suggested mappings"), hint, table, actions);
+  const section = element("section", { id: "suggestions" }, element("h2", {}, _("Suggested mappings")), hint, table, actions);
   use.onclick = () => {
     if (!editor.open("form")) return;
     const choices = lines.map(({ read }) => read()).filter((choice) => choice?.source);
@@ -41,7 +41,7 @@ document.addEventListener("dry-run", ({ target: card, detail: { probes, source }
   card.querySelector("#dry-run-advice").append(section);
   if (!mapped.size && !card.querySelector(".sdm-counts")) {
     // With nothing mapped yet, the refusal is the expected first step and no fault.
-    const next = [element("h2", {}, "The file was read. Now map its columns"), element("p", {}, "Confirm the suggestions below, or choose the columns in the mapping table.")];
+    const next = [element("h2", {}, _("The file was read. Now map its columns")), element("p", {}, _("Confirm the suggestions below, or choose the columns in the mapping table."))];
     card.querySelector(".sdm-failed")?.replaceWith(element("div", { className: "sdm-callout sdm-running" }, next));
   }
 });

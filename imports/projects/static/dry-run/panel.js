@@ -65,8 +65,8 @@ function setBusy(busy) {
 function saveButtons() {
   const value = JSON.stringify({ upload: upload.value, ...samples.reading });
   return [
-    element("button", { name: "_run", value, className: "button default" }, "Save and run this file"),
-    element("button", { name: "_continue", className: "button" }, "Save the project"),
+    element("button", { name: "_run", value, className: "button default" }, _("Save and run this file")),
+    element("button", { name: "_continue", className: "button" }, _("Save the project")),
   ];
 }
 
@@ -80,7 +80,7 @@ async function run(what, doneMessage = "") {
   setBusy(true);
   showErrors([]);
   result.replaceChildren();
-  state.textContent = "Sending";
+  state.textContent = _("Sending");
   try {
     if (await wasSavedAgain(files)) {
       file.value = ""; // or choosing it again would count as no change
@@ -114,7 +114,7 @@ async function runAgain(what, message) {
 
 function confirmMapping({ changes, number, note }) {
   putSteps(form, changes);
-  return runAgain("steps", `The mapping is now step ${number}. It is not saved yet. ${note}`);
+  return runAgain("steps", _("The mapping is now step {number}. It is not saved yet. {note}", { number, note }));
 }
 
 async function useAnswers(what, { answers, changes = [], params, read_with, note }) {

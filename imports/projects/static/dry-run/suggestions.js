@@ -3,8 +3,8 @@
 import { element } from "../sdm/element.js";
 import { fetched } from "../sdm/server.js";
 
-const TYPES = { "": "Any text", number: "Number", integer: "Whole number", gtin: "GTIN (EAN)", date: "Date", boolean: "Yes or no" };
-const OTHER_TYPES = { string: "Text", select: "One of a list", measure: "Measure", url: "Web address", category: "Category" };
+const TYPES = { "": _("Any text"), number: _("Number"), integer: _("Whole number"), gtin: _("GTIN (EAN)"), date: _("Date"), boolean: _("Yes or no") };
+const OTHER_TYPES = { string: _("Text"), select: _("One of a list"), measure: _("Measure"), url: _("Web address"), category: _("Category") };
 /** In place of a column: the field stays empty. No column has this name. */
 const NONE = " ";
 
@@ -23,13 +23,13 @@ function sampleValues(values = []) {
 function targetLine(proposal, samples) {
   const { target, source, reason, candidates, role } = proposal;
   const isField = role === "field";
-  const take = element("input", { type: "checkbox", checked: isField || Boolean(source), disabled: isField, ariaLabel: `Take ${target}` });
-  const name = element("input", { type: "text", value: target, ariaLabel: `Name for ${target}` });
-  const choice = element("select", { ariaLabel: `Column for ${target}` }, new Option(isField ? "Leave as it is" : "Choose a column", ""));
-  if (isField) choice.append(new Option("None: leave it empty in such files", NONE));
+  const take = element("input", { type: "checkbox", checked: isField || Boolean(source), disabled: isField, ariaLabel: _("Take {name}", { name: target }) });
+  const name = element("input", { type: "text", value: target, ariaLabel: _("Name for {name}", { name: target }) });
+  const choice = element("select", { ariaLabel: _("Column for {name}", { name: target }) }, new Option(isField ? _("Leave as it is") : _("Choose a column"), ""));
+  if (isField) choice.append(new Option(_("None: leave it empty in such files"), NONE));
   choice.append(...[...new Set([...candidates, ...samples.keys()])].map((column) => new Option(column, column)));
   choice.value = source ?? "";
-  const doubt = candidates.length ? `Not sure. Look at: ${candidates.join(", ")}` : "No column seems to fit";
+  const doubt = candidates.length ? _("Not sure. Look at: {candidates}", { candidates: candidates.join(", ") }) : _("No column seems to fit");
   const why = element("span", { textContent: reason || doubt, className: reason ? "" : "sdm-doubt" });
   const row = tableRow(take, role === "optional" ? name : target, choice, sampleValues(samples.get(source)), why);
   const conversions = new Map(Object.entries(proposal.conversions ?? {}));
@@ -39,7 +39,7 @@ function targetLine(proposal, samples) {
     conversion.textContent = conversions.get(choice.value) ?? "";
     row.cells[3].replaceChildren(sampleValues(samples.get(choice.value)));
     take.checked = isField || Boolean(choice.value);
-    Object.assign(why, { textContent: choice.value ? "Your choice" : "", className: "" });
+    Object.assign(why, { textContent: choice.value ? _("Your choice") : "", className: "" });
   });
   const read = () => {
     const leave_empty = choice.value === NONE;
@@ -52,7 +52,7 @@ function targetLine(proposal, samples) {
 export function proposalTable(targets, columns) {
   const samples = new Map(columns.map(({ name, samples: values }) => [name, values]));
   const lines = targets.map((target) => targetLine(target, samples));
-  const headings = ["Take", "Name in the result", "Column in the file", "Sample values", "Why"];
+  const headings = [_("Take"), _("Name in the result"), _("Column in the file"), _("Sample values"), _("Why")];
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
   const parts = [element("thead", {}, head), element("tbody", {}, ...lines.map(({ row }) => row))];
   return { lines, table: element("table", { id: "suggested-targets", className: "sdm-table sdm-mapping" }, ...parts) };
@@ -60,11 +60,11 @@ export function proposalTable(targets, columns) {
 
 function columnLine(proposal) {
   const { name: column, samples } = proposal;
-  const take = element("input", { type: "checkbox", ariaLabel: `Take ${column}` });
-  const name = element("input", { type: "text", value: column, ariaLabel: `Name for ${column}` });
+  const take = element("input", { type: "checkbox", ariaLabel: _("Take {name}", { name: column }) });
+  const name = element("input", { type: "text", value: column, ariaLabel: _("Name for {name}", { name: column }) });
   name.addEventListener("input", () => (take.checked = true));
   const read = () => take.checked && { name: name.value.trim(), source: column };
-  const row = tableRow(take, name, column, sampleValues(samples), samples.length ? "" : "Empty in the sample");
+  const row = tableRow(take, name, column, sampleValues(samples), samples.length ? "" : _("Empty in the sample"));
   return { row, read, take, proposal, label: column };
 }
 
@@ -72,7 +72,7 @@ function columnLine(proposal) {
 function withType({ row, read, proposal, label }) {
   const proposed = proposal.type ?? "";
   const types = { ...TYPES, [proposed]: TYPES[proposed] ?? OTHER_TYPES[proposed] };
-  const type = element("select", { ariaLabel: `Type of ${label}`, disabled: proposal.is_output === false });
+  const type = element("select", { ariaLabel: _("Type of {name}", { name: label }), disabled: proposal.is_output === false });
   type.append(...Object.entries(types).map(([value, text]) => new Option(text, value, false, value === proposed)));
   const caution = element("div", { className: "sdm-doubt", textContent: proposal.caution });
   row.append(tableRow(type).cells[0]);
@@ -96,13 +96,14 @@ export function showSuggestions(container, confirm) {
   const filledFirst = (a, b) => !a.samples.length - !b.samples.length;
   const others = columns.filter(({ name }) => !used.has(name)).sort(filledFirst).map(columnLine);
   const readers = [...proposed, ...others].map(withType);
-  table.tHead.rows[0].append(element("th", { scope: "col" }, "Type"));
+  table.tHead.rows[0].append(element("th", { scope: "col" }, _("Type")));
 
   if (proposed.length) part("#other-columns").before(table);
   part("#other-columns tbody").append(...others.map(({ row }) => row));
   Object.assign(part("#other-columns"), { hidden: !others.length, open: true });
-  const count = `${others.length} ${proposed.length ? "other " : ""}column${others.length === 1 ? "" : "s"}`;
-  part("#other-columns summary").textContent = `${count} with no suggestion: tick those that you want`;
+  part("#other-columns summary").textContent = proposed.length
+    ? ngettext("{count} other column with no suggestion: tick those that you want", "{count} other columns with no suggestion: tick those that you want", others.length)
+    : ngettext("{count} column with no suggestion: tick those that you want", "{count} columns with no suggestion: tick those that you want", others.length);
   part("#take-all").addEventListener("change", ({ target }) => others.forEach(({ take }) => (take.checked = target.checked)));
 
   const problem = part("#mapping-problem");

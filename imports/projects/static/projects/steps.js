@@ -13,13 +13,13 @@ document.addEventListener("DOMContentLoaded", () => {
       if (!step.querySelector(".sdm-move")) addButtons(step);
       positionOf(step).value = index;
       step.style.order = index + 1;
-      step.querySelector("h3 b").textContent = `Step ${index + 1}`;
+      step.querySelector("h3 b").textContent = _("Step {number}", { number: index + 1 });
     });
   }
 
   function addButtons(step) {
     const buttons = Object.assign(document.createElement("span"), { className: "sdm-move" });
-    for (const [places, arrow, title] of [[-1, "↑", "Move step up"], [1, "↓", "Move step down"]]) {
+    for (const [places, arrow, title] of [[-1, "↑", _("Move step up")], [1, "↓", _("Move step down")]]) {
       const button = document.createElement("button");
       Object.assign(button, { type: "button", className: "button", textContent: arrow, title, ariaLabel: title });
       button.addEventListener("click", () => {

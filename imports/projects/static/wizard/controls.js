@@ -1,7 +1,7 @@
 // The small controls that the wizard's panels are made of.
 import { element } from "../sdm/element.js";
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const rowCount = (count) => ngettext("{count} row", "{count} rows", count);
 export const toggled = (list, item, present) => [...list.filter((other) => other !== item), ...(present ? [item] : [])];
 export const asOptions = (names) => names.map((name) => [name, name]);
 export const hint = (text) => element("span", { className: "sdm-hint" }, text);
@@ -25,14 +25,14 @@ export const labelled = (control, text) => element("label", { className: "wizard
 export const link = (text, onclick, label = text) =>
   element("button", { type: "button", className: "sdm-link", ...named(label), onclick }, text);
 
-export const chip = (text, onRemove) => element("span", { className: "wizard-chip" }, text, link("×", onRemove, `Remove ${text}`));
+export const chip = (text, onRemove) => element("span", { className: "wizard-chip" }, text, link("×", onRemove, _("Remove {name}", { name: text })));
 
 /** Any number of names out of many. */
 export function picker(label, names, chosen, onChange) {
   const others = asOptions(names.filter((name) => !chosen.includes(name)));
   return [
     chosen.map((name) => chip(name, () => onChange(toggled(chosen, name, false)))),
-    select(label, [["", chosen.length ? "and…" : "Choose a column…"], ...others], "", (name) => onChange([...chosen, name])),
+    select(label, [["", chosen.length ? _("and…") : _("Choose a column…")], ...others], "", (name) => onChange([...chosen, name])),
   ];
 }
 
@@ -50,7 +50,7 @@ export function nameBox(wizard, owner, id, original, disabled) {
     wizard.change((choices) => rename(choices, target.value), { draw: false });
   };
   const [value, size] = [current(), Math.min(Math.max(current().length, 6), 30)];
-  return element("input", { type: "text", ...named(`Name for ${id}`), value, title: value, size, disabled, onchange });
+  return element("input", { type: "text", ...named(_("Name for {name}", { name: id })), value, title: value, size, disabled, onchange });
 }
 
 /** Replaces a panel's content, and keeps the focus and the scroll positions. */

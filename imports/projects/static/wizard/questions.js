@@ -37,5 +37,5 @@ export function questionsPanel(wizard) {
   });
   const describe = ({ option, part, value }) => `${option}${part && ` in ${part}`}: ${value}`;
   const given = wizard.choices.answers.map((each) => chip(describe(each), () => answer(wizard, each)));
-  return [questions.length > 0 && box, given.length > 0 && line("Your answers become these options", given)];
+  return [questions.length > 0 && box, given.length > 0 && line(_("Your answers become these options"), given)];
 }

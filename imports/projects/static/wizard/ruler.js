@@ -17,7 +17,7 @@ export function ruler(wizard, setStarts) {
 
   function replace(old, place) {
     if (place !== undefined && !isFree(place)) return;
-    const focused = place === undefined ? "Add a column" : keyOf(place);
+    const focused = place === undefined ? _("Add a column") : keyOf(place);
     wizard.view.afterDrawing = () => document.querySelector(`[data-key="${focused}"]`)?.focus();
     setStarts([...starts.filter((start) => start !== old), ...(place ? [place] : [])].sort((a, b) => a - b));
   }
@@ -39,8 +39,8 @@ export function ruler(wizard, setStarts) {
       };
     }
     const range = { "aria-valuemin": 2, "aria-valuemax": width, "aria-valuenow": start };
-    const settings = { role: "slider", tabIndex: 0, "aria-label": "Start of a column", "data-key": keyOf(start), ...range };
-    const remove = link("×", () => replace(start), `Remove the column at ${start}`);
+    const settings = { role: "slider", tabIndex: 0, "aria-label": _("Start of a column"), "data-key": keyOf(start), ...range };
+    const remove = link("×", () => replace(start), _("Remove the column at {start}", { start }));
     remove.tabIndex = -1; // Delete does the same
     const bar = element("span", { className: "wizard-cut", ...settings, onkeydown, onpointerdown });
     return [put(bar, start), put(remove, start)];
@@ -62,10 +62,10 @@ export function ruler(wizard, setStarts) {
   const sheet = element("div", { className: "wizard-ruler" }, text, starts.filter((start) => start > 1).map(handle));
   sheet.style.width = `${width}ch`;
   return [
-    scrollBox("ruler", "The file's lines", sheet),
+    scrollBox("ruler", _("The file's lines"), sheet),
     line(
-      link("Add a column", add),
-      hint("Click the text to start a column there. Drag a line to move it, or use the arrow keys; × or Delete removes it."),
+      link(_("Add a column"), add),
+      hint(_("Click the text to start a column there. Drag a line to move it, or use the arrow keys; × or Delete removes it.")),
     ),
   ];
 }

@@ -1,6 +1,6 @@
 // An XML file's elements as a tree, with the choices about it.
 import { element } from "../sdm/element.js";
-import { counted, hint, labelled, line, link, nameBox, scrollBox, select, tick, toggled } from "./controls.js";
+import { hint, labelled, line, link, nameBox, scrollBox, select, tick, toggled } from "./controls.js";
 
 const keyOf = (node) => node.path.join("/");
 const isWithin = (key, outer) => `${key}/`.startsWith(`${outer}/`);
@@ -30,28 +30,28 @@ export function treePanel(wizard) {
       found?.closest(".wizard-scroll").scrollTo(0, found.offsetTop > 220 ? found.offsetTop - 60 : 0);
     };
   }
-  const headings = ["Element", "Found", "First value", isOwn && "Column", ""].filter((text) => text !== false);
+  const headings = [_("Element"), _("Found"), _("First value"), isOwn && _("Column"), ""].filter((text) => text !== false);
   const head = element("thead", {}, element("tr", {}, headings.map((text) => element("th", { scope: "col" }, text))));
   return [
     proposal.ready_made && standard(wizard),
     proposal.tree.sender && sender(wizard),
-    isOwn && line("Each", element("b", {}, record.split("/").at(-1)), "becomes a row.", hint("Untick a value to leave it out, or type a new name.")),
-    scrollBox("tree", "The file's elements", element("table", { className: "wizard-grid wizard-tree" }, head, element("tbody", {}, rows))),
-    proposal.tree.more > 0 && hint(`${counted(proposal.tree.more, "more element")} not shown.`),
+    isOwn && line(_("Each “{element}” becomes a row.", { element: record.split("/").at(-1) }), hint(_("Untick a value to leave it out, or type a new name."))),
+    scrollBox("tree", _("The file's elements"), element("table", { className: "wizard-grid wizard-tree" }, head, element("tbody", {}, rows))),
+    proposal.tree.more > 0 && hint(ngettext("{count} more element not shown.", "{count} more elements not shown.", proposal.tree.more)),
   ];
 }
 
 function standard(wizard) {
   const { slug, name } = wizard.proposal.ready_made;
-  const options = [[slug, `the ready-made ${name} format`], ["", "my own choice of elements"]];
+  const options = [[slug, _("the ready-made {name} format", { name })], ["", _("my own choice of elements")]];
   const choose = (value) => wizard.change((choices) => ([choices.xml.ready_made, choices.key] = [value, null]));
-  return line(`This file follows ${name}. Read it with`, select("How to read it", options, wizard.choices.xml.ready_made, choose));
+  return line(_("This file follows {name}. Read it with", { name }), select(_("How to read it"), options, wizard.choices.xml.ready_made, choose));
 }
 
 function sender(wizard) {
-  const text = `Only for files from ${wizard.proposal.tree.sender}`;
+  const text = _("Only for files from {sender}", { sender: wizard.proposal.tree.sender });
   const choose = (on) => wizard.change((choices) => (choices.xml.only_this_sender = on));
-  return line(labelled(tick(text, wizard.choices.xml.only_this_sender, choose), text), hint("Untick it to read other suppliers' files the same way."));
+  return line(labelled(tick(text, wizard.choices.xml.only_this_sender, choose), text), hint(_("Untick it to read other suppliers' files the same way.")));
 }
 
 function row(wizard, node, isOwn, branch) {
@@ -70,22 +70,22 @@ function row(wizard, node, isOwn, branch) {
 
   const isKept = !leftOut.includes(node.column);
   const column = [
-    node.column && tick(`Take ${node.column}`, isKept, (on) => set({ left_out: toggled(leftOut, node.column, !on) })),
+    node.column && tick(_("Take {name}", { name: node.column }), isKept, (on) => set({ left_out: toggled(leftOut, node.column, !on) })),
     node.column && nameBox(wizard, xml, node.column, node.name, !isKept),
   ];
-  const spread = `A column for each ${node.pair_name}`;
-  const pair = node.pair && tick(`${spread} in ${node.pair}`, pairs.includes(node.pair), (on) => set({ pairs: toggled(pairs, node.pair, on) }));
+  const spread = _("A column for each {name}", { name: node.pair_name });
+  const pair = node.pair && tick(_("A column for each {name} in {element}", { name: node.pair_name, element: node.pair }), pairs.includes(node.pair), (on) => set({ pairs: toggled(pairs, node.pair, on) }));
   const makeRecord = () =>
     wizard.change((choices) => {
       Object.assign(xml, { record: key, ready_made: "", pairs: null, left_out: null, renamed: {} });
       choices.key = null;
     });
-  const action = key === xml.record ? element("b", {}, "One row each") : node.may_be_record && link("Make this the row", makeRecord, `Make ${key} the row`);
+  const action = key === xml.record ? element("b", {}, _("One row each")) : node.may_be_record && link(_("Make this the row"), makeRecord, _("Make {element} the row", { element: key }));
   return element(
     "tr",
     { className: key === xml.record ? "wizard-header" : "" },
     name,
-    element("td", { className: "sdm-number" }, `${node.count.toLocaleString("en")}×`),
+    element("td", { className: "sdm-number" }, `${localNumber(node.count)}×`),
     element("td", { title: node.value }, node.value),
     isOwn && element("td", { className: "wizard-column" }, pair && element("div", {}, labelled(pair, spread)), column),
     element("td", {}, action),

@@ -39,10 +39,10 @@ const wizard = {
 
 function sourcePanel() {
   const { is_standard: isStandard, file_type: fileType, tree } = wizard.proposal;
-  if (fileType === "archive") return element("p", {}, "This is an archive. Choose below which of its files to read.");
+  if (fileType === "archive") return element("p", {}, _("This is an archive. Choose below which of its files to read."));
   if (!isStandard) return (tree ? treePanel : sheetsPanel)(wizard);
-  const text = "SDM knows this standard, so there is nothing to choose. Each article is a row, with the price of one order unit.";
-  return element("p", {}, element("b", {}, `This is a ${fileType.toUpperCase()} file. `), text);
+  const text = _("SDM knows this standard, so there is nothing to choose. Each article is a row, with the price of one order unit.");
+  return element("p", {}, element("b", {}, _("This is a {type} file.", { type: fileType.toUpperCase() })), " ", text);
 }
 
 /** Equal for as long as the first panel would look the same. It is then left alone, with whatever is being typed. */
@@ -52,14 +52,14 @@ function sourceState() {
 }
 
 async function json(address, options) {
-  const gone = "The wizard keeps a file for a day, and this one is gone. Start again.";
+  const gone = _("The wizard keeps a file for a day, and this one is gone. Start again.");
   const answer = await fetchedJson(address, options, { 404: gone });
   if (answer.error) throw new Error(answer.error);
   return answer;
 }
 
 async function fetchProposal(job) {
-  await followJob(job.progress, (label) => (status.textContent = `${label}…`), "Updating");
+  await followJob(job.progress, (label) => (status.textContent = `${label}…`), _("Updating"));
   return (await json(job.proposal)).proposal;
 }
 
@@ -100,13 +100,13 @@ function show(job, proposal) {
 
 async function update(work) {
   root.setAttribute("aria-busy", "true");
-  status.textContent = "Updating…";
+  status.textContent = _("Updating…");
   let isUsable = false;
   try {
     isUsable = await work();
   } catch (error) {
     const isOurs = error.constructor === Error;
-    const text = isOurs ? error.message : "SDM does not answer. Check your connection, then change something to try again.";
+    const text = isOurs ? error.message : _("SDM does not answer. Check your connection, then change something to try again.");
     redraw(result, element("p", { className: "errornote", role: "alert" }, text));
     if (!isOurs) console.error(error);
   }

@@ -28,8 +28,8 @@ export function editCell(button, { url, seen }) {
     if (!mayRemember) return;
     const { remembered, cannot_remember: reason } = answer;
     part("remember-help").textContent = remembered
-      ? `Step ${remembered.position + 1} will replace this value in ${remembered.fields.join(", ")}, in every later file.`
-      : reason ? `This fix cannot be remembered. ${reason}` : "";
+      ? _("Step {number} will replace this value in {fields}, in every later file.", { number: remembered.position + 1, fields: remembered.fields.join(", ") })
+      : reason ? _("This fix cannot be remembered. {reason}", { reason }) : "";
   }
 
   async function save() {
@@ -37,7 +37,7 @@ export function editCell(button, { url, seen }) {
     if (remember?.checked) {
       const checked = await preview();
       if (checked.error) return checked;
-      if (!checked.remembered) return { error: "Nothing was saved, as this fix cannot be remembered. Untick that to save it for this job only." };
+      if (!checked.remembered) return { error: _("Nothing was saved, as this fix cannot be remembered. Untick that to save it for this job only.") };
       fields.remember_from = checked.id;
     }
     return post(url, "fix", fields);
@@ -47,7 +47,7 @@ export function editCell(button, { url, seen }) {
     outcome = {};
     seen = answer.seen ?? seen;
     part("error").textContent = answer.error;
-    if (answer.seen) part("save").textContent = "Replace with mine";
+    if (answer.seen) part("save").textContent = _("Replace with mine");
     latest = null;
     preview();
   }
@@ -82,13 +82,13 @@ export function editCell(button, { url, seen }) {
   part("reason").textContent = (isFaulty ? button.parentElement : button.closest("td")).querySelector(".sdm-reason").textContent;
   part("supplied").textContent = supplied;
   part("partial").hidden = !("partial" in button.dataset);
-  part("preview").textContent = "Working it out…";
+  part("preview").textContent = _("Working it out…");
   part("error").textContent = "";
-  part("save").textContent = "Save fix";
+  part("save").textContent = _("Save fix");
   if (mayRemember) part("remember-help").textContent = "";
   if (remember) remember.parentElement.hidden = part("remember-help").hidden = !isFaulty;
   everywhere.parentElement.hidden = alike < 2;
-  everywhere.nextElementSibling.textContent = `Fix all ${Number(alike).toLocaleString("en")} rejected rows with this value in this column`;
+  everywhere.nextElementSibling.textContent = _("Fix all {count} rejected rows with this value in this column", { count: localNumber(Number(alike)) });
   dialog.showModal();
   input.select();
   preview();

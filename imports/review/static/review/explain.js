@@ -19,7 +19,7 @@ function moveTo(cell) {
 async function explain(cell) {
   const turn = ++turns;
   const column = table.tHead.rows[0].cells[cell.cellIndex].textContent;
-  document.getElementById("explanation-title").textContent = `How “${column}” got its value`;
+  document.getElementById("explanation-title").textContent = _("How “{name}” got its value", { name: column });
   body.textContent = "…";
   dialog.showModal();
   const fields = { row: cell.parentElement.dataset.row, column: cell.cellIndex, result: dialog.dataset.result };

@@ -20,7 +20,7 @@ async function refresh(focusId = document.activeElement.closest("#review [id]")?
   const number = ++refreshes;
   const fresh = await freshElement("review");
   if (number !== refreshes) return;
-  if (!fresh) return say({ error: "The page could not be brought up to date. Load it again." });
+  if (!fresh) return say({ error: _("The page could not be brought up to date. Load it again.") });
   const left = review().querySelector(".sdm-scroll")?.scrollLeft;
   review().replaceWith(fresh);
   fresh.querySelector(".sdm-scroll")?.scrollTo({ left });
@@ -44,7 +44,7 @@ async function followReplay() {
       document.querySelector("#review-state progress")?.setAttribute("value", fraction);
     });
   } catch {
-    return say({ error: "SDM does not answer. The corrections are kept: load the page again." });
+    return say({ error: _("SDM does not answer. The corrections are kept: load the page again.") });
   }
   await refresh();
 }
@@ -53,7 +53,7 @@ async function act(button) {
   const { url, seen, result } = review().dataset;
   const fields = { seen, result, row: button.closest("[data-row]")?.dataset.row, ...button.dataset };
   const answer = await post(url, button.dataset.action, fields);
-  say(answer.seen ? { error: `${answer.error} Nothing was dropped.` } : answer);
+  say(answer.seen ? { error: _("{error} Nothing was dropped.", { error: answer.error }) } : answer);
   await refresh(button.closest("[id]").id);
 }
 

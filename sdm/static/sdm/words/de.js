@@ -1,0 +1,2 @@
+// Made from django.po by `python -m sdm.translations`.
+var sdmWords = {};
