@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import django
 from babel.messages import Catalog, Message, extract, mofile, pofile
@@ -22,6 +23,7 @@ KEYWORDS = {
     **dict.fromkeys(("ngettext", "ngettext_lazy"), (1, 2)),
     **dict.fromkeys(("pgettext", "pgettext_lazy"), ((1, "c"), 2)),
 }
+SCRIPT_OPTIONS: Any = {"jsx": False, "parse_template_string": True}
 HEADER = "# SDM's texts in this language. The translations are made by a model."
 UNDATED = datetime(2027, 1, 1, tzinfo=UTC)  # so that compiling again changes nothing
 
@@ -38,10 +40,8 @@ def marked_texts() -> Catalog:
     """Each with the files in which it stands."""
     texts = Catalog()
     for path, code in _sources():
-        method, options = (
-            ("javascript", {"jsx": False, "parse_template_string": True}) if path.suffix == ".js" else ("python", {})
-        )
-        for _, text, _, context in extract.extract(method, io.BytesIO(code.encode()), KEYWORDS, options=options):
+        method = "javascript" if path.suffix == ".js" else "python"
+        for _, text, _, context in extract.extract(method, io.BytesIO(code.encode()), KEYWORDS, options=SCRIPT_OPTIONS):
             texts.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)], context=context)
     return texts
 
@@ -76,7 +76,7 @@ def write(language: str, texts: Catalog, known: Catalog) -> Catalog:
     """Texts that the code no longer has are dropped, and new ones are left empty."""
     dates = {"creation_date": UNDATED, "revision_date": UNDATED}
     people = {"msgid_bugs_address": " ", "last_translator": " ", "language_team": " "}
-    catalogue = Catalog(language, header_comment=HEADER, project="SDM", version="", fuzzy=False, **dates, **people)
+    catalogue = Catalog(language, header_comment=HEADER, project="SDM", version="texts", fuzzy=False, **dates, **people)
     for text in filter(lambda text: text.id, texts):
         old = known.get(text.id[0] if text.pluralizable else text.id, text.context)
         string = old.string if old and old.id == text.id else None

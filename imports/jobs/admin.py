@@ -79,11 +79,11 @@ class JobAdmin(ScopedAdmin):
 
     @admin.display(description=gettext_lazy("Output"), ordering="rows_output")
     def output(self, job: Job) -> str | None:
-        return None if job.rows_output is None else intcomma(job.rows_output, use_l10n=False)
+        return None if job.rows_output is None else intcomma(job.rows_output)
 
     @admin.display(description=gettext_lazy("Rejected"), ordering="rows_rejected")
     def rejected(self, job: Job) -> str | None:
-        return None if job.rows_rejected is None else intcomma(job.rows_rejected, use_l10n=False)
+        return None if job.rows_rejected is None else intcomma(job.rows_rejected)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view

@@ -101,7 +101,7 @@ def test_corrections_are_not_lost_untold(manager, project, make_job):
 def test_accepting_does_not_pass_over_a_question(manager, project, make_job):
     job = make_job(project, DOUBTFUL)
     assert "has an open question" in manager.post(f"{JOBS}{job.pk}/accept/", follow=True).text
-    assert "with a question unanswered" in manager.post(f"{JOBS}{job.pk}/accept_unanswered/", follow=True).text
+    assert "A question was left unanswered" in manager.post(f"{JOBS}{job.pk}/accept_unanswered/", follow=True).text
     assert Job.objects.get().status == "done"
 
 

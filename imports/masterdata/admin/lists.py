@@ -52,7 +52,7 @@ class MasterDataListAdmin(WarnsOfEmptyLists, TabbedAdmin):
 
     @admin.display(ordering="live__records")
     def records(self, master_list: MasterDataList) -> str | None:
-        return intcomma(master_list.live.records, use_l10n=False) if master_list.live else None
+        return intcomma(master_list.live.records) if master_list.live else None
 
     @admin.display(ordering="live__published_at")
     def live_version(self, master_list: MasterDataList) -> str:

@@ -155,7 +155,7 @@ class Board(ScopedAdmin):
 
     @admin.display(description=_("Articles"), ordering="live__records")
     def articles(self, row: Any) -> str | None:
-        return intcomma(row.live.records, use_l10n=False) if row.live else None
+        return intcomma(row.live.records) if row.live else None
 
     @admin.display(description=_("Rejected"), ordering="rejected_share")
     def rejected(self, row: Any) -> str | None:
@@ -170,5 +170,5 @@ class Board(ScopedAdmin):
 def _wording(task: Task, supplier: Any) -> str:
     if task.name == "changes":
         words = ngettext("{count} held change", "{count} held changes", supplier.waiting_changes)
-        return words.format(count=intcomma(supplier.waiting_changes, use_l10n=False))
+        return words.format(count=intcomma(supplier.waiting_changes))
     return str(task.state.label) if task.jobs == 1 else f"{task.state.label} ({task.jobs})"
