@@ -11,6 +11,7 @@ from django.http import HttpRequest, JsonResponse
 
 from imports.jobs import waking
 from imports.jobs.worker.presence import living_queues
+from imports.remotes import running
 
 
 def _database() -> bool:
@@ -37,6 +38,7 @@ CHECKS: dict[str, Callable[[], bool]] = {
     "storage": _storage,
     "worker": lambda: waking.MAIN_QUEUE in living_queues(),
     "quick_worker": lambda: waking.QUICK_QUEUE in living_queues(),
+    "remote_worker": lambda: not running.lacks_worker(),
 }
 
 

@@ -15,7 +15,7 @@ from imports.jobs.worker.presence import living_queues
 from imports.masterdata.list_imports import ListImport
 from imports.masterdata.models import MasterDataList
 from imports.projects.models import Project
-from sdm import home_chart
+from sdm import home_channels, home_chart
 
 SHOWN_JOBS = 5
 SHOWN_LISTS = 50
@@ -54,6 +54,7 @@ def overview(user: Visitor) -> dict[str, Any]:
         "failed": _group(failures.needing_attention(recent), "-created_at"),
         "chart": home_chart.chart(jobs),
         **_lists(user, jobs),
+        **home_channels.channels(user),
     }
 
 

@@ -9,6 +9,7 @@ from django.db.models import Max, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from imports.deliveries.mail.deciding import forget_old_mail
 from imports.deliveries.sftp.models import Delivery
 from imports.files import storage
 from imports.files.uploads import delete_if_unused
@@ -29,7 +30,14 @@ def apply_retention() -> bool:
     if settings.SDM_RETENTION_DAYS <= 0:
         return False
     cutoff = timezone.now() - timedelta(days=settings.SDM_RETENTION_DAYS)
-    return _delete_versions(cutoff) + _delete_deliveries(cutoff) + _delete_jobs(cutoff) + _delete_events(cutoff) > 0
+    return (
+        _delete_versions(cutoff)
+        + _delete_deliveries(cutoff)
+        + forget_old_mail(cutoff, AT_ONCE)
+        + _delete_jobs(cutoff)
+        + _delete_events(cutoff)
+        > 0
+    )
 
 
 def _outdated_versions(owner: Versioned, cutoff: datetime) -> Any:

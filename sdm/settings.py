@@ -38,6 +38,9 @@ SDM_ALLOWED_PRIVATE_HOSTS = env.list("SDM_ALLOWED_PRIVATE_HOSTS", default=[])
 SDM_REMOTE_THREADS = env.int("SDM_REMOTE_THREADS", 32)
 SDM_REMOTE_SILENCE_SECONDS = env.float("SDM_REMOTE_SILENCE_SECONDS", 60)
 SDM_LINK_CHECKS_PER_SECOND = env.float("SDM_LINK_CHECKS_PER_SECOND", 5)
+SDM_MAX_FETCH_SECONDS = env.float("SDM_MAX_FETCH_SECONDS", 1800)
+SDM_MAX_MAIL_BYTES = env.int("SDM_MAX_MAIL_BYTES", 100_000_000)
+SDM_SOURCE_SETTLE_SECONDS = env.float("SDM_SOURCE_SETTLE_SECONDS", 20)
 SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
 SDM_SFTP_BIND = env.str("SDM_SFTP_BIND", "") or "127.0.0.1"
 SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
@@ -79,6 +82,8 @@ INSTALLED_APPS = [
     "imports.pictures",
     "imports.configuration",
     "imports.deliveries",
+    "imports.deliveries.sources",
+    "imports.deliveries.mail",
     "imports.deliveries.sftp",
     "imports.deliveries.links",
     "imports.notifications",

@@ -8,6 +8,7 @@ from imports.api.errors import unknown_address
 from imports.api.views.configuration import InputFormatViewSet, OutputFormatViewSet, ProjectViewSet
 from imports.api.views.jobs import DryRunViewSet, JobViewSet
 from imports.api.views.lists import ListViewSet
+from imports.api.views.sources import SourceViewSet
 from imports.api.views.suppliers import SupplierViewSet
 
 router = SimpleRouter()
@@ -15,6 +16,7 @@ router.register("input-formats", InputFormatViewSet, "input-format")
 router.register("output-formats", OutputFormatViewSet, "output-format")
 router.register("projects", ProjectViewSet, "project")
 router.register("suppliers", SupplierViewSet, "supplier")
+router.register("sources", SourceViewSet, "source")
 router.register("lists", ListViewSet, "list")
 router.register("jobs", JobViewSet, "job")
 router.register("dry-runs", DryRunViewSet, "dry-run")

@@ -73,11 +73,10 @@ def patience() -> float:
     return max(min(float(settings.SDM_REMOTE_SILENCE_SECONDS), _deadline.get().seconds_left), 0.001)
 
 
-def connect(host: str, port: int) -> socket.socket:
+def connect(host: str, port: int, resolved: str = "") -> socket.socket:
     """Call it inside `time_limit()`. The name is resolved once, so it cannot lead elsewhere after the check."""
-    addresses = [
-        found for found in _resolve(host, port) if may_connect(host, found, settings.SDM_ALLOWED_PRIVATE_HOSTS)
-    ]
+    candidates = [resolved] if resolved else _resolve(host, port)
+    addresses = [found for found in candidates if may_connect(host, found, settings.SDM_ALLOWED_PRIVATE_HOSTS)]
     if not addresses:
         raise RemoteError(Message("remote_refused", host=host), is_lasting=True)
     for address in addresses:

@@ -63,6 +63,7 @@ class AddressForm(forms.ModelForm):
     forget_credentials = forms.BooleanField(label=_("Remove the stored credentials"), required=False)
     host_key = forms.CharField(
         label=_("Host key"),
+        show_hidden_initial=True,  # a page from before the key was pinned must not unpin it
         required=False,
         widget=forms.TextInput({"class": "vLargeTextField"}),
         help_text=_(

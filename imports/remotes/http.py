@@ -54,6 +54,11 @@ class Answer:
     def headers(self) -> Mapping[str, str]:
         return self.response.headers
 
+    @property
+    def has_marked_end(self) -> bool:
+        """Otherwise a body that breaks off looks like a whole one. Ask before reading it."""
+        return self.response.length_remaining is not None or self.response.chunked
+
     def check(self) -> None:
         host, status = self.address.host, self.status
         if status in (401, 403):

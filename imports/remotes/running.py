@@ -12,10 +12,11 @@ from django.utils import timezone
 from imports.accounts.access import organization_id_of
 from imports.accounts.models import Organization
 from imports.jobs import waking
+from imports.jobs.worker.presence import living_queues
 from imports.remotes import claims
 from imports.remotes.errors import Postponed, RemoteError
 from imports.remotes.signals import remote_broken, remote_mended
-from imports.remotes.work import RemoteWork
+from imports.remotes.work import RemoteWork, kinds_of_work
 from transformations.messages.message import Message
 
 logger = logging.getLogger(__name__)
@@ -41,8 +42,13 @@ def run(name: str) -> None:
 
 
 def due_rows() -> list[QuerySet[Any]]:
-    models = [model for model in apps.get_models() if issubclass(model, RemoteWork)]
-    return [model._default_manager.filter(run_at__lte=timezone.now()).order_by("run_at") for model in models]
+    return [kind._default_manager.filter(run_at__lte=timezone.now()).order_by("run_at") for kind in kinds_of_work()]
+
+
+def lacks_worker() -> bool:
+    """An installation that calls no other server needs none."""
+    planned = (kind._default_manager.exclude(run_at=None) for kind in kinds_of_work())
+    return waking.REMOTE_QUEUE not in living_queues() and any(rows.exists() for rows in planned)
 
 
 def _attempt(row: RemoteWork) -> None:

@@ -12,7 +12,7 @@ from asyncssh.public_key import get_default_public_key_algs
 from imports.remotes import connections
 from imports.remotes.addresses import Address
 from imports.remotes.errors import RemoteError
-from imports.remotes.listing import MOST_FILES, RemoteFile
+from imports.remotes.listing import RemoteFile, check_count
 from transformations.messages.message import Message
 
 Result = TypeVar("Result")
@@ -39,18 +39,17 @@ class Server:
     def is_folder(self, path: str) -> bool:
         return self.wait(self.client.isdir(path), path)
 
-    def files(self, folder: str) -> list[RemoteFile]:
+    def files(self, folder: str, wanted: Callable[[list[str]], list[str]] = list) -> list[RemoteFile]:
         async def scan() -> list[asyncssh.SFTPName]:
             entries = []
             async for entry in self.client.scandir(folder):
                 entries.append(entry)
-                if len(entries) > MOST_FILES:
-                    raise RemoteError(Message("remote_too_large.folder", most=MOST_FILES), is_lasting=True)
+                check_count(len(entries))
             return entries
 
-        found = []
-        for entry in self.wait(scan(), folder):
-            name, facts = str(entry.filename), entry.attrs
+        found, listed = [], {str(entry.filename): entry.attrs for entry in self.wait(scan(), folder)}
+        for name in wanted(list(listed)):
+            facts = listed[name]
             if stat.S_ISLNK(facts.permissions or 0) and self.wait(self.client.isfile(f"{folder}/{name}")):
                 facts = self.wait(self.client.stat(f"{folder}/{name}"), name)
             if stat.S_ISREG(facts.permissions or stat.S_IFREG):

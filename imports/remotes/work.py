@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any, Self
 
+from django.apps import apps
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -85,6 +86,10 @@ class RemoteWork(Due):
 
     def wake_up(self) -> WakeUp:
         return WakeUp(WORK, f"{self._meta.label}:{self.pk}", REMOTE_QUEUE)
+
+
+def kinds_of_work() -> list[type[RemoteWork]]:
+    return [model for model in apps.get_models() if issubclass(model, RemoteWork)]
 
 
 class LogEntry(models.Model):

@@ -42,7 +42,7 @@ from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Appointment, Supplier
 from imports.suppliers.onboarding.proposals import MappingProposal
 from imports.suppliers.waiting import waiting_changes
-from tests.admin import dictionaries, suppliers
+from tests.admin import dictionaries, incoming, suppliers
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
@@ -101,6 +101,7 @@ class Tenant:
         self._notify()
         self._classify()
         self._set_up()
+        self.incoming = incoming.add_rows(self)
         self._choose()
 
     def add_user(self, role, name=None):
@@ -250,7 +251,7 @@ class Tenant:
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
         rows += [Dictionary(pk=self.tree.pk), self.mail]
-        return {type(row): row for row in [*rows, self.catalogue]}[model]
+        return {type(row): row for row in [*rows, *self.incoming, self.catalogue]}[model]
 
     def parameters(self, route, model):
         """The values for a route's parameters, each as one or more variants. An unknown parameter is a KeyError."""
@@ -290,6 +291,7 @@ class Tenant:
             "key_id": [self.suppliers_key.pk],
             "link_id": [self.link.pk],
             "token": [f"sdml_{self.slug}"],  # a link is its own permission; see tests/links
+            "attachment_id": [self.attachment.pk],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.supplier.versions.last().pk if model is Supplier else self.imported.version.pk],
@@ -351,6 +353,7 @@ class Tenant:
         return {
             "_delete": {"post": "yes"},
             "_duplicate": new,
+            **incoming.forms(self),
             "format_add": {**new, "file_type": "csv", "params": "{}"},
             "format_change": {**new, "file_type": "csv", "params": "{}"},
             "format_import": {**new, "file": b'{"file_type": "csv"}'},

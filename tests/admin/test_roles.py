@@ -9,7 +9,9 @@ from tests.admin.walking import Visitor, calls_on
 JOBS = {"jobs_job", "jobs_jobinput", "jobs_event"}
 WORK = JOBS | {"files_upload", "jobs_correction", "sftp_importrequest", "suppliers_supplier"}
 WORK |= {"classification_assignment"}
+WORK |= {"sources_source", "mail_mailbox", "mail_incomingmail", "mail_attachment"}
 CONFIGURATION = WORK | {
+    *("mail_rule", "mail_check", "sources_seenfile", "sources_fetch"),
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
     *("masterdata_liststep", "masterdata_versionuse", "links_link"),

@@ -8,7 +8,7 @@ from imports.accounts.models import Role
 from imports.api.urls import router
 
 MEMBERS_MAY = {"job-list", "job-cancel", "job-retry", "job-accept", "list-imports"}
-MEMBERS_MAY |= {"job-answers", "job-fix", "job-drop", "job-undo", "job-apply"}
+MEMBERS_MAY |= {"job-answers", "job-fix", "job-drop", "job-undo", "job-apply", "source-fetch"}
 
 
 @pytest.fixture
@@ -23,6 +23,7 @@ def calls(api_as, make_user):
     }
     layout = owner.add("projects/", name="Secret layout", key=["sku"])
     ids["supplier"] = owner.add("suppliers/", name="Secret", project=layout)
+    ids["source"] = owner.add("sources/", supplier=ids["supplier"], url="https://secret.example/")
     owner.finished(owner.upload("jobs/", supplier=ids["supplier"]))
     ids["job"] = owner.finished(owner.upload(f"lists/{ids['list']}/imports/", b"article_id1\nSecret\n"))["id"]
     found = []
@@ -30,7 +31,10 @@ def calls(api_as, make_user):
         values = {"pk": ids.get(route.name.rpartition("-")[0]), "name": "output.csv", "number": 1}
         path = reverse(f"api:{route.name}", kwargs={name: values[name] for name in route.pattern.regex.groupindex})
         found += [(route.name, method, path.removeprefix("/api/v1/")) for method in route.callback.actions]
-    return sorted((call for call in found if call[1] != "head"), key=lambda call: call[1] == "delete")
+    return sorted(
+        (call for call in found if call[1] != "head"),
+        key=lambda call: (call[1] == "delete", call[0] != "source-detail"),
+    )
 
 
 def test_nobody_gets_in_without_a_token(calls):

@@ -160,10 +160,10 @@ class SftpServer:
         self.fingerprint = self.host_keys[0].get_fingerprint()
         self.client_key = asyncssh.generate_private_key("ssh-ed25519")
         self._loop = asyncio.new_event_loop()
-        self._listener = self._loop.run_until_complete(self._listen())
+        self._thread = in_background(self._loop.run_forever)
+        self._listener = asyncio.run_coroutine_threadsafe(self._listen(), self._loop).result()
         self.port = self._listener.get_port()
         self.url = f"sftp://{HOST}:{self.port}"
-        self._thread = in_background(self._loop.run_forever)
 
     def __enter__(self):
         return self

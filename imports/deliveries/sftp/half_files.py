@@ -65,7 +65,7 @@ class TextFile:
 def cut_off(job: Job, owner: Versioned, files: Sequence[InputFile]) -> str:
     for position, (upload, file) in enumerate(zip(job.uploads, files, strict=True)):
         new = TextFile(upload)
-        if new.ending in (None, Ending.AS_ANNOUNCED) or not _is_text(file):
+        if new.ending in (None, Ending.AS_ANNOUNCED) or not is_text(file):
             continue
         taken = [entry.upload for entry in published_inputs(owner, VERSIONS).filter(position=position)]
         if any(have_same_content([upload], [other]) for other in taken):
@@ -92,7 +92,7 @@ def _sign(new: TextFile, earlier: Sequence[TextFile]) -> Message | None:
     return Message("cut_off.size") if is_steady and new.upload.size < min(sizes) * STEADY_SHARE else None
 
 
-def _is_text(file: InputFile) -> bool:
+def is_text(file: InputFile) -> bool:
     """Half a workbook or XML file cannot be read at all."""
     try:
         return detect_type(file, configured_limits()) == "csv"

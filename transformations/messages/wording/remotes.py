@@ -26,6 +26,7 @@ WORDING: dict[str, str] = {
     "remote_too_large.folder": _("The folder has more than {most:,} files. Move the old ones away."),
     "remote_file": _("{host:q} refused access to {path:q}."),
     "remote_file.missing": _("{host:q} has no file or folder {path:q}."),
+    "remote_file.unknown": _("{host:q} has no file or folder {path:q}, or refused access to it."),
     "remote_host_key": _(
         "{host:q} has another host key than the pinned one, so SDM sent it nothing. "
         "If its owner confirms the fingerprint {fingerprint}, enter that as the host key."

@@ -1,0 +1,1 @@
+"""Mail in: the attachments in an IMAP mailbox go to their suppliers, or wait for a person."""
