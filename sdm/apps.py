@@ -2,6 +2,7 @@
 
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
+from django.utils.translation import gettext
 
 
 class SdmConfig(AppConfig):
@@ -9,7 +10,9 @@ class SdmConfig(AppConfig):
 
     def ready(self) -> None:
         from sdm.celery import app
+        from transformations.messages.message import use_translations
 
+        use_translations(gettext)
         app.set_default()  # for every thread of the web server, not just this one
 
 

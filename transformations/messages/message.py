@@ -14,11 +14,19 @@ from transformations.names import quote
 LISTED = 12
 STORED_CHARACTERS = 2_000
 Translate = Callable[[str], str]
+_translate: Translate = str
+
+
+def use_translations(translate: Translate) -> None:
+    """From now on, messages are made in the language that this function gives at that moment."""
+    global _translate
+    _translate = translate
 
 
 class Message(str):
-    """As a `str` it is the English text. Compare its `code` or `key`, never its words.
+    """As a `str` it is its text: English, unless `use_translations()` was called.
 
+    Compare its `code` or `key`, never its words.
     In a wording, `{name:q}` is quoted, `{names:list}` is a list of quoted names, `{parts:all}` are messages one after
     the other, and `{count:row/rows}` is the word that suits the number. A parameter may be a message itself.
     """
@@ -28,7 +36,7 @@ class Message(str):
 
     def __new__(cls, key: str, /, **params: Any) -> Self:
         params = {name: _plain(value) for name, value in params.items()}
-        message = super().__new__(cls, in_words(key, params, str))
+        message = super().__new__(cls, in_words(key, params, _translate))
         message.key, message.params = key, params
         return message
 
@@ -89,7 +97,14 @@ def spelt(value: Any, spec: str, translate: Translate = str) -> str:
         return in_words("and_more", {"shown": shown, "more": more}, translate) if more > 0 else shown
     if "/" in spec:
         return spec.split("/")[value != 1]
-    return format(value, spec)
+    return (
+        _in_local_digits(format(value, spec), translate) if spec and not isinstance(value, str) else format(value, spec)
+    )
+
+
+def _in_local_digits(number: str, translate: Translate) -> str:
+    sample = translate(WORDING["sample_number"])
+    return number.translate({ord(","): sample[1], ord("."): sample[5]})
 
 
 def _plain(value: Any) -> Any:

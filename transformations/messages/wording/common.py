@@ -3,6 +3,7 @@
 from transformations.messages.wording.marking import _
 
 WORDING: dict[str, str] = {
+    "sample_number": _("1,234.5"),  # its translation gives the marks of every number in a message
     "verbatim": "{text}",
     "and_more": _("{shown} and {more:,} more"),
     "instead": _("it has {names:list}"),
