@@ -151,7 +151,7 @@ def _stored(chunks: Sequence[pa.Array], kind: type[np.signedinteger[Any]], spool
 def spooled_marks(marks: Marks) -> Marks:
     """As `spooled`, for the numbers or flags that a table keeps for each row."""
     spool = _needed()
-    if spool is None or marks is None or marks.nbytes <= IN_MEMORY_BYTES // 24 or spool.holds(marks.ctypes.data):
+    if spool is None or marks is None or marks.nbytes <= IN_MEMORY_BYTES // 2 or spool.holds(marks.ctypes.data):
         return marks
     return np.frombuffer(spool.store([np.ascontiguousarray(marks)], marks.nbytes), marks.dtype)  # type: ignore[return-value]
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from transformations.budget import spend
 from transformations.table import arrays
 from transformations.table.arrays import Text
+from transformations.table.spool import offsets_of
 
 SPACE_RUN = "[ \u00a0\u202f\u2007]{2,}"
 
@@ -25,12 +26,14 @@ def trim(text: Text, *, multiple: bool) -> Text:
     # The values are trimmed, so no run of spaces reaches from one into the next.
     data = np.frombuffer(raw, np.uint8)
     spaces = data == ord(" ")
-    surplus = np.flatnonzero(spaces[1:] & spaces[:-1])
-    if not len(surplus):
+    is_surplus = spaces[1:] & spaces[:-1]
+    if not len(surplus := np.flatnonzero(is_surplus)):
         return text
-    offsets = np.cumsum(np.append(0, arrays.as_index(pc.binary_length(text))))
+    offsets = offsets_of(text := arrays.whole(text)) - offsets_of(text)[0]
     offsets = (offsets - np.searchsorted(surplus, offsets)).astype(np.int32)
-    return pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(np.delete(data, surplus)))
+    wanted = pa.py_buffer(~np.packbits(np.append(is_surplus, False), bitorder="little"))
+    rest = pa.array(data).filter(pa.Array.from_buffers(pa.bool_(), len(data), [None, wanted]))
+    return pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), rest.buffers()[1])
 
 
 def pad(text: Text, fill: str, length: int, direction: str) -> Text:

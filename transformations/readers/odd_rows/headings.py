@@ -69,14 +69,18 @@ def settle_headings(body: Body, reading: Reading, context: Context) -> Table:
 
 def _lone_cells(body: Body) -> Index:
     """For each row, the position of its only filled cell, or -1. The fullest columns rule out most rows at once."""
-    lone, open_rows = np.full(len(body.table), -1), np.ones(len(body.table), bool)
+    length = len(body.table)
+    lone, open_rows, has_one = np.full(length, -1, np.int32), np.ones(length, bool), np.zeros(length, bool)
     for position in dict.fromkeys((*body.usually_filled, *range(len(body.texts)))):
-        filled = np.flatnonzero(open_rows)[~arrays.blank(arrays.kept(body.texts[position], open_rows))]
-        open_rows[filled[lone[filled] >= 0]] = False
+        filled = open_rows.copy()
+        filled[open_rows] = ~arrays.blank(arrays.kept(body.texts[position], open_rows))
+        open_rows &= ~(filled & has_one)
+        has_one |= filled
         lone[filled] = position
         if not open_rows.any():
             break
-    return np.where(open_rows, lone, -1)
+    lone[~open_rows] = -1
+    return lone
 
 
 def _notes(body: Body, lone: Index) -> Mask:
