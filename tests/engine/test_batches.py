@@ -161,3 +161,15 @@ def test_a_spooled_table_takes_no_memory_and_leaves_no_file(tmp_path, monkeypatc
     assert not list(tmp_path.iterdir())  # so a killed process leaves nothing either
     del result
     assert not mapped()
+
+
+@seeded(60)
+@given(st.binary(max_size=40), st.sampled_from(["cp1252", "cp1251"]))
+def test_text_is_decoded_in_pieces_as_python_decodes_it_whole(data, codec):
+    data = b"abcd" + data.replace(b"\x98", "€".encode())  # Windows-1251 lacks that byte
+    try:
+        expected = data.decode()
+    except UnicodeDecodeError:
+        expected = data.decode(codec, encoding.LENIENT)
+    with in_batches_of(1):
+        assert encoding.decode(data, codec).utf8.decode() == expected

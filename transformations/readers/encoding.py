@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pyarrow as pa
 
 from transformations.messages.errors import Misfit
@@ -102,13 +103,27 @@ codecs.register_error(LENIENT := "sdm.latin-1", _as_latin_1)
 
 
 def _recoded(data: memoryview, encoding: str) -> memoryview:
-    text = codecs.iterdecode(pieces(data), encoding, LENIENT if encoding == WESTERN else "strict")
+    if encoding == WESTERN:
+        return joined_bytes((arrays.ahead if len(data) > PIECE_BYTES else map)(_from_western, pieces(data)), len(data))
+    text = codecs.iterdecode(pieces(data), encoding)
     try:
         if encoding in ("utf-16", "utf-32") and json.detect_encoding(bytes(data[:4])) != encoding:
             text = codecs.iterdecode(pieces(data), f"{encoding}-le")  # with no mark
         return joined_bytes(map(str.encode, text), len(data))
     except UnicodeError:
         raise Misfit(Message("not_valid_text", encoding=encoding)) from None
+
+
+def _from_western(piece: bytes) -> memoryview:
+    """Python's codec uses one core. Here Arrow copies the stretches of ASCII, and puts in what lies between them."""
+    data = np.frombuffer(piece, np.uint8)
+    places = np.flatnonzero(data >= 0x80)
+    offsets = np.concatenate([[0], np.stack([places, places + 1], 1).ravel(), [len(data)]], dtype=np.int32)
+    parts = pa.Array.from_buffers(pa.binary(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(piece)])
+    letters = pa.array(list(bytes(range(256)).decode(WESTERN, LENIENT)), pa.binary())
+    order = np.arange(len(letters), len(letters) + len(parts))
+    order[1::2] = data[places]
+    return arrays.raw_view(pa.concat_arrays([letters, parts]).take(order))
 
 
 def line_at(data: Bytes, position: int) -> int:

@@ -84,7 +84,11 @@ def _ask_for_encoding(table: Table, text: Decoded, words: list[str], context: Co
 
 
 def _accented(text: Text) -> Mask:
-    return ~arrays.where(pc.string_is_ascii, text)
+    def accented(part: Text) -> Mask:
+        is_plain = np.frombuffer(arrays.raw_view(part), np.uint8).max(initial=0) < 0x80
+        return np.zeros(len(part), bool) if is_plain else ~arrays.as_mask(pc.string_is_ascii(part))
+
+    return np.concatenate(arrays.slices(accented, text))
 
 
 def settle_garbled_text(table: Table, label: str, context: Context, stray_line: int | None = None) -> Table:

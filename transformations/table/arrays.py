@@ -231,6 +231,12 @@ def raw_bytes(text: Text) -> bytes:
     return bytes(raw_view(text))
 
 
+def holding(text: Text, places: Index) -> Mask:
+    """The rows that have these places of `raw_view`."""
+    offsets = offsets_of(whole(text))
+    return np.bincount(np.searchsorted(offsets - offsets[0], places, "right") - 1, minlength=len(offsets))[:-1] > 0
+
+
 def as_one_value(buffer: pa.Buffer) -> pa.Array:
     """Lets a kernel search raw bytes without copying them."""
     return pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(np.array([0, buffer.size], np.int32)), buffer])

@@ -164,7 +164,7 @@ def file_bytes(path: Path) -> memoryview:
         return memoryview(spool.map(file, mmap.ACCESS_READ)).cast("B")
 
 
-def joined_bytes(pieces: Iterable[bytes], about: int) -> memoryview:
+def joined_bytes(pieces: Iterable[bytes | memoryview], about: int) -> memoryview:
     """`about` estimates their size."""
     if (spool := _current.get()) is None or about <= IN_MEMORY_BYTES // 4:
         return memoryview(b"".join(pieces))

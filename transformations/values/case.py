@@ -92,7 +92,7 @@ def _with_capitals(text: Text, which: str) -> tuple[Text, arrays.Mask]:
         else:
             data[places[:, None] + np.arange(len(capital))] = list(capital)
     unfit = arrays.found(text, OTHER_SPACE) if which == "words" else np.zeros(len(text), bool)
-    unfit = unfit | (np.bincount(np.searchsorted(offsets, odd, "right") - 1, minlength=len(offsets))[:-1] > 0)
+    unfit = unfit | arrays.holding(text, odd)
     return pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(data)), unfit
 
 

@@ -18,13 +18,14 @@ def trim(text: Text, *, multiple: bool) -> Text:
     text = arrays.trimmed(text)
     if not multiple:
         return text
-    raw = arrays.raw_bytes(text)
-    if b"\xc2" in raw or b"\xe2" in raw:  # the first bytes of the no-break spaces
-        odd = arrays.found(text, "[\u00a0\u202f\u2007]")
+    data = np.frombuffer(arrays.raw_view(text), np.uint8)
+    # The no-break spaces start with C2 A0 or E2 80.
+    starts = np.flatnonzero(data | 0x20 == 0xE2)
+    if len(starts := starts[data[starts + 1] | 0x20 == 0xA0]):
+        odd = arrays.holding(text, starts)
         text = arrays.patched(text, odd, lambda t: pc.replace_substring_regex(t, SPACE_RUN, " "))
-        raw = arrays.raw_bytes(text)
+        data = np.frombuffer(arrays.raw_view(text), np.uint8)
     # The values are trimmed, so no run of spaces reaches from one into the next.
-    data = np.frombuffer(raw, np.uint8)
     spaces = data == ord(" ")
     is_surplus = spaces[1:] & spaces[:-1]
     if not len(surplus := np.flatnonzero(is_surplus)):

@@ -85,7 +85,7 @@ def _line_end(data: Bytes, position: int) -> int:
 def _likely_record_end(data: Bytes, start: int, size: int, dialect: Dialect) -> int:
     quote = dialect.quote.encode()
     end = first_end = _line_end(data, start + size)
-    quotes = _count(bytes(data[start:end]), quote)
+    quotes = _count(data[start:end], quote)
     for _ in range(200):
         if quotes % 2 == 0:
             return end
@@ -94,8 +94,8 @@ def _likely_record_end(data: Bytes, start: int, size: int, dialect: Dialect) -> 
     return first_end
 
 
-def _count(text: bytes, mark: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == mark[0])) if mark in text else 0
+def _count(text: Bytes, mark: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == mark[0]))
 
 
 def _has_formulas(text: bytes) -> bool:
@@ -121,8 +121,7 @@ def _by_arrow(text: bytes, end: int, dialect: Dialect, width: int) -> Block | No
     length = len(columns)
     rows = len(columns[0])
     heights = np.ones(rows, np.int64)
-    if quoted and _line_count(text) != rows:
-        spanning = [column for column in columns if any(mark in arrays.raw_bytes(column) for mark in (b"\n", b"\r"))]
+    if quoted and (spanning := list(filter(_has_line_ends, columns))):
         heights += _occurrences(spanning, "\n") + _occurrences(spanning, "\r") - _occurrences(spanning, "\r\n")
         if _may_swallow_rows(spanning, heights, lengths, width, dialect.separator):
             return None
@@ -193,10 +192,8 @@ def _regularly_quoted(buffer: pa.Buffer, dialect: Dialect) -> bool:
     return bool(arrays.found(arrays.as_one_value(buffer), rf"\A{field}(?:[{s}\r\n]{field})*\z")[0])
 
 
-def _line_count(text: bytes) -> int:
-    returns = _count(text, b"\r")
-    ends = _count(text, b"\n") + returns - (text.count(b"\r\n") if returns else 0)
-    return ends + (text[-1] not in b"\r\n")
+def _has_line_ends(column: Text) -> bool:
+    return b"\n" in (raw := arrays.raw_bytes(column)) or b"\r" in raw
 
 
 def _occurrences(columns: list[Text], mark: str) -> Index:
