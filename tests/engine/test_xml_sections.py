@@ -11,9 +11,10 @@ import pytest
 
 from tests.engine.helpers import convert, rejected, row_numbers, rows
 from tests.engine.trade_files import assigned, bmecat, features, group, period, price, product, tags, variants
-from transformations import InputFile, Limits, Plan, Refusal, run
+from transformations import InputFile, Limits, Plan, Refusal, run, spooling
 from transformations.readers import forked
 from transformations.readers.xml import sections, stream
+from transformations.table import arrays, spool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there does the reader fork")
 
@@ -128,6 +129,16 @@ def test_the_limit_counts_all_sections_together():
 def test_the_file_is_read_whole_if_no_process_can_be_started():
     with in_sections() as used, patch.object(os, "fork", side_effect=BlockingIOError):
         assert (len(convert(FLAT, WILDCARD).table), used) == (300, [])
+
+
+def test_the_processes_do_not_write_to_one_spool(tmp_path):
+    content = "<r>" + "".join(f"<p><a>{n}</a></p>" for n in range(300)) + "</r>"
+    with (
+        patch.multiple(spool, IN_MEMORY_BYTES=0, SMALLEST_BYTES=0),
+        patch.object(arrays, "SLICE_ROWS", 4),
+        spooling(tmp_path),
+    ):
+        assert is_shared(content, WILDCARD)
 
 
 def test_a_run_that_is_stopped_leaves_no_process(tmp_path):

@@ -11,10 +11,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from tempfile import TemporaryFile
 from typing import Generic, NoReturn, Self, TypeVar
 
 from transformations.budget import current_budget, spend
+from transformations.table.spool import scratch_file, stop_spooling
 
 MOST_COPIES = 3
 MOST_GROWTH_KB = 400_000  # nobody watches a copy's memory, so it leaves what needs more to the first process
@@ -37,7 +37,7 @@ class Forked(Generic[Result]):
 
     def __enter__(self) -> Self:
         with suppress(OSError):
-            self.file, parent = self.stack.enter_context(TemporaryFile()), os.getpid()
+            self.file, parent = self.stack.enter_context(scratch_file()), os.getpid()
             self.verdict, told = os.pipe()
             self.stack.callback(os.close, self.verdict)
             try:
@@ -56,6 +56,7 @@ class Forked(Generic[Result]):
                 if os.getppid() != parent or getrusage(RUSAGE_SELF).ru_maxrss > most:
                     os._exit(1)
 
+            stop_spooling()
             gc.freeze()  # the first process's garbage may hold connections and files, which are its own to close
             most, budget = getrusage(RUSAGE_SELF).ru_maxrss + MOST_GROWTH_KB, current_budget()
             paid = budget.spent if budget else 0
@@ -78,7 +79,8 @@ class Forked(Generic[Result]):
 
     def results(self) -> Iterator[Result]:
         self.file.seek(0)
-        while self.file.peek(1):
+        size = os.fstat(self.file.fileno()).st_size
+        while self.file.tell() < size:
             result, owed = pickle.load(self.file)
             spend(owed)
             yield result

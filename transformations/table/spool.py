@@ -87,6 +87,18 @@ def spooling(folder: Path | str) -> Iterator[None]:
         spool.close()
 
 
+def scratch_file() -> IO[bytes]:
+    """On the spool's disk, if there is one."""
+    from tempfile import TemporaryFile
+
+    return spool.new_file() if (spool := _current.get()) else TemporaryFile()
+
+
+def stop_spooling() -> None:
+    """For a forked process, which must not write to the first one's files."""
+    _current.set(None)
+
+
 def _needed() -> Spool | None:
     spool = _current.get()
     return spool if spool and (spool.file or pa.total_allocated_bytes() >= IN_MEMORY_BYTES) else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ from transformations.readers.pivot import Pairs, note_nameless, spread, with_piv
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
+from transformations.table.spool import spooled
 from transformations.table.table import Table
 
 COLUMNS = """
@@ -36,6 +37,10 @@ class Block:
     feature_counts: Index
     names: Text
     values: Text
+
+    def spooled(self) -> Block:
+        cells = {name: spooled(text) for name, text in self.cells.items()}
+        return replace(self, cells=cells, names=spooled(self.names), values=spooled(self.values))
 
 
 class Rows:
@@ -78,7 +83,7 @@ class Rows:
         return blocks
 
     def take_over(self, blocks: list[Block]) -> None:
-        self.blocks += blocks
+        self.blocks += [block.spooled() for block in blocks]
         self.count += sum(len(block.lines) for block in blocks)
         self.pairs += sum(len(block.names) for block in blocks)
         self.make_room(0)

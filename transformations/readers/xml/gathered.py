@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
+from transformations.table.spool import spooled
 
 Leaf = tuple[str, ...]  # the tags from the record to a value
 Key = TypeVar("Key")
 Part = TypeVar("Part")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Values:
     records: Index  # for a column that makes rows, each value's row
     text: Text
@@ -30,7 +31,7 @@ class Values:
         return cls(records, arrays.concat([part.text for part, _ in parts]), any(part.is_found for part, _ in parts))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pivoted:
     names: Values
     values: Text
@@ -61,6 +62,13 @@ class Gathered:
             len(p.values) for p in self.pivots.values()
         )
         return len(self.row_records) * (len(self.found) + len(self.repeating)) + loose
+
+    def spool(self) -> None:
+        columns = (*self.found.values(), *self.repeating.values(), *self.leaves.values())
+        for values in (*columns, *(pivot.names for pivot in self.pivots.values())):
+            values.text = spooled(values.text)
+        for pivot in self.pivots.values():
+            pivot.values = spooled(pivot.values)
 
     @classmethod
     def stacked(cls, parts: Sequence[Gathered]) -> Gathered:

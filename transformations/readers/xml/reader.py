@@ -87,6 +87,7 @@ def _gathered(file: InputFile, collectors: Sequence[Collector], context: Context
         for own, (rows, cells) in zip(piece, sizes.tolist(), strict=True):
             columns = len(own.found) + len(own.repeating) + len(own.leaves)
             context.limits.check_table(THE_FILE, rows, columns, filled=cells)
+            own.spool()
     return [Gathered.stacked(parts) for parts in zip(*pieces, strict=True)]
 
 
