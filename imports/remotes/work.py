@@ -13,6 +13,7 @@ from imports.columns import MessageField
 from imports.jobs.waking import REMOTE_QUEUE, Due, WakeUp
 from imports.remotes import claims
 from imports.remotes.errors import RemoteError
+from transformations.messages.message import Message, identity
 
 WORK = "remotes.work"
 KEPT_ENTRIES = 200
@@ -80,6 +81,13 @@ class RemoteWork(Due):
         if (log := getattr(self, "log", None)) is not None:
             log.create(message=message, is_failure=is_failure, **fields)
             log.filter(pk__in=list(log.order_by("-pk").values_list("pk", flat=True)[KEPT_ENTRIES:])).delete()
+
+    def note_routine(self, message: Message) -> None:
+        """One line says enough about a quiet night, and leaves the log's room to what matters."""
+        latest = self.log.first()  # type: ignore[attr-defined]
+        if latest and identity(latest.message) == identity(message):
+            latest.delete()
+        self.note(message)
 
     def stored(self) -> models.QuerySet[Self]:
         return type(self)._default_manager.filter(pk=self.pk)

@@ -73,6 +73,16 @@ def test_files_that_are_written_anew_count_only_if_they_change_something(server,
     assert names(supplier) == ["mon.csv", "tue.csv", "mon.csv"]
 
 
+def test_a_folder_that_looks_empty_for_a_moment_delivers_nothing_again(server, supplier):
+    write(server.folder / "a.csv", "a", 2), write(server.folder / "b.csv", "b", 1)
+    fetch(source := add_source(supplier, server.url), 2)
+    for old, new, key in [("", ".tmp", "fetched.no_file"), (".tmp", "", "fetched.nothing_new")]:
+        for name in ("a.csv", "b.csv"):
+            (server.folder / f"{name}{old}").rename(server.folder / f"{name}{new}")
+        assert fetch(source, 2) == key
+    assert names(supplier) == ["a.csv", "b.csv"]
+
+
 def test_dates_in_names_give_the_order_and_keep_a_late_file_out(server, supplier):
     write(server.folder / "prices 01.03.2026.csv", "3", 5), write(server.folder / "prices 02.02.2026.csv", "2")
     source = add_source(supplier, server.url)

@@ -99,6 +99,18 @@ def test_a_shared_sender_is_told_apart_by_file_names_or_by_address(arrive, suppl
     assert arrive(letter("a@other.example", to="ampere@nordwerk.example")) == "new_sender"
 
 
+def test_a_manager_adds_and_removes_rules(supplier, mailbox, client_as):
+    manager, page = client_as("manager"), f"/admin/suppliers/supplier/{supplier.pk}/mail/rules/"
+    for bad in ({"address": "volta"}, {"pattern": "re:(a+)+"}, {"kind": "recipient", "address": mailbox.email}):
+        assert manager.post(page, {"kind": "sender", "address": "a@volta.example"} | bad).context["form"].errors
+    for _twice in range(2):
+        manager.post(page, {"kind": "sender", "address": " @Volta.example"})
+    rule = supplier.mail_rules.get()
+    assert rule.address == "@volta.example"
+    manager.post(page, {"remove": rule.pk})
+    assert not supplier.mail_rules.exists()
+
+
 def test_a_secret_address_needs_no_confirmed_sender(arrive, supplier, mailbox, client_as, organization):
     page = f"/admin/suppliers/supplier/{supplier.pk}/mail/"
     shown = client_as("manager").post(f"{page}rules/", {"mailbox": mailbox.pk}, follow=True).text
@@ -109,7 +121,9 @@ def test_a_secret_address_needs_no_confirmed_sender(arrive, supplier, mailbox, c
     assert arrive(letter("sales@ampere.example", to=secret)) == "other_sender"
 
 
-def test_an_older_or_cut_off_message_waits(arrive):
+def test_an_older_or_cut_off_message_waits(arrive, supplier):
+    deliver(supplier, prices(A=11), run=False)
+    assert arrive(letter(Date="1 Jan 2021 10:00 +0000")) == "older"
     assert [arrive(letter()), arrive(letter(Date="1 Jan 2020 10:00 +0000"))] == ["Volta", "older"]
     assert arrive(bytes(letter(files={"a.csv": TABLE * 50}))[:-200]) == "damaged"
 

@@ -1,14 +1,18 @@
 """Says whose a message is, and which of its files are the delivery. What is not certain gets a reason to wait."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from imports.deliveries.mail import senders
 from imports.deliveries.mail.contents import Contents, may_hold_table
-from imports.deliveries.mail.models import Kind, Mailbox, Rule, State
+from imports.deliveries.mail.deciding import has_delivered_since
+from imports.deliveries.mail.models import Kind, Mailbox, Rule
 from imports.deliveries.name_patterns import fitting
 from imports.suppliers.models import Supplier
 from transformations.messages.message import Message
+
+ON_THE_WAY = timedelta(hours=1)  # a stock file that is fetched meanwhile does not make a price list old
 
 
 class Attribution(NamedTuple):
@@ -47,7 +51,7 @@ def attribute(mailbox: Mailbox, contents: Contents) -> Attribution:
         return Attribution(supplier, Message("mail_waits.new_sender", supplier=supplier.name))
     if not secret and not is_confirmed(mailbox, contents):
         return Attribution(supplier, _why_unconfirmed(mailbox, contents))
-    if supplier.mails.filter(state=State.DELIVERED, sent_at__gt=contents.sent_at).exists():
+    if has_delivered_since(supplier, contents.sent_at, ON_THE_WAY):
         return Attribution(supplier, Message("mail_waits.older", supplier=supplier.name))
     return _with_files(supplier, [rule for rule in addressed + by_sender if rule.supplier == supplier], contents)
 

@@ -1,7 +1,7 @@
 """What becomes of a message: it is delivered or dismissed, and in the end forgotten."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from imports.deliveries.mail.models import Attachment, IncomingMail, State
 from imports.deliveries.receiving import receive
 from imports.files.uploads import delete_if_unused
-from imports.jobs.models import Channel
+from imports.jobs.models import Channel, Status
 from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Supplier
 
@@ -30,6 +30,14 @@ def deliver(mail: IncomingMail, supplier: Supplier, attachments: Sequence[Attach
 
 def dismiss(mail: IncomingMail, user: Any) -> None:
     _decide(mail, [State.WAITING], state=State.DISMISSED, decided_by=user)
+
+
+def has_delivered_since(supplier: Supplier, sent_at: datetime, leeway: timedelta = timedelta()) -> bool:
+    """By any channel, so that a message's values may be older than the live ones. A message counts from its sending."""
+    jobs = supplier.jobs.filter(kind=SupplierDelivery.kind, created_at__gt=sent_at + leeway, retry_of=None)
+    by_mail = Attachment.objects.filter(mail__supplier=supplier).exclude(job=None).values("job")
+    others = jobs.exclude(pk__in=by_mail).exclude(status__in=[Status.FAILED, Status.CANCELLED])
+    return others.exists() or supplier.mails.filter(state=State.DELIVERED, sent_at__gt=sent_at).exists()
 
 
 def _decide(mail: IncomingMail, open_states: list[State], **decision: Any) -> None:

@@ -8,12 +8,10 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from imports.deliveries.mail.contents import may_hold_table
-from imports.deliveries.mail.deciding import deliver
-from imports.deliveries.mail.models import Attachment, IncomingMail, Kind, Mailbox, Rule
+from imports.deliveries.mail.deciding import deliver, has_delivered_since
+from imports.deliveries.mail.models import IncomingMail, Kind, Mailbox, Rule
 from imports.deliveries.name_patterns import check_pattern
-from imports.jobs.models import Status
 from imports.remotes.forms import AddressForm
-from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Supplier
 
 
@@ -92,13 +90,10 @@ class AssignForm(forms.Form):
             del fields["remember"]
 
     def clean(self) -> None:
-        if (supplier := self.cleaned_data.get("supplier")) and not self.cleaned_data["is_meant"]:
-            jobs = supplier.jobs.filter(kind=SupplierDelivery.kind, created_at__gt=self.mail.sent_at)
-            from_older_mail = Attachment.objects.filter(mail__sent_at__lte=self.mail.sent_at).exclude(job=None)
-            jobs = jobs.exclude(pk__in=from_older_mail.values("job"))
-            if jobs.exclude(status__in=[Status.FAILED, Status.CANCELLED]).exists():
-                text = _("This supplier has delivered since this message was sent. Older values would go live.")
-                self.add_error("is_meant", text)
+        supplier = self.cleaned_data.get("supplier")
+        if supplier and not self.cleaned_data["is_meant"] and has_delivered_since(supplier, self.mail.sent_at):
+            text = _("This supplier has delivered since this message was sent. Older values would go live.")
+            self.add_error("is_meant", text)
 
     @transaction.atomic
     def save(self, user: Any) -> None:

@@ -33,7 +33,7 @@ class Mailbox(OrganizationOwned, RemoteAddress, RemoteWork):
         blank=True,
         help_text=_(
             "Anyone can forge a sender, so SDM believes one only if your mail server has confirmed it. Enter the name "
-            "with which that server signs its checks, such as mx.google.com. The first mail that waits tells you it."
+            "with which that server signs its checks, such as mx.google.com. A supplier's first mail shows the name."
         ),
     )
     is_paused = models.BooleanField(_("paused"), default=False)

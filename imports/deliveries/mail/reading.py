@@ -27,10 +27,10 @@ def read_new_mail(mailbox: Mailbox) -> None:
             if letter := folder.letter(number):
                 count += take(mailbox, contents_of(letter))
             mailbox.stored().update(numbering=numbering, last_number=number)
-    # It looks every two minutes, and one line says enough about a quiet night.
-    if not count and (latest := mailbox.log.first()) and getattr(latest.message, "key", "") == "mail_read.nothing":
-        latest.delete()
-    mailbox.note(Message("mail_read", count=count) if count else Message("mail_read.nothing"))
+    if count:
+        mailbox.note(Message("mail_read", count=count))
+    else:
+        mailbox.note_routine(Message("mail_read.nothing"))
 
 
 def take(mailbox: Mailbox, contents: Contents) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from datetime import date, datetime, time
+from datetime import datetime, time
 from functools import partial
 
 from django.utils import timezone
@@ -23,6 +23,7 @@ from transformations.masterdata.patterns import date_in
 from transformations.messages.message import Message
 
 Server = ftp.Server | sftp.Server
+REMEMBERED = 1000  # files that are gone
 MOST_AT_FIRST = 10  # more are rather an archive, whose old prices nobody wants published one after the other
 YEAR, MONTH, DAY = r"(?P<year>20\d\d)", "(?P<month>0[1-9]|1[0-2])", "(?P<day>0[1-9]|[12][0-9]|3[01])"
 DATES = [rf"(?<!\d){YEAR}[-_.]?{MONTH}[-_.]?{DAY}(?:\d{{4}}|\d{{6}})?(?!\d)", rf"(?<!\d){DAY}\.{MONTH}\.{YEAR}(?!\d)"]
@@ -46,7 +47,7 @@ def fetch(source: Source, address: Address, server: Server) -> None:
         elif seen.noticed_at:
             seen.close(seen.stamp)
     if not new:
-        source.note(Message("fetched.nothing_new" if files else "fetched.no_file"))
+        source.note_routine(Message("fetched.nothing_new" if files else "fetched.no_file"))
     # All are watched from now, but none overtakes an older one that is still being written.
     settled = [_has_settled(source, seen, file) for seen, file in new]
     for number, (seen, file) in enumerate(new[: [*settled, False].index(False)]):
@@ -61,9 +62,10 @@ def _listing(source: Source, address: Address, server: Server) -> tuple[str, lis
         folder, files = path, server.files(path, partial(_wanted, source))
     else:
         folder, files = posixpath.dirname(path) or ".", [server.file(path)]
-    start = timezone.make_aware(datetime.combine(source.take_from or date(1971, 1, 1), time.min)).timestamp()
-    is_old = lambda file: source.take_from and file.modified is not None and file.modified < start  # noqa: E731
-    return folder, [file for file in files if file.size != 0 and not is_old(file)]
+    if source.take_from:
+        start = timezone.make_aware(datetime.combine(source.take_from, time.min)).timestamp()
+        files = [file for file in files if file.modified is None or file.modified >= start]
+    return folder, [file for file in files if file.size != 0]
 
 
 def _wanted(source: Source, names: list[str]) -> list[str]:
@@ -84,8 +86,9 @@ def _date_of(source: Source, name: str) -> tuple[int, ...]:
 
 
 def _forget(gone: list[SeenFile], last: SeenFile | None) -> None:
-    for seen in gone:
-        if seen is not last:
+    """Only the oldest. A folder that looks empty for a moment must not have all of its files delivered again."""
+    for place, seen in enumerate(sorted(gone, key=lambda seen: -seen.pk)):
+        if seen is not last and (place >= REMEMBERED or not seen.stamp):
             seen.delete()
         elif seen.noticed_at:
             seen.close(seen.stamp)

@@ -27,7 +27,7 @@ def take(source: Source, seen: SeenFile, name: str, path: Path, stamp: list[Any]
         if stamp != seen.stamp:  # the supplier has written it anew, so is not overdue
             Supplier.objects.filter(pk=source.supplier_id).update(last_delivered_at=timezone.now())
         seen.close(stamp)
-        source.note(Message("fetched.unchanged", file=name))
+        source.note_routine(Message("fetched.unchanged", file=name))
         return
     organization, request = source.supplier.organization, SupplierDelivery(supplier=source.supplier_id)
     try:

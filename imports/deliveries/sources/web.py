@@ -41,7 +41,7 @@ def fetch(source: Source, address: Address, seconds: float) -> None:
         with http.request("GET", address, None, conditions, seconds, REDIRECTS) as answer, path.open("wb") as file:
             if conditions and answer.status == 304:
                 seen.close(seen.stamp)
-                source.note(Message("fetched.nothing_new"))
+                source.note_routine(Message("fetched.nothing_new"))
                 return
             answer.check()
             is_sized = answer.has_marked_end

@@ -22,7 +22,7 @@ WORDING: dict[str, str] = {
         "The sender is confirmed by {checker:q}, which the mailbox's settings do not name. "
         "If that is your own mail server, enter it there as the server that checks senders."
     ),
-    "mail_waits.older": _("It is older than a message that was already delivered for {supplier:q}."),
+    "mail_waits.older": _("{supplier:q} has delivered since it was sent, so its values may be out of date."),
     "mail_waits.no_file": _("It has no attachment that could hold a table. If it has a link, upload that file."),
     "mail_waits.no_match": _("None of its attachments fits {patterns:list}."),
     "mail_waits.several": _(

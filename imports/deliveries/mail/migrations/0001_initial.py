@@ -133,7 +133,7 @@ class Migration(migrations.Migration):
                     "checked_by",
                     models.CharField(
                         blank=True,
-                        help_text="Anyone can forge a sender, so SDM believes one only if your mail server has confirmed it. Enter the name with which that server signs its checks, such as mx.google.com. The first mail that waits tells you it.",
+                        help_text="Anyone can forge a sender, so SDM believes one only if your mail server has confirmed it. Enter the name with which that server signs its checks, such as mx.google.com. A supplier's first mail shows the name.",
                         max_length=255,
                         verbose_name="server that checks senders",
                     ),
