@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils import timezone
 
 from imports.accounts.models import User
-from imports.notifications.models import IncomingMail, Notice
+from imports.notifications.models import Mail, Notice
 from imports.notifications.owners import send_digests
 from imports.notifications.writing import send_soon
 from imports.suppliers.models import Supplier
@@ -141,7 +141,7 @@ def test_the_supplier_gets_its_rejected_rows_and_a_reminder(postbox, supplier, c
     sheet = openpyxl.load_workbook(io.BytesIO(next(mail.iter_attachments()).get_content())).active
     assert ["dear" in row for row in sheet.values].count(True) == 1
     assert "dear" in client.get(link_in(mail)).text
-    assert not IncomingMail.objects.filter(body__contains="/link/").exists()
+    assert not Mail.objects.filter(body__contains="/link/").exists()
 
 
 @pytest.mark.parametrize("fault", ["refuse", "hang", "cut"])
@@ -149,10 +149,10 @@ def test_a_broken_mail_server_loses_nothing(postbox, supplier, settings, fault):
     postbox.line.fault, postbox.line.cut_after, settings.EMAIL_TIMEOUT = fault, 300, 0.3
     make_overdue()
     assert postbox.collect() == []
-    assert (IncomingMail.objects.get().state, IncomingMail.objects.get().error.code) == ("waiting", "mail_server")
+    assert (Mail.objects.get().state, Mail.objects.get().error.code) == ("waiting", "mail_server")
     postbox.line.fault, settings.EMAIL_TIMEOUT = None, 5
     send_soon(supplier.organization_id)
-    assert len(postbox.collect()) == 1 and IncomingMail.objects.get().state == "sent"
+    assert len(postbox.collect()) == 1 and Mail.objects.get().state == "sent"
 
 
 def test_a_refused_address_holds_up_no_other(postbox, organization, make_user):
@@ -161,7 +161,7 @@ def test_a_refused_address_holds_up_no_other(postbox, organization, make_user):
     add_supplier(organization, expected_every_days=1)
     make_overdue()
     assert [mail["To"] for mail in postbox.collect()] == ["here@example.com"]
-    assert list(IncomingMail.objects.order_by("to").values_list("state", flat=True)) == ["waiting", "failed", "sent"]
+    assert list(Mail.objects.order_by("to").values_list("state", flat=True)) == ["waiting", "failed", "sent"]
 
 
 def choose_password(link, password=PASSWORD):
@@ -178,7 +178,7 @@ def invite(admin, organization):
 def test_a_new_member_chooses_a_password_that_no_admin_sees(postbox, client_as, organization, client):
     invite(admin := client_as("admin"), organization)
     link = link_in(*postbox.collect())
-    assert "/admin/password/" not in admin.get(f"{MAILS}{IncomingMail.objects.get().pk}/change/").text
+    assert "/admin/password/" not in admin.get(f"{MAILS}{Mail.objects.get().pk}/change/").text
     assert [choose_password(link), choose_password(link, "another-one-43")] == [302, 200]
     assert client.post("/admin/login/", {"username": "new", "password": PASSWORD}).status_code == 302
 
@@ -192,7 +192,7 @@ def test_a_forgotten_password(postbox, owner, client):
 
 def test_without_a_server_only_the_admin_reads_the_link(client_as, organization, other_organization):
     invite(admin := client_as("admin"), organization)
-    page = f"{MAILS}{IncomingMail.objects.get(state='kept').pk}/change/"
+    page = f"{MAILS}{Mail.objects.get(state='kept').pk}/change/"
     assert client_as("manager").get(page).context["link"] is None
     link = admin.get(page).context["link"]
     User.objects.get(username="new").memberships.create(organization=other_organization)
