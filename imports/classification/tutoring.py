@@ -55,6 +55,8 @@ class JobTutor(Tutor):
         super().__init__(step, lists)
         self.job, self._assignments = job, Assignment.objects.beside(job, step.name)
         self._placements = self._assignments.filter(is_confirmed=False, supplier=job.supplier_id)
+        # A delivery's rejected rows may be sent to its supplier, who must not see the articles of others.
+        self.quotes_examples = not job.supplier_id or job.request.is_short_lived
         self._placed: list[Assignments] = []
         self._filled: dict[int, list[Assignments]] = defaultdict(list)
         self._corrected: dict[Anchor, list[Assignments]] = defaultdict(list)

@@ -17,7 +17,7 @@ from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.classification import confirming
 from imports.classification.proposals import Proposals
-from imports.jobs.models import Job
+from imports.jobs.models import Job, Status
 from imports.review import correcting
 from imports.review.views import review_state
 from transformations.classification.waiting import CODE, Waiting
@@ -54,7 +54,8 @@ def on_jobs_page(job: Job) -> dict[str, Any]:
     if not (steps := Proposals.of(job)):
         return {}
     waiting = sum(cause["count"] for cause in job.report.get("causes", []) if cause["code"] == CODE)
-    return {"categories": {"waiting": waiting} if waiting or any(each.has_filled for each in steps) else None}
+    state = {"waiting": waiting, "is_all": job.status == Status.REVIEW and 0 < waiting == job.rows_rejected}
+    return {"categories": state if waiting or any(each.has_filled for each in steps) else None}
 
 
 def _steps(admin: ScopedAdmin, request: HttpRequest, pk: int, ability: Ability) -> list[Proposals]:

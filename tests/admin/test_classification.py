@@ -20,6 +20,7 @@ from tests.admin.suppliers import add_layout, add_supplier, deliver, live
 from tests.engine.titles import as_csv, titles
 from tests.worker import run_here
 from transformations.classification.classifier import Classifier
+from transformations.table import arrays
 
 STEP = {"type": "classification", "name": "category", "from": ["title"]}
 PLACING = STEP | {"precision": 0.95}
@@ -61,12 +62,14 @@ def examples_of(job):
     return JobTutor(classification_steps(job)[0], {}, job).examples().texts.to_pylist()
 
 
-def test_what_is_confirmed_is_published_remembered_and_taught(organization, client_as):
+def test_what_is_confirmed_is_published_remembered_and_taught(organization, client_as, monkeypatch):
+    monkeypatch.setattr(arrays, "SLICE_ROWS", 3)
     supplier = supplier_with(organization, STEP)
     person = Person(client_as("member"), job := deliver(supplier, NEW))
     assert (job.status, job.is_held, person.groups()) == ("review", False, {"cables": 2, "lamps": 1, "": 1})
     assert person.url in person.client.get(job.get_absolute_url()).text
     assert "lamp" in person.page(group="lamps")["rows"][0][0].nearest[0]
+    assert "nearest" not in str(results.read_page(job, "rejected", 0, 9).rows)  # these may go to the supplier
     person.confirm("cables", group="cables")
     person.confirm("TOOLS", row=2)
     assert not job.follow_ups.exists()

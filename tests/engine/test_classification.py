@@ -14,6 +14,7 @@ from transformations.classification import examples
 from transformations.classification.assignments import Assignments
 from transformations.classification.classifier import Classifier
 from transformations.classification.examples import Examples
+from transformations.table import arrays
 from transformations.table.arrays import texts
 
 STEP = {"type": "classification", "name": "category", "from": ["title"]}
@@ -35,7 +36,10 @@ def classify(tmp_path):
     return classify
 
 
-def test_only_empty_cells_are_filled_and_the_unsure_wait(classify):
+@pytest.mark.parametrize("slice_rows", [2, 1000])
+def test_only_empty_cells_are_filled_and_the_unsure_wait(classify, slice_rows, monkeypatch):
+    monkeypatch.setattr(arrays, "SLICE_ROWS", slice_rows)
+    monkeypatch.setattr(examples, "MOST_EXAMPLES", 110)
     rows = "sku,Title,Category\n1,Zeta CABLE,\n2,Zeta cable,own\n3,Zeta bulb, \n4,qqq,\n5,,\n6,cable lamp,\n7,—,\n"
     result = classify(rows, precision=0.95)
     assert result.table.columns["Category"].text.to_pylist() == ["cables", "own", "lamps"]
@@ -47,7 +51,7 @@ def test_only_empty_cells_are_filled_and_the_unsure_wait(classify):
 def test_without_a_precision_each_row_waits_with_its_reason(classify):
     result = classify("title\nZeta wrench\n")
     assert not len(result.table)
-    assert all(part in result.rejections(1)[0] for part in ('proposal is "tools"', "confidence of 9", " wrench "))
+    assert all(part in result.rejections(1)[0] for part in ('proposal "tools"', "confidence 9", " wrench "))
 
 
 @pytest.mark.parametrize("known", [titles(4), [(title, "one") for title, _ in titles(50)], [("", "a")] * 9])

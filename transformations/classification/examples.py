@@ -58,7 +58,7 @@ class Examples:
         return len(self.texts)
 
     def keep(self, mask: Mask) -> Examples:
-        return Examples(arrays.kept(self.texts, mask), arrays.kept(self.categories, mask))
+        return Examples(self.texts.filter(mask), self.categories.filter(mask))
 
     @property
     def category_names(self) -> list[str]:

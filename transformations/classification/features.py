@@ -63,7 +63,7 @@ def count_features(texts: Text) -> Matrix:
     words = split.flatten()
     is_word = arrays.filled(words)
     rows = arrays.as_index(pc.list_parent_indices(split))[is_word]
-    encoded = arrays.kept(words, is_word).dictionary_encode()
+    encoded = words.filter(is_word).dictionary_encode()
     numbers = arrays.as_index(encoded.indices)
     hashes, of_words = _word_features(encoded.dictionary.to_pylist())
 

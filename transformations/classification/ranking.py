@@ -16,23 +16,33 @@ SCORES_AT_ONCE = 4_000_000
 EXAMPLES_PER_FEATURE = 8  # a common word says little about which example is nearest, and would cost the most
 
 
-def highest(scores: Matrix, count: int) -> tuple[Index, Floats]:
-    """Each row's best columns and their scores. Only a score above 0 counts: the rest is -1, with a score of 0."""
-    columns, best = np.full((scores.shape[0], count), -1), np.zeros((scores.shape[0], count), np.float32)
-    lengths = np.diff(scores.indptr)
-    rows, values = np.flatnonzero(lengths), scores.data.copy()
+def best_categories(vectors: Matrix, weights: Matrix) -> tuple[Index, Floats]:
+    """Each text's best three, or -1, and their scores from 0 up. A text that no category claims at all has none."""
+    # The few features that most categories weigh are most of the work, and dense rows are several times quicker.
+    is_common = np.diff(weights.indptr) > max(weights.shape[1] // 10, 1)
+    common, rare = weights[is_common].toarray(), weights[~is_common]
+    best, scores = np.full((vectors.shape[0], BEST), -1), np.full((vectors.shape[0], BEST), -np.inf)
+    for rows in _pieces(np.arange(vectors.shape[0]), weights.shape[1]):
+        own, places = vectors[rows], np.arange(len(rows))
+        found = own[:, is_common] @ common + (own[:, ~is_common] @ rare).toarray()
+        found[found == 0] = -np.inf  # a rival that was trained against the text is nearer than an unrelated category
+        for rank in range(min(BEST, weights.shape[1])):
+            best[rows, rank] = tops = found.argmax(axis=1)
+            scores[rows, rank], found[places, tops] = found[places, tops], -np.inf
+    best[np.isinf(scores) | (scores[:, :1] <= 0)] = -1
+    return best, np.maximum(scores, 0)
+
+
+def _highest(scores: Matrix, count: int) -> Index:
+    """The columns of each row's highest values, or -1."""
+    columns, lengths = np.full((scores.shape[0], count), -1), np.diff(scores.indptr)
+    rows, values = np.flatnonzero(lengths), scores.data
     for rank in range(count if len(rows) else 0):
         tops = np.maximum.reduceat(values, scores.indptr[rows])
         hits = np.flatnonzero(values == np.repeat(tops, lengths[rows]))
         firsts = hits[np.searchsorted(hits, scores.indptr[rows])]
-        columns[rows, rank], best[rows, rank] = np.where(tops > 0, scores.indices[firsts], -1), np.maximum(tops, 0)
-        values[firsts] = 0
-    return columns, best
-
-
-def best_categories(vectors: Matrix, weights: Matrix) -> tuple[Index, Floats]:
-    parts = [highest(vectors[rows] @ weights, BEST) for rows in _pieces(np.arange(vectors.shape[0]), weights.shape[1])]
-    return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+        columns[rows, rank], values[firsts] = np.where(tops > 0, scores.indices[firsts], -1), 0
+    return columns
 
 
 def _pieces(rows: Index, width: int) -> Iterator[Index]:
@@ -77,5 +87,5 @@ class Neighbours:
             own.data[own.indices < 0] = 0
             own.eliminate_zeros()
             keyed = sparse.csr_array((own.data, own.indices, own.indptr), (len(rows), len(self.keys)))
-            found[rows] = highest(keyed @ self.examples, count)[0]
+            found[rows] = _highest(keyed @ self.examples, count)
         return found

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from transformations.classification.deciding import Decided
 from transformations.classification.examples import FEWEST_EXAMPLES
+from transformations.classification.tutor import Tutor
 from transformations.classification.waiting import CODE, DETAILS
 from transformations.messages.message import Message
 from transformations.table import arrays
@@ -18,7 +19,7 @@ from transformations.table.rejects import Fault, quoted
 VARIES = "…"
 
 
-def waiting_faults(decided: Decided, ids: Index, name: str, column: Column, sources: list[str]) -> list[Fault]:
+def waiting_faults(decided: Decided, ids: Index, name: str, column: Column, tutor: Tutor) -> list[Fault]:
     """For the column's empty cells. `ids` are the table's."""
     is_waiting = arrays.blank(column.text)
     details = _details(decided, np.isin(decided.rows.numbers("id"), ids[is_waiting]))
@@ -32,12 +33,13 @@ def waiting_faults(decided: Decided, ids: Index, name: str, column: Column, sour
     has_text, is_proposed = arrays.filled(details["text"]), arrays.filled(details["first"])
     near, also_near = quoted(details["near"]), quoted(details["also_near"])
     nearest = pc.if_else(pa.array(arrays.filled(details["also_near"])), arrays.joined(near, ", ", also_near), near)
-    proposed = Message(CODE, name=name, proposal=VARIES, percent=VARIES, nearest=VARIES)
+    key = CODE if tutor.quotes_examples else "awaits_category.unquoted"
+    proposed = Message(key, name=name, proposal=VARIES, percent=VARIES, nearest=VARIES)
     unknown = "awaits_category.unlike" if decided.classifier else "awaits_category.few_examples"
     return [
         fault(is_proposed, proposed, proposal=quoted(details["first"]), nearest=nearest),
         fault(has_text & ~is_proposed, Message(unknown, name=name, fewest=FEWEST_EXAMPLES)),
-        fault(~has_text, Message("awaits_category.no_text", name=name, names=sources)),
+        fault(~has_text, Message("awaits_category.no_text", name=name, names=tutor.step.sources)),
     ]
 
 

@@ -23,6 +23,8 @@ Tick = Callable[[], None]
 class Tutor:
     """This one knows only the step's list, as in `convert`. The service's has the catalogue, and a memory."""
 
+    quotes_examples = True  # in the reasons of rejected rows
+
     def __init__(self, step: ClassificationStep, lists: References) -> None:
         self.step, self.lists = step, lists
         self._classifier: list[Classifier | None] = []

@@ -26,7 +26,7 @@ class ClassificationStep(Options):
     """Proposes a category for each row that has none, from articles that have one."""
 
     type: Literal["classification"] = "classification"
-    name: Name = Field(description="The column for the category. Only its empty cells are filled.")
+    name: Name = Field(description="The column to add, or whose empty cells to fill.")
     sources: list[Name] = Field(
         alias="from", min_length=1, description="The columns that say what the article is, such as its title."
     )

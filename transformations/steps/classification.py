@@ -51,7 +51,7 @@ def apply_classification(table: Table, step: ClassificationStep, context: Contex
     column = column.written_by(Writer.USER, is_empty).fed_by([given, *sources])
     column = context.introduce(table, name, replace(column, is_absent=is_absent, lookups=(*column.lookups, decided)))
     with within(None):
-        faults = waiting_faults(decided, table.ids, name, column, step.sources)
+        faults = waiting_faults(decided, table.ids, name, column, tutor)
     return context.reject(table.with_column(name, column), faults)
 
 

@@ -8,8 +8,11 @@ WORDING: dict[str, str] = {
     "classified_from_itself": _("Column {name:q} gets the category, so it cannot also be the text to go by."),
     "precision_range": _("Give a share from 0.5 to below 1, such as 0.95 for 95%."),
     "awaits_category": _(
-        "Column {name:q} waits for a person to confirm a category. The proposal is {proposal}, with a confidence of "
-        "{percent}%. The nearest known articles are {nearest}."
+        "Column {name:q} waits for a person to confirm the proposal {proposal} (confidence {percent}%, nearest known "
+        "articles {nearest})."
+    ),
+    "awaits_category.unquoted": _(
+        "Column {name:q} waits for a person to confirm the proposal {proposal} (confidence {percent}%)."
     ),
     "awaits_category.unlike": _("Column {name:q} waits for a person to pick a category: no known article is similar."),
     "awaits_category.no_text": _(
