@@ -1,5 +1,7 @@
 """Fixtures for every test that uses the database: two organizations, their people, projects and jobs."""
 
+from contextlib import nullcontext
+
 import pytest
 from django.core.files.base import ContentFile
 from django.test import Client
@@ -9,6 +11,7 @@ from imports.jobs import waking, workbook_downloads
 from imports.jobs.intake import submit
 from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
+from tests.engine.batches import in_batches_of
 from tests.worker import run_here, write_workbooks_here
 
 
@@ -87,3 +90,13 @@ def make_job():
 def pytest_make_parametrize_id(val, argname):
     """An archive's bytes hold the time, and parallel workers must agree on each test's name."""
     return argname if isinstance(val, bytes) else None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tiny-batches", action="store_true", help="treat every table as a large one")
+
+
+@pytest.fixture(autouse=True)
+def _tiny_batches(request):
+    with in_batches_of(3) if request.config.getoption("--tiny-batches") else nullcontext():
+        yield

@@ -71,8 +71,8 @@ def test_a_file_over_the_limit_is_refused_on_the_form(member, make_project, sett
 
 
 def test_a_request_far_over_the_limit_is_refused_unread(client, db):
-    response = client.generic("POST", f"{JOBS}add/", CONTENT_LENGTH=str(3 * 10**9))
-    assert (response.status_code, response.text) == (413, "This upload is too large. The limit is 2 GB.")
+    response = client.generic("POST", f"{JOBS}add/", CONTENT_LENGTH=str(6 * 10**9))
+    assert (response.status_code, response.text) == (413, "This upload is too large. The limit is 5 GB.")
 
 
 def test_downloads(client_as, organization, make_project, make_job):

@@ -132,9 +132,7 @@ def test_cancel_ends_a_job_that_reports_no_progress(rig):
 
 
 def test_a_file_past_the_memory_limit_fails_at_once_and_frees_the_queue(rig):
-    padded = {"name": "pad", "fill": "x", "length": 1000}
-    project = rig.api.add("projects/", name="Hungry", steps=[{"type": "normalization", "transformations": [padded]}])
-    job = rig.api.upload("jobs/", articles(1_000_000), project=project)
+    job = rig.upload(b"stock\n" + b"1\n" * 50_000_000)  # cells lie on disk, but each row takes some memory
     behind = rig.upload()
     assert (rig.outcome(job), rig.outcome(behind)) == ("failed", "done")
     assert "memory limit of 700 MB" in rig.api.get(f"jobs/{job}/").text

@@ -177,3 +177,8 @@ def test_80_million_cells_pass_and_their_memory_is_given_back(rig):
     process = rig.process_of(job)
     assert (rig.outcome(job, seconds=300), rig.api.get(f"jobs/{job}/").json()["rows"]["output"]) == ("done", 4_000_000)
     wait_for(lambda: has_ended(process) or process.memory_info().rss <= KEPT_BYTES, "the memory to be given back")
+    wait_for(lambda: has_ended(process) or not spool_files(process), "the spool to be given back")
+
+
+def spool_files(process):
+    return [each.path for each in process.memory_maps() if ".workspace/" in each.path]

@@ -2,9 +2,6 @@
 
 import io
 import json
-import tempfile
-from contextlib import ExitStack, contextmanager
-from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -13,34 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.engine.batches import in_batches_of
 from tests.engine.columns import seeded
 from tests.engine.helpers import convert, rows
 from tests.engine.test_articles import HEADER, Supplier, as_rows
 from transformations import Refusal, spooling
 from transformations.catalogue.version import FILES
 from transformations.readers import encoding
-from transformations.readers.csv import blocks
 from transformations.table import arrays, spool
-from transformations.writers import csv as csv_writer
-
-
-@contextmanager
-def in_batches_of(size):
-    """Everything goes to disk, in files of a few arrays each."""
-    sizes = [
-        (arrays, "SLICE_ROWS", size),
-        (blocks, "BLOCK_BYTES", 30 * size),
-        (encoding, "PIECE_BYTES", 7 * size),
-        (csv_writer, "BATCH_CELLS", size),
-        (spool, "IN_MEMORY_BYTES", 0),
-        (spool, "SMALLEST_BYTES", 0),
-        (spool, "FILE_BYTES", 20_000),
-    ]
-    with ExitStack() as stack:
-        for module, name, value in sizes:
-            stack.enter_context(patch.object(module, name, value))
-        stack.enter_context(spooling(stack.enter_context(tempfile.TemporaryDirectory())))
-        yield
 
 
 def does(name, **options):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,14 @@ from transformations.options.delivery import CSV_PARAMETERS, ReaderParameters
 from transformations.plan import Delivery
 from transformations.readers.csv.records import NO_SEPARATOR
 from transformations.readers.delivery import read_delivery
-from transformations.readers.encoding import Decoded
+from transformations.readers.encoding import Decoded, pieces
 from transformations.readers.garbled import doubtful_words
 from transformations.readers.match import OpenFile
 from transformations.table import arrays
 from transformations.table.table import Table
 
 SAMPLE_ROWS, SAMPLE_VALUES, SAMPLE_LENGTH = 200, 3, 80
+JUDGED_PIECES = 16
 
 
 def probe(
@@ -76,7 +78,8 @@ def _is_in_doubt(text: Decoded) -> bool:
     """A proposed encoding passes for a person's word, so it would silence the question."""
     if not text.is_detected:
         return False
-    lines = pc.split_pattern(arrays.texts([text.utf8.decode()]), "\n").flatten()
+    accented = islice((piece for piece in pieces(text.view) if not piece.isascii()), JUDGED_PIECES)
+    lines = pc.split_pattern(arrays.texts([b"".join(accented).decode(errors="ignore")]), "\n").flatten()
     return bool(doubtful_words([lines], text.encoding))
 
 

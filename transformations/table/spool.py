@@ -71,17 +71,18 @@ class Spool:
         if self.file:
             file, self.file = self.file, None
             file.close()
+        self.room = pa.py_buffer(b"")
 
 
 _current: ContextVar[Spool | None] = ContextVar("spool", default=None)
 
 
 @contextmanager
-def spooling(folder: Path | str) -> Iterator[None]:
+def spooling(folder: Path | str) -> Iterator[Spool]:
     """Within this, large tables go to the folder's disk. They stay usable afterwards."""
     token = _current.set(spool := Spool(folder))
     try:
-        yield
+        yield spool
     finally:
         _current.reset(token)
         spool.close()

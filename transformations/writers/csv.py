@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
 
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
@@ -51,7 +53,12 @@ def in_batches(table: Table, *, with_empty: bool = False) -> Iterator[Table]:
     size = arrays.rows_in_a_batch([column.text for column in table.columns.values()], BATCH_CELLS)
     if table.is_wide and not with_empty:  # each batch takes time for each column
         size = max(size, len(table) * WIDE_BATCH_BYTES // (table.text_bytes + len(table) * len(table.columns) + 1))
-    return (table.slice(start, size) for start in range(0, len(table), size))
+    first = next((column.text for column in table.columns.values()), None)
+    spans = arrays.spans(first) if isinstance(first, pa.ChunkedArray) and not table.is_wide else [(0, len(table))]
+    for start, end in spans:
+        count = max(round((end - start) / size), 1)
+        step = -(-(end - start) // count) or 1
+        yield from (table.slice(row, min(step, end - row)) for row in range(start, end, step))
 
 
 def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput) -> Iterator[bytes | memoryview]:
@@ -87,17 +94,29 @@ def _place_of(character: str, table: Table) -> Message:
 
 
 def _lines(columns: list[Column], params: CsvOutput) -> memoryview:
-    cells = list(packed.merged_runs([_cells(column, params) for column in columns], params.separator))
+    texts = [_shown(column, params) for column in columns]
+    if len(texts) > 1 and params.separator.isascii() and not any(isinstance(text, Sparse) for text in texts):
+        with suppress(pa.ArrowInvalid):
+            return _without_quotes(texts, params.separator)
+    cells = list(packed.merged_runs([_quoted(text, params.separator) for text in texts], params.separator))
     if len(columns) == 1:
         cells = [pc.if_else(pc.equal(cells[0], ""), '""', cells[0])]  # an empty line would be no row
     cells[-1] = arrays.joined(cells[-1], "\n")
     return arrays.raw_view(arrays.joined(*cells, separator=params.separator))
 
 
-def _cells(column: Column, params: CsvOutput) -> Text:
+def _without_quotes(texts: list[Text], separator: str) -> memoryview:
+    """Arrow's writer is twice as quick as joining, but quotes every text or none. It refuses one that needs quotes."""
+    options = arrow_csv.WriteOptions(include_header=False, batch_size=8_192, delimiter=separator, quoting_style="none")
+    lines = pa.allocate_buffer(sum(len(arrays.raw_view(text)) + len(text) for text in texts))
+    arrow_csv.write_csv(pa.record_batch(texts, [""] * len(texts)), pa.FixedSizeBufferWriter(lines), options)
+    return memoryview(lines).cast("B")
+
+
+def _shown(column: Column, params: CsvOutput) -> Text:
     if isinstance(held := column.text, Sparse):
         known = None if column.known is None else column.known[held.rows]
-        return Sparse(held.rows, arrays.whole(_cells(Column(held.values, known), params)), len(held))
+        return Sparse(held.rows, arrays.whole(_shown(Column(held.values, known), params)), len(held))
     text = arrays.whole(column.text)
     if params.decimal_separator != ".":
         text = arrays.patched(
@@ -105,8 +124,14 @@ def _cells(column: Column, params: CsvOutput) -> Text:
         )
     if params.escape_formulas:
         text = arrays.patched(text, formulas(text), lambda formula: arrays.joined("'", formula))
-    raw = arrays.raw_bytes(text)
-    special = [mark for mark in (params.separator, '"', "\n", "\r") if mark.encode() in raw]
+    return text
+
+
+def _quoted(text: Text, separator: str) -> Text:
+    if isinstance(text, Sparse):
+        return Sparse(text.rows, arrays.whole(_quoted(text.values, separator)), len(text))
+    raw = arrays.raw_bytes(text := arrays.whole(text))
+    special = [mark for mark in (separator, '"', "\n", "\r") if mark.encode() in raw]
     if not special:
         return text
     needs_quotes = arrays.found(text, "[" + "".join(rf"\x{{{ord(mark):x}}}" for mark in special) + "]")

@@ -1,6 +1,7 @@
 """Runs one job: claims it, does its kind's work, and tells a refused file from a fault of the system."""
 
 import errno
+import gc
 import logging
 import os
 import time
@@ -81,9 +82,14 @@ def _may_pass(error: Exception) -> bool:
 
 def _convert(attempt: Attempt) -> None:
     job = attempt.job
-    with storage.workspace() as copies, spooling(copies):
+    with storage.workspace() as copies, spooling(copies) as spool:
         files = [InputFile(storage.local_path(up.file.name, copies / str(up.pk)), up.name) for up in job.uploads]
-        job.request.work(attempt, files)
+        try:
+            job.request.work(attempt, files)
+        finally:
+            attempt.trace.stages.clear()
+            if spool.maps:  # an idle process would keep their room on the disk
+                gc.collect()
 
 
 def _describe(error: Exception) -> str:
