@@ -23,8 +23,6 @@ from transformations.readers.delivery import read_delivery
 from transformations.result import Result
 from transformations.steps.duplicates import apply_deduplicate
 from transformations.steps.kinds import apply_stage
-from transformations.steps.merging import after_stages
-from transformations.steps.update_columns import says_delete
 from transformations.table.arrays import size_of
 from transformations.table.column import Column
 from transformations.table.reference import Reference, References
@@ -141,10 +139,18 @@ def _read(files: Sequence[InputFile], plan: Plan, context: Context) -> Table:
     if not context.report.rows.read:
         context.report.tell(Message("no_rows"))
     table = context.begin(Table(table.columns, np.arange(len(table)), table.origins))
-    if plan.list_import and context.stages and _is_standard(plan, context) and (deletes := says_delete(table)).any():
-        context.deleted = after_stages(table.keep(deletes), context, apply_stage, first=0)
-        table = context.drop(table, deletes, Message("deletions"))
+    if plan.list_import and context.stages and _is_standard(plan, context):
+        table = _without_deletions(table, context)
     return apply_deduplicate(table, DeduplicateStep.model_construct(columns=unique), context) if unique else table
+
+
+def _without_deletions(table: Table, context: Context) -> Table:
+    from transformations.steps.merging import after_stages
+    from transformations.steps.update_columns import says_delete
+
+    if (deletes := says_delete(table)).any():
+        context.deleted = after_stages(table.keep(deletes), context, apply_stage, first=0)
+    return context.drop(table, deletes, Message("deletions"))
 
 
 def _is_standard(plan: Plan, context: Context) -> bool:

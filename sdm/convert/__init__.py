@@ -9,11 +9,14 @@ import sys
 from sdm.convert.arguments import parse_arguments
 
 
-class _WithoutPandas:
-    """Arrow imports pandas if it can, which takes as long as a small conversion. Only import scripts need it."""
+class _Without:
+    """Arrow imports these if it can, and pandas alone takes as long as a small conversion. Only scripts need it."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
 
     def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
+        if name in self.names:
             raise ModuleNotFoundError(name)
 
 
@@ -22,8 +25,11 @@ def main(argv: list[str]) -> int:
     # The process is short-lived and makes few cycles; collecting would only walk the cells again and again.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     if not arguments.transformer:
-        sys.meta_path.insert(0, _WithoutPandas())
+        sys.meta_path.insert(0, _Without("pandas", "dateutil"))
+    sys.meta_path.insert(0, at_first := _Without("cloudpickle"))
     from sdm.convert.command import convert
 
+    sys.meta_path.remove(at_first)
     return convert(arguments)

@@ -238,6 +238,7 @@ def test_a_list_file_with_an_unreadable_row_is_refused(tmp_path):
 def test_each_step_declares_what_it_needs(step, needed):
     assert needs(*Plan.parse({"steps": [step]}).stages) == needed
     assert set(STEP_TYPES.values()) <= KINDS.keys()
+    assert all(callable(kind.apply) for kind in KINDS.values())
 
 
 @pytest.mark.parametrize("expression", ["a * 1,19", "round(a * 1,15)", "round(a * 0,9, 2)", "coalesce(a, 7,5)"])

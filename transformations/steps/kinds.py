@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property, partial
+from importlib import import_module
 from typing import Any
 
 from transformations.context import Context
@@ -15,18 +17,6 @@ from transformations.options.row_steps import ComputeStep, DeduplicateStep, Filt
 from transformations.options.rules import Unique
 from transformations.options.stage import Merging, Stage, Target
 from transformations.options.steps import ExtractionStep, MappingStep, NormalizationStep
-from transformations.steps.classification import apply_classification
-from transformations.steps.compute import apply_compute
-from transformations.steps.duplicates import apply_deduplicate
-from transformations.steps.extraction import apply_extraction
-from transformations.steps.filter import apply_filter
-from transformations.steps.lookup import apply_lookup
-from transformations.steps.mapping import apply_mapping
-from transformations.steps.merging import apply_merging
-from transformations.steps.normalization import apply_normalization
-from transformations.steps.pictures import apply_link_check, apply_pictures
-from transformations.steps.target import fit_target
-from transformations.steps.variants import apply_variants
 from transformations.table.table import Table
 
 
@@ -38,8 +28,15 @@ class Needs(IntEnum):
 
 @dataclass(frozen=True)
 class StepKind:
-    apply: Callable[[Table, Any, Context], Table]
+    function: str  # in this package, and imported when a run first has such a step
     needs: Callable[[Any], Needs]
+    tries_stages: bool = False  # the function also takes `apply_stage`
+
+    @cached_property
+    def apply(self) -> Callable[[Table, Any, Context], Table]:
+        module, name = self.function.split(".")
+        function = getattr(import_module(f"{__package__}.{module}"), name)
+        return partial(function, apply_stage=apply_stage) if self.tries_stages else function
 
 
 def _for_expressions(*expressions: str) -> Needs:
@@ -55,23 +52,21 @@ def _for_rules(step: NormalizationStep) -> Needs:
 
 
 KINDS: dict[type, StepKind] = {
-    MappingStep: StepKind(apply_mapping, lambda step: Needs.EVIDENCE),
-    NormalizationStep: StepKind(apply_normalization, _for_rules),
-    ExtractionStep: StepKind(apply_extraction, lambda step: Needs.ROW),
-    ComputeStep: StepKind(apply_compute, lambda step: _for_expressions(*(field.expression for field in step.fields))),
-    FilterStep: StepKind(apply_filter, lambda step: _for_expressions(step.keep)),
-    DeduplicateStep: StepKind(apply_deduplicate, lambda step: Needs.KEY),
-    LookupStep: StepKind(apply_lookup, lambda step: Needs.ROW),
-    ClassificationStep: StepKind(apply_classification, lambda step: Needs.ROW),
-    PicturesStep: StepKind(apply_pictures, lambda step: Needs.KEY),
-    LinkCheckStep: StepKind(apply_link_check, lambda step: Needs.ROW),
-    VariantsStep: StepKind(
-        lambda table, step, context: apply_variants(table, step, context, apply_stage), lambda step: Needs.KEY
+    MappingStep: StepKind("mapping.apply_mapping", lambda step: Needs.EVIDENCE),
+    NormalizationStep: StepKind("normalization.apply_normalization", _for_rules),
+    ExtractionStep: StepKind("extraction.apply_extraction", lambda step: Needs.ROW),
+    ComputeStep: StepKind(
+        "compute.apply_compute", lambda step: _for_expressions(*(field.expression for field in step.fields))
     ),
-    Merging: StepKind(
-        lambda table, step, context: apply_merging(table, step, context, apply_stage), lambda step: Needs.EVIDENCE
-    ),
-    Target: StepKind(fit_target, lambda target: Needs.KEY if target.key else Needs.ROW),
+    FilterStep: StepKind("filter.apply_filter", lambda step: _for_expressions(step.keep)),
+    DeduplicateStep: StepKind("duplicates.apply_deduplicate", lambda step: Needs.KEY),
+    LookupStep: StepKind("lookup.apply_lookup", lambda step: Needs.ROW),
+    ClassificationStep: StepKind("classification.apply_classification", lambda step: Needs.ROW),
+    PicturesStep: StepKind("pictures.apply_pictures", lambda step: Needs.KEY),
+    LinkCheckStep: StepKind("pictures.apply_link_check", lambda step: Needs.ROW),
+    VariantsStep: StepKind("variants.apply_variants", lambda step: Needs.KEY, tries_stages=True),
+    Merging: StepKind("merging.apply_merging", lambda step: Needs.EVIDENCE, tries_stages=True),
+    Target: StepKind("target.fit_target", lambda target: Needs.KEY if target.key else Needs.ROW),
 }
 
 

@@ -158,4 +158,6 @@ def _is_prose(records: Sequence[Record], first: int) -> bool:
 
 def _unquoted(cell: str, quote: str) -> str:
     """A quoted name after ", " keeps its quotes until the dialect is known to be spaced."""
-    return cell.strip().strip(quote) if cell.startswith(" " + quote) else re.sub(TEXT_FORMULA, r"\1", cell)
+    if cell.startswith("="):
+        return re.sub(TEXT_FORMULA, r"\1", cell)
+    return cell.strip().strip(quote) if cell.startswith(" " + quote) else cell
