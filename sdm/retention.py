@@ -80,7 +80,7 @@ def _delete_deliveries(cutoff: datetime) -> int:
 def _delete_jobs(cutoff: datetime) -> int:
     """A kept version keeps its job. The examples stay too, since their jobs show that they were loaded."""
     closed = Job.objects.filter(status__in=[Status.DONE, Status.FAILED, Status.CANCELLED], version=None)
-    closed = closed.filter(article_versions=None, holding_versions=None)
+    closed = closed.filter(article_versions=None, holding_versions=None, pushes=None)
     closed = closed.filter(follow_ups=None)  # those expire first, with their own files
     old = closed.filter(created_at__lt=cutoff, finished_at__lt=cutoff).exclude(closed_at__gte=cutoff)
     jobs = list(old.exclude(channel=Channel.DEMO).only("pk")[:AT_ONCE])

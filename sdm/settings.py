@@ -41,6 +41,8 @@ SDM_LINK_CHECKS_PER_SECOND = env.float("SDM_LINK_CHECKS_PER_SECOND", 5)
 SDM_MAX_FETCH_SECONDS = env.float("SDM_MAX_FETCH_SECONDS", 1800)
 SDM_MAX_MAIL_BYTES = env.int("SDM_MAX_MAIL_BYTES", 100_000_000)
 SDM_SOURCE_SETTLE_SECONDS = env.float("SDM_SOURCE_SETTLE_SECONDS", 20)
+SDM_MAX_PUSH_SECONDS = env.float("SDM_MAX_PUSH_SECONDS", 1800)
+SDM_PUSH_QUIET_SECONDS = env.float("SDM_PUSH_QUIET_SECONDS", 10)
 SDM_SFTP_PORT = env.int("SDM_SFTP_PORT", 2222)
 SDM_SFTP_BIND = env.str("SDM_SFTP_BIND", "") or "127.0.0.1"
 SDM_SFTP_PUBLIC_ADDRESS = env.str("SDM_SFTP_PUBLIC_ADDRESS", "")
@@ -88,6 +90,8 @@ INSTALLED_APPS = [
     "imports.deliveries.links",
     "imports.notifications",
     "imports.picture_links",
+    "imports.destinations",
+    "imports.webhooks",
     "imports.api",
     "imports.accounts",
     "sdm.apps.SdmAdminConfig",

@@ -6,10 +6,12 @@ from rest_framework.routers import SimpleRouter
 
 from imports.api.errors import unknown_address
 from imports.api.views.configuration import InputFormatViewSet, OutputFormatViewSet, ProjectViewSet
+from imports.api.views.destinations import DestinationViewSet
 from imports.api.views.jobs import DryRunViewSet, JobViewSet
 from imports.api.views.lists import ListViewSet
 from imports.api.views.sources import SourceViewSet
 from imports.api.views.suppliers import SupplierViewSet
+from imports.api.views.webhooks import WebhookViewSet
 
 router = SimpleRouter()
 router.register("input-formats", InputFormatViewSet, "input-format")
@@ -18,6 +20,8 @@ router.register("projects", ProjectViewSet, "project")
 router.register("suppliers", SupplierViewSet, "supplier")
 router.register("sources", SourceViewSet, "source")
 router.register("lists", ListViewSet, "list")
+router.register("destinations", DestinationViewSet, "destination")
+router.register("webhooks", WebhookViewSet, "webhook")
 router.register("jobs", JobViewSet, "job")
 router.register("dry-runs", DryRunViewSet, "dry-run")
 

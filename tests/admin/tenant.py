@@ -19,6 +19,7 @@ from imports.configuration.history.recording import changes_by
 from imports.configuration.models import Revision
 from imports.deliveries.links import tokens as links
 from imports.deliveries.sftp.models import Delivery, Fate, ImportRequest, Key, State
+from imports.destinations.models import Destination
 from imports.dictionaries.models import Dictionary
 from imports.dictionaries.set_up.proposals import ListProposal
 from imports.files.models import InputFormat, OutputFormat
@@ -42,12 +43,14 @@ from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Appointment, Supplier
 from imports.suppliers.onboarding.proposals import MappingProposal
 from imports.suppliers.waiting import waiting_changes
+from imports.webhooks.models import Webhook
 from tests.admin import dictionaries, incoming, suppliers
 from tests.admin.lists import import_into
 from tests.admin.reviewing import Reviewer
 from tests.engine.helpers import workbook
 from tests.worker import run_here
 from transformations.catalogue.waiting import HeldChanges
+from transformations.messages.message import verbatim
 from transformations.ready_made import ready_made_formats
 
 NUMBERS = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -102,6 +105,7 @@ class Tenant:
         self._classify()
         self._set_up()
         self.incoming = incoming.add_rows(self)
+        self._send()
         self._choose()
 
     def add_user(self, role, name=None):
@@ -247,10 +251,20 @@ class Tenant:
         self.unknown = suppliers.deliver(self.sorter, dictionaries.as_text(rows))
         self.sorted = Catalogue.objects.get(pk=layout.pk)
 
+    def _send(self):
+        """A destination that a job's output holds up, and a webhook with a failed call."""
+        failing = {**self.owned, "name": self.text, "url": f"https://{self.slug}.example/", "error": self.text}
+        self.destination = Destination.objects.create(**failing, project=self.project, content="jobs")
+        self.destination.add_push(job=self.job, name=self.text)
+        self.destination.note(verbatim(self.text), is_failure=True)
+        self.webhook = Webhook.objects.create(**failing, events=["job.done"])
+        body = json.dumps({"data": self.text})
+        self.call = self.webhook.calls.create(event_number=1, type="job.done", body=body, error=self.text)
+
     def row_of(self, model):
         rows = [self.organization, self.user, self.user.memberships.get(**self.owned), self.token, self.input_format]
         rows += [self.output_format, self.project, self.job, self.list, self.key, self.delivery, self.supplier]
-        rows += [Dictionary(pk=self.tree.pk), self.mail]
+        rows += [Dictionary(pk=self.tree.pk), self.mail, self.destination, self.webhook]
         return {type(row): row for row in [*rows, *self.incoming, self.catalogue]}[model]
 
     def parameters(self, route, model):
@@ -292,6 +306,7 @@ class Tenant:
             "link_id": [self.link.pk],
             "token": [f"sdml_{self.slug}"],  # a link is its own permission; see tests/links
             "attachment_id": [self.attachment.pk],
+            "call_id": [self.call.pk],
             "upload_id": [self.upload.pk],
             "follow_up_id": [self.preview.pk, self.explanation.pk],
             "version_id": [self.supplier.versions.last().pk if model is Supplier else self.imported.version.pk],
@@ -349,6 +364,8 @@ class Tenant:
         sample = {"project": self.project.pk, "input_format": self.input_format.pk}
         result, seen = {"result": key_of(self.job.results_folder)}, {"seen": self.correction.pk}
         supplier = {"project": self.supplier.project_id, "language": "de", "mode": "replace"}
+        destination = {"url": "https://erp.example/", "project": self.project.pk, "content": "jobs", "output": "csv"}
+        webhook = {"url": "https://erp.example/", "events": ["job.done"]}
         passwords = {"password1": PASSWORD, "password2": PASSWORD, "usable_password": "true"}
         return {
             "_delete": {"post": "yes"},
@@ -405,6 +422,17 @@ class Tenant:
             "wizard": {"proposal": self.wizard.pk, "action": "save_and_run", "name": "New", "project": self.project.pk},
             "key_add": {**new, "public_key": PUBLIC_KEY},
             "key_change": new,
+            "destination_add": {**new, **destination},
+            "destination_change": {**new, **destination},
+            "destination-list": {"name": "New", **destination},
+            "destination-detail": {"name": "New", **destination},
+            "destination_leave_out": {"job": self.job.pk},
+            "destination-leave-out": {"job": self.job.pk},
+            "webhook_add": {**new, **webhook},
+            "webhook_change": {**new, **webhook},
+            "webhook-list": webhook,
+            "webhook-detail": webhook,
+            "webhook_send_again": {"call": self.call.pk},
             "organization_add": new,
             "organization_change": new,
             "membership_add": {**organization, "username": "new", "password": PASSWORD, "role": "admin"},

@@ -23,6 +23,8 @@ CONFIGURATION = WORK | {
         "catalogue_lostname",
         *("masterdata_choice", "masterdata_endedchoice"),
     ),
+    *("destinations_destination", "destinations_push", "destinations_destinationentry"),
+    *("webhooks_webhook", "webhooks_call", "jobs_reaction"),
 }
 KEYS = CONFIGURATION | {"sftp_key"}
 ACCOUNTS = KEYS | {"accounts_organization", "accounts_membership", "accounts_user", "accounts_apitoken"}

@@ -6,9 +6,11 @@ from django.urls import reverse
 
 from imports.accounts.models import Role
 from imports.api.urls import router
+from imports.webhooks.models import Call
 
 MEMBERS_MAY = {"job-list", "job-cancel", "job-retry", "job-accept", "list-imports"}
 MEMBERS_MAY |= {"job-answers", "job-fix", "job-drop", "job-undo", "job-apply", "source-fetch"}
+GO_WITH_OTHERS = ("source-detail", "destination-detail", "supplier-revoke-link")  # so they are deleted first
 
 
 @pytest.fixture
@@ -26,14 +28,19 @@ def calls(api_as, make_user):
     ids["source"] = owner.add("sources/", supplier=ids["supplier"], url="https://secret.example/")
     owner.finished(owner.upload("jobs/", supplier=ids["supplier"]))
     ids["job"] = owner.finished(owner.upload(f"lists/{ids['list']}/imports/", b"article_id1\nSecret\n"))["id"]
+    ids["destination"] = owner.add("destinations/", name="Secret", project=layout, url="https://secret.example/")
+    ids["webhook"] = owner.add("webhooks/", url="https://secret.example/", events=["job.done"])
+    call = Call.objects.create(webhook_id=ids["webhook"], event_number=1, body="{}")
+    link = owner.add(f"suppliers/{ids['supplier']}/links/")
     found = []
     for route in router.urls:
-        values = {"pk": ids.get(route.name.rpartition("-")[0]), "name": "output.csv", "number": 1}
+        values = {"pk": next((pk for name, pk in ids.items() if route.name.startswith(f"{name}-")), None)}
+        values |= {"name": "output.csv", "number": 1, "call_id": call.pk, "link_id": link}
         path = reverse(f"api:{route.name}", kwargs={name: values[name] for name in route.pattern.regex.groupindex})
         found += [(route.name, method, path.removeprefix("/api/v1/")) for method in route.callback.actions]
     return sorted(
         (call for call in found if call[1] != "head"),
-        key=lambda call: (call[1] == "delete", call[0] != "source-detail"),
+        key=lambda call: (call[1] == "delete", call[0] not in GO_WITH_OTHERS),
     )
 
 
@@ -57,7 +64,7 @@ def test_each_role_does_what_it_may_and_no_more(calls, api_as, role):
     api = api_as(role)
     for route, method, path in calls:
         allowed = method == "get" or role in ("manager", "it", "admin") or (role == "member" and route in MEMBERS_MAY)
-        assert getattr(api, method)(path).status_code in ((200, 202, 204, 400, 409) if allowed else (403,)), path
+        assert getattr(api, method)(path).status_code in ((200, 201, 202, 204, 400, 409) if allowed else (403,)), path
 
 
 def test_another_organizations_id_in_a_body_is_not_found(api, api_as, other_organization):

@@ -11,7 +11,7 @@ import pytest
 
 from transformations import Plan
 from transformations.catalogue.assortment import Assortment
-from transformations.catalogue.pushing import Keyed, write_catalogue_changes, write_list_changes
+from transformations.catalogue.pushing import File, Keyed, write_catalogue_changes, write_list_changes
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.parquet import write_table
@@ -40,7 +40,7 @@ def filled(row):
 
 
 def catalogue_changes(live, earlier, key=("sku",), everything=False, **params):
-    written = write_catalogue_changes(live, earlier, key, everything, output(**params), file := io.BytesIO(), id)
+    written = write_catalogue_changes(live, earlier, key, everything, File(output(**params), file := io.BytesIO()))
     rows = rows_in(file)
     assert written == len(rows)
     return rows
@@ -83,7 +83,7 @@ def test_the_files_rebuild_a_list_whose_records_have_several_rows(seed):
             for _ in range(chance.randint(0, 5))
         ]
         live, fate = version("", truth, columns, key), chance.random()
-        write_list_changes(live, earlier, False, output(), file := io.BytesIO())
+        write_list_changes(live, earlier, False, File(output(), file := io.BytesIO()))
         rows, earlier = rows_in(file), [live] if fate < 0.6 else [*earlier, live]
         if fate < 0.8:
             named = [record(row) for row in rows]
@@ -121,5 +121,5 @@ def test_with_another_key_the_old_articles_go_before_the_new_ones_come():
 
 def test_a_lists_own_column_named_mode_is_kept():
     old, new = (version("", [{"sku": "x", "mode": mode}, {"sku": "y"}], ["sku", "mode"]) for mode in ("air", "sea"))
-    write_list_changes(new, [old], False, output(), file := io.BytesIO())
+    write_list_changes(new, [old], False, File(output(), file := io.BytesIO()))
     assert rows_in(file) == [{"sku": "x", "mode": "sea", "mode (2)": "update"}]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import IO
 
@@ -18,6 +18,7 @@ from transformations.names import Names, distinct
 from transformations.plan import Output
 from transformations.table.column import Column
 from transformations.table.parquet import Source, StoredTable, write_table
+from transformations.table.pictures import OpenKept, Pictures
 from transformations.table.table import Table
 from transformations.versions.catching_up import changed_records
 from transformations.writers.output import write_output
@@ -35,14 +36,33 @@ class Keyed:
 Stock = Mapping[str, Keyed]  # by the supplier's name, which is all that a receiver knows of it
 
 
+@dataclass(frozen=True)
+class File:
+    """Where and how to write."""
+
+    output: Output
+    target: IO[bytes]
+    open_picture: OpenKept | None = None
+    progress: Callable[[float], None] = lambda fraction: None
+
+    def export(self, parts: Sequence[Part], columns: Sequence[str], key: Sequence[str], only_changes: bool) -> int:
+        export = Export(parts, columns, key, only_changes, self.open_picture)
+        return write_export(export, self.output, self.target, self.progress)
+
+    def write(self, table: Table) -> int:
+        for question in untyped_decimals(table, [self.output]):
+            refusal = Message("push_untyped", question=question.message)
+            raise Refusal(Message("unwritable", name=self.output.file_name, refusal=refusal))
+        write_output(table, self.output, self.target, Pictures(open_kept=self.open_picture))
+        return len(table)
+
+    def write_stored(self, source: Source) -> int:
+        """A list's version, or a job's output."""
+        return self.write(StoredTable(source).read())
+
+
 def write_catalogue_changes(
-    live: Stock,
-    earlier: Sequence[Stock],
-    key: Sequence[str],
-    everything: bool,
-    output: Output,
-    target: IO[bytes],
-    progress: Callable[[float], None],
+    live: Stock, earlier: Sequence[Stock], key: Sequence[str], everything: bool, file: File
 ) -> int:
     """Applied from top to bottom, its rows make any of the earlier stocks the live one. Returns their number."""
     gone: list[Part] = []
@@ -61,16 +81,14 @@ def write_catalogue_changes(
     # A column that has left the catalogue is sent once more, empty.
     versions = [each for stock in (live, *earlier) for each in stock.values()]
     keys = [name for each in versions for name in each.key]
-    columns = _written(columns_of([each.assortment for each in versions]), [*key, *keys], output)
-    return write_export(Export([*gone, *parts], columns, key, True), output, target, progress) if gone or parts else 0
+    columns = _written(columns_of([each.assortment for each in versions]), [*key, *keys], file.output)
+    return file.export([*gone, *parts], columns, key, True) if gone or parts else 0
 
 
-def write_list_changes(
-    live: Keyed, earlier: Sequence[Keyed | None], everything: bool, output: Output, target: IO[bytes]
-) -> int:
+def write_list_changes(live: Keyed, earlier: Sequence[Keyed | None], everything: bool, file: File) -> int:
     """None among the earlier versions stands for a receiver that has nothing yet."""
     had = [each.assortment for each in dict.fromkeys(earlier) if each]
-    names = _written(columns_of([live.assortment, *had]), live.key, output)
+    names = _written(columns_of([live.assortment, *had]), live.key, file.output)
 
     def read(assortment: Assortment) -> Table:
         with assortment.stored() as stored:
@@ -78,27 +96,14 @@ def write_list_changes(
 
     table, modes = changed_records(read(live.assortment), map(read, had), live.key, everything or None in earlier)
     mode = distinct(MODE, Names(names).folded)
-    return _write(table.with_column(mode, Column(modes)), with_added_columns(output, [mode]), target)
-
-
-def write_stored(source: Source, output: Output, target: IO[bytes]) -> int:
-    """A list's version, or a job's output."""
-    return _write(StoredTable(source).read(), output, target)
-
-
-def _write(table: Table, output: Output, target: IO[bytes]) -> int:
-    for question in untyped_decimals(table, [output]):
-        refusal = Message("push.untyped", question=question.message)
-        raise Refusal(Message("unwritable", name=output.file_name, refusal=refusal))
-    write_output(table, output, target)
-    return len(table)
+    return replace(file, output=with_added_columns(file.output, [mode])).write(table.with_column(mode, Column(modes)))
 
 
 def _written(columns: Sequence[str], key: Sequence[str], output: Output) -> list[str]:
     """A change in a column that the output leaves out is none."""
-    if not (listed := output.params.columns):
+    if not output.params.columns:
         return list(columns)
-    wanted = Names([*key, *(column.source or column.name for column in listed)])
+    wanted = Names([*key, *output.params.sources])
     return [name for name in columns if wanted.find(name)]
 
 

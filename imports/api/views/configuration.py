@@ -50,6 +50,12 @@ class OutputFormatViewSet(ConfigurationViewSet):
     queryset = OutputFormat.objects.all()
     serializer_class = OutputFormatSerializer
 
+    def perform_destroy(self, instance: OutputFormat) -> None:
+        try:
+            super().perform_destroy(instance)
+        except ProtectedError as error:
+            raise Conflict(_("A destination sends this output format. Give it another one first.")) from error
+
 
 @example(name="Prices", steps=[{"type": "normalization", "fields": [{"name": "price", "type": "number"}]}])
 class ProjectViewSet(CatalogueCalls, ConfigurationViewSet):

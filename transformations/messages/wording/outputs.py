@@ -40,7 +40,6 @@ WORDING: dict[str, str] = {
         "The supplier {name:q} was deleted or renamed on {time}, which a list of changes cannot tell. "
         "Choose a later date, or export everything."
     ),
-    "push.untyped": _("{question} Give the field a type in the steps, and deliver the file again."),
     "export.untyped": _(
         "{question} Give the field a type in the project's steps, then recompute the articles of {supplier:q}."
     ),

@@ -1,0 +1,1 @@
+"""Tells other programs of events, with calls that are signed by the Standard Webhooks scheme."""
