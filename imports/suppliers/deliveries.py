@@ -85,6 +85,8 @@ class SupplierDelivery(ArticlesRequest):
         return last
 
     def make(self, attempt: Attempt, files: Sequence[InputFile], before: ArticleVersion) -> NextVersion:
+        if self.template_sheet:  # if it fails, nothing is to be changed about how the supplier's own files are read
+            return runs.deliver(attempt, attempt.job, attempt.job.plan, files, before)
         with finding_way_to_read(attempt, files[0]), looking_for_renames(attempt, files[0]):
             return runs.deliver(attempt, attempt.job, attempt.job.plan, files, before)
 

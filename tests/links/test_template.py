@@ -1,12 +1,13 @@
 """A filled-in template gives the values that were typed, whatever the supplier's own formats and steps."""
 
 import pytest
+from lxml import html
 
 from imports.files.models import InputFormat
 from imports.suppliers.freshness import out_of_date
 from imports.suppliers.recomputing import recompute
 from tests.admin.suppliers import live
-from tests.links.supplying import FIELDS, GERMAN, saved, texts_in
+from tests.links.supplying import FIELDS, GERMAN, saved, texts_in, work
 from tests.worker import run_here
 
 NET = {"type": "compute", "fields": [{"name": "net", "expression": "price * 0.5"}]}
@@ -128,3 +129,20 @@ def test_a_renamed_sheet_and_a_rejected_row(guest):
     assert guest.reasons(job) == ['Column "unit": enter one of "PCE", "MTR", "=a, b".']
     guest.correct(job, {"Stück": "PCE"})
     assert live(guest.supplier, "unit") == {"A": "", "B": "PCE"}
+
+
+def test_an_answer_about_it_is_kept_apart_from_those_about_the_suppliers_files(guest, client_as):
+    job, client = guest.fill_in({"sku": "A", "price": "1.299"}, {"sku": "B", "price": 2}), client_as("manager")
+    form = html.fromstring(client.get(job.get_absolute_url()).content).get_element_by_id("questions")
+    client.post(form.action, dict(form.form_values()) | {"answer-0": "1"})
+    work()
+    assert live(guest.supplier)["A"] == "1.299"
+    assert not guest.fill_in({"sku": "A", "price": "1.399"}, {"sku": "B", "price": 2}).has_questions
+    assert guest.deliver("Nr;Text;Preis\nA;a;1.499\nB;b;2\n").has_questions
+
+
+def test_a_required_column_that_was_deleted_is_named(guest):
+    book = guest.workbook()
+    book.active.delete_cols(3)
+    book.active.append(["A", "a", "PCE"])
+    assert 'lacks the column "price"' in guest.reads(guest.deliver(saved(book), "template.xlsx"))

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from transformations.messages.message import Message
-from transformations.plan import Plan
 
 MERGING = "stage.merging"
 # These speak only of the file, and say what to do.
 AS_THEY_ARE = ("unsupported_file", "file_too_large")
 
 
-def failure_for_supplier(error: str, plan: Plan) -> Message | None:
+def failure_for_supplier(error: str, has_own_formats: bool) -> Message | None:
     """None if it is nothing that the supplier is known to be able to mend."""
     if not isinstance(error, Message):
         return None
@@ -21,7 +20,7 @@ def failure_for_supplier(error: str, plan: Plan) -> Message | None:
         return error
     if error.code in ("file_empty", "workbook_is_empty"):
         return Message("refused.empty")
-    if error.key == "format_does_not_fit" and plan.must_fit:  # so the formats are this supplier's
+    if error.key == "format_does_not_fit" and has_own_formats:
         return next(filter(None, map(_misfit, _within(error.params["reasons"][:1]))), Message("refused.layout"))
     if error.key == "in_stage" and error.params["stage"].key == MERGING:  # which knows only the file's own columns
         cause = error.params["refusal"]

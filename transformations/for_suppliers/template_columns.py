@@ -7,7 +7,7 @@ values are brought into the form that those steps expect, and never skip them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -115,7 +115,7 @@ class Template:
     def _add(self, column: TemplateColumn) -> None:
         taken = Names(each.heading for each in self.columns)
         heading = distinct(taken.find(column.heading) or column.heading, taken.exact)
-        self.columns.append(TemplateColumn(**vars(column) | {"heading": heading}))
+        self.columns.append(replace(column, heading=heading))
 
     def _undoing(self, name: str, checks: Sequence[NormalizedField]) -> float | None:
         """The factor that makes up for the supplier's steps. Any but a power of ten may be a discount."""

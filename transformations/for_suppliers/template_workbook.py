@@ -80,7 +80,7 @@ def _notes(column: TemplateColumn) -> Iterator[Message]:
         if check.multiple:
             yield Message("template.several", separator=check.separator or ";")
         is_unchanged = all(change.name == "trim_whitespaces" for change in check.transformations)
-        yield from filter(None, map(_about, check.rules)) if is_unchanged and not getattr(check, "when", None) else ()
+        yield from filter(None, map(_about, check.rules)) if is_unchanged and check.when is None else ()
 
 
 def _about(rule: rules.Rule) -> Message | None:

@@ -22,6 +22,7 @@ from transformations.for_suppliers.own_rows import OwnRow
 from transformations.for_suppliers.sheets import CORRECTIONS, mark_of
 
 ROWS_A_PAGE = 20
+ONE_LINE = 32  # characters, on a phone
 INPUTS_A_ROW, CELLS_A_ROW = 45, 60  # Django takes 1,000 fields in a form
 INPUT = re.compile("(-?[0-9]{1,10}):([0-9a-f]{16}|out)")
 
@@ -108,7 +109,7 @@ def _card(row: OwnRow, rejected: Rejected, typed: Typed) -> dict[str, Any]:
         "number": row.number,
         "article": " ".join(values.get(name, "") for name in dict.fromkeys(rejected.rows.key_columns)).strip(),
         "reasons": [str(reason.translated(_)) for reason in row.reasons],
-        "inputs": [(*each, "\n" in each[2] or len(each[2]) > 80) for each in inputs[:INPUTS_A_ROW]],
+        "inputs": [(*each, "\n" in each[2] or len(each[2]) > ONE_LINE) for each in inputs[:INPUTS_A_ROW]],
         "others": [(labels[name], value) for name, value in values.items() if value and name not in row.faulty][
             :CELLS_A_ROW
         ],

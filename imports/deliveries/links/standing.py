@@ -13,7 +13,6 @@ from imports.jobs.models import UNFINISHED, Blame, Job, Publication, Status
 from imports.review.replays import Replay
 from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.models import Supplier
-from transformations import Plan
 from transformations.for_suppliers.failures import failure_for_supplier
 
 
@@ -50,7 +49,7 @@ class Standing:
         if job.status == Status.FAILED and job.has_questions:  # the organization answers, and the file runs again
             return cls(*about, "received")
         if job.status in (Status.FAILED, Status.CANCELLED):
-            advice = failure_for_supplier(job.error, Plan.parse(job.plan)) if job.fault == Blame.FILE else None
+            advice = failure_for_supplier(job.error, job.plan["must_fit"]) if job.fault == Blame.FILE else None
             return cls(*about, "refused", advice=advice.translated(_) if advice else "")
         is_open = takes_corrections(job)
         if to_correct is None:

@@ -10,6 +10,7 @@ from imports.files.models import InputFormat
 from imports.jobs.models import Job
 from imports.review.questions.keeping import Place, Question
 from imports.suppliers.models import Supplier
+from imports.suppliers.templates import OF_TEMPLATE
 from transformations import Plan
 from transformations.names import quote
 from transformations.options.answers import GivenAnswer
@@ -74,6 +75,18 @@ class InSupplier(Place):
         self.supplier.save(update_fields=["answers"])
 
 
+class InTemplate(InSupplier):
+    """How someone fills in the template says nothing about the supplier's own files."""
+
+    def settings(self) -> tuple[Any, Any]:
+        return self.supplier.answers, self.supplier.answers
+
+    def answered(self, settings: Any, answer: GivenAnswer) -> Any:
+        return super().answered(settings, answer.model_copy(update={"part": OF_TEMPLATE + answer.part}))
+
+
 def place_of_supplier(job: Job, question: Question, value: Any) -> Place:
+    if "template" in job.plan and question["scope"] == "format":
+        return InTemplate(job, question, value)
     has_format = question["scope"] == "format" and job.supplier and job.supplier.has_formats_to_itself()
     return (InOwnFormat if has_format else InSupplier)(job, question, value)

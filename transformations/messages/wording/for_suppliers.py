@@ -31,6 +31,18 @@ WORDING: dict[str, str] = {
         "{count:Column/Columns} {names:list}: row {row} is for the same article, but has other values. "
         "Correct the number, or leave one of the rows out."
     ),
+    "mend.picture": _(
+        "{count:Column/Columns} {names:list}: no picture of this name has arrived. "
+        "Correct the name, or upload your file again in a ZIP archive with the picture."
+    ),
+    "mend.picture.unclear": _("{count:Column/Columns} {names:list}: several pictures have this name. Add its folder."),
+    "mend.variant.repeated": _(
+        "{count:Column/Columns} {names:list}: another variant of this product is described alike. "
+        "Enter what sets this one apart, or leave the row out."
+    ),
+    "mend.variant.differs": _(
+        "{count:Column/Columns} {names:list}: enter the same value as for the other variants of this product."
+    ),
     "mend.form": _("{count:Column/Columns} {names:list}: write the value in the same form as in your other rows."),
     "mend.too_short": _("{count:Column/Columns} {names:list}: enter at least {length} characters."),
     "mend.too_short.converted": _("{count:Column/Columns} {names:list}: enter a longer text."),
