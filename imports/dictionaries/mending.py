@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from imports.classification.models import Assignment
 from imports.dictionaries.queue import waiting
 from imports.jobs.intake import submit
 from imports.jobs.models import UNFINISHED, Job, Publication, Status
@@ -109,5 +110,7 @@ def _hand_over_corrections(job: Job, successor: Job) -> None:
         raise ValidationError(_("The settings have changed since, so its corrections would be lost."))
     successor.plan["corrections"] = corrected_plan(job, [each.pk for each in corrections])["corrections"]
     for correction in corrections:
+        taught = Assignment.objects.filter(correction=correction.pk)
         correction.pk, correction.job, correction.is_applied = None, successor, True
         correction.save(force_insert=True)
+        taught.update(correction=correction)  # so that undoing a confirmed category there forgets it too

@@ -49,7 +49,9 @@ def publishing_corrected(
         if is_live:
             with storage.workspace() as local:
                 changes = made.version.save(before, earlier.key, local)
-            if reason := publishing.reason_to_hold(made, changes, hold_percent):
+            # Where nothing is live, nothing can be lost: rows that now have a category may lack a colour next.
+            could_lose = changes.previous_records or (live and live.records)
+            if could_lose and (reason := publishing.reason_to_hold(made, changes, hold_percent)):
                 raise Refusal(Message("corrected_would_be_held", reason=reason))
             if len(approved := _approved_since(job, live)):
                 made = replace(made, version=runs.rework(replay, job, made.version, approved).version)

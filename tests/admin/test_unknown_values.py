@@ -115,6 +115,17 @@ def test_corrections_come_along(manager, volta):
     assert live(volta) == {"A": "10", "B": "10", "C": "12"}
 
 
+def test_confirmed_categories_come_along_though_no_row_was_live(manager, organization, colours):
+    classifying = {"type": "classification", "name": "kind", "from": ["title"]}
+    add_layout(organization, steps=[classifying, STEP])
+    job = deliver(volta := add_supplier(organization), file(A="taupe"))
+    manager.post(reverse("admin:jobs_job_confirm", args=[job.pk]), {"row": 0, "category": "lamps"})
+    assert [each.status for each in run_queued()] == ["done"]
+    (again,) = choose(manager, {"taupe": "option:grey"})
+    assert (live(volta, "kind"), live(volta, "colour")) == ({"A": "lamps"}, {"A": "grey"})
+    assert again.corrections.get().assignments.count() == 1
+
+
 def test_later_updates_keep_their_values(manager, volta):
     deliver(volta, file(A="rot", B="taupe", C="ecru"))
     Supplier.objects.update(mode="upsert")

@@ -6,11 +6,12 @@ export const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toL
 export function matching(options, typed) {
   const wanted = plain(typed);
   const words = wanted.split(/\s+/);
-  const ranks = [[], [], [], []];
+  const ranks = [[], [], [], [], []];
   for (const option of options) {
     if (!words.every((word) => option.text.includes(word))) continue;
     const isSame = option.name === wanted || plain(option.code) === wanted;
-    ranks[isSame ? 0 : option.name.startsWith(wanted) ? 1 : option.name.includes(words.at(-1)) ? 2 : 3].push(option);
+    const inName = words.map((word) => option.name.includes(word));
+    ranks[[isSame, option.name.startsWith(wanted), inName.every(Boolean), inName.at(-1), true].indexOf(true)].push(option);
   }
   return ranks.flat();
 }
