@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.catalogue import NOUNS, WORDS, catalogue, join, normalization, replaced
+from benchmarks.enriching import LISTS, enriching_jobs
 from benchmarks.files import elements, two_sheets, write_csv, write_styled_xlsx, write_xls, write_xlsx, write_xml
 from benchmarks.targets import JOINED, UNIQUE, flat_xml
 from transformations.ready_made import ready_made_formats
@@ -140,6 +141,9 @@ def csv_cases(rows: int) -> Iterator[Case]:
         {"name": "finish", "from": "name", "options": WORDS},
     ]
     yield Case("extraction", plain, cells, {"steps": [normalization(), {"type": "extraction", "fields": extracted}]})
+    for name, data, steps in enriching_jobs(table):
+        configuration = {"format": UNIQUE, "steps": steps, "references": LISTS}
+        yield Case(f"enriching: {name}", partial(write_csv, data), cells, configuration)
     for name, functions in FUNCTIONS.items():
         yield Case(
             f"list: {name}",

@@ -11,6 +11,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import median
 from subprocess import PIPE
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -80,9 +81,12 @@ def race(ours: Sequence[object], theirs: Sequence[object], runs: int, processor_
     return Race(own, other, median(second.seconds / first.seconds for first, second in pairs))
 
 
-def convert(source: Path, target: Path, **configuration: object) -> list[object]:
-    """The `convert` command, with each keyword as one of its JSON files."""
+def convert(source: Path, target: Path, references: Any = None, **configuration: object) -> list[object]:
+    """The `convert` command, with each keyword as one of its JSON files. `references` are lists as CSV text."""
     command: list[object] = [sys.executable, ROOT / "manage.py", "convert", source, "-o", target]
+    for name, text in (references or {}).items():
+        (path := target.with_name(f"{name}.csv")).write_text(text)
+        command += ["--reference", f"{name}={path}"]
     for option, value in configuration.items():
         path = target.with_name(f"{option}.json")
         path.write_text(json.dumps(value))

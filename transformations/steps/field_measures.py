@@ -37,9 +37,15 @@ def add_unit(field: Field, unit: str) -> None:
 def measured(field: Field, option: NormalizedField) -> Text:
     """The numbers in the field's unit. Where there is none, the cell is empty or its row has a fault."""
     assert option.unit
-    digits, own = measures.split(field.column.text)
-    spelt = arrays.whole(_with_stated_units(own, field, option)).dictionary_encode()
     to, column = unit_named(option.unit), field.column
+    stated = [
+        field.table.column(name, Message("needed_by.unit", name=field.name)) for name in [option.unit_from] if name
+    ]
+    digits, own = measures.split(column.text)
+    # A cell's own unit comes first, then that in the other column, then the default.
+    for fallback in (*(arrays.trimmed(other.text) for other in stated), *filter(None, [option.default_unit])):
+        own = pc.if_else(pc.equal(own, ""), fallback, own)
+    spelt = arrays.whole(own).dictionary_encode()
     index, spellings = arrays.as_index(spelt.indices), spelt.dictionary.to_pylist()
     found = [find_unit(each, to.kind) for each in spellings]
     units = [unit if unit and unit.kind == to.kind else to for unit in found]
@@ -52,7 +58,7 @@ def measured(field: Field, option: NormalizedField) -> Text:
     bare = replace(column, text=plain.fill_null(""), known=column.numbers | (is_fraction & arrays.filled(plain)))
     reading = replace(field, column=bare.written_by(Writer.CALCULATION, is_fraction))
     numbers = numbers_of(reading)
-    field.column = replace(column, proved=reading.column.proved)
+    field.column = replace(column, proved=reading.column.proved).fed_by([column, *stated])
 
     is_number = numbers.valid | numbers.ambiguous
     _reject_other_text(field, arrays.filled(column.text) & ~is_number)
@@ -68,15 +74,6 @@ def measured(field: Field, option: NormalizedField) -> Text:
     if option.decimals is None:
         field.tell(Message("rounded.conversion", name=field.name, unit=option.unit), rounded)
     return values
-
-
-def _with_stated_units(own: Text, field: Field, option: NormalizedField) -> Text:
-    """A cell's own unit comes first, then that in the other column, then the default."""
-    if option.unit_from:
-        other = field.table.column(option.unit_from, Message("needed_by.unit", name=field.name))
-        own = pc.if_else(pc.equal(own, ""), arrays.trimmed(other.text), own)
-        field.column = field.column.fed_by([field.column, other])
-    return pc.if_else(pc.equal(own, ""), option.default_unit, own) if option.default_unit else own
 
 
 def _complaint(spelling: str, unit: Unit | None, to: Unit) -> str | None:

@@ -50,7 +50,7 @@ def suggest_for_supplier(
         line["is_price_unit"] = meaning_of(field.name) == "price_unit"
         if found.source and field.type:
             line["caution"] = propose_type(table, sources[found.source], None, field.type).caution  # type: ignore[arg-type]
-        if field.type == "select" or (meaning_of(field.name) in TERMS and not line["is_price_unit"]):
+        if field.options or (meaning_of(field.name) in TERMS and not line["is_price_unit"]):
             preferred = [*field.options, *(spelt or {}).get(field.name, ())]
             line["usual"] = usual_spellings([each for own in columns.values() for each in own["values"]], preferred)
         if field.unit:

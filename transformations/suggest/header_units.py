@@ -18,6 +18,7 @@ IN_BRACKETS = re.compile(r"(?P<stem>.+?)[\s_]*[(\[]\s*(?:(?:in|en) )?(?P<unit>[^
 AT_THE_END = re.compile(r"(?P<stem>.+?)(?:[\s_,/-]+(?:(?:in|en)[\s_])?|(?<=[a-z])(?=[A-Z]))(?P<unit>[^\s_,/-]+)\s*")
 # At the end of a name, these are more often an initial, a language or a word.
 NO_UNITS = {"a", "b", "c", "d", "f", "h", "k", "n", "s", "to", "go", "mo", "ad", "an", "st", "mi", "nu", "ps", "gr"}
+RATE = re.compile(r"(?i)[\W_](?:per|pro|je|par)$|pr(?:ice|eis|ix)")
 NOT_CONVERTED = ("count", "share", "months")  # "Price/pc" is no number of pieces
 
 
@@ -27,14 +28,12 @@ def split_name(name: str, kind: str | None = None) -> tuple[str, Unit | None]:
     found = IN_BRACKETS.fullmatch(name) or AT_THE_END.fullmatch(name)
     if not found or (found.re is AT_THE_END and found["unit"].lower() in NO_UNITS):
         return name, None
-    unit, is_rate = find_unit(found["unit"], kind), re.search(r"(?i)[\W_](?:per|pro|je|par)$", found["stem"])
-    if unit is None or unit is UNCLEAR or is_rate or (unit.kind != kind if kind else unit.kind in NOT_CONVERTED):
+    stem, unit = found["stem"], find_unit(found["unit"], kind)
+    if unit is None or unit is UNCLEAR or (unit.kind != kind if kind else unit.kind in NOT_CONVERTED):
         return name, None
-    # Weight/m is no length.
-    is_rate = re.search(r"(?i)pr(?:ice|eis|ix)", found["stem"]) or (
-        unit.kind != "mass" and "/" in name[len(found["stem"]) :][:2]
-    )
-    return (name, None) if is_rate else (found["stem"], unit)
+    # Weight/kg is in kilograms, but Weight/m is no length.
+    is_rate = RATE.search(stem) or (unit.kind != "mass" and name[len(stem) :].lstrip().startswith("/"))
+    return (name, None) if is_rate else (stem, unit)
 
 
 def measure_units(steps: Sequence[Step]) -> dict[str, str]:
@@ -45,7 +44,7 @@ def measure_units(steps: Sequence[Step]) -> dict[str, str]:
 def unit_of_field(name: str, measured_in: str | None) -> Json | None:
     """As JSON: a measure field's unit, or else the one in the field's name."""
     unit = unit_named(measured_in) if measured_in else split_name(name)[1]
-    return unit and {"symbol": unit.symbol, "is_measure": bool(measured_in)}
+    return {"symbol": unit.symbol, "is_measure": bool(measured_in)} if unit else None
 
 
 def conversion(symbol: str, field_unit: Mapping[str, Any]) -> list[Json] | None:
