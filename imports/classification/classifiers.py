@@ -24,7 +24,7 @@ def classifier_for(organization_id: int, examples: Examples, tick: Tick) -> Stor
 
     key = {"organization_id": organization_id, "digest": examples.digest}
     if not StoredClassifier.objects.filter(**key).update(used_at=timezone.now()):
-        _delete_unused(organization_id)
+        delete_unused_classifiers(organization_id)
         with storage.workspace() as local:
             with (local / "classifier").open("wb") as file:
                 Classifier.trained(examples, tick).save(file)
@@ -39,7 +39,7 @@ def load(stored: StoredClassifier) -> "Classifier":
         return Classifier.load(file)
 
 
-def _delete_unused(organization_id: int) -> None:
+def delete_unused_classifiers(organization_id: int) -> None:
     """A job that has lost its classifier gives its rows the categories that it placed."""
     is_open = Q(job__status__in=UNFINISHED) | Q(job__status=Status.REVIEW, job__is_settled=False)
     needed = Lesson.objects.filter(is_open, classifier__organization=organization_id).values("classifier")

@@ -66,7 +66,7 @@ class StepForm(ConfigFormMixin, forms.ModelForm):
         help_texts = {
             "type": "Mapping chooses and renames columns. Normalization cleans and checks values. Extraction takes "
             "columns out of free text. Compute calculates. Filter and Deduplicate remove rows. Lookup reads a list. "
-            "Variants groups articles under a parent."
+            "Variants groups articles under a parent. Classification proposes categories."
         }
 
     def clean_position(self) -> int:

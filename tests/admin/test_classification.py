@@ -4,12 +4,14 @@ import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
+from imports.classification.classifiers import delete_unused_classifiers
 from imports.classification.models import Assignment, StoredClassifier
 from imports.classification.tutoring import JobTutor, classification_steps
 from imports.configuration.steps import replace_steps
 from imports.jobs import results
 from imports.jobs.expiry import delete_job
 from imports.jobs.intake import submit
+from imports.jobs.models import Job
 from imports.masterdata.models import MasterDataList
 from imports.review.rejected import key_of
 from imports.suppliers.dry_runs import SupplierDryRun
@@ -138,8 +140,11 @@ def test_a_job_is_explained_even_after_its_classifier_has_gone(organization, cli
     job = deliver(supplier_with(organization, PLACING), NEW)
     reviewer, stored = Reviewer(client_as("member"), job), StoredClassifier.objects.get()
     assert "confidence of 9" in reviewer.ask("explain", "?column=2", row=0)["html"]
-    stored.delete()
-    assert not default_storage.exists(stored.file_name)
+    StoredClassifier.objects.update(used_at="2001-01-01T00:00Z")
+    for is_needed in (True, False):
+        delete_unused_classifiers(organization.pk)
+        assert default_storage.exists(stored.file_name) == is_needed
+        Job.objects.update(is_settled=True)
     assert "given before" in reviewer.ask("explain", "?column=2", row=1)["html"]
 
 
@@ -160,6 +165,16 @@ def test_a_fix_in_the_review_is_a_confirmation_too(organization, client_as):
     Reviewer(client, job).fix(2, "cables")
     person.review("apply"), person.replayed()
     assert (deliver(supplier, NEW + "\n").rows_output, live(supplier, "category")) == (1, {"N1": "cables"})
+
+
+def test_a_stock_file_keeps_the_categories(organization, client_as):
+    supplier = supplier_with(organization, PLACING)
+    person = Person(client_as("member"), deliver(supplier, NEW))
+    person.confirm("tools", row=3), person.replayed()
+    before, supplier.mode = live(supplier, "category"), "upsert"
+    supplier.save()
+    assert deliver(supplier, "sku,stock\nN4,1\nN3,2\n").status == "done"
+    assert (live(supplier, "category"), live(supplier, "stock")["N4"]) == (before, "1")
 
 
 def test_a_dry_run_places_rows_and_remembers_none(organization):

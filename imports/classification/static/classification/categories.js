@@ -94,7 +94,7 @@ document.addEventListener("keydown", (event) => {
   if (key === "Escape") (row ?? openRows()[0])?.focus();
   if (target.matches("input, select, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
   const step = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[key];
-  const selector = `[data-key="${CSS.escape(key)}"]`;
+  const selector = `[data-key="${CSS.escape(key.toLowerCase())}"]`;
   const control = row?.querySelector(selector) ?? find(`${selector}:not([data-row] *)`);
   if (!step && !control) return;
   event.preventDefault();
