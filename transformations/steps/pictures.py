@@ -38,19 +38,21 @@ def apply_pictures(table: Table, step: PicturesStep, context: Context) -> Table:
     pictures, faults = _available(step, context), []
     if step.named_after:
         text = _named_after(sources[0].text, pictures)
-        lacking, wanted, variant = arrays.blank(text), sources[0].text, (".of_article", ".of_articles")
+        lacking, wanted = arrays.blank(text), sources[0].text
+        reason, notice = "missing_picture.of_article", "missing_pictures.of_articles"
     else:
         rows, values = values_in([_separated(source.text) for source in sources], r"[|\r\n]")
         paths = _paths(values, pictures)
         is_unclear, is_found = arrays.as_mask(pc.equal(paths, UNCLEAR)), arrays.filled(paths)
-        text, variant = cells_of(rows[is_found], arrays.kept(paths, is_found), len(table)), ("", "")
+        text = cells_of(rows[is_found], arrays.kept(paths, is_found), len(table))
+        reason, notice = "missing_picture", "missing_pictures"
         lacking, wanted = _by_row(rows, values, ~is_found, len(table))
         faults.append(_fault("unclear_picture", *_by_row(rows, values, is_unclear, len(table)), names[0], sources[0]))
     context.report.missing_pictures += pc.unique(arrays.kept(wanted, lacking))[:NAMED_PICTURES].to_pylist()
     if step.missing == "reject":
-        faults.append(_fault(f"missing_picture{variant[0]}", lacking, wanted, names[0], sources[0]))
+        faults.append(_fault(reason, lacking, wanted, names[0], sources[0]))
     else:
-        context.tell(Message(f"missing_pictures{variant[1]}", name=names[0]), table, lacking, wanted)
+        context.tell(Message(notice, name=names[0]), table, lacking, wanted)
     column = Column(text, is_absent=all(source.is_absent for source in sources), type="text").fed_by(sources)
     table = table.with_column(name, context.introduce(table, name, column))
     return context.reject(table, faults)
