@@ -28,6 +28,8 @@ LETTER = r"0-9A-Za-zÀ-ÖØ-öø-ÿ²³"
 BEFORE = rf"(?:^|[^{LETTER}.,/#+\-]|(?:^|[^0-9])[,/+]|[a-z]{{2}}\.|(?:^| )-|Ø|ø)"
 # A slash and a letter make another unit, as in g/m². A plus is an energy class.
 AFTER = rf"(?:$|[^{LETTER}/+^\-]|[/+](?:$|[0-9 ])|/[A-Za-z]{{4}}|-(?:$|[ A-Za-z]))"
+# Most matches are like this, and a small pattern takes them apart several times as fast.
+PLAIN_DIMENSIONS = r"^ ?(?P<n1>[0-9]+) ?x ?(?:(?P<n2>[0-9]+) ?x ?)?(?P<n3>[0-9]+) ?(?P<u3>[cm]m)[ ,]?$"
 # These are also words, sizes or parts of codes, so in a title they are no unit.
 NO_UNITS = {"in", "mi", "an", "once", "tag", "st", "d", "s", "C", "F", "B", "'", "’", "′", "Go", "To", "Mo", "each"}
 ANY_CASE = {"W", "V", "l", "K"}  # of one letter
@@ -68,10 +70,15 @@ def _found(text: Text, to: Unit, position: int | None, *, in_capitals: bool) -> 
     pattern = (_dimensions if position else _single)(to, in_capitals)
     # Finding a match is many times quicker than taking it apart.
     rows = arrays.found(text, pattern)
-    parts = pc.extract_regex(arrays.kept(text, rows), pattern)
+    titles = arrays.whole(arrays.kept(text, rows))
+    plain = pc.extract_regex(_matches(titles, pattern), PLAIN_DIMENSIONS) if position else None
+    others = np.ones(len(titles), bool) if plain is None else arrays.as_mask(plain.is_null())
+    parts = pc.extract_regex(arrays.whole(arrays.kept(titles, others)), pattern)
 
     def part(name: str) -> Text:
-        return pc.struct_field(parts, name).fill_null("")
+        has_it = plain is not None and plain.type.get_field_index(name) >= 0
+        own = pc.struct_field(plain, name) if has_it else arrays.repeated("", len(titles))
+        return arrays.replaced(own, others, pc.struct_field(parts, name).fill_null(""))
 
     def first_of(*names: str) -> Text:
         return pc.coalesce(*(pc.if_else(pc.equal(part(name), ""), None, part(name)) for name in names), "")
@@ -86,6 +93,12 @@ def _found(text: Text, to: Unit, position: int | None, *, in_capitals: bool) -> 
     number = pc.if_else(pc.equal(first_of("lead", "tail"), ""), number, "")
     empty = arrays.repeated("", len(text))
     return arrays.replaced(empty, rows, number), arrays.replaced(empty, rows, unit)
+
+
+def _matches(titles: Text, pattern: str) -> Text:
+    """The first match in each, without its groups."""
+    marked = pc.replace_substring_regex(titles, pattern, "\x1f\\0\x1f")
+    return pc.list_element(pc.split_pattern(marked, "\x1f", max_splits=2), 1)
 
 
 @cache

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +30,7 @@ class WordFinder:
                 self.meanings.setdefault(phrase, set()).update(vocabulary.find(spelling))
         self.longest = max(map(len, self.meanings), default=0)
         self.words = arrays.texts({loosely(word) for phrase in self.meanings for word in phrase})
+        self.first_words = arrays.texts({loosely(phrase[0]) for phrase in self.meanings})
 
     def find(self, text: Text) -> tuple[Text, Mask]:
         """Each title's value. It is empty if there is none, or several, and those rows are told too."""
@@ -38,25 +40,19 @@ class WordFinder:
 
     def _listed_words(self, text: Text) -> Text:
         """Titles all differ, but what is left of them here repeats."""
-        split = pc.utf8_split_whitespace(text)
+        split = pc.ascii_split_whitespace(text)
         encoded = split.flatten().dictionary_encode()
-        places = np.flatnonzero(self._has_listed_word(encoded.dictionary)[arrays.as_index(encoded.indices)])
+        index = arrays.as_index(encoded.indices)
+        is_listed, is_first = _having(encoded.dictionary, self.words, self.first_words)
+        places = np.flatnonzero(is_listed[index])
+        # Without a first word, neighbours spell nothing: the 9010 of RAL 9010 may stand anywhere.
+        runs = np.cumsum(np.diff(places, prepend=-2) > 1)
+        places = places[np.bincount(runs, is_first[index[places]])[runs] > 0]
         rows = np.searchsorted(arrays.as_index(split.offsets), places, "right") - 1
         gaps = pc.if_else(pa.array(np.diff(places, append=-1) == 1), "", ELSEWHERE)
         words = arrays.joined(encoded.dictionary.take(encoded.indices.take(pa.array(places))), gaps)
         offsets = pa.array(np.searchsorted(rows, np.arange(len(text) + 1)), pa.int32())
         return pc.binary_join(pa.ListArray.from_arrays(offsets, arrays.whole(words)), " ")
-
-    def _has_listed_word(self, pieces: Text) -> Mask:
-        pieces = pc.utf8_lower(pc.utf8_normalize(pieces, "NFC"))
-        for letter, spelt in {**SPELT_OUT, "ß": "ss"}.items():
-            pieces = pc.replace_substring(pieces, letter, spelt)
-        found = arrays.as_mask(pc.is_in(pieces, self.words)).copy()
-        mixed = np.flatnonzero(~arrays.as_mask(pc.utf8_is_alnum(pieces)))
-        words = pc.split_pattern_regex(pieces.take(pa.array(mixed)), r"[^\pL\pN]+")
-        is_listed = arrays.as_mask(pc.is_in(words.flatten(), self.words))
-        found[mixed[arrays.as_index(pc.list_parent_indices(words))[is_listed]]] = True
-        return found
 
     def _meaning(self, listed: str) -> str:
         """The longest spelling wins, so that "dark red" is not also "red"."""
@@ -69,6 +65,20 @@ class WordFinder:
                 codes |= self.meanings.get(words[start : start + length], set()) - {""}
                 start += length
         return SEVERAL if len(codes) > 1 else next(iter(codes), "")
+
+
+def _having(pieces: Text, *vocabularies: Text) -> Iterator[Mask]:
+    """For each set of words, the pieces that hold one of them."""
+    pieces = pc.utf8_lower(pc.utf8_normalize(pieces, "NFC"))
+    for letter, spelt in {**SPELT_OUT, "ß": "ss"}.items():
+        pieces = pc.replace_substring(pieces, letter, spelt)
+    mixed = np.flatnonzero(~arrays.as_mask(pc.utf8_is_alnum(pieces)))
+    words = pc.split_pattern_regex(pieces.take(pa.array(mixed)), r"[^\pL\pN]+")
+    owners = mixed[arrays.as_index(pc.list_parent_indices(words))]
+    for listed in vocabularies:
+        found = arrays.as_mask(pc.is_in(pieces, listed)).copy()
+        found[owners[arrays.as_mask(pc.is_in(words.flatten(), listed))]] = True
+        yield found
 
 
 def _phrase(text: str) -> Phrase:
