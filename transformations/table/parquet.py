@@ -121,7 +121,12 @@ def write_table(
                 stored[field] = marks
     absent = [name for name, column in table.columns.items() if column.is_absent]
     types = {name: column.type for name, column in table.columns.items() if column.type}
-    facts = {NAMES_KEY: list(table.columns), NOTES_KEY: notes or {}, ABSENT_KEY: absent, TYPES_KEY: types}
+    facts: dict[bytes, object] = {
+        NAMES_KEY: list(table.columns),
+        NOTES_KEY: notes or {},
+        ABSENT_KEY: absent,
+        TYPES_KEY: types,
+    }
     if with_cells:
         facts[CELLS_KEY] = {name: column.cells for name, column in table.columns.items()}
     facts |= {SAME_KEY: same, USUAL_KEY: usual}
