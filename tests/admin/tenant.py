@@ -304,7 +304,7 @@ class Tenant:
             "proposal_id": [self.list_proposal.pk],
             "key_id": [self.suppliers_key.pk],
             "link_id": [self.link.pk],
-            "token": [f"sdml_{self.slug}"],  # a link is its own permission; see tests/links
+            "token": ["unknown"],  # a link is its own permission; see tests/links
             "attachment_id": [self.attachment.pk],
             "call_id": [self.call.pk],
             "upload_id": [self.upload.pk],

@@ -15,6 +15,7 @@ CONFIGURATION = WORK | {
     *("files_inputformat", "files_outputformat", "files_revision", "masterdata_masterdatalist"),
     *("jobs_project", "jobs_step", "jobs_project_output_formats", "masterdata_listversion", "sftp_outcome"),
     *("masterdata_liststep", "masterdata_versionuse", "links_link"),
+    *("sftp_key", "sftp_delivery"),  # a deleted supplier takes its own along
     *(f"suppliers_{name}" for name in ("supplier", "supplierstep", "supplierformat", "supplierversion", "liveperiod")),
     *(
         "suppliers_declined",
@@ -59,6 +60,7 @@ def test_each_role_changes_what_it_may_and_no_more(tenant):
     tables = {role: set().union(*found.values()) for role, found in by_role.items()}
     assert tables == {"viewer": JOBS, "member": WORK, "manager": CONFIGURATION, "it": KEYS, "admin": ACCOUNTS}
     assert list(by_role["viewer"]) == ["jobs_job_explain"]  # a question, which a worker answers
+    assert [route for route, written in by_role["manager"].items() if "sftp_key" in written and "sftp" in route] == []
     # So the forms that other organizations try in vain are good ones.
     unused = [ending for ending in tenant.forms() if not any(route.endswith(ending) for route in by_role["admin"])]
     unused.remove("job_dry_run_accept")  # it only fills the page's editors
