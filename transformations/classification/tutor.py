@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from transformations.classification.assignments import Assignments
 from transformations.classification.examples import Examples, text_of
 from transformations.options.classification import ClassificationStep
-from transformations.table.column import Anchor
+from transformations.table.column import Anchor, Column
 from transformations.table.parquet import StoredTable
 from transformations.table.reference import Reference, References
 from transformations.table.supplied import key_text
@@ -83,7 +83,7 @@ class Tutor:
 
 def with_tutors(lists: References, tutors: Sequence[Tutor]) -> References:
     """A list of examples that has no version yet counts as empty."""
-    holder, references = Reference((), {}.__getitem__), dict(lists)
+    holder, references = Reference((), dict[str, Column]().__getitem__), dict(lists)
     for tutor in tutors:
         holder.built("tutors", dict[str, Tutor])[tutor.step.identity] = tutor
         if tutor.step.examples:
