@@ -4,6 +4,7 @@ BIN := .venv/bin
 # These start their own database, use none, or test permissions and the reading of files, which do not depend on it.
 ANY_DATABASE := e2e engine cli $(patsubst %,admin/test_%.py,isolation roles every_question questions wizard outlines \
 	editor_fields editor_reference supplier_set_up trade_formats project_dry_runs remembering next_steps)
+ANY_DATABASE += $(patsubst %,remotes/test_%.py,guard clients web_sources folder_sources)
 
 .PHONY: run test test-browser test-postgres test-long lint bench bytecode
 

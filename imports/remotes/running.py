@@ -64,7 +64,7 @@ def _attempt(row: RemoteWork) -> None:
         logger.exception("%s %s failed", row._meta.label, row.pk)
         failure = RemoteError(Message("remote_internal"))
     with transaction.atomic():
-        if current := row.stored().select_for_update().first():
+        if current := row.stored().order_by("pk").select_for_update().first():  # a join would lock other rows too
             when = _record_failure(current, failure) if failure else _record_success(current)
             if current.run_at == planned:  # else it was asked for again meanwhile
                 current.plan(when)
