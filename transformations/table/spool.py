@@ -188,10 +188,10 @@ def joined_bytes(pieces: Iterable[bytes | memoryview], about: int) -> memoryview
             return memoryview(spool.map(file, mmap.ACCESS_READ) if file.tell() else b"").cast("B")
 
 
-def release() -> None:
+def release(*, at_once: bool = False) -> None:
     """Now and then, hands the pages that were read back to the system's cache."""
     spool, now = _current.get(), time.monotonic()
-    if spool and now - spool.released_at > RELEASE_SECONDS and hasattr(mmap, "MADV_DONTNEED"):
+    if spool and (at_once or now - spool.released_at > RELEASE_SECONDS) and hasattr(mmap, "MADV_DONTNEED"):
         spool.released_at = now
         for reference in spool.maps.valuerefs():
             if (pages := reference()) is not None:

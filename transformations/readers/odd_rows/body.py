@@ -16,6 +16,7 @@ from transformations.messages.questions import Answer, Question
 from transformations.readers.cell_kinds import LETTER_CODE, Kind, column_kinds, in_a_line, kind_of
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.spool import release
 from transformations.table.table import Table
 
 SAMPLE_ROWS = 120
@@ -109,9 +110,13 @@ class Body:
         """These rows, in the table's order. Filtering spares Arrow joining a column's chunks."""
         listed = list(positions)
         if len(listed) <= SAMPLE_ROWS and len(self.table) > arrays.SLICE_ROWS:
-            return [[text[int(row)].as_py() for text in self.texts] for row in sorted(listed)]
+            return [self._row(int(row), nth) for nth, row in enumerate(sorted(listed), 1)]
         rows = self.mask(listed)
         return list(zip(*(arrays.kept(text, rows).to_pylist() for text in self.texts), strict=True))
+
+    def _row(self, position: int, nth: int) -> Cells:
+        release(at_once=nth % 20 == 0)  # the system maps megabytes around each cell
+        return [text[position].as_py() for text in self.texts]
 
     def lines(self, rows: Mask) -> list[str]:
         return [in_a_line(cells) for cells in self.cells(np.flatnonzero(rows)[:SHOWN])]
