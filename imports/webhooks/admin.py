@@ -20,7 +20,7 @@ NEW_SECRET = "webhook_with_new_secret"  # in the session: whose secret its page 
 
 
 class WebhookForm(AddressForm):
-    private_key = host_key = None
+    private_key = host_key = None  # type: ignore[assignment]
     events = forms.MultipleChoiceField(
         label=_("Events"),
         choices=lambda: [(event.value, f"{event.label} ({event.value})") for event in EventType],
