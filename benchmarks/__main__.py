@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import classification, sizes, targets, through_service
+from benchmarks import classification, features, sizes, targets, through_service
 from benchmarks.catalogue import SHAPES
 from benchmarks.client import running
 from benchmarks.growth import measure_growth, measure_refusals
@@ -25,13 +25,14 @@ TARGETS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "csv": targets.csv_file,
     "excel": targets.workbook,
     "xml": targets.xml_file,
+    "bmecat": features.against_script,
     "large": sizes.large_file,
     "answers": sizes.first_answers,
     "small": sizes.small_file,
 }
 WITH_TARGETS = TARGETS | {"peers": targets.slower_peers, "list": through_service.list_import}
 WITH_TARGETS |= {"classification": classification.speed}
-PARTS = (*WITH_TARGETS, "service", "wide", "home", "suppliers", "growth")
+PARTS = (*WITH_TARGETS, "service", "features", "wide", "home", "suppliers", "growth")
 
 
 def row(*cells: object) -> None:
@@ -118,6 +119,11 @@ def main() -> None:
             against_targets(bench, chosen, arguments.chart)
         if "service" in parts:
             service(Path(name), arguments.scale)
+        if "features" in parts:
+            heading("With 3,000 features", "Seconds", "")
+            with running(bench.folder) as client:
+                for timing in features.time_in_service(client, bench):
+                    row(timing.name, f"{timing.seconds:.2f}", timing.note)
         if "wide" in parts:
             heading("Other work", "Measured", "Cost of a cell, against the standard job")
             for cost in measure_widely(Path(name), arguments.scale, arguments.only):

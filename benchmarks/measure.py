@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pyarrow import csv
 
 from benchmarks.memory import watching
@@ -100,13 +101,30 @@ def peer(script: str, *arguments: object) -> list[object]:
 
 def check_agreement(ours: Path, theirs: Path) -> None:
     """Every cell is equal, except that peers round the price as a float and may reorder the rows."""
+    if ours.suffix == ".parquet":
+        _check_filled_cells(ours, theirs)
+        return
     first, second = _load(ours), _load(theirs)
     first, second = (table.sort_by(first.column_names[0]) for table in (first, second))
     for name in first.column_names:
-        if name == "price":
-            np.testing.assert_allclose(*(table[name].cast(pa.float64()) for table in (first, second)), rtol=1e-9)
-        elif not first[name].equals(second[name]):
-            raise RuntimeError(f"{ours.name} and {theirs.name} differ in the column {name}.")
+        _check_column(name, first[name], second[name])
+
+
+def _check_filled_cells(ours: Path, theirs: Path) -> None:
+    """A script writes fewer columns, and nulls for empty cells. All at once would take gigabytes."""
+    with pq.ParquetFile(ours) as own, pq.ParquetFile(theirs) as other:
+        names = other.schema_arrow.names
+        for start in range(0, len(names), 200):
+            first, second = (file.read(names[start : start + 200]) for file in (own, other))
+            for name in second.column_names:
+                _check_column(name, first[name], second[name].fill_null(""))
+
+
+def _check_column(name: str, ours: pa.ChunkedArray, theirs: pa.ChunkedArray) -> None:
+    if name == "price":
+        np.testing.assert_allclose(ours.cast(pa.float64()), theirs.cast(pa.float64()), rtol=1e-9)
+    elif not ours.equals(theirs):
+        raise RuntimeError(f"SDM and the peer differ in the column {name}.")
 
 
 def _load(path: Path) -> pa.Table:
