@@ -10,6 +10,7 @@ from imports.catalogue.price_chart import price_chart
 from imports.catalogue.variants_page import variants_url
 from imports.configuration.steps import steps_of
 from imports.jobs.models import Job
+from imports.jobs.previews import MAX_COLUMNS
 from imports.suppliers.models import Supplier
 from imports.suppliers.waiting import declined_of
 from transformations import Plan
@@ -29,13 +30,16 @@ def article(catalogue: Catalogue, supplier: Supplier, key: str) -> dict[str, Any
         return {"title": title}
     jobs, offers = _jobs(supplier, found), offers_for(catalogue.assortments, own, found.row, layout)
     parent = next((value.text for value in found.values if value.name == layout.parent), "")
+    values = found.values
+    if len(values) > MAX_COLUMNS:  # most are features of other articles
+        values = [value for value in values if value.text or any(cell.value for cell in value.cells)]
     return {
         "title": title,
+        "empty_fields": len(found.values) - len(values),
         "parent": parent and {"code": parent, "url": variants_url(catalogue, supplier.pk, parent)},
         "name": next((value.text[:200] for value in found.values if value.name == layout.title), ""),
         "values": [
-            (value, [(cell, jobs.get(cell.job)) for cell in value.cells], _chosen(plan, value))
-            for value in found.values
+            (value, [(cell, jobs.get(cell.job)) for cell in value.cells], _chosen(plan, value)) for value in values
         ],
         "waiting": found.waiting,
         "waits_on": jobs.get(found.waiting[0]["job"]) if found.waiting else None,

@@ -1,5 +1,6 @@
 """The pages of output and rejected rows that a job's page shows."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
@@ -39,14 +40,23 @@ def _preview(job: Job, table: str, count: int, query: QueryDict) -> Preview:
     page, offset = page_of(count, query.get(table))
     found = results.read_page(job, table, offset, ROWS_A_PAGE)
     headings = REJECTED_HEADINGS if table == "rejected" else {}
+    shown = shown_positions(found.columns, found.rows)
     return Preview(
         table=table,
-        columns=[shortened(headings.get(column, column)) for column in found.columns[:MAX_COLUMNS]],
-        rows=[[shortened(cell) for cell in row[:MAX_COLUMNS]] for row in found.rows],
-        hidden_columns=max(len(found.columns) - MAX_COLUMNS, 0),
+        columns=[shortened(headings.get(column, column)) for column in map(found.columns.__getitem__, shown)],
+        rows=[[shortened(row[position]) for position in shown] for row in found.rows],
+        hidden_columns=len(found.columns) - len(shown),
         ids=found.ids,
         page=page,
     )
+
+
+def shown_positions(columns: Sequence[str], rows: Sequence[Sequence[str]], needed: Collection[str] = ()) -> list[int]:
+    """Of too many columns, such as a catalogue's features, those that these rows fill."""
+    if len(columns) <= MAX_COLUMNS:
+        return list(range(len(columns)))
+    filled = [n for n, (name, *cells) in enumerate(zip(columns, *rows, strict=True)) if name in needed or any(cells)]
+    return sorted(sorted(filled, key=lambda position: columns[position] not in needed)[:MAX_COLUMNS])
 
 
 def page_of(count: int, number: str | None) -> tuple[Page, int]:

@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.http import QueryDict
 
 from imports.jobs.models import Job
-from imports.jobs.previews import MAX_COLUMNS, ROWS_A_PAGE, page_of, shortened
+from imports.jobs.previews import MAX_COLUMNS, ROWS_A_PAGE, page_of, shortened, shown_positions
 from imports.review.models import Correction
 from imports.review.rejected import Cell, cause_key, cells_of, corrections_by_row, open_review, other_cells
 from transformations.review.rejected_rows import ReviewRow
@@ -37,6 +37,8 @@ def grid(job: Job, query: QueryDict) -> dict[str, Any]:
     corrections = list(job.corrections.select_related("created_by", "undone_by"))
     by_row = corrections_by_row(corrections, [row.id for row in found.rows])
     opened = next((row for row in found.rows if str(row.id) == query.get("open")), None)
+    faulty = {name for row in found.rows for fault in row.faults for name in fault.cells}
+    shown = {n: found.columns[n] for n in shown_positions(found.columns, [row.supplied for row in found.rows], faulty)}
     return {
         "opened": opened and opened.id,
         "other_cells": other_cells(job, opened, by_row[opened.id], for_page=True)[:MAX_COLUMNS] if opened else [],
@@ -44,15 +46,15 @@ def grid(job: Job, query: QueryDict) -> dict[str, Any]:
         "causes": causes,
         "cause": cause,
         "page": page,
-        "columns": found.columns[:MAX_COLUMNS],
-        "hidden_columns": max(len(found.columns) - MAX_COLUMNS, 0),
-        "rows": [_row(row, found.columns[:MAX_COLUMNS], by_row[row.id]) for row in found.rows],
+        "columns": list(shown.values()),
+        "hidden_columns": len(found.columns) - len(shown),
+        "rows": [_row(row, shown, by_row[row.id]) for row in found.rows],
         "log": Paginator(corrections[::-1], ROWS_A_PAGE).get_page(query.get("log")),
     }
 
 
-def _row(row: ReviewRow, columns: list[str], corrections: list[Correction]) -> GridRow:
+def _row(row: ReviewRow, columns: dict[int, str], corrections: list[Correction]) -> GridRow:
     faulty = {name for fault in row.faults for name in fault.cells}
-    supplied = [(shortened(value), name in faulty) for name, value in zip(columns, row.supplied, strict=False)]
+    supplied = [(shortened(row.supplied[position]), name in faulty) for position, name in columns.items()]
     drop = next((other for other in corrections if other.is_drop and not other.undone_at), None)
     return GridRow(row.id, row.sheet, row.row, cells_of(row, corrections), supplied, drop)

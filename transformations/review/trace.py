@@ -7,6 +7,7 @@ metadata is the explanation of any row, with those columns in the places of the 
 from __future__ import annotations
 
 import json
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,9 @@ from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column
 from transformations.table.looked_up import LookedUp
+from transformations.table.packed import packed, unpacked
 from transformations.table.parquet import Source, StoredTable, open_parquet, pieces_of, write_arrow
+from transformations.table.sparse import Sparse
 from transformations.table.table import Origin, Table
 
 TRACED_CELLS = 500_000  # a smaller file is run again in no time
@@ -47,18 +50,18 @@ class Trace:
             slots = _Slots(output)
             outline = {name: slots.outline(name, self.stages) for name in output.columns}
             columns = {str(number): values for number, values in enumerate(slots.stored)}
-            write_arrow(pa.table(columns or {"0": output.ids}, metadata={OUTLINE: json.dumps(dump(outline))}), target)
+            write_arrow(packed(columns or {"0": output.ids}, {OUTLINE: json.dumps(dump(outline))}), target)
 
 
 class _Slots:
     def __init__(self, output: Table) -> None:
         self.output = output
         self.stored: list[Text] = []
-        self.by_size: dict[int, list[tuple[Text, Slot]]] = {}
+        self.by_size: dict[Hashable, list[tuple[Text, Slot]]] = {}
         self.known: dict[int, Any] = {}  # by the identity of what the stages hold
         for number, column in enumerate(output.columns.values()):
             self.known[id(column.text)] = "output", number
-            self.by_size.setdefault(column.text.nbytes, []).append((column.text, ("output", number)))
+            self.by_size.setdefault(_size(column.text), []).append((column.text, ("output", number)))
 
     def outline(self, name: str, stages: list[Snapshot]) -> dict[str, Any] | None:
         """None for a value that only a run can explain: a pivoted one, or one that a step decided on."""
@@ -77,9 +80,9 @@ class _Slots:
         }
 
     def _slot(self, values: Text) -> Slot:
-        alike = self.by_size.setdefault(values.nbytes, [])
+        alike = self.by_size.setdefault(_size(values), [])
         for other, slot in alike[-COMPARED:]:
-            if pa.chunked_array(arrays.chunks(other)).equals(pa.chunked_array(arrays.chunks(values))):
+            if _are_equal(other, values):
                 return slot
         alike.append((values, slot := ("trace", len(self.stored))))
         self.stored.append(values)
@@ -87,7 +90,9 @@ class _Slots:
 
     def _of_stage(self, table: Table, text: Text) -> Slot:
         if id(text) not in self.known:
-            self.known[id(text)] = self._slot(arrays.kept(text, np.isin(table.ids, self.output.ids)))
+            if id(table) not in self.known:
+                self.known[id(table)] = np.isin(table.ids, self.output.ids)
+            self.known[id(text)] = self._slot(arrays.kept(text, self.known[id(table)]))
         return self.known[id(text)]  # type: ignore[no-any-return]
 
     def _of_origin(self, origin: Origin, text: Text) -> Slot:
@@ -111,6 +116,17 @@ class _Slots:
         return self.known[id(lookup)]  # type: ignore[no-any-return]
 
 
+def _size(values: Text) -> Hashable:
+    """Thousands of features have much the same size, but each fills other rows."""
+    return (values.nbytes, hash(values.rows.tobytes())) if isinstance(values, Sparse) else values.nbytes
+
+
+def _are_equal(one: Text, other: Text) -> bool:
+    if isinstance(one, Sparse) and isinstance(other, Sparse):
+        return one == other
+    return bool(pa.chunked_array(arrays.chunks(one)).equals(pa.chunked_array(arrays.chunks(other))))
+
+
 def explain_traced(trace: Source, output: Source, row_id: int) -> dict[str, dict[str, Any] | None]:
     """As `explain_row`, with None for the cells that the trace does not cover."""
     stored, file = StoredTable(output), open_parquet(trace)
@@ -118,7 +134,7 @@ def explain_traced(trace: Source, output: Source, row_id: int) -> dict[str, dict
         raise Refusal(Message("row_not_in_output"))
     values = {
         "output": [column.text for column in stored.take(position).columns.values()],
-        "trace": next(pieces_of(file, position)).columns,
+        "trace": list(unpacked(next(pieces_of(file, position))).values()),
     }
 
     def filled(part: Any) -> Any:

@@ -85,6 +85,7 @@ class Suggester:
         """`so_far` has the column that a target takes from other files, and `units` what it can be converted to."""
         self.so_far, self.units = so_far or {}, units or {}
         self.sources = [Source.of(name, traits) for name, traits in traits_of(table).items()]
+        self.present = {source.key for source in self.sources if source.traits.samples}
         self.has_rows = len(table) > 0
         self.earlier = list(earlier)
         self.earlier_targets: dict[str, list[str]] = {}
@@ -140,8 +141,9 @@ class Suggester:
 
     def empty_twins(self, name: str) -> list[str]:
         """The empty columns that mean the same, such as `ean` beside `gtin`. Another file may fill those instead."""
-        reading = read_name(name)
-        twins = (s for s in self.sources if reading.meaning and s.reading == reading and not s.is_edition)
+        if not (reading := read_name(name)).meaning:
+            return []
+        twins = (s for s in self.sources if s.reading == reading and not s.is_edition)
         return [twin.name for twin in twins if not twin.traits.samples and twin.name != name]
 
     def as_json(self, suggestions: Sequence[Suggestion]) -> dict[str, Any]:
@@ -183,8 +185,7 @@ class Suggester:
         otherwise = wanted.meaning.otherwise if wanted.meaning else ()
         if wanted.meaning and wanted.meaning.key == "price":
             return otherwise
-        present = {source.key for source in self.sources if source.traits.samples}
-        return next(((key,) for key in otherwise if key in present), ())
+        return next(((key,) for key in otherwise if key in self.present), ())
 
     def _doubtful(self, target: str) -> list[str]:
         wanted = self.wanted(target)

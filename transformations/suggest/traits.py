@@ -43,53 +43,73 @@ class Traits:
 
 
 def traits_of(table: Table) -> dict[str, Traits]:
-    return {name: _traits(_spread(column.text)) for name, column in table.columns.items()}
+    """Each distinct value is tested once for all columns, of which a catalogue has thousands."""
+    samples = [_spread(column.text) for column in table.columns.values()]
+    encoded = arrays.whole(arrays.trimmed(arrays.concat(samples))).dictionary_encode()
+    values, facts = encoded.dictionary.to_pylist(), _facts(encoded.dictionary)
+    kinds, found, is_filled = list(facts), np.array(list(facts.values())).T, arrays.filled(encoded.dictionary)
+    traits, codes = {}, np.split(arrays.as_index(encoded.indices), np.cumsum(list(map(len, samples))))
+    for name, sample in zip(table.columns, codes, strict=False):
+        if not len(own := sample[is_filled[sample]]):
+            traits[name] = Traits([], frozenset(), None)
+            continue
+        distinct = list(dict.fromkeys(own.tolist()))
+        share = dict(zip(kinds, found[own].mean(axis=0).tolist(), strict=True))
+        # A GTIN that repeats is not this row's own.
+        share["ean"] = (
+            facts["ean"][distinct].mean() if len(distinct) >= max(PROOF_VALUES, len(own) * PROOF_SHARE) else 0
+        )
+        traits[name] = _traits([values[code] for code in distinct], share)
+    return traits
 
 
 def _spread(text: arrays.Text) -> arrays.Text:
     """Filled cells from all over the column, since a file's first rows are often all of one sort."""
     rows = np.flatnonzero(arrays.filled(text))
-    return arrays.taken(text, rows[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE_ROWS)).astype(np.int64)])
+    chosen = rows[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE_ROWS)).astype(np.int64)]
+    return arrays.whole(arrays.taken(text, chosen))
 
 
-def _traits(text: arrays.Text) -> Traits:
-    filled = [value for value in arrays.trimmed(text).to_pylist() if value]
-    values = list(dict.fromkeys(filled))
-    if not values:
-        return Traits([], frozenset(), None)
-
-    def share(test: Callable[[str], object]) -> float:
-        return sum(bool(test(value)) for value in filled) / len(filled)
-
-    column = Column(arrays.texts(filled))
-    numeric, email, iban = looks_numeric(column).mean(), share(EMAIL.fullmatch), share(_is_iban)
-    shares = {
-        "number": max(numeric, share(lambda value: re.fullmatch(r"[\d.,]+ ?(?:%|[a-z]{1,2})", value))),
-        "words": 1 - numeric,
-        "label": 1 - numeric,
-        "currency": share(lambda value: len(value) <= 4 and not value.isdigit()),
-        "code": share(lambda value: len(value) >= 8),
-        "gtin": share(lambda value: re.fullmatch(r"\d{8,14}", value)),  # Excel drops leading zeros
-        "date": share(DATE.match),
-        "email": email,
-        "iban": share(lambda value: re.match(r"[A-Za-z]{2}\d\d", value)),
+def _facts(text: arrays.Text) -> dict[str, arrays.Mask]:
+    values: list[str] = text.to_pylist()
+    tests: dict[str, Callable[[str], object]] = {
+        "measure": re.compile(r"[\d.,]+ ?(?:%|[a-z]{1,2})").fullmatch,
+        "short": lambda value: len(value) <= 4 and not value.isdigit(),
+        "code": lambda value: len(value) >= 8,
+        "gtin": re.compile(r"\d{8,14}").fullmatch,  # Excel drops leading zeros
+        "date": DATE.match,
+        "email": EMAIL.fullmatch,
+        "like_iban": re.compile(r"[A-Za-z]{2}\d\d").match,
+        "iban": _is_iban,
+        "currency": CURRENCY_CODES.fullmatch,
+        "unit": UNITS.fullmatch,
+        **{f"sure_{kind}": spelt.fullmatch for kind, spelt in SURE_SPELLINGS.items()},
     }
-    # Eight digits are more often a date or an article number, and a GTIN that repeats is not this row's own.
-    gtins = check_gtins(arrays.texts(values))[1] & np.array([len(value) > 8 for value in values])
-    proofs = {
-        "ean": gtins.mean() if len(values) >= max(PROOF_VALUES, len(filled) * PROOF_SHARE) else 0,
-        "iban": iban,
-        "email": email,
-        "price": read_numbers(column, lambda proofs, doubtful: doubtful, frozenset).priced.mean(),
-        "currency": share(CURRENCY_CODES.fullmatch),
-        # M and L are also sizes, and one code alone may be any code.
-        "unit": share(UNITS.fullmatch) if sum(len(value) > 1 for value in values) > 1 else 0,
+    return {kind: np.fromiter(map(bool, map(test, values)), bool, len(values)) for kind, test in tests.items()} | {
+        "numeric": looks_numeric(Column(text)),
+        "price": read_numbers(Column(text), lambda proofs, doubtful: doubtful, frozenset).priced,
+        # Eight digits are more often a date or an article number.
+        "ean": check_gtins(text)[1] & np.array([len(value) > 8 for value in values], bool),
     }
+
+
+def _traits(values: list[str], share: dict[str, float]) -> Traits:
+    """`values` are distinct, and `share` says of how many cells each fact holds."""
+    possible = {kind: share[kind] for kind in ("code", "gtin", "date", "email")} | {
+        "number": max(share["numeric"], share["measure"]),
+        "words": 1 - share["numeric"],
+        "label": 1 - share["numeric"],
+        "currency": share["short"],
+        "iban": share["like_iban"],
+    }
+    proofs = {key: share[key] for key in ("ean", "iban", "email", "price", "currency")}
+    # M and L are also sizes, and one code alone may be any code.
+    proofs["unit"] = share["unit"] if sum(len(value) > 1 for value in values) > 1 else 0
     return Traits(
         [value[:SHOWN_LENGTH] for value in values[:SHOWN_VALUES]],
-        frozenset(kind for kind, found in shares.items() if found >= 0.5),
+        frozenset(kind for kind, found in possible.items() if found >= 0.5),
         next((key for key, found in proofs.items() if found >= PROOF_SHARE), None),
-        next((kind for kind, spelt in SURE_SPELLINGS.items() if share(spelt.fullmatch) >= PROOF_SHARE), None),
+        next((kind for kind in SURE_SPELLINGS if share[f"sure_{kind}"] >= PROOF_SHARE), None),
     )
 
 

@@ -69,7 +69,9 @@ class Sparse(list[str]):
         return iter(self.dense())
 
     def __eq__(self, other: object) -> bool:
-        return bool(self.dense() == (other.dense() if isinstance(other, Sparse) else other))
+        if not isinstance(other, Sparse):
+            return bool(self.dense() == other)
+        return self.length == other.length and np.array_equal(self.rows, other.rows) and self.values == other.values
 
     def __ne__(self, other: object) -> bool:
         return not self == other
