@@ -10,6 +10,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
 from imports.accounts.access import Ability
+from imports.jobs.previews import shown_positions
 from imports.masterdata import publishing, reading
 from imports.masterdata.admin import versions
 from imports.masterdata.admin.lists import MasterDataListAdmin
@@ -39,7 +40,10 @@ def records(admin: MasterDataListAdmin, request: HttpRequest, master_list: Maste
     found, position = paged(request, read, attrgetter("total"))
     is_unknown = bool(partition and master_list.live and not reading.knows_partition(master_list.live, partition))
     asked = {"search": search, "partition": partition, "is_unknown_partition": is_unknown}
-    return admin.render(request, master_list, "records", found=found, page=position, **asked)
+    own = shown_positions(found.columns, found.rows)
+    shown = {"columns": [found.columns[n] for n in own], "rows": [[row[n] for n in own] for row in found.rows]}
+    table = {"found": found, "shown": shown, "hidden_columns": len(found.columns) - len(own)}
+    return admin.render(request, master_list, "records", page=position, **table, **asked)
 
 
 def _one_record(admin: MasterDataListAdmin, request: HttpRequest, master_list: MasterDataList) -> HttpResponse:

@@ -6,6 +6,7 @@ from typing import IO, Any, TypeVar
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
+from imports.jobs.previews import shown_positions
 from transformations.versions.changes import read_changes
 
 ROWS_A_PAGE = 50
@@ -26,5 +27,9 @@ def paged(
 def changes_table(file: IO[bytes], kind: str | None, offset: int, limit: int) -> dict[str, Any]:
     """What parts/changes_table.html shows."""
     found = read_changes(file, kind, offset, limit)
-    rows = [(change.kind, list(zip(change.old, change.values, strict=True))) for change in found.changes]
-    return {"columns": found.columns, "rows": rows, "total": found.total}
+    olds = zip(found.columns, *(change.old for change in found.changes), strict=True)
+    differing = {name for name, *cells in olds if any(cell is not None for cell in cells)}
+    shown = shown_positions(found.columns, [change.values for change in found.changes], differing)
+    rows = [(change.kind, [(change.old[n], change.values[n]) for n in shown]) for change in found.changes]
+    columns, hidden = [found.columns[n] for n in shown], len(found.columns) - len(shown)
+    return {"columns": columns, "hidden_columns": hidden, "rows": rows, "total": found.total}

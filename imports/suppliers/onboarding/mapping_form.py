@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from imports.configuration.editor.fields import JsonTextField
+from imports.suppliers.onboarding.long_select import LongSelect
 from transformations.suggest.for_supplier import QUANTITIES
 from transformations.suggest.supplier_steps import Filling
 
@@ -40,7 +41,7 @@ class MappingForm(forms.Form):
         self.fields[f"source-{n}"] = forms.ChoiceField(
             choices=[("", _("Choose one")), *choices] if not initial else choices,
             initial=initial,
-            widget=forms.Select(labelled(_("Column for {field}"))),
+            widget=LongSelect(labelled(_("Column for {field}"))),
             error_messages={"required": _("Choose a column, or say that the file has none.")},
         )
         fixed = forms.TextInput(labelled(_("Value of {field}")))
@@ -51,7 +52,7 @@ class MappingForm(forms.Form):
             self.fields[f"per-{n}"] = forms.ChoiceField(
                 choices=quantities + stated,
                 initial=self.codes.get(line.get("per_column")) or line["per"],
-                widget=forms.Select(labelled(_("Quantity of {field}"))),
+                widget=LongSelect(labelled(_("Quantity of {field}"))),
             )
         if "units" in line:
             stated_units = dict(zip(self.columns, line["stated_units"], strict=True))
