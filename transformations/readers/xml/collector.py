@@ -153,11 +153,13 @@ class Collector:
         return self.last_was_record
 
     def _take_picked(self, element: Element, record: int) -> None:
-        self.children.sorted.clear()
+        self.children.forget()
+        copies: list[str | None] = []
         for position, picked in self.picked.items():
             if position not in self.repeating and (values := picked.values(element)):
-                self._pay(filter(None, values), len(values))
-                self.found[position].rewrite(record, values)
+                copies += values
+                self.found[position].add_places(record, values)
+        self._pay(filter(None, copies), len(copies))
 
     def _put_in_step(self, element: Element, record: int) -> None:
         names = self.uneven | {None}

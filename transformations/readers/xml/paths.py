@@ -20,7 +20,7 @@ INLINE = re.compile("a|abbr|b|big|bold|em|font|i|italic|mark|nobr|small|span|str
 
 def text_of(element: Element) -> str:
     text: str = element.text or ""
-    for child in element:
+    for child in element if len(element) else ():
         name, inner, tail = local_name(str(child.tag)).lower(), text_of(child), child.tail or ""
         if name == "sup" and text[-1:].isdigit() and inner.lstrip("-−")[:1].isdigit():
             inner = f"^{inner}"  # 10<sup>2</sup> is not 102
@@ -54,7 +54,10 @@ def _holds(element: Element, test: Test) -> bool:
     if test.kind == "namespace":
         return bool(element.tag.rpartition("}")[0][1:] == test.value)
     if test.kind == "child":
-        return any(text_of(child).strip() == test.value for child in element.iterchildren(f"{{*}}{test.name}"))
+        for child in element:  # the one that decides usually comes first, so lxml's own search would take longer
+            if local_name(child.tag) == test.name and text_of(child).strip() == test.value:
+                return True
+        return False
     value = attribute_of(element, test.name)
     return value is None if test.kind == "no attribute" else value is not None and value.strip() == test.value
 

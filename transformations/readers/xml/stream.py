@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import IO, Any, TypeAlias
 
 from lxml import etree
@@ -22,6 +23,7 @@ PARSER_DEPTH = 256  # the parser's own limit, unless it is told to accept huge t
 LONGEST_TAG = 10_000
 
 
+@lru_cache(4096)
 def local_name(tag: str) -> str:
     return tag.rpartition("}")[2]
 

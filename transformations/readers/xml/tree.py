@@ -49,9 +49,16 @@ class Found:
     def rewrite(self, record: int, places: Sequence[str | None]) -> None:
         """Gives the latest record these values, with None for an empty place."""
         start = self.start_of(record)
-        self.gaps += places.count(None) - sum(value is GAP for value in self.values[start:])
-        self.records[start:] = [record] * len(places)
-        self.values[start:] = [GAP if value is None else value for value in places]
+        self.gaps -= sum(value is GAP for value in self.values[start:])
+        del self.records[start:], self.values[start:]
+        self.add_places(record, places)
+
+    def add_places(self, record: int, places: Sequence[str | None]) -> None:
+        self.records += [record] * len(places)
+        if gaps := places.count(None):
+            self.gaps += gaps
+            places = [GAP if value is None else value for value in places]
+        self.values += places
 
     def hand_over(self, first_record: int) -> Values:
         records, text = np.fromiter(self.records, np.int64, len(self.records)), arrays.texts(self.values)
@@ -115,6 +122,7 @@ class PathNode:
         self.text: Found | None = None
         self.attributes: dict[str, Found] = {}
         self.pivots: list[Pivot] = []
+        self.matches: dict[str, list[PathNode]] = {}
         self.routes: dict[str, Found | list[PathNode]] = {}  # by qualified tag; a bare Found is the common short cut
         self.in_step: list[Found] = []
         self.last_record, self.repeats = -1, 0
@@ -134,7 +142,9 @@ class PathNode:
         return self.text
 
     def matching(self, tag: str) -> list[PathNode]:
-        return [node for node in self.children.values() if node.tag.name in (None, local_name(tag))]
+        if tag not in self.matches:
+            self.matches[tag] = [node for node in self.children.values() if node.tag.name in (None, local_name(tag))]
+        return self.matches[tag]
 
     def route(self, tag: str) -> Found | list[PathNode]:
         nodes = self.matching(tag)
