@@ -155,3 +155,15 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path):
             progress=stop,
         )
     assert set(psutil.Process().children()) <= before
+
+
+def test_work_in_copies_keeps_its_order_and_is_done_again_if_one_fails():
+    first = os.getpid()
+
+    def work(number):
+        if number == 4 and os.getpid() != first:
+            raise MemoryError
+        return number, os.getpid() == first
+
+    with patch.object(forked, "spare_cores", lambda: 2):
+        assert forked.in_copies(work, range(6)) == [(n, n % 3 != 2) for n in range(6)]

@@ -9,16 +9,19 @@ import select
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Generic, NoReturn, Self, TypeVar
 
 from transformations.budget import current_budget, spend
+from transformations.table import arrays
 from transformations.table.spool import scratch_file, stop_spooling
 
 MOST_COPIES = 3
 MOST_GROWTH_KB = 400_000  # nobody watches a copy's memory, so it leaves what needs more to the first process
 POLL_SECONDS = 0.1
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -90,3 +93,21 @@ class Forked(Generic[Result]):
             if self.pid:
                 os.kill(self.pid, signal.SIGKILL)
                 os.waitpid(self.pid, 0)
+
+
+def in_copies(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Like `in_threads`, to which it falls back."""
+    if (count := min(spare_cores() + 1, len(items))) < 2:
+        return arrays.in_threads(work, items)
+
+    def share(number: int, check: Callable[[], None] = lambda: None) -> Iterator[Result]:
+        for item in items[number::count]:
+            check()
+            yield work(item)
+
+    with ExitStack() as stack:
+        others = [stack.enter_context(Forked(partial(share, number))) for number in range(1, count)]
+        shares = [list(share(0))]
+        for number, other in enumerate(others, 1):
+            shares.append(list(other.results() if other.succeeds(lambda: None) else share(number)))
+    return [shares[place % count][place // count] for place in range(len(items))]

@@ -25,11 +25,13 @@ from transformations.readers.excel.xlsb_package import XlsbPackage
 from transformations.readers.excel.xlsx_chunks import chunks_of_rows, last_value
 from transformations.readers.excel.xlsx_package import XlsxPackage
 from transformations.readers.file import ZIP, unsupported
+from transformations.readers.forked import in_copies, spare_cores
 from transformations.table import arrays
 
 __all__ = ["Grid", "Workbook", "refusing_damage"]
 
 CELLS_WORTH_A_THREAD = 400_000
+MOST_CELLS_IN_COPIES = 12_000_000  # the memory of a forked process is not watched
 LARGE_SHEET_BYTES = 5_000_000
 DAMAGE = (
     calamine.CalamineError,
@@ -80,7 +82,9 @@ class Workbook:
 
                 self.budget.check(xls_file.copied_in_xls(records := xls_file.workbook_stream(file.path)))
             # Opening reads all the shared strings, so a second book for a second large sheet opens alongside.
-            self.idle = arrays.in_threads(lambda _: self._open(), range(2 if self._large_sheets() > 1 else 1))
+            self.idle = arrays.in_threads(
+                lambda _: self._open(), range(2 if self._large_sheets() > 1 and not spare_cores() else 1)
+            )
             if self.archive is None:
                 self.source = xls_file.XlsFile(records)
         sheets = [sheet for sheet in self.idle[0].sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -149,8 +153,12 @@ class Workbook:
                 raise Refusal(Message("workbook_too_large.cells", cells=cells, limit=self.limits.cells))
             self.budget.check(self.copied_bytes + (copied := sum(scan.copied_bytes for scan in scans)))
             self.copied_bytes += copied
-            large = is_xlsx and cells > CELLS_WORTH_A_THREAD
-            grids = arrays.in_threads(lambda pair: self._load(*pair), zip(wanted, scans, strict=True), worthwhile=large)
+            pairs = list(zip(wanted, scans, strict=True))
+            if is_xlsx and cells > CELLS_WORTH_A_THREAD:
+                shared = in_copies if cells < MOST_CELLS_IN_COPIES else arrays.in_threads
+                grids = shared(lambda pair: self._load(*pair), pairs)
+            else:
+                grids = [self._load(*pair) for pair in pairs]
         self.grids.update(zip(wanted, grids, strict=True))
 
     def runs(self, name: str) -> dict[Cell, list[Run]]:
