@@ -54,10 +54,8 @@ def _holds(element: Element, test: Test) -> bool:
     if test.kind == "namespace":
         return bool(element.tag.rpartition("}")[0][1:] == test.value)
     if test.kind == "child":
-        for child in element:  # the one that decides usually comes first, so lxml's own search would take longer
-            if local_name(child.tag) == test.name and text_of(child).strip() == test.value:
-                return True
-        return False
+        # The child that decides usually comes first, so lxml's own search would take longer.
+        return any(local_name(child.tag) == test.name and text_of(child).strip() == test.value for child in element)
     value = attribute_of(element, test.name)
     return value is None if test.kind == "no attribute" else value is not None and value.strip() == test.value
 
