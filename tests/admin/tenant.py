@@ -329,7 +329,7 @@ class Tenant:
             "_changelist": [{"q": self.slug}, {"organization__id__exact": organization}],
             "jobs_job_changelist": [{"project__id__exact": project}, {"master_list__id__exact": self.list.pk}],
             "sftp_delivery_changelist": [{"id": self.delivery.pk}],
-            **dict.fromkeys(["catalogue", "catalogue_overlaps", "catalogue_export"], supplier),
+            **dict.fromkeys(["catalogue", "catalogue_variants", "catalogue_overlaps", "catalogue_export"], supplier),
             **dict.fromkeys(["project-records", "project-export"], supplier),
             "catalogue_download": [{"output": "csv", **supplier[0]}],
             "dictionary_changelist": [{"job": self.unknown.pk}, {"supplier": self.sorter.pk}, {"project": project}],
