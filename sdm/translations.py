@@ -42,7 +42,7 @@ def marked_texts() -> Catalog:
     for path, code in _sources():
         method = "javascript" if path.suffix == ".js" else "python"
         for _, text, _, context in extract.extract(method, io.BytesIO(code.encode()), KEYWORDS, options=SCRIPT_OPTIONS):
-            texts.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)], context=context)
+            texts.add(text, locations=[(path.relative_to(ROOT).as_posix(), 0)], context=context)
     return texts
 
 
@@ -74,8 +74,8 @@ def compiled(language: str) -> dict[Path, bytes]:
 
 def write(language: str, texts: Catalog, known: Catalog) -> Catalog:
     """Texts that the code no longer has are dropped, and new ones are left empty."""
-    dates = {"creation_date": UNDATED, "revision_date": UNDATED}
-    people = {"msgid_bugs_address": " ", "last_translator": " ", "language_team": " "}
+    dates: Any = {"creation_date": UNDATED, "revision_date": UNDATED}
+    people: Any = {"msgid_bugs_address": " ", "last_translator": " ", "language_team": " "}
     catalogue = Catalog(language, header_comment=HEADER, project="SDM", version="texts", fuzzy=False, **dates, **people)
     for text in filter(lambda text: text.id, texts):
         old = known.get(text.id[0] if text.pluralizable else text.id, text.context)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -92,7 +93,7 @@ def _keep(options: Options, value: str, option: str, sender: Sender, user: Any, 
             if earlier.option == option and not is_new_option:
                 return
             end(earlier, user)
-    about = {"column": options.field.column, "value": value, "option": option, **sender._asdict()}
+    about = {"column": options.field.column, "value": value, "option": option, **asdict(sender)}
     options.choices.append(options.master_list.choices.create(**about, is_new_option=is_new_option, made_by=user))
 
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import astuple, dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -13,7 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from imports.columns import JSONTextField
 
 
-class Sender(NamedTuple):
+@dataclass(frozen=True)  # as a NamedTuple, it makes mypy loop
+class Sender:
     """Whom a choice is for: a supplier, a project's own files, or with neither of them, all."""
 
     supplier_id: int | None = None
@@ -95,7 +97,9 @@ class LastChanges:
             self.last[tuple(place)] = last
 
     def of(self, organization_id: int, lists: Iterable[str], sender: Sender) -> int:
-        return max((self.last[organization_id, name, *each] for name in lists for each in (ALL, sender)), default=0)
+        return max(
+            (self.last[organization_id, name, *astuple(each)] for name in lists for each in (ALL, sender)), default=0
+        )
 
 
 def _in_lists(organization_id: int, names: Iterable[str]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from imports.columns import storable
 from imports.notifications.models import Mail, Outbox
 
 
-def in_language(code: str) -> AbstractContextManager[Any]:
+def in_language(code: str | None) -> AbstractContextManager[Any]:
     return translation.override(code or settings.LANGUAGE_CODE)
 
 

@@ -112,7 +112,7 @@ def _named_after(codes: Text, pictures: Sequence[Picture]) -> Text:
     keys = pc.utf8_lower(pc.utf8_normalize(arrays.trimmed(codes), "NFC"))
     by_stem = _newest(pictures, lambda picture: picture.stem)
     is_code = arrays.as_mask(pc.is_in(arrays.texts(by_stem), arrays.whole(keys)))
-    numbered = defaultdict(list)
+    numbered: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for (stem, same), exact in zip(by_stem.items(), is_code, strict=True):
         match = None if exact else NUMBERED.fullmatch(stem)
         code, number = (match[1], int(match[2] or match[3])) if match else (stem, -1)
