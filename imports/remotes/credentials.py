@@ -34,7 +34,8 @@ class CredentialsField(models.TextField):
     """Holds what `seal()` gives. No form offers it, and no serializer or dump includes it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"blank": True, "editable": False, "serialize": False})
+        kwargs.update(blank=True, editable=False, serialize=False)
+        super().__init__(*args, **kwargs)
 
     def get_prep_value(self, value: Any) -> Any:
         if value and not value.startswith(SEALED):

@@ -74,7 +74,7 @@ class AddressForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {"url": self.instance.url, "host_key": self.instance.host_key}
+        self.initial.update(url=self.instance.url, host_key=self.instance.host_key)
         if self.instance.credentials:
             for name in self.fields.keys() & SECRETS:
                 self.fields[name].widget.attrs["placeholder"] = _("Leave empty to keep what is stored")

@@ -74,12 +74,10 @@ class AssignForm(forms.Form):
     remember = forms.BooleanField(required=False)
     is_meant = forms.BooleanField(label=_("Deliver it all the same"), required=False)
 
-    def __init__(self, *args: Any, mail: IncomingMail, may_remember: bool) -> None:
+    def __init__(self, data: Any, mail: IncomingMail, may_remember: bool) -> None:
         attachments = mail.attachments.select_related("upload")
         tables = [each.pk for each in attachments if may_hold_table(each.upload.name)]
-        super().__init__(
-            *args, initial={"supplier": mail.supplier_id, "attachment": tables if len(tables) == 1 else []}
-        )
+        super().__init__(data, initial={"supplier": mail.supplier_id, "attachment": tables if len(tables) == 1 else []})
         self.mail = mail
         fields: Any = self.fields
         fields["supplier"].queryset = Supplier.objects.filter(organization=mail.organization_id)

@@ -32,7 +32,7 @@ class SourceForm(AddressForm):
         )
         self.fields["at"].help_text = _("In the time zone {zone}.").format(zone=timezone.get_current_timezone_name())
         if self.instance.pk:
-            self.initial |= schedules.as_choices(self.instance.schedule)
+            self.initial.update(schedules.as_choices(self.instance.schedule))
             if "supplier" in self.fields:
                 self.fields["supplier"].disabled = True
 
