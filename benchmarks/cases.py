@@ -16,6 +16,7 @@ from benchmarks.catalogue import NOUNS, WORDS, catalogue, join, normalization, r
 from benchmarks.enriching import LISTS, enriching_jobs
 from benchmarks.files import elements, two_sheets, write_csv, write_styled_xlsx, write_xls, write_xlsx, write_xml
 from benchmarks.targets import JOINED, UNIQUE, flat_xml
+from benchmarks.trade_files import tagged, write_google_feed, write_onix
 from transformations.ready_made import ready_made_formats
 
 
@@ -213,15 +214,18 @@ def excel_cases(rows: int) -> Iterator[Case]:
     yield Case("xls", partial(write_xls, table.slice(0, 65_000)), min(rows, 65_000) * 20, {"steps": steps})
 
 
+def _ready_made(name: str) -> dict[str, Any]:
+    return {"format": next(found for found in ready_made_formats().values() if found["name"] == name)}
+
+
 def xml_cases(rows: int) -> Iterator[Case]:
     table, cells, steps = catalogue(rows, seed=4), rows * 20, [normalization()]
     flat = partial(write_xml, elements(table, *table.column_names))
     yield Case("standard job", flat, cells, {"format": flat_xml(table.column_names), "steps": steps})
     yield Case("the wildcard", flat, cells, {"format": {"sources": [{"root_paths": [["item"]]}]}, "steps": steps})
 
-    def tagged(tag: str, *content: Any) -> pa.Array:
-        return join(f"<{tag}>", *content, f"</{tag.split()[0]}>")
-
+    for name, write_feed, values in (("ONIX 3", write_onix, 14), ("Google Merchant RSS", write_google_feed, 12)):
+        yield Case(f"{name}, ready-made format", partial(write_feed, table), rows * values, _ready_made(name))
     features = [
         tagged("FEATURE", tagged("FNAME", pa.repeat(noun, rows)), tagged("FVALUE", table[name]))
         for noun, name in zip(NOUNS[:8], table.column_names[8:], strict=False)
@@ -237,5 +241,4 @@ def xml_cases(rows: int) -> Iterator[Case]:
     )
     header = '<BMECAT version="1.2"><HEADER><CATALOG><CURRENCY>EUR</CURRENCY></CATALOG></HEADER><T_NEW_CATALOG>'
     write = partial(write_xml, articles, tag="ARTICLE", opening=header, closing="</T_NEW_CATALOG></BMECAT>")
-    bmecat = next(found for found in ready_made_formats().values() if found["name"] == "BMEcat 1.2")
-    yield Case("BMEcat with features, ready-made format", write, cells, {"format": bmecat})
+    yield Case("BMEcat with features, ready-made format", write, cells, _ready_made("BMEcat 1.2"))

@@ -71,12 +71,12 @@ def measure_refusals(folder: Path) -> Iterator[tuple[str, Measurement]]:
         return _run((path, configuration), (REFUSED,))
 
     with path.open("wb") as stream:
-        stream.truncate(2_100_000_000)
-    yield "A file of 2.1 GB", refused()
-    path.write_bytes(b",".join(b"c%d" % n for n in range(20)) + b"\n" + (b"abc," * 19 + b"abc\n") * 6_000_000)
-    yield "120 million cells of CSV", refused()
+        stream.truncate(5_100_000_000)
+    yield "A file of 5.1 GB", refused()
+    path.write_bytes(b",".join(b"c%d" % n for n in range(20)) + b"\n" + (b"a," * 19 + b"a\n") * 26_000_000)
+    yield "520 million cells of CSV", refused()
     yield "20,000 columns", refused(**_columns(20_000, path)[1])
-    yield "A pivot of 15,000 names for 300,000 rows", refused(**_pivot_names(15_000, path, keys=300_000)[1])
+    yield "A pivot of 16,000 names for 320,000 rows", refused(**_pivot_names(16_000, path, keys=320_000)[1])
     same = pa.table({"k": ["x"] * 12_000, "v": np.arange(12_000)})
     write_xlsx({"A": same, "B": same}, path)
     sheets = [{"name": "A", "columns": [None]}, {"name": "B", "columns": [None], "join": {"on": ["k"]}}]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -97,16 +98,19 @@ def first_answers(bench: Bench) -> Iterator[Figure]:
             ask = partial(client.form, f"{job}/review/explain/", row=next(asked), result=result)
             return timed(lambda: client.wait(ask().json()["id"]))
 
-        def dry_run() -> float:
-            started = client.upload("dry-runs/", file, project=project)
+        def dry_run(**unsaved: object) -> float:
+            started = client.upload("dry-runs/", file, project=project, **unsaved)
             seconds = timed(lambda: client.wait(started, for_first_rows=True))
             client.wait(started)
             return seconds
 
-        for name, ask in {
+        changed = json.dumps([normalization(weight={"type": "number", "decimals": 1})])
+        asking: dict[str, Callable[[], float]] = {
             "Explain a cell": explain,
+            "First rows of a changed step's preview, once uploaded": partial(dry_run, steps=changed),
             "First rows of a dry run, once uploaded": dry_run,
-        }.items():
+        }
+        for name, ask in asking.items():
             seconds = median(ask() for _ in range(bench.runs))
             yield Figure(f"{name}, {rows:,} rows", "", "", f"{seconds:.2f} s", "0.5 s", seconds < 0.5)
     file.unlink()

@@ -14,6 +14,7 @@ from transformations.table.column import Column
 from transformations.table.table import Table
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+BATCH_CELLS = 20_000_000
 EXACT_DIGITS = 15  # what a spreadsheet keeps of a number
 
 
@@ -22,7 +23,7 @@ def check_fits_a_sheet(table: Table) -> None:
         most = {"most_rows": SHEET_ROWS - 1, "most_columns": SHEET_COLUMNS}
         raise Refusal(Message("sheet_too_small", rows=len(table), columns=len(table.columns), **most))
     for name, column in table.columns.items():
-        long = arrays.as_mask(pc.greater(pc.binary_length(column.text), CELL_CHARACTERS))
+        long = arrays.where(lambda text: pc.greater(pc.binary_length(text), CELL_CHARACTERS), column.text)
         # Excel counts in UTF-16 units.
         long[long.copy()] = [
             len(v.encode("utf-16-le")) > 2 * CELL_CHARACTERS for v in arrays.kept(column.text, long).to_pylist()
@@ -35,18 +36,21 @@ def write_xlsx(table: Table, sheet_name: str, target: IO[bytes]) -> None:
     from rustpy_xlsxwriter import Format, write_worksheet
 
     check_fits_a_sheet(table)
-    columns, formats = {}, {}
-    for name, column in table.columns.items():
-        columns[name] = pc.if_else(pc.equal(column.text, ""), None, column.text)
-        if _all_numbers(column):
-            formats[name] = Format().set_num_format(_number_format(columns[name]))
-            columns[name] = columns[name].cast(pa.float64())
+    numbers = {name: column.text for name, column in table.columns.items() if _all_numbers(column)}
+    formats = {name: Format().set_num_format(_number_format(_or_null(text))) for name, text in numbers.items()}
+    schema = pa.schema({name: pa.float64() if name in numbers else pa.string() for name in table.columns})
+
+    def batch(start: int) -> pa.RecordBatch:
+        cells = (_or_null(arrays.whole(column.text.slice(start, rows))) for column in table.columns.values())
+        return pa.record_batch([text.cast(kind) for text, kind in zip(cells, schema.types, strict=True)], schema=schema)
+
+    rows = min(BATCH_CELLS // max(len(table.columns), 1) + 1, arrays.SLICE_ROWS)
     widths = [
         min(max(len(name), pc.max(pc.utf8_length(c.text.slice(0, 1000))).as_py() or 0, 6) + 2.0, 60.0)
         for name, c in table.columns.items()
     ]
     write_worksheet(
-        pa.table(columns),
+        pa.RecordBatchReader.from_batches(schema, map(batch, range(0, max(len(table), 1), rows))),
         cast(BinaryIO, target),
         sheet_name,
         bold_headers=True,
@@ -54,6 +58,10 @@ def write_xlsx(table: Table, sheet_name: str, target: IO[bytes]) -> None:
         column_formats=formats,
         column_widths=widths,
     )
+
+
+def _or_null(text: arrays.Text) -> arrays.Text:
+    return pc.if_else(pa.array(arrays.filled(text)), text, None)
 
 
 def _all_numbers(column: Column) -> bool:
