@@ -68,7 +68,7 @@ class RuleForm(forms.Form):
 
 class AssignForm(forms.Form):
     supplier = forms.ModelChoiceField(Supplier.objects.none(), label=_("Supplier"), empty_label=_("Choose a supplier"))
-    attachment = forms.ModelMultipleChoiceField(
+    attachment: "forms.ModelMultipleChoiceField[Any]" = forms.ModelMultipleChoiceField(
         None, widget=forms.CheckboxSelectMultiple, error_messages={"required": _("Choose the file to deliver.")}
     )
     remember = forms.BooleanField(required=False)
