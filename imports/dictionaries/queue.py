@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property, lru_cache
 
 from django.core.files.storage import default_storage
@@ -121,7 +121,12 @@ class Queue:
 
     def _entry(self, options: Options, value: str, sender: Sender) -> Entry:
         """Suppliers' own codes are decided for each of them."""
-        about = (options.master_list.pk, fold(options.field.column), loosely(value), is_own_code(value) and sender)
+        about = (
+            options.master_list.pk,
+            fold(options.field.column),
+            loosely(value),
+            is_own_code(value) and astuple(sender),
+        )
         key = key_of(*about)
         if key in self._entries and is_other_unit(value, self._entries[key].value):
             key = key_of(*about, value)
