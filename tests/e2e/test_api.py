@@ -66,7 +66,8 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(service,
         parameters = {{ "body.project" = {ids["projects"]} }}
         """
     # The worker would call whatever address was generated.
-    rules.append('\n[[operations]]\ninclude-name = "POST /api/v1/sources/"\nenabled = false\n')
+    calling = "^(POST|PUT|PATCH) /api/v1/(sources|destinations|webhooks)/"
+    rules.append(f'\n[[operations]]\ninclude-name-regex = "{calling}"\nenabled = false\n')
     (tmp_path / "schemathesis.toml").write_text("".join([*rules, uploads]))
     effort = os.environ.get("SCHEMATHESIS", "--phases examples,fuzzing --max-examples 8 --seed 1").split()
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/api/v1/schema/", *effort]
