@@ -1,4 +1,4 @@
-# SDM on PostgreSQL, Redis and S3, behind TLS. See docs/deployment.md.
+# SDM on PostgreSQL, Redis and S3, behind TLS. See docs/operations.md.
 name: sdm
 
 x-sdm: &sdm

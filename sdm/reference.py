@@ -28,7 +28,8 @@ WITHOUT_LABELS = "Transformer Configuration"
 INTRODUCTION = """\
 # Options
 
-Every key that a configuration can hold, with its label in the [editor](editor.md). Any other key is refused.
+Every key that a configuration can hold, with its label in the [editor](reference/admin.md#the-editor).
+Any other key is refused.
 `python -m sdm.reference` writes this page from the declarations in `transformations/options/`; make changes there.
 """
 KIND_NAMES = {

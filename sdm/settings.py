@@ -1,4 +1,4 @@
-"""Django's and Celery's settings, from SDM_* environment variables with safe defaults. See docs/deployment.md."""
+"""Django's and Celery's settings, from SDM_* environment variables with safe defaults. See docs/operations.md."""
 
 from datetime import timedelta
 from importlib.util import find_spec

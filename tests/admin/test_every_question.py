@@ -16,7 +16,8 @@ from tests.engine.trade_files import article, bmecat, datanorm, period, price, p
 from tests.worker import run_here
 
 ROOT = Path(__file__).parents[2]
-DOCUMENTED = dict(re.findall(r"^\| `(\w+)` \| `(\w+)` \|", (ROOT / "docs/questions.md").read_text(), re.MULTILINE))
+PAGE = (ROOT / "docs/reference/reading-files.md").read_text().partition("# Every question")[2].partition("\n#")[0]
+DOCUMENTED = dict(re.findall(r"^\| `(\w+)` \| `(\w+)` \|", PAGE, re.MULTILINE))
 HEADER, GOODS = "sku;name;price\n", "A1;Nut;1,50\nA2;Bolt;2,50\nA3;Saw;3,50\nA4;Axe;4,50\n"
 SHEET = [["sku", "name", "price"], ["A1", "Nut", 1.5], ["A2", "Bolt", 2.5]]
 FIELDS = {"decimal_mark": {"name": "price", "type": "number"}, "date_order": {"name": "valid", "type": "date"}}

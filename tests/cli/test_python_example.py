@@ -1,4 +1,4 @@
-"""The example in docs/python.md, run as it stands."""
+"""The example in docs/reference/python.md, run as it stands."""
 
 import re
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 import transformations
 
 CHECKOUT = Path(__file__).parents[2]
-PAGE = (CHECKOUT / "docs" / "python.md").read_text()
+PAGE = (CHECKOUT / "docs" / "reference/python.md").read_text()
 
 
 def test_the_example_returns_a_dataframe_and_prints_what_the_page_says():

@@ -32,7 +32,7 @@ def session(service):
 
 def test_the_walkthrough_prints_what_the_docs_say(service, tmp_path):
     require_program("curl"), require_program("jq")
-    walkthrough = (DOCS / "api.md").read_text().partition("## Walkthrough")[2].partition("\n## ")[0]
+    walkthrough = (DOCS / "reference/api.md").read_text().partition("## Walkthrough")[2].partition("\n## ")[0]
     script, printed = ("".join(re.findall(rf"```{kind}\n(.*?)```", walkthrough, re.S)) for kind in ("bash", "text"))
     variables = {"SDM": service.url, "TOKEN": new_token(service, "Walkthrough"), **NO_PROXY}
 

@@ -129,7 +129,7 @@ def test_each_library_that_the_code_imports_is_installed(installed, tmp_path):
 
 
 def test_the_documented_production_settings_pass_djangos_checks(tmp_path):
-    page = (CHECKOUT / "docs" / "deployment.md").read_text()
+    page = (CHECKOUT / "docs" / "operations.md").read_text()
     documented = dict(re.findall(r"(?m)^(\w+)=(.*)$", re.search(r"```ini\n(.*?)```", page, re.S)[1]))
     assert "SDM_S3_BUCKET" in documented
     # The secret key is the reader's to make up, and no server that the example names may be contacted.
