@@ -33,13 +33,13 @@ class SignInForm(AuthenticationForm):
     def confirm_login_allowed(self, user: Any) -> None:
         super().confirm_login_allowed(user)
         if not may(user, Ability.READ):
-            raise ValidationError("You are not a member of any organization. Ask your administrator to add you.")
+            raise ValidationError(_("You are not a member of any organization. Ask your administrator to add you."))
 
 
 class SdmAdminSite(admin.AdminSite):
     site_header = "Supplier Data Manager"
     site_title = "SDM"
-    index_title = "Home"
+    index_title = _("Home")
     index_template = "admin/home.html"
     site_url = None
     login_form = SignInForm

@@ -23,10 +23,11 @@ from imports.projects.runs import ProjectRun
 from imports.suppliers.deliveries import SupplierDelivery
 from imports.suppliers.history import SUPPLIERS
 from imports.suppliers.models import Supplier
+from transformations.messages.message import Message
 
 
 @transaction.atomic
-@changes_by(None, "Example")
+@changes_by(None, Message("way.example"))
 def load() -> None:
     """Only once, so that whatever the user has since changed, renamed or deleted stays so."""
     if Job.objects.filter(channel=Channel.DEMO).exists():

@@ -9,6 +9,7 @@ from django.db import DataError, IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from imports.files.limits import configured_limits
 from sdm.upload_handler import NO_ROOM, UploadToDisk
@@ -25,7 +26,8 @@ def refuse_oversized_requests(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         length, limit = str(request.META.get("CONTENT_LENGTH")), configured_limits().file_bytes
         if length.isdecimal() and int(length) > limit + ROOM_FOR_FORM_FIELDS:
-            return _refusal(request, f"This upload is too large. The limit is {in_bytes(limit)}.", 413)
+            message = _("This upload is too large. The limit is {limit}.").format(limit=in_bytes(limit))
+            return _refusal(request, message, 413)
         handler = UploadToDisk(request)
         request.upload_handlers = [MemoryFileUploadHandler(request), handler]
         try:
@@ -48,11 +50,13 @@ class RefuseImpossibleValues(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if _names_a_deleted_row(error):
             logger.warning("a request met a row that was deleted or taken into use meanwhile", exc_info=error)
-            return _refusal(request, "Someone has just deleted or changed something that this needs. Try again.", 409)
+            return _refusal(
+                request, _("Someone has just deleted or changed something that this needs. Try again."), 409
+            )
         if not isinstance(error, DataError) and not (isinstance(error, OverflowError) and "SQLite" in str(error)):
             return None
         logger.warning("the database refused a value of a request", exc_info=error)
-        return _refusal(request, "This request holds a NUL character, or a value that is far too large.", 400)
+        return _refusal(request, _("This request holds a NUL character, or a value that is far too large."), 400)
 
 
 def _names_a_deleted_row(error: Exception) -> bool:
@@ -66,7 +70,7 @@ def _no_room(request: HttpRequest) -> HttpResponse:
         while request.read(2**16):  # a browser shows no answer until it has sent everything
             pass
     if request.path.startswith("/api/"):
-        return _refusal(request, NO_ROOM, 503)
+        return _refusal(request, str(NO_ROOM), 503)
     return HttpResponse(f'<div id="upload-errors"><p class="errornote">{NO_ROOM}</p></div>', status=503)
 
 

@@ -43,7 +43,22 @@ def marked_texts() -> Catalog:
         method = "javascript" if path.suffix == ".js" else "python"
         for _, text, _, context in extract.extract(method, io.BytesIO(code.encode()), KEYWORDS, options=SCRIPT_OPTIONS):
             texts.add(text, locations=[(path.relative_to(ROOT).as_posix(), 0)], context=context)
+    _add_editors_words(texts)
     return texts
+
+
+def _add_editors_words(texts: Catalog) -> None:
+    from imports.configuration.editor.shapes import shape_of
+    from imports.configuration.editor.translating import translated
+    from sdm.reference import ROOTS
+    from transformations.options.reading import Reading
+
+    def add(context: str, text: str) -> str:
+        texts.add(text, locations=[("imports/configuration/editor/translating.py", 0)], context=context)
+        return text
+
+    for model in (*(model for title, model in ROOTS), Reading):
+        translated(shape_of(model), add)
 
 
 def _sources() -> Iterator[tuple[Path, str]]:

@@ -9,8 +9,11 @@ from typing import Any
 from django.conf import settings
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.http.multipartparser import MultiPartParserError
+from django.utils.translation import gettext_lazy as _
 
-NO_ROOM = "The server has no room on its disk for this upload, so nothing was stored. Ask your administrator for space."
+NO_ROOM = _(
+    "The server has no room on its disk for this upload, so nothing was stored. Ask your administrator for space."
+)
 SPARE_BYTES = 50_000_000  # the database may be on the same disk
 
 
@@ -32,7 +35,7 @@ class UploadToDisk(TemporaryFileUploadHandler):
         with self._writing():
             # For each chunk, since other uploads and jobs fill the disk meanwhile.
             if shutil.disk_usage(settings.FILE_UPLOAD_TEMP_DIR).free < self.to_come + SPARE_BYTES:
-                raise OSError(errno.ENOSPC, NO_ROOM)
+                raise OSError(errno.ENOSPC, str(NO_ROOM))
             self.file.write(raw_data)
             self.to_come -= len(raw_data)
 

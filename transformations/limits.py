@@ -43,8 +43,8 @@ class Limits:
             raise Refusal(Message("table_too_large.filled", what=what, limit=self.cells, advice=advice))
 
 
-def in_bytes(size: int) -> str:
-    for unit, factor in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+def in_bytes(size: int) -> Message:
+    for unit, factor in (("giga", 10**9), ("mega", 10**6), ("kilo", 10**3)):
         if size >= factor:
-            return f"{size / factor:.4g} {unit}"
+            return Message(f"size_in_bytes.{unit}", size=size / factor)
     return Message("size_in_bytes", size=size)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -11,13 +12,22 @@ import pyarrow as pa
 
 from transformations.context import Context
 from transformations.masterdata.schemas import SCHEMAS
+from transformations.messages.message import Message
 from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
 from transformations.plan import Output, Plan
 from transformations.table import arrays, parquet
 from transformations.table.list_update import UPDATE, Update
 from transformations.table.pictures import Pictures
-from transformations.table.rejects import FAULTS, ROW_ID, as_text_table, in_file_order, rejected_table, stored_cause
+from transformations.table.rejects import (
+    FAULTS,
+    ROW_ID,
+    as_text_table,
+    in_file_order,
+    rejected_table,
+    stored_cause,
+    stored_reason,
+)
 from transformations.table.table import Table, place
 from transformations.writers.bundle import write_delivered
 from transformations.writers.csv import csv_bytes, in_batches, note_formulas
@@ -82,8 +92,15 @@ class Result:
 
     def rejections(self, limit: int) -> list[str]:
         """The first rejected rows, each as its place and reasons."""
-        rows = self.rejected.select(["_sheet", "_row", "_reason"]).slice(0, limit).to_pylist()
-        return [f"{place(row['_sheet'], row['_row'])}: {row['_reason']}" for row in rows]
+        rows = self.rejected.select([ROW_ID, "_sheet", "_row"]).slice(0, limit)
+        faults = self.faults.filter(np.isin(arrays.as_index(self.faults[ROW_ID]), arrays.as_index(rows[ROW_ID])))
+        reasons = defaultdict(list)
+        for fault in faults.to_pylist():
+            reasons[fault[ROW_ID]].append(stored_reason(fault))
+        return [
+            Message("place.with_reasons", place=place(row["_sheet"], row["_row"]), reasons=reasons[row[ROW_ID]])
+            for row in rows.to_pylist()
+        ]
 
     def write(self, output: Output, target: IO[bytes]) -> None:
         if isinstance(output.params, CsvOutput) and output.params.escape_formulas:

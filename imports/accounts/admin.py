@@ -31,6 +31,7 @@ class OrganizationAdmin(ScopedAdmin):
     list_display = ["name", "state"]
     search_fields = ["name"]
 
+    @admin.display(description=gettext_lazy("State"))
     def state(self, organization: Organization) -> str:
         return _("Being deleted") if organization.is_being_deleted else _("Active")
 
@@ -121,6 +122,7 @@ class MembershipAdmin(ScopedAdmin):
     def state(self, member: Membership) -> str:
         return _("Active") if member.user.has_usable_password() else _("Invited")
 
+    @admin.display(description=gettext_lazy("Username"))
     def username(self, member: Membership) -> str:
         return member.user.username
 
@@ -165,17 +167,17 @@ class ApiTokenAdmin(ScopedAdmin):
 
     def _show(self, request: HttpRequest, token: ApiToken, secret: str) -> HttpResponse:
         """A page, not a message after a redirect: that would put the secret in a cookie."""
-        context = self.page_context(request, f"New token: {token}", token=token, secret=secret)
+        context = self.page_context(request, _("New token: {name}").format(name=token), token=token, secret=secret)
         return TemplateResponse(request, "admin/accounts/apitoken/issued.html", context)
 
-    @admin.display(description="State", ordering="revoked_at")
+    @admin.display(description=gettext_lazy("State"), ordering="revoked_at")
     def state(self, token: ApiToken) -> str:
-        return "Revoked" if token.revoked_at else "Active"
+        return _("Revoked") if token.revoked_at else _("Active")
 
-    @admin.action(description="Revoke the selected tokens")
+    @admin.action(description=gettext_lazy("Revoke the selected tokens"))
     def revoke_selected(self, request: HttpRequest, tokens: QuerySet[ApiToken]) -> None:
         revoke(tokens)
-        self.message_user(request, "The selected tokens no longer work.", "success")
+        self.message_user(request, _("The selected tokens no longer work."), "success")
 
 
 @admin.register(User)
@@ -187,7 +189,10 @@ class UserAdmin(auth_admin.UserAdmin, ScopedAdmin):  # type: ignore[misc]  # the
     readonly_fields = ["last_login"]
     fieldsets = [
         (None, {"fields": ["username", "password", "first_name", "last_name", "email", "last_login"]}),
-        ("Access", {"fields": ["is_active", "is_superuser"], "description": "Roles are given under Members."}),
+        (
+            gettext_lazy("Access"),
+            {"fields": ["is_active", "is_superuser"], "description": gettext_lazy("Roles are given under Members.")},
+        ),
     ]
 
     def allows(self, request: HttpRequest, ability: Ability, obj: Any = None) -> bool:

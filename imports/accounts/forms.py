@@ -117,5 +117,6 @@ class ApiTokenForm(forms.ModelForm):
         super().clean()
         user, organization = self.cleaned_data.get("user"), self.cleaned_data.get("organization")
         if user and organization and not may(user, Ability.READ, organization.pk):
-            raise forms.ValidationError({"user": f"{user} is not an active member of {organization}."})
+            message = _("{user} is not an active member of {organization}.")
+            raise forms.ValidationError({"user": message.format(user=user, organization=organization)})
         return self.cleaned_data

@@ -14,20 +14,22 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Role(models.TextChoices):
-    VIEWER = "viewer", "Viewer"
-    MEMBER = "member", "Member"
-    MANAGER = "manager", "Manager"
-    IT = "it", "IT"
-    ADMIN = "admin", "Admin"
+    VIEWER = "viewer", _("Viewer")
+    MEMBER = "member", _("Member")
+    MANAGER = "manager", _("Manager")
+    IT = "it", _("IT")
+    ADMIN = "admin", _("Admin")
 
 
 class Organization(models.Model):
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(_("name"), max_length=200, unique=True)
     is_being_deleted = models.BooleanField(default=False, editable=False)  # the scheduler does it
 
     organization_path = "pk"
 
     class Meta:
+        verbose_name = _("organization")
+        verbose_name_plural = _("organizations")
         ordering = ["name"]
 
     def __str__(self) -> str:
@@ -48,7 +50,7 @@ class OrganizationOwned(models.Model):
     A model that belongs to one through a parent sets `organization_path` itself, such as "project__organization".
     """
 
-    organization = models.ForeignKey(Organization, on_delete=models.PROTECT)
+    organization = models.ForeignKey(Organization, on_delete=models.PROTECT, verbose_name=_("organization"))
 
     organization_path = "organization"
 
@@ -82,6 +84,8 @@ class User(AbstractUser):
     organization_path = "memberships__organization"
 
     class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
         ordering = ["username"]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -102,44 +106,50 @@ invited = Signal()  # with the `member`, and the admin's `request`
 
 
 class Membership(OrganizationOwned):
-    organization = models.ForeignKey(Organization, on_delete=models.CASCADE)
-    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="memberships")
+    organization = models.ForeignKey(Organization, on_delete=models.CASCADE, verbose_name=_("organization"))
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="memberships", verbose_name=_("user"))
     role = models.CharField(
+        _("role"),
         max_length=10,
         choices=Role,
         default=Role.MEMBER,
-        help_text="Viewers read and download. Members also upload and review. Managers and IT also configure. "
-        "Admins also manage members and API tokens.",
+        help_text=_(
+            "Viewers read and download. Members also upload and review. Managers and IT also configure. "
+            "Admins also manage members and API tokens."
+        ),
     )
 
     class Meta:
-        verbose_name = "member"
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
         ordering = ["organization__name", "user__username"]
         constraints = [models.UniqueConstraint(fields=["organization", "user"], name="one_role_per_organization")]
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.organization}"
+        return _("{user} in {organization}").format(user=self.user, organization=self.organization)
 
 
 class ApiToken(OrganizationOwned):
     """Lets a program act as one user in one organization, with the role that the user has at the time."""
 
-    organization = models.ForeignKey(Organization, on_delete=models.CASCADE)
+    organization = models.ForeignKey(Organization, on_delete=models.CASCADE, verbose_name=_("organization"))
     user = models.ForeignKey(
         User,
         on_delete=models.CASCADE,
         related_name="api_tokens",
-        help_text="The token can do what this member's role allows.",
+        help_text=_("The token can do what this member's role allows."),
+        verbose_name=_("user"),
     )
-    name = models.CharField(max_length=200, help_text="What will use it, such as “ERP export”.")
-    prefix = models.CharField("begins with", max_length=10, editable=False)
+    name = models.CharField(_("name"), max_length=200, help_text=_("What will use it, such as “ERP export”."))
+    prefix = models.CharField(_("begins with"), max_length=10, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField("created", auto_now_add=True)
-    last_used_at = models.DateTimeField("last used", null=True, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+    last_used_at = models.DateTimeField(_("last used"), null=True, editable=False)
     revoked_at = models.DateTimeField("revoked", null=True, editable=False)
 
     class Meta:
-        verbose_name = "API token"
+        verbose_name = _("API token")
+        verbose_name_plural = _("API tokens")
         ordering = ["-pk"]
 
     def __str__(self) -> str:

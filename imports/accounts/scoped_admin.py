@@ -12,6 +12,7 @@ from django.forms import BaseInlineFormSet, ModelChoiceField
 from django.http import Http404, HttpRequest
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from imports.accounts.access import Ability, may, organization_id_of, scoped
 
@@ -23,7 +24,7 @@ class ScopedFilter(admin.RelatedFieldListFilter):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.empty_value_display = SafeString("None")
+        self.empty_value_display = SafeString(_("None"))
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
         rows = scoped(field.related_model._default_manager.all(), request.user, model_admin.view_ability)
@@ -103,8 +104,10 @@ class ScopedAdmin(ScopedMixin, admin.ModelAdmin):
         counts = {}
         for relation in relations:
             rows = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": objs})
-            if relation.on_delete in on_delete and (count := rows.count()):
-                counts[rows.model._meta.verbose_name_plural] = count
+            name = rows.model._meta.verbose_name_plural
+            is_known_to_users = "verbose_name" in rows.model._meta.original_attrs
+            if relation.on_delete in on_delete and is_known_to_users and (count := rows.count()):
+                counts[name] = count
         return counts
 
     def get_or_404(self, request: HttpRequest, object_id: Any, ability: Ability | None = None) -> Any:

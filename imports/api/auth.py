@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework.authentication import TokenAuthentication, get_authorization_header
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
@@ -16,16 +17,16 @@ class HashedTokenAuthentication(TokenAuthentication):
         """The reference page sends a token just as it was pasted, and many clients know only "Bearer"."""
         match get_authorization_header(request).decode("latin-1").split():
             case []:
-                raise AuthenticationFailed("Send your API token in the header Authorization: Token sdm_…")
+                raise AuthenticationFailed(_("Send your API token in the header Authorization: Token sdm_…"))
             case [secret]:
                 return self.authenticate_credentials(secret)
             case [scheme, secret] if scheme.lower() in ("token", "bearer"):
                 return self.authenticate_credentials(secret)
-        raise AuthenticationFailed("Write the header as Authorization: Token sdm_…")
+        raise AuthenticationFailed(_("Write the header as Authorization: Token sdm_…"))
 
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         if (token := redeem(key)) is None:
-            raise AuthenticationFailed("This token is unknown or revoked, or its user is no longer a member.")
+            raise AuthenticationFailed(_("This token is unknown or revoked, or its user is no longer a member."))
         return token.user, token
 
 

@@ -8,6 +8,8 @@ from typing import Any
 from django.core import exceptions as django_errors
 from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 from rest_framework.response import Response
@@ -29,7 +31,7 @@ class Conflict(exceptions.APIException):
 
 class LengthRequired(exceptions.APIException):
     status_code = 411
-    default_detail = "Send the body with a Content-Length header, not in chunks."
+    default_detail = gettext_lazy("Send the body with a Content-Length header, not in chunks.")
 
 
 class TooLarge(exceptions.APIException):
@@ -38,7 +40,7 @@ class TooLarge(exceptions.APIException):
 
 class Unavailable(exceptions.APIException):
     status_code = 503
-    default_detail = "The database or the file storage does not answer. Try again later."
+    default_detail = gettext_lazy("The database or the file storage does not answer. Try again later.")
 
 
 @contextmanager
@@ -91,7 +93,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, exceptions.ValidationError | exceptions.ParseError):
         return _bad_request(list(_nested_problems(error.detail)))
     if isinstance(error, django_errors.RequestDataTooBig):
-        error = TooLarge("The form's text fields are too large. Send the rows as a file.")
+        error = TooLarge(_("The form's text fields are too large. Send the rows as a file."))
     elif isinstance(error, django_errors.TooManyFieldsSent | django_errors.TooManyFilesSent):
         return _bad_request([Problem((), Message("too_many_fields"))])
     elif isinstance(error, OSError | OperationalError):
@@ -105,5 +107,6 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
 @csrf_exempt
 def unknown_address(request: HttpRequest) -> JsonResponse:
     """No redirect to the address with a slash: most clients would follow it as a GET, and lose the upload."""
-    hint = "See /api/v1/docs/." if request.path.endswith("/") else "Every address ends with a slash."
-    return JsonResponse({"detail": f"There is no such address. {hint}"}, status=404)
+    if request.path.endswith("/"):
+        return JsonResponse({"detail": _("There is no such address. See /api/v1/docs/.")}, status=404)
+    return JsonResponse({"detail": _("There is no such address. Every address ends with a slash.")}, status=404)

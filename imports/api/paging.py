@@ -34,7 +34,7 @@ class Pages(BasePagination):
             message = _("This page would have more than {limit}. Ask for fewer rows, or export them in the admin.")
             raise serializers.ValidationError({"page_size": message.format(limit=in_bytes(WHOLE_BYTES))}) from error
         if not rows and self.number > 1:
-            raise NotFound("This page is past the last one.")
+            raise NotFound(_("This page is past the last one."))
         return rows
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:

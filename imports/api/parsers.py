@@ -4,6 +4,7 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.files.base import ContentFile
+from django.utils.translation import gettext as _
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 
@@ -15,7 +16,8 @@ from transformations.readers.json_feed.sent_start import SENT_NAME
 
 def _read(stream: IO[bytes], context: Any, limit: int, advice: str = "") -> bytes:
     if int(context["request"].META["CONTENT_LENGTH"]) > limit:
-        raise TooLarge(f"This JSON body is too large. The limit is {in_bytes(limit)}. {advice}".strip())
+        refusal = _("This JSON body is too large. The limit is {limit}.").format(limit=in_bytes(limit))
+        raise TooLarge(f"{refusal} {advice}".strip())
     return stream.read()
 
 
@@ -32,7 +34,7 @@ class RowsParser(BaseParser):
     media_type = "application/json"
 
     def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None) -> ContentFile:
-        content = _read(stream, parser_context, settings.SDM_MAX_JSON_BYTES, "Send the rows as a CSV file.")
+        content = _read(stream, parser_context, settings.SDM_MAX_JSON_BYTES, _("Send the rows as a CSV file."))
         return ContentFile(content, SENT_NAME)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -44,8 +45,8 @@ def _log(proposals: Proposals, rows: Waiting, user: Any, category: str) -> str:
     cell = {"step": proposals.position, "column": rows.column, "value": category}
     correction: Correction = correcting.log(job, user, rows.ids, **cell)
     Assignment.objects.record(job, rows.column, rows.as_assignments(category), correction)
-    text = ngettext("{count:,} row is in “{category}”.", "{count:,} rows are in “{category}”.", count)
-    return text.format(count=count, category=proposals.labels.get(category, category))
+    text = ngettext("{count} row is in “{category}”.", "{count} rows are in “{category}”.", count)
+    return text.format(count=intcomma(count), category=proposals.labels.get(category, category))
 
 
 def apply_when_all_are_decided(proposals: Proposals, user: Any) -> None:

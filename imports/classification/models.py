@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
 from imports.columns import JSONTextField
@@ -91,8 +92,9 @@ class Assignment(OrganizationOwned):
     objects = AssignmentQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("remembered category")
+        verbose_name_plural = _("remembered categories")
         ordering = ["-pk"]
-        verbose_name_plural = "remembered categories"
 
     def __str__(self) -> str:
         return f"Categories from job {self.job_id}"

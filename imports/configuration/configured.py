@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel
 
 from imports.columns import JSONTextField
@@ -37,7 +38,7 @@ def checking(field: str, model: type[BaseModel] | None = None, data: Any = None)
 class Configured(models.Model):
     """`full_clean()` is the one validation, for the admin, the API and commands alike."""
 
-    params = JSONTextField("options", default=dict, blank=True)
+    params = JSONTextField(_("options"), default=dict, blank=True)
 
     option_models: ClassVar[Mapping[str, type[BaseModel]]]
     type_field: ClassVar[str]

@@ -5,7 +5,7 @@ import json
 from django.db import models
 
 from imports.accounts.models import Organization
-from imports.columns import JSONTextField, storable
+from imports.columns import JSONTextField, MessageField, storable
 
 
 class Revision(models.Model):
@@ -18,7 +18,7 @@ class Revision(models.Model):
     deleted = models.BooleanField(default=False)
     links = JSONTextField(default=dict)  # of a deletion: the ids of the rows that referred to it, by relation
     author = models.CharField(max_length=150, blank=True)  # a name, which stays when its account goes
-    way = models.CharField(max_length=200, blank=True)
+    way = MessageField(blank=True)
     change_id = models.CharField(max_length=32)
     created_at = models.DateTimeField(auto_now_add=True)
 

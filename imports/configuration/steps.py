@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from imports.configuration.configured import Configured, ProblemError
+from imports.configuration.editor.wording import spelt_out
 from transformations import ConfigError
 from transformations.messages.errors import Problem
 from transformations.messages.hints import suggestion
@@ -24,14 +25,15 @@ CHECKS_ON_SAVING: list[Callable[[int, StepJson], list[Problem]]] = []
 
 def step_types() -> dict[str, str]:
     """A function, so that a new type needs no migration."""
-    return {name: name.replace("_", " ").capitalize() for name in STEP_TYPES}
+    return {name: pgettext("option", spelt_out(name)) for name in STEP_TYPES}
 
 
 class OrderedStep(Configured):
     """A subclass adds the foreign key to its owner, with the related name `steps`."""
 
-    position = models.PositiveIntegerField(default=0)
+    position = models.PositiveIntegerField(gettext_lazy("position"), default=0)
     type = models.CharField(
+        gettext_lazy("type"),
         max_length=20,
         choices=step_types,
         help_text=gettext_lazy(

@@ -67,8 +67,10 @@ class UploadForm(DeliveryForm):
     supplier = forms.ModelChoiceField(
         Supplier.objects.none(), label=_("Supplier"), required=False, help_text=_("The file changes its articles.")
     )
-    project = forms.ModelChoiceField(Project.objects.none(), help_text=_("Its steps clean and check the rows."))
-    input_format = forms.ChoiceField(required=False, help_text=_("How the file is read."))
+    project = forms.ModelChoiceField(
+        Project.objects.none(), label=_("Project"), help_text=_("Its steps clean and check the rows.")
+    )
+    input_format = forms.ChoiceField(label=_("Input format"), required=False, help_text=_("How the file is read."))
     field_order = ["supplier", "goes_live_on"]
 
     def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:

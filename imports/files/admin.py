@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from imports.accounts.scoped_admin import ScopedAdmin
@@ -20,9 +21,11 @@ from imports.configuration.history.recording import changes_by, record
 from imports.files.forms import InputFormatForm, OutputFormatForm
 from imports.files.history import INPUT_FORMATS, OUTPUT_FORMATS
 from imports.files.models import InputFormat, OutputFormat
+from transformations.messages.message import Message
 from transformations.ready_made import ready_made_formats
 
 MOVES = {"first": -sys.maxsize, "up": -1, "down": 1}
+WAYS = {"first": Message("way.moved_first"), "up": Message("way.moved_up"), "down": Message("way.moved_down")}
 
 
 @admin.register(InputFormat)
@@ -35,7 +38,7 @@ class InputFormatAdmin(HistoryAdmin):
     sortable_by = []  # the list always shows the order in which formats are tried
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        @admin.display(description="Order")
+        @admin.display(description=_("Order"))
         def order(input_format: InputFormat) -> str:
             if not self.has_change_permission(request, input_format):
                 return ""
@@ -56,7 +59,7 @@ class InputFormatAdmin(HistoryAdmin):
         if to not in MOVES:
             raise Http404
         self.get_or_404(request, pk, self.change_ability).move(MOVES[to])
-        with changes_by(request.user, f"Moved {'to the top' if to == 'first' else to} in the order of formats"):
+        with changes_by(request.user, WAYS[to]):
             record(INPUT_FORMATS, pk, even_if_same=True)
         # The fragment keeps the keyboard on the button that was pressed.
         return redirect(f"{reverse('admin:files_inputformat_changelist')}?{request.GET.urlencode()}#move-{to}-{pk}")
@@ -77,9 +80,10 @@ class InputFormatAdmin(HistoryAdmin):
             else:
                 added.save()
                 self.log_addition(request, added, [{"added": {}}])
-                self.message_user(request, f"Added “{added}”. Uploads that fit it are now read with it.", "success")
+                message = _("Added “{name}”. Uploads that fit it are now read with it.")
+                self.message_user(request, message.format(name=added), "success")
                 return redirect("admin:files_inputformat_changelist")
-        context = self.page_context(request, "Add a ready-made format", form=form, offered=offered)
+        context = self.page_context(request, _("Add a ready-made format"), form=form, offered=offered)
         return TemplateResponse(request, "admin/files/inputformat/ready_made.html", context)
 
 

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.configuration.editor.fields import ConfigField, ConfigFormMixin
 from imports.files.limits import configured_limits
@@ -10,7 +11,7 @@ from transformations.limits import in_bytes
 
 
 class InputFormatForm(ConfigFormMixin, forms.ModelForm):
-    params = ConfigField(InputFormat.option_models, InputFormat.type_field, label="Options")
+    params = ConfigField(InputFormat.option_models, InputFormat.type_field, label=gettext_lazy("Options"))
 
     class Meta:
         model = InputFormat
@@ -18,7 +19,7 @@ class InputFormatForm(ConfigFormMixin, forms.ModelForm):
 
 
 class OutputFormatForm(ConfigFormMixin, forms.ModelForm):
-    params = ConfigField(OutputFormat.option_models, OutputFormat.type_field, label="Options")
+    params = ConfigField(OutputFormat.option_models, OutputFormat.type_field, label=gettext_lazy("Options"))
 
     class Meta:
         model = OutputFormat
@@ -30,6 +31,7 @@ def file_field() -> forms.FileField:
     limit = configured_limits().file_bytes
     widget = forms.FileInput({"data-max-bytes": limit})
     return forms.FileField(
+        label=_("File"),
         allow_empty_file=True,
         widget=widget,
         help_text=_("Excel, CSV, XML, JSON or ZIP, up to {limit}.").format(limit=in_bytes(limit)),

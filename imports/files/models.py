@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.models import OrganizationOwned
 from imports.configuration.configured import Configured
@@ -30,13 +31,17 @@ class Format(OrganizationOwned, Configured):
 
 
 class InputFormat(Format):
-    name = models.CharField(max_length=200)
-    file_type = models.CharField("type", max_length=20, choices=file_type_labels, default="excel")
-    position = models.PositiveIntegerField(blank=True, help_text="Formats are tried from the lowest position up.")
+    name = models.CharField(gettext_lazy("name"), max_length=200)
+    file_type = models.CharField(gettext_lazy("type"), max_length=20, choices=file_type_labels, default="excel")
+    position = models.PositiveIntegerField(
+        gettext_lazy("position"), blank=True, help_text=gettext_lazy("Formats are tried from the lowest position up.")
+    )
 
     option_models = FORMAT_PARAMS
 
     class Meta:
+        verbose_name = gettext_lazy("input format")
+        verbose_name_plural = gettext_lazy("input formats")
         ordering = ["organization__name", "position", "pk"]
         constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_input_format_name")]
 
@@ -66,15 +71,18 @@ def not_a_standard_download(name: str) -> None:
 
 class OutputFormat(Format):
     name = models.CharField(
+        gettext_lazy("name"),
         max_length=50,
-        help_text="Also the name of the downloaded file.",
+        help_text=gettext_lazy("Also the name of the downloaded file."),
         validators=[
-            RegexValidator(r"\A\w[\w -]*\Z", "Use only letters, digits, spaces, hyphens and underscores."),
+            RegexValidator(
+                r"\A\w[\w -]*\Z", gettext_lazy("Use only letters, digits, spaces, hyphens and underscores.")
+            ),
             not_a_standard_download,
         ],
     )
     file_type = models.CharField(
-        "type",
+        gettext_lazy("type"),
         max_length=10,
         choices={"csv": "CSV", "xlsx": "Excel (xlsx)", "jsonl": "JSON Lines", "parquet": "Parquet"},
         default="csv",
@@ -83,6 +91,8 @@ class OutputFormat(Format):
     option_models = OUTPUT_PARAMS
 
     class Meta:
+        verbose_name = gettext_lazy("output format")
+        verbose_name_plural = gettext_lazy("output formats")
         ordering = ["organization__name", "name"]
         constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_output_format_name")]
 
@@ -105,6 +115,10 @@ class Upload(OrganizationOwned):
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64, blank=True)  # read it through uploads.checksum_of()
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name = gettext_lazy("upload")
+        verbose_name_plural = gettext_lazy("uploads")
 
     def __str__(self) -> str:
         return self.name

@@ -15,6 +15,7 @@ from django.urls import URLPattern, path
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
@@ -64,12 +65,13 @@ class JobAdmin(ScopedAdmin):
             return jobs.exclude(kind__in=kinds_with(is_short_lived=True))
         return jobs if page == "jobs_job_progress" else jobs.filter(kind__in=kinds_with(has_page=True))
 
-    @admin.display(ordering="name")
+    @admin.display(description=gettext_lazy("File"), ordering="name")
     def file(self, job: Job) -> str:
-        markup = '<a href="{}"><b>{}</b></a><div class="sdm-hint">Job {} · {} · {}</div>'
-        return format_html(markup, job.get_absolute_url(), job.name, job.pk, job.target_name, job.organization)
+        markup = '<a href="{}"><b>{}</b></a><div class="sdm-hint">{} · {} · {}</div>'
+        number = _("Job {number}").format(number=job.pk)
+        return format_html(markup, job.get_absolute_url(), job.name, number, job.target_name, job.organization)
 
-    @admin.display(ordering="created_at")
+    @admin.display(description=gettext_lazy("Submitted"), ordering="created_at")
     def submitted(self, job: Job) -> str:
         return date_format(localtime(job.created_at), "DATETIME_FORMAT")
 

@@ -58,10 +58,10 @@ def channel_choices() -> list[tuple[str, Any]]:
 class Publication(models.TextChoices):
     """What became of a result that was meant to go live."""
 
-    PUBLISHED = "published"
-    HELD = "held"
-    SCHEDULED = "scheduled"  # it is checked, and runs again on its day
-    SUPERSEDED = "superseded"
+    PUBLISHED = "published", _("Published")
+    HELD = "held", _("Held")
+    SCHEDULED = "scheduled", _("Scheduled")  # it is checked, and runs again on its day
+    SUPERSEDED = "superseded", _("Superseded")
 
 
 def _optional(to: str, related_name: str, **options: Any) -> models.ForeignKey:
@@ -85,13 +85,13 @@ class Job(OrganizationOwned, Due):
     target_name = models.CharField(_("project"), max_length=200, blank=True)
     # What it is listed under. Its kind sets one of these, or a supplier with its project.
     TARGETS = ("project", "master_list", "supplier")
-    project = _optional("jobs.Project", "jobs")
+    project = _optional("jobs.Project", "jobs", verbose_name=_("project"))
     master_list = _optional("masterdata.MasterDataList", "jobs", verbose_name=_("list"))
     supplier = _optional("suppliers.Supplier", "jobs", verbose_name=_("supplier"))
     goes_live_on = models.DateField(_("goes live on"), null=True, blank=True)
 
     # Its life cycle. These never change by save(). A queued job without `due_at` waits for another; see queueing.py.
-    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     attempt_id = models.CharField(max_length=64, blank=True)
     started_at = models.DateTimeField(null=True, blank=True)
@@ -122,6 +122,8 @@ class Job(OrganizationOwned, Due):
     wake_up_needs = ("kind",)
 
     class Meta:
+        verbose_name = _("job")
+        verbose_name_plural = _("jobs")
         ordering = ["-pk"]
         indexes = [
             # Each holds all that the home page counts by, so it reads no job's row: one for members, one for all.
@@ -137,7 +139,7 @@ class Job(OrganizationOwned, Due):
         ]
 
     def __str__(self) -> str:
-        return f"Job {self.pk}: {self.name}"
+        return _("Job {number}: {name}").format(number=self.pk, name=self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("admin:jobs_job_change", args=[self.pk])

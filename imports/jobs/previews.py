@@ -26,6 +26,10 @@ class Preview:
     page: Page
 
     @property
+    def title(self) -> str:
+        return str(_("Rejected rows") if self.table == "rejected" else _("Output rows"))
+
+    @property
     def rows_by_id(self) -> list[tuple[int, list[str]]]:
         return list(zip(self.ids, self.rows, strict=True))
 

@@ -7,6 +7,7 @@ from typing import IO
 from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
 
 from imports.files import downloads
 from imports.files.models import Upload, output_file_name
@@ -41,14 +42,14 @@ def custom_outputs(job: Job) -> list[str]:
 def download(request: HttpRequest, job: Job, name: str, *, for_spreadsheets: bool = False) -> HttpResponseBase:
     """`output` or `rejected` as .csv or .xlsx, or a custom output. Raises Refusal if a sheet cannot hold the table."""
     if not has_output(job):
-        raise Http404("This job has no output.")
+        raise Http404(_("This job has no output."))
     if name in custom_outputs(job):
         return downloads.attachment(f"{job.results_folder}/outputs/{name}", name)
     if name == PICTURES and job.report.get("picture_count"):
         return downloads.attachment(f"{job.results_folder}/{name}", f"{PurePath(job.name).stem}-{name}")
-    table, _, extension = name.partition(".")
+    table, extension = name.partition(".")[::2]
     if table not in TABLES or extension not in ("csv", "xlsx"):
-        raise Http404("This job has no such download.")
+        raise Http404(_("This job has no such download."))
     saved_as = f"{PurePath(job.name).stem}-{name}"
     if extension == "xlsx":
         workbook = Workbook.model_validate({"folder": job.results_folder, "table": table})

@@ -2,11 +2,12 @@
 
 from django.apps import AppConfig
 from django.db.models.signals import post_save, pre_delete, pre_save
+from django.utils.translation import gettext_lazy as _
 
 
 class MasterDataConfig(AppConfig):
     name = "imports.masterdata"
-    verbose_name = "Master data"
+    verbose_name = _("Master data")
 
     def ready(self) -> None:
         from imports.configuration.earlier_mappings import KEEPERS

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.forms.widgets import Script
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.configuration.editor.fields import ConfigFormMixin, JsonTextField
 from imports.configuration.editor.widgets import JsonTabsWidget
@@ -37,10 +38,14 @@ class NamesField(forms.Field):
 
 
 class ConfigurationForm(ConfigFormMixin, forms.ModelForm):
-    config = JsonTextField(widget=TransformerWidget({"aria-label": "Configuration as JSON"}), label="Configuration")
+    config = JsonTextField(
+        widget=TransformerWidget({"aria-label": gettext_lazy("Configuration as JSON")}),
+        label=gettext_lazy("Configuration"),
+    )
     key = forms.MultipleChoiceField(
+        label=gettext_lazy("Key"),
         widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Choose at least one column that identifies a record."},
+        error_messages={"required": gettext_lazy("Choose at least one column that identifies a record.")},
     )
 
     class Meta:
@@ -55,7 +60,9 @@ class ConfigurationForm(ConfigFormMixin, forms.ModelForm):
             fields["config"].widget.schema = schema = self.instance.schema
             fields["key"].choices = [(name, name) for name in schema.columns]
             if not schema.columns:
-                fields["key"] = NamesField(required=False, widget=forms.Textarea({"rows": 2, "aria-label": "Key"}))
+                fields["key"] = NamesField(
+                    label=_("Key"), required=False, widget=forms.Textarea({"rows": 2, "aria-label": _("Key")})
+                )
             self.initial["key"] = self.instance.rules["key"]
 
     def clean_name(self) -> str:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from imports.configuration.history.documents import Document, Documents
 from imports.configuration.history.recording import track
 from imports.configuration.history.steps import track_steps, write_steps
@@ -17,7 +19,7 @@ class ListDocuments(Documents):
         is_new = row._state.adding
         super().write(row, {key: value for key, value in document.items() if key != "steps"})
         write_steps(row, document)
-        return ["Only the settings came along. The list has no records until its next import."] if is_new else []
+        return [_("Only the settings came along. The list has no records until its next import.")] if is_new else []
 
 
 LISTS = ListDocuments(

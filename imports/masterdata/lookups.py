@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from imports.configuration.steps import OrderedStep, StepJson
 from imports.masterdata.models import MasterDataList
@@ -26,7 +27,10 @@ def steps_reading(organization_id: int, name: str) -> list[Any]:
 
 def users_of(master_list: MasterDataList) -> list[str]:
     owners = dict.fromkeys(step.owner for step in steps_reading(master_list.organization_id, master_list.name))
-    return [f"{capfirst(owner._meta.verbose_name)} “{owner}”" for owner in owners if owner != master_list]
+    named = _("{kind} “{name}”")
+    return [
+        named.format(kind=capfirst(owner._meta.verbose_name), name=owner) for owner in owners if owner != master_list
+    ]
 
 
 @transaction.atomic

@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from typing_extensions import TypedDict  # pydantic cannot use typing's before Python 3.12
 
 from imports.columns import JSONTextField
@@ -26,8 +28,8 @@ from transformations.suggest.mappings import Pair
 
 
 class Mode(models.TextChoices):
-    REPLACE = "replace", "Replace: a delivery is the whole list"
-    UPSERT = "upsert", "Add and update: a delivery changes only the rows and columns that it has"
+    REPLACE = "replace", gettext_lazy("Replace: a delivery is the whole list")
+    UPSERT = "upsert", gettext_lazy("Add and update: a delivery changes only the rows and columns that it has")
 
 
 class Rules(TypedDict):
@@ -40,26 +42,30 @@ class Rules(TypedDict):
 
 def list_types() -> dict[str, str]:
     """A function, so that a new type needs no migration."""
-    return {name: schema.label for name, schema in SCHEMAS.items()}
+    return {name: _(schema.label) for name, schema in SCHEMAS.items()}
 
 
 class MasterDataList(Versioned):
-    name = models.CharField(max_length=200)
+    name = models.CharField(gettext_lazy("name"), max_length=200)
     list_type = models.CharField(
-        "type",
+        gettext_lazy("type"),
         max_length=30,
         choices=list_types,
-        help_text="Decides which columns the list can have. It cannot be changed later.",
+        help_text=gettext_lazy("Decides which columns the list can have. It cannot be changed later."),
     )
-    config = JSONTextField("configuration", default=dict, blank=True)
-    mode = models.CharField(max_length=10, choices=Mode, default=Mode.REPLACE)
+    config = JSONTextField(gettext_lazy("configuration"), default=dict, blank=True)
+    mode = models.CharField(gettext_lazy("mode"), max_length=10, choices=Mode, default=Mode.REPLACE)
     key = JSONTextField(
-        default=list, blank=True, help_text="The columns that identify a record. Empty means those of the list's type."
+        gettext_lazy("key"),
+        default=list,
+        blank=True,
+        help_text=gettext_lazy("The columns that identify a record. Empty means those of the list's type."),
     )
     live = models.ForeignKey("ListVersion", null=True, editable=False, on_delete=models.RESTRICT, related_name="+")
 
     class Meta:
-        verbose_name = "list"
+        verbose_name = gettext_lazy("list")
+        verbose_name_plural = gettext_lazy("lists")
         ordering = ["organization__name", "name"]
         constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_list_name")]
 
@@ -77,7 +83,7 @@ class MasterDataList(Versioned):
 
     def _type_problems(self) -> list[str]:
         changed = MasterDataList.objects.filter(pk=self.pk).exclude(list_type=self.list_type).exists()
-        return ["A list's type cannot be changed. Add another list."] if changed else []
+        return [_("A list's type cannot be changed. Add another list.")] if changed else []
 
     def _config_problems(self) -> list[Any]:
         try:
@@ -89,13 +95,15 @@ class MasterDataList(Versioned):
 
     def _key_problems(self) -> list[str]:
         if not isinstance(self.key, list) or not all(isinstance(name, str) for name in self.key):
-            return ["Give a list of column names."]
+            return [_("Give a list of column names.")]
         if not (columns := self.schema.columns):
             if not all(name.strip() for name in self.key):
-                return ["Give a list of column names."]
+                return [_("Give a list of column names.")]
             return [Message("transformer.needs_key")] if self.mode == Mode.UPSERT and not self.key else []
         return [
-            f"{quote(name)} is not a column of this list. {suggestion(name, columns)}"
+            _("{name} is not a column of this list. {suggestion}").format(
+                name=quote(name), suggestion=suggestion(name, columns)
+            )
             for name in self.key
             if name not in columns
         ]
@@ -146,7 +154,8 @@ class ListStep(OrderedStep):
     organization_path = "master_list__organization"
 
     class Meta(OrderedStep.Meta):
-        verbose_name = "step"
+        verbose_name = gettext_lazy("step")
+        verbose_name_plural = gettext_lazy("steps")
 
 
 post_delete.connect(delete_files, MasterDataList)
@@ -161,7 +170,8 @@ class ListVersion(Version):
     organization_path = "master_list__organization"
 
     class Meta:
-        verbose_name = "version"
+        verbose_name = gettext_lazy("version")
+        verbose_name_plural = gettext_lazy("versions")
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["master_list", "number"], name="unique_version_number")]
 

@@ -7,6 +7,8 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.validators import MaxValueValidator
 from django.db import models, transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.models import OrganizationOwned
 from imports.columns import JSONTextField, MessageField
@@ -20,10 +22,12 @@ class Versioned(OrganizationOwned):
     """A subclass adds `live`, and its versions' foreign key has the related name `versions`."""
 
     hold_percent = models.PositiveSmallIntegerField(
-        "hold above",
+        gettext_lazy("hold above"),
         default=20,
         validators=[MaxValueValidator(100)],
-        help_text="A delivery that would remove more than this percentage of the records waits for a person.",
+        help_text=gettext_lazy(
+            "A delivery that would remove more than this percentage of the records waits for a person."
+        ),
     )
     newest_submission = models.PositiveBigIntegerField(default=0, editable=False)  # that was ever published
 
@@ -107,7 +111,7 @@ class Version(models.Model):
         abstract = True
 
     def __str__(self) -> str:
-        return f"Version {self.number}" if self.number else "Unpublished version"
+        return _("Version {number}").format(number=self.number) if self.number else _("Unpublished version")
 
     @property
     def owner(self) -> Any:

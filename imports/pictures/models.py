@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
 
@@ -22,6 +23,8 @@ class Picture(OrganizationOwned):
     delivered_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        verbose_name = _("picture")
+        verbose_name_plural = _("pictures")
         constraints = [models.UniqueConstraint(fields=["organization", "digest"], name="one_picture_per_digest")]
 
     def __str__(self) -> str:

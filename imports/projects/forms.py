@@ -34,10 +34,12 @@ class ProjectForm(forms.ModelForm):
         widgets = {"output_formats": forms.CheckboxSelectMultiple}
         help_texts = {
             "output_formats": format_lazy(
-                "Jobs offer CSV and Excel. For other files, "
-                '<a id="add-output-format" href="{}" target="_blank">add an output format</a> in a new tab '
-                "and tick it here.",
-                reverse_lazy("admin:files_outputformat_add"),
+                _(
+                    "Jobs offer CSV and Excel. For other files, "
+                    '<a id="add-output-format" href="{url}" target="_blank">add an output format</a> in a new tab '
+                    "and tick it here."
+                ),
+                url=reverse_lazy("admin:files_outputformat_add"),
             )
         }
 
@@ -57,16 +59,21 @@ class ProjectForm(forms.ModelForm):
 
 
 class StepForm(ConfigFormMixin, forms.ModelForm):
-    params = ConfigField(Step.option_models, Step.type_field, label="Options")
-    position = forms.IntegerField(min_value=0, max_value=10_000, required=False, widget=forms.HiddenInput)
+    params = ConfigField(Step.option_models, Step.type_field, label=_("Options"))
+    position = forms.IntegerField(
+        label=_("Position"), min_value=0, max_value=10_000, required=False, widget=forms.HiddenInput
+    )
 
     class Meta:
         model = Step
         fields = ["type", "params", "position"]
         help_texts = {
-            "type": "Mapping chooses and renames columns. Normalization cleans and checks values. Extraction takes "
-            "columns out of free text. Compute calculates. Filter and Deduplicate remove rows. Lookup reads a list. "
-            "Variants groups articles under a parent. Classification proposes categories."
+            "type": _(
+                "Mapping chooses and renames columns. Normalization cleans and checks values. Extraction "
+                "takes columns out of free text. Compute calculates. Filter and Deduplicate remove rows. "
+                "Lookup reads a list. "
+                "Variants groups articles under a parent. Classification proposes categories."
+            )
         }
 
     def clean_position(self) -> int:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models.signals import m2m_changed, post_save, pre_delete
+from django.utils.translation import gettext as _
 
 from imports.configuration.history.documents import Document, Documents, save_checked
 from imports.configuration.history.recording import record, track
@@ -33,7 +34,10 @@ class ProjectDocuments(Documents):
         outputs = [found for found in OutputFormat.objects.filter(organization=row.organization) if found.name in names]
         row.output_formats.set(outputs)
         missing = [name for name in names if name not in [output.name for output in outputs]]
-        return [f"There is no output format {quote(name)}, so the project goes without it." for name in missing]
+        return [
+            _("There is no output format {name}, so the project goes without it.").format(name=quote(name))
+            for name in missing
+        ]
 
 
 PROJECTS = ProjectDocuments(

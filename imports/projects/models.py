@@ -13,11 +13,12 @@ from transformations.suggest.mappings import Pair
 
 
 class Project(OrganizationOwned):
-    name = models.CharField(max_length=200)
+    name = models.CharField(_("name"), max_length=200)
     output_formats = models.ManyToManyField(
         OutputFormat,
         blank=True,
         help_text=_("Every job offers CSV and Excel. Define other files under Files > Output formats."),
+        verbose_name=_("output formats"),
     )
 
     key = JSONTextField(
@@ -36,6 +37,8 @@ class Project(OrganizationOwned):
     )
 
     class Meta:
+        verbose_name = _("project")
+        verbose_name_plural = _("projects")
         app_label = "jobs"
         ordering = ["organization__name", "name"]
         constraints = [models.UniqueConstraint(fields=["organization", "name"], name="unique_project_name")]
@@ -51,6 +54,8 @@ class Step(OrderedStep):
     organization_path = "project__organization"
 
     class Meta(OrderedStep.Meta):
+        verbose_name = _("step")
+        verbose_name_plural = _("steps")
         app_label = "jobs"
 
 

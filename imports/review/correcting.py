@@ -63,7 +63,8 @@ def fix(
     with locked(job):
         standing = _standing(job)
         if drops := [other for other in standing if other.is_drop and other.rows & this_row]:
-            raise ValidationError(f"{what_was_done(drops[-1])}. To fix it, first undo that under Corrections.")
+            message = _("{correction}. To fix it, first undo that under Corrections.")
+            raise ValidationError(message.format(correction=what_was_done(drops[-1])))
         fixes = [other for other in standing if other.is_at(step, column)]
         single = (other.rows for other in fixes if other.row_count == 1 and other.value != found.fault.value)
         rows = rows.without(own for own in single if not own & this_row)

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.columns import JSONTextField, JSONWithMessagesField
 from transformations.table.row_set import RowSet
@@ -48,6 +49,8 @@ class Correction(models.Model):
     organization_path = "job__organization"
 
     class Meta:
+        verbose_name = gettext_lazy("correction")
+        verbose_name_plural = gettext_lazy("corrections")
         app_label = "jobs"  # where its table has always been
         ordering = ["pk"]
 
@@ -68,7 +71,7 @@ class Correction(models.Model):
 
     @property
     def author(self) -> str:
-        return _("The supplier") if self.by_supplier else str(self.created_by or "A former user")
+        return _("The supplier") if self.by_supplier else str(self.created_by or _("A former user"))
 
     def is_at(self, step: int, column: str | None) -> bool:
         return (self.step, self.column) == (step, column)

@@ -128,7 +128,9 @@ def find_cell(job: Job, review: Review, row_id: int, key: str) -> Cell:
     for other in reversed(corrections):
         if other.is_applied and (other.is_drop or key_of(other.step, other.column) == key):
             raise ValidationError(
-                f"{what_was_done(other)}, and that is applied. To change it, undo it under Corrections."
+                _("{correction}, and that is applied. To change it, undo it under Corrections.").format(
+                    correction=what_was_done(other)
+                )
             )
     raise ValidationError(_("This cell is not among the rejected ones."))
 

@@ -11,6 +11,7 @@ from imports.configuration.steps import StepJson, steps_of
 from imports.jobs.models import Job, Status
 from imports.review.fix_previews import Fix, FixPreview
 from imports.review.models import Correction
+from transformations.messages.message import Message
 
 
 def steps_now(job: Job) -> list[StepJson] | None:
@@ -48,7 +49,7 @@ def remember(correction: Correction, user: Any, preview_id: int) -> None:
         step = owner.steps.model(**{owner.steps.field.name: owner}, type=proved["step"]["type"], position=position)
     step.params = step.params | {"fields": proved["step"]["fields"]}
     step.full_clean()
-    with changes_by(user, "Remember this fix"):
+    with changes_by(user, Message("way.remembered")):
         step.save()
     correction.is_remembered = True
     correction.save(update_fields=["is_remembered"])

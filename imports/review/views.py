@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
@@ -87,7 +88,7 @@ def _page(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:
     job = _job(admin, request, pk)
     context = admin.page_context(
         request,
-        f"Review of {job.name}",
+        _("Review of {name}").format(name=job.name),
         job=job,
         review=review_state(job),
         may_correct=correcting.is_open(job) and admin.allows(request, Ability.WORK, job),
@@ -119,8 +120,8 @@ def _act(admin: ScopedAdmin, action: Action, request: HttpRequest, pk: int) -> J
 def _done(correction: Correction) -> str:
     count = correction.row_count
     if correction.is_drop:
-        return ngettext("Dropped {count:,} row.", "Dropped {count:,} rows.", count).format(count=count)
-    fixed = ngettext("Fixed {count:,} row.", "Fixed {count:,} rows.", count).format(count=count)
+        return ngettext("Dropped {count} row.", "Dropped {count} rows.", count).format(count=intcomma(count))
+    fixed = ngettext("Fixed {count} row.", "Fixed {count} rows.", count).format(count=intcomma(count))
     remembers = (
         _("The list remembers the fix.") if correction.job.master_list_id else _("The project remembers the fix.")
     )

@@ -2,10 +2,12 @@
 
 from django.apps import AppConfig
 from django.db.models.signals import post_save, pre_delete
+from django.utils.translation import gettext_lazy as _
 
 
 class SuppliersConfig(AppConfig):
     name = "imports.suppliers"
+    verbose_name = _("Suppliers")
 
     def ready(self) -> None:
         from imports.configuration.earlier_mappings import KEEPERS

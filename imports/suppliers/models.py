@@ -174,7 +174,8 @@ class SupplierStep(OrderedStep):
     organization_path = "supplier__organization"
 
     class Meta(OrderedStep.Meta):
-        verbose_name = "step"
+        verbose_name = _("step")
+        verbose_name_plural = _("steps")
 
 
 def mappings_in(organization_id: int) -> list[Pair]:
@@ -201,6 +202,8 @@ class Decision(models.Model):
     organization_path = "job__organization"
 
     class Meta:
+        verbose_name = _("decision")
+        verbose_name_plural = _("decisions")
         ordering = ["pk"]
 
     def __str__(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from imports.columns import JSONTextField
 from imports.jobs.models import Job
@@ -40,7 +41,8 @@ class SupplierVersion(Version):
     organization_path = "supplier__organization"
 
     class Meta:
-        verbose_name = "version"
+        verbose_name = _("version")
+        verbose_name_plural = _("versions")
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["supplier", "number"], name="unique_supplier_version_number")]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from transformations.messages.wording.marking import _
 from transformations.options.stage import Target
 from transformations.table.keys import PARTITION
 
@@ -41,7 +42,7 @@ POSITION = "position_number article_id1 article_id2 article_id3 article_descript
 
 SCHEMAS = {
     "articles": _schema(
-        "Articles",
+        _("Articles"),
         shown="article_id1 description",
         others="partition_id article_id2 article_id3 article_status gross_price order_units sales_units"
         " sales_organisation variants extra_data",
@@ -49,40 +50,40 @@ SCHEMAS = {
         within="order_units sales_units sales_organisation",
     ),
     "customers": _schema(
-        "Customers",
+        _("Customers"),
         shown="client_id1",
         others=f"client_id2 client_id3 company_name {POSTAL} client_type client_contact_person1 domain iln vat iban"
         " swift locale_numeric locale internal_note partition_id extra_data",
         identifiers="client_id1",
     ),
     "customer_contacts": _schema(
-        "Customer contacts",
+        _("Customer contacts"),
         shown="contact_id first_name last_name partition_id",
         others="phone mobile_phone email extra_data",
         identifiers="contact_id",
     ),
     "addresses": _schema(
-        "Addresses",
+        _("Addresses"),
         shown="address_id1",
         others=f"partition_id address_id2 address_id3 name {POSTAL} contact_person phone extra_data",
         identifiers="address_id1",
     ),
     "unit_conversions": _schema(
-        "Unit conversions",
+        _("Unit conversions"),
         shown="source_unit target_unit conversion_quotient",
         others="partition_id article_id extra_data",
         identifiers="article_id source_unit target_unit",
         optional="article_id",
     ),
     "framework_contracts": _schema(
-        "Framework contracts",
+        _("Framework contracts"),
         shown="partition_id contract_id1",
         others="client_id client_name contract_id2 contract_name extra_data",
         identifiers="contract_id1",
         within="client_id",
     ),
     "orders": _schema(
-        "Orders",
+        _("Orders"),
         shown="order_number",
         others="partition_id external_reference order_date delivery_address receiver_number order_total_price iban"
         f" swift account payment_terms_type payment_terms_discount payment_terms_due_days {POSITION} article_price"
@@ -92,12 +93,12 @@ SCHEMAS = {
         within="article_id1",
     ),
     "offers": _schema(
-        "Offers",
+        _("Offers"),
         shown="offer_number",
         others=f"partition_id valid_from valid_until {POSITION} quantity unit",
         identifiers="offer_number position_number",
         optional="position_number",
         within="article_id1",
     ),
-    "custom": Schema("Custom", (), (), ()),
+    "custom": Schema(_("Custom"), (), (), ()),
 }

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from transformations.messages.errors import ConfigError, Invalid, JsonPath, Problem
 from transformations.messages.hints import suggestion
-from transformations.messages.message import Message, verbatim
+from transformations.messages.message import Message
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -20,12 +20,13 @@ Model = TypeVar("Model", bound=BaseModel)
 PLAIN_MESSAGES = {
     "missing": "option_required",
     **dict.fromkeys(("model_type", "model_attributes_type", "dict_type"), "wrong_type.object"),
-    "list_type": "wrong_type.list",
+    **dict.fromkeys(("list_type", "tuple_type"), "wrong_type.list"),
     "string_type": "wrong_type.text",
     "int_type": "wrong_type.whole_number",
     "float_type": "wrong_type.number",
     "finite_number": "wrong_type.finite_number",
     "bool_type": "wrong_type.boolean",
+    "string_pattern_mismatch": "wrong_spelling",
     "too_short": "option_empty.list",
     "string_too_short": "option_empty",
     "too_long": "option_too_long.list",
@@ -112,7 +113,7 @@ def _problem(error: Any, data: object) -> Problem:
         return _wrong_choice(path, error["input"], details["expected"])
     if kind in PLAIN_MESSAGES:
         return Problem(path, Message(PLAIN_MESSAGES[kind], **details))
-    return Problem(path, verbatim(error["msg"] + "."))
+    return Problem(path, Message("wrong_type.other"))
 
 
 def _wrong_choice(path: JsonPath, given: object, expected: str) -> Problem:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -31,7 +32,8 @@ class Owned(Strict, serializers.ModelSerializer):
             instance.validate_constraints()
         except ValidationError as error:
             # The only constraint is a unique name.
-            raise invalid(("name",), f"Another {instance._meta.verbose_name} has this name already.") from error
+            message = _("Another {kind} has this name already.").format(kind=instance._meta.verbose_name)
+            raise invalid(("name",), message) from error
         instance.save()
         return instance
 

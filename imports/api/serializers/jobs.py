@@ -159,7 +159,7 @@ class SuppliedFile(serializers.FileField):
 
 class InputFormatChoice(serializers.RegexField):
     def __init__(self, help_text: str) -> None:
-        invalid = 'Give an input format\'s id, or "none" for the default reader.'
+        invalid = _('Give an input format\'s id, or "none" for the default reader.')
         super().__init__(
             r"^(none|[0-9]{1,18})$",
             required=False,
@@ -213,9 +213,9 @@ class DryRunSerializer(DeliverySerializer):
         if bool(for_project) == bool(for_list):
             raise serializers.ValidationError(_("Give either a list's configuration, or a format and steps."))
         if for_list and not for_list & {"list", "list_type"}:
-            raise serializers.ValidationError({"list_type": "This is required, unless a list is given."})
+            raise serializers.ValidationError({"list_type": _("This is required, unless a list is given.")})
         if for_project and len(attrs["file"]) > 1:
-            raise serializers.ValidationError({"file": "A project reads one file at a time."})
+            raise serializers.ValidationError({"file": _("A project reads one file at a time.")})
         return attrs
 
 

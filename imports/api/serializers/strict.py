@@ -31,7 +31,8 @@ class Strict(serializers.Serializer):
         for field in self.fields.values():
             if isinstance(field, serializers.ChoiceField):
                 choices = ", ".join(map(quote, field.choices))
-                field.error_messages["invalid_choice"] = f'"{{input}}" is not a choice. Choose from {choices}.'
+                message = _('"{input}" is not a choice. Choose from {choices}.')
+                field.error_messages["invalid_choice"] = message.format(input="{input}", choices=choices)
         return super().to_internal_value(data)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from rest_framework import viewsets
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS
@@ -26,7 +27,8 @@ class ScopedViewSet(viewsets.GenericViewSet):
             if self.detail:
                 self.get_object()  # another organization's id is a 404 for every role
             role = request.user.roles[request.auth.organization_id]
-            raise PermissionDenied(f"This token's user has the role {role}, which does not allow this.")
+            message = _("This token's user has the role {role}, which does not allow this.")
+            raise PermissionDenied(message.format(role=role))
         if "Transfer-Encoding" in request.headers:
             raise LengthRequired  # Django would take such a body for an empty one
 
@@ -42,7 +44,7 @@ class ScopedViewSet(viewsets.GenericViewSet):
 
     def _first(self, rows: QuerySet[Row], pk: int | str) -> Row:
         if (row := rows.filter(pk=pk).first()) is None:
-            raise NotFound(f"There is no {rows.model._meta.verbose_name} {pk}.")
+            raise NotFound(_("There is no {kind} {id}.").format(kind=rows.model._meta.verbose_name, id=pk))
         return row
 
     def checked(self, serializer_class: Any, data: Any) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A supplier's links."""
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -53,6 +54,6 @@ class LinkCalls(ScopedViewSet):
     def revoke_link(self, request: Request, pk: str, link_id: str) -> Response:
         """The link stops working at once."""
         if (link := self.get_object().links.filter(pk=link_id).first()) is None:
-            raise NotFound(f"This supplier has no link {link_id}.")
+            raise NotFound(_("This supplier has no link {id}.").format(id=link_id))
         tokens.revoke(link)
         return Response(status=204)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.files import File
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -79,7 +80,8 @@ class ListViewSet(VersionCalls, ConfigurationViewSet):
 
     def perform_destroy(self, instance: MasterDataList) -> None:
         if users := users_of(instance):
-            raise Conflict(f"Steps look up values in this list. Change them first: {', '.join(users)}.")
+            message = _("Steps look up values in this list. Change them first: {names}.")
+            raise Conflict(message.format(names=", ".join(users)))
         super().perform_destroy(instance)
 
 
@@ -93,6 +95,8 @@ def _check_rows(file: File, master_list: MasterDataList) -> None:
         if differing := sorted(row.keys() ^ rows[0].keys()):
             raise invalid(
                 ("data", position),
-                f"This row and the first differ in {quote(differing[0])}. In an upsert all rows need the same keys: "
-                "send null to empty a cell, or send such rows apart.",
+                _(
+                    "This row and the first differ in {key}. In an upsert all rows need the same keys: "
+                    "send null to empty a cell, or send such rows apart."
+                ).format(key=quote(differing[0])),
             )

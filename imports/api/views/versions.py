@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import NotFound
@@ -31,7 +32,8 @@ class VersionCalls(ScopedViewSet):
         """Makes this version the live one."""
         owner = self.get_object()
         if (version := owner.versions.filter(number=number).first()) is None:
-            raise NotFound(f"This {owner._meta.verbose_name} has no version {number}.")
+            message = _("This {kind} has no version {number}.")
+            raise NotFound(message.format(kind=owner._meta.verbose_name, number=number))
         self.make_live(version, request.user)
         version.owner.refresh_from_db()
         return Response(VersionSerializer(version).data)

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from imports.configuration.configured import ProblemError
@@ -35,9 +36,9 @@ class JsonTextField(forms.Field):
         except ConfigError as error:
             raise forms.ValidationError(str(error), code="invalid") from None
         if not isinstance(data, dict):
-            raise forms.ValidationError("This must be one object, in curly braces.", code="invalid")
+            raise forms.ValidationError(_("This must be one object, in curly braces."), code="invalid")
         if ESCAPED_NUL.search(value):
-            raise forms.ValidationError("The character \\u0000 (NUL) cannot be stored. Remove it.", code="invalid")
+            raise forms.ValidationError(_("The character \\u0000 (NUL) cannot be stored. Remove it."), code="invalid")
         return data
 
     def prepare_value(self, value: Any) -> str:

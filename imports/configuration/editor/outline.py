@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from imports.configuration.editor.shapes import Option, Shape, shape_of
+from imports.configuration.editor.shapes import Option, Shape
+from imports.configuration.editor.translating import local_shape_of
 from transformations.messages.errors import JsonPath, Problem
 from transformations.messages.message import Message
 
@@ -28,12 +30,12 @@ class Line:
 
 def outline(model: type[BaseModel], data: Any) -> str:
     """As HTML, for someone who may not change it."""
-    return render_to_string("editor/outline.html", {"lines": _lines(shape_of(model), data), "is_whole": True})
+    return render_to_string("editor/outline.html", {"lines": _lines(local_shape_of(model), data), "is_whole": True})
 
 
 def in_form_words(problem: Problem, model: type[BaseModel], data: Any) -> tuple[str, Problem]:
     """Where the form has the fault, such as "Field price > Multiply > Multiply by", and what to say there."""
-    words, shape, value = _way(shape_of(model), data, problem.path)
+    words, shape, value = _way(local_shape_of(model), data, problem.path)
     if shape.kind in ("number", "integer") and isinstance(value, str):
         if found := TWO_NUMBERS.fullmatch(value):
             small = f"{found[1]}.{found[2]}"
@@ -78,7 +80,7 @@ def _own_name(shape: Shape, value: Any) -> str:
 def _entry_name(option: Option, shape: Shape, value: Any, position: int) -> str:
     if shape.tag:
         return shape.title
-    entry = f"{option.noun.capitalize()} {_own_name(shape, value) or position + 1}"
+    entry = f"{capfirst(option.noun)} {_own_name(shape, value) or position + 1}"
     return entry if shape.kind in ("record", "variants") else f"{option.label} > {entry}"
 
 

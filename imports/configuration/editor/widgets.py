@@ -10,11 +10,12 @@ from typing import Any
 
 from django import forms
 from django.forms.widgets import Script
+from django.utils.translation import get_language
 from django_jsonform.widgets import JSONFormWidget
 from pydantic import BaseModel
 
 from imports.configuration.editor.outline import outline
-from imports.configuration.editor.shapes import shape_of
+from imports.configuration.editor.translating import local_shape_of
 from transformations.messages.errors import Problem
 
 STYLES = {"all": ["editor/editor.css"]}
@@ -61,14 +62,14 @@ class ConfigWidget(JsonTabsWidget):
         return super().render(name, value, attrs, renderer)
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        shapes = _shapes_json(tuple(self.models.items()))
+        shapes = _shapes_json(tuple(self.models.items()), get_language())
         return super().get_context(name, value, attrs) | {"shapes": shapes, "type_field": self.type_field}
 
 
 @cache
-def _shapes_json(models: tuple[tuple[str, type[BaseModel]], ...]) -> str:
+def _shapes_json(models: tuple[tuple[str, type[BaseModel]], ...], language: str | None) -> str:
     def without_blanks(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         return {key: value for key, value in pairs if value and key != "bounds"}
 
-    shapes = {name: asdict(shape_of(model), dict_factory=without_blanks) for name, model in models}
+    shapes = {name: asdict(local_shape_of(model), dict_factory=without_blanks) for name, model in models}
     return json.dumps(shapes, separators=(",", ":"))

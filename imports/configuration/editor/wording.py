@@ -113,6 +113,9 @@ LABELS = {
     "TransformerConfig.input_format": "Input format",
 }
 NOUNS = {
+    "name_from": "path",
+    "value_from": "path",
+    "replace_nan": "value",
     "by": "column",
     "shared": "column",
     "synonyms": "column",
@@ -184,7 +187,7 @@ FEW_OPTIONS = 3  # So few are quicker to read than to unfold.
 
 
 def label(model: str, key: str) -> str:
-    return LABELS.get(f"{model}.{key}") or LABELS.get(key) or _spelt_out(key)
+    return LABELS.get(f"{model}.{key}") or LABELS.get(key) or spelt_out(key)
 
 
 def noun(key: str) -> str:
@@ -192,11 +195,11 @@ def noun(key: str) -> str:
 
 
 def choice(value: str) -> str:
-    return CHOICES.get(value) or _spelt_out(value)
+    return CHOICES.get(value) or spelt_out(value)
 
 
 def title(model: str, tag: str | None) -> str:
-    return TITLES.get(model) or _spelt_out(tag or re.sub(r"\B(?=[A-Z])", "_", model))
+    return TITLES.get(model) or spelt_out(tag or re.sub(r"\B(?=[A-Z])", "_", model))
 
 
 def is_tucked_away(model: str, key: str, option_count: int) -> bool:
@@ -210,5 +213,5 @@ def field_types(model: str, key: str) -> tuple[str, ...]:
     return OPTIONS_OF_TYPES.get(key, ()) if model == "NormalizedField" and key not in SELDOM_SET else ()
 
 
-def _spelt_out(key: str) -> str:
+def spelt_out(key: str) -> str:
     return key.replace("_", " ").capitalize()

@@ -16,6 +16,7 @@ from django.utils.formats import date_format
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from imports.accounts.access import scoped
@@ -27,6 +28,7 @@ from imports.configuration.history.recording import changes_by
 from imports.configuration.history.renames import with_current_names
 from imports.configuration.history.restoring import is_back, link_again, with_step_back
 from imports.configuration.models import Revision
+from transformations.messages.message import Message
 
 REVISIONS_A_PAGE = 20
 
@@ -51,13 +53,15 @@ class HistoryAdmin(ConflictAdmin):
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         row = self.get_or_404(request, object_id)
-        return self._history(request, f"History of {row}", self._revisions(request).filter(object_id=row.pk), row)
+        title = _("History of {name}").format(name=row)
+        return self._history(request, title, self._revisions(request).filter(object_id=row.pk), row)
 
     def all_history_view(self, request: HttpRequest) -> HttpResponse:
         revisions = self._revisions(request)
         if "deleted" in request.GET:
             revisions = revisions.filter(deleted=True).exclude(Exists(_later()))
-        return self._history(request, f"History of all {self.opts.verbose_name_plural}", revisions, None)
+        title = _("History of all {kinds}").format(kinds=self.opts.verbose_name_plural)
+        return self._history(request, title, revisions, None)
 
     def _revisions(self, request: HttpRequest) -> QuerySet[Revision]:
         return scoped(Revision.objects.filter(kind=self.documents.kind), request.user, self.view_ability)
@@ -95,7 +99,7 @@ class HistoryAdmin(ConflictAdmin):
         try:
             self._restore(request, revision, int(step) if step else None)
         except ValidationError as error:
-            self.message_user(request, f"Nothing was restored. {' '.join(error.messages)}", messages.ERROR)
+            self.message_user(request, " ".join([_("Nothing was restored."), *error.messages]), messages.ERROR)
             if not self.model.objects.filter(pk=revision.object_id).exists():
                 return redirect(self._url("all_history"))
         return redirect(self._url("history", revision.object_id))
@@ -104,12 +108,12 @@ class HistoryAdmin(ConflictAdmin):
     def _restore(self, request: HttpRequest, revision: Revision, position: int | None) -> None:
         existing = self.documents.locked(revision.object_id)
         row = existing or self.model(pk=revision.object_id, organization_id=revision.organization_id)
-        what = f"the version of {date_format(localtime(revision.created_at), 'DATETIME_FORMAT')}"
+        time = date_format(localtime(revision.created_at), "DATETIME_FORMAT")
         if position is None:
-            self._save(request, row, with_current_names(revision), f"Restored {what}")
+            self._save(request, row, with_current_names(revision), Message("way.restored", time=time))
         elif existing:
             document = with_step_back(self.documents.of(row), revision, position)
-            self._save(request, row, document, f"Restored step {position + 1} of {what}")
+            self._save(request, row, document, Message("way.restored_step", step=position + 1, time=time))
         else:
             raise Http404
         if not existing:
@@ -136,18 +140,21 @@ class HistoryAdmin(ConflictAdmin):
         if form.is_valid():
             row = self.model(organization=form.cleaned_data["organization"])
             try:
-                self._save(request, row, form.document(), "Made as a duplicate" if original else "Imported from JSON")
+                self._save(
+                    request, row, form.document(), Message("way.duplicated") if original else Message("way.imported")
+                )
             except ValidationError as error:
                 form.add_error(None, error)
             else:
                 return redirect(self._url("change", row.pk))
-        title = f"Duplicate {original}" if original else f"Import {self.opts.verbose_name} from JSON"
+        title = _("Duplicate {name}") if original else _("Import {kind} from JSON")
+        title = title.format(name=original, kind=self.opts.verbose_name)
         return TemplateResponse(request, "admin/history/copy.html", self.page_context(request, title, form=form))
 
     def _save(self, request: HttpRequest, row: Any, document: Document, way: str) -> None:
         with changes_by(request.user, way):
             remarks = self.documents.save(row, document)
-        self.message_user(request, f"“{row}”: {way[0].lower()}{way[1:]}.", messages.SUCCESS)
+        self.message_user(request, _("“{name}”: {change}.").format(name=row, change=way), messages.SUCCESS)
         for remark in remarks:
             self.message_user(request, remark, messages.WARNING)
 

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
 from imports.columns import storable
+from imports.configuration.editor import wording
 from imports.configuration.history.documents import exact
 
 VISIBLE = str.maketrans("\t\n\r", "⇥↵␍")
@@ -64,8 +68,9 @@ def _list_differences(before: list[Any], after: list[Any], labels: tuple[str, ..
 
     def place(entry: Any, position: int) -> tuple[str, ...]:
         if key == "steps":
-            return (*labels, f"Step {position + 1} ({_name(entry)})")
-        return (*labels, _name(entry) or f"No. {position + 1}") if isinstance(entry, dict) else labels
+            return (*labels, _("Step {number} ({type})").format(number=position + 1, type=_name(entry)))
+        name = _name(entry) or _("No. {number}").format(number=position + 1)
+        return (*labels, name) if isinstance(entry, dict) else labels
 
     for old in sorted(set(range(len(before))) - set(partners.values())):
         step = old if key == "steps" else None
@@ -78,7 +83,9 @@ def _list_differences(before: list[Any], after: list[Any], labels: tuple[str, ..
     order = [partners[new] for new in sorted(partners)]
     if order != sorted(order):
         old_order, new_order = (", ".join(_name(before[i]) or "…" for i in found) for found in (sorted(order), order))
-        yield Difference((*labels, "Order of the steps" if key == "steps" else "Order"), "moved", old_order, new_order)
+        yield Difference(
+            (*labels, _("Order of the steps") if key == "steps" else _("Order")), "moved", old_order, new_order
+        )
 
 
 def describe(value: Any) -> str:
@@ -105,10 +112,10 @@ def _plain(value: Any) -> str:
     if isinstance(value, list) and value:
         return ", ".join(f"({_plain(entry)})" if isinstance(entry, list) else _plain(entry) for entry in value)
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return _("yes") if value else _("no")
     if isinstance(value, str):
         return f"“{storable(value).translate(VISIBLE)}”"
-    return "none" if value in ([], {}) else json.dumps(value)
+    return _("none") if value in ([], {}) else json.dumps(value)
 
 
 def _name(entry: Any) -> str:
@@ -116,4 +123,4 @@ def _name(entry: Any) -> str:
 
 
 def _label(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+    return pgettext("option", wording.spelt_out(key))

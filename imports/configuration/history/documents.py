@@ -8,13 +8,20 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.columns import storable
 from transformations.messages.hints import suggestion
 from transformations.names import quote
 
 Document = dict[str, Any]
-TYPE_NAMES = {str: "text", int: "a whole number", dict: "an object", list: "a list"}
+WRONG_TYPES = {
+    str: gettext_lazy("{key} must be text."),
+    int: gettext_lazy("{key} must be a whole number."),
+    dict: gettext_lazy("{key} must be an object."),
+    list: gettext_lazy("{key} must be a list."),
+}
 
 
 @dataclass(frozen=True)
@@ -47,12 +54,12 @@ class Documents:
         """Validates, then saves all of it or nothing. Returns remarks for the user; raises ValidationError."""
         for key, value in document.items():
             if key not in self.keys:
-                subject = self.model._meta.verbose_name
-                raise ValidationError(
-                    f"{quote(key)} is no part of this kind of {subject}. {suggestion(key, self.keys)}"
+                fault = _("{key} is no part of this kind of {kind}.").format(
+                    key=quote(key), kind=self.model._meta.verbose_name
                 )
+                raise ValidationError(f"{fault} {suggestion(key, self.keys)}")
             if type(value) is not self.keys[key] or (isinstance(value, str) and storable(value) != value):
-                raise ValidationError(f"{quote(key)} must be {TYPE_NAMES[self.keys[key]]}.")
+                raise ValidationError(WRONG_TYPES[self.keys[key]].format(key=quote(key)))
         with transaction.atomic():
             return self.write(row, document)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.configuration.editor.fields import JsonTextField
 from imports.configuration.history.documents import Document
@@ -12,8 +13,15 @@ MAX_BYTES = 2_000_000
 
 
 class CopyForm(forms.Form):
-    file = forms.FileField(help_text="A .json file that was exported from SDM.")
-    name = forms.CharField(max_length=200, required=False, help_text="Leave it empty to keep the name in the file.")
+    file = forms.FileField(
+        label=gettext_lazy("File"), help_text=gettext_lazy("A .json file that was exported from SDM.")
+    )
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        max_length=200,
+        required=False,
+        help_text=gettext_lazy("Leave it empty to keep the name in the file."),
+    )
 
     def __init__(self, *args: Any, organization: forms.Field, original: Document | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -22,7 +30,8 @@ class CopyForm(forms.Form):
         self.fields["organization"] = organization
         if original:
             del self.fields["file"]
-            self.fields["name"] = forms.CharField(max_length=200, initial=f"{original['name']} copy")
+            name = _("{name} copy").format(name=original["name"])
+            self.fields["name"] = forms.CharField(label=_("Name"), max_length=200, initial=name)
 
     def clean_file(self) -> Document:
         file = self.cleaned_data["file"]

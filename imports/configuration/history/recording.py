@@ -12,9 +12,10 @@ from django.http import HttpRequest, HttpResponse
 
 from imports.configuration.history.documents import Documents, exact
 from imports.configuration.models import Revision
+from transformations.messages.message import Message
 
 # A word in the name of the view that made the change, and what the history then says.
-WAYS = {"wizard": "File Format wizard", "ready_made": "Ready-made format"}
+WAYS = {"wizard": Message("way.wizard"), "ready_made": Message("way.ready_made")}
 
 
 @dataclass(frozen=True)

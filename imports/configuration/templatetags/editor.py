@@ -4,9 +4,10 @@ import json
 from typing import Any
 
 from django import template
+from django.utils.translation import pgettext
 
 from imports.configuration.editor import outline, wording
-from imports.configuration.editor.shapes import shape_of
+from imports.configuration.editor.translating import local_shape_of
 from transformations.masterdata.options import TransformerConfig
 from transformations.options.reading import Reading
 
@@ -16,16 +17,16 @@ register = template.Library()
 @register.filter
 def answer_in_words(answer: dict[str, Any]) -> str:
     value = answer["value"]
-    chosen = wording.choice(value) if isinstance(value, str) else outline.as_text(value)
+    chosen = pgettext("choice", wording.choice(value)) if isinstance(value, str) else outline.as_text(value)
     where = f" ({answer['part']})" if answer["part"] else ""
-    return f"{wording.label('', answer['option'])}{where}: {chosen}"
+    return f"{pgettext('option', wording.label('', answer['option']))}{where}: {chosen}"
 
 
 @register.simple_tag
 def reading_options() -> str:
     """For a list's editor, as JSON: the label and the choices of each option that an answer can set."""
     yes_or_no = ((True, outline.as_text(True)), (False, outline.as_text(False)))
-    options = shape_of(Reading).options
+    options = local_shape_of(Reading).options
     return json.dumps({each.key: {"label": each.label, "choices": each.shape.choices or yes_or_no} for each in options})
 
 

@@ -18,7 +18,7 @@ def parse_public_key(text: str) -> tuple[str, str]:
     """The key in OpenSSH's one-line form, and its fingerprint."""
     if "PRIVATE KEY" in text or "PuTTY-User-Key-File" in text:
         raise ValidationError(
-            "This is a private key. Keep it secret, and paste the public key: the file ending in .pub."
+            _("This is a private key. Keep it secret, and paste the public key: the file ending in .pub.")
         )
     if len(re.findall(r"^\s*(?:ssh-|ecdsa-|sk-|-+ ?BEGIN)", text, re.MULTILINE)) > 1:
         raise ValidationError(_("These are several keys. Add them one at a time."))
@@ -26,10 +26,11 @@ def parse_public_key(text: str) -> tuple[str, str]:
         key = asyncssh.import_public_key(text.strip().encode())
     except ValueError:
         raise ValidationError(
-            "This is not a public key. Paste the whole of the .pub file, which begins like “ssh-ed25519 AAAA”."
+            _("This is not a public key. Paste the whole of the .pub file, which begins like “ssh-ed25519 AAAA”.")
         ) from None
     if key.algorithm == b"ssh-dss" or (key.algorithm == b"ssh-rsa" and key.pyca_key.key_size < MIN_RSA_BITS):  # type: ignore[union-attr]
-        raise ValidationError(f"This key is too weak. Use Ed25519, ECDSA, or RSA with at least {MIN_RSA_BITS} bits.")
+        message = _("This key is too weak. Use Ed25519, ECDSA, or RSA with at least {bits} bits.")
+        raise ValidationError(message.format(bits=MIN_RSA_BITS))
     return _one_line(key), key.get_fingerprint()
 
 

@@ -8,6 +8,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from imports.accounts.models import Organization, OrganizationOwned
 from imports.columns import MessageField
@@ -36,13 +37,17 @@ class Host(models.Model):
 class Key(OrganizationOwned):
     # With a supplier, it reaches that supplier's folder and no longer the organization's.
     supplier = models.ForeignKey(Supplier, models.CASCADE, null=True, editable=False, related_name="sftp_keys")
-    name = models.CharField(max_length=200, help_text="Who or what uses it, such as “ERP nightly export”.")
-    public_key = models.TextField()
-    fingerprint = models.CharField(max_length=60, editable=False)
-    created_at = models.DateTimeField("added", default=timezone.now, editable=False)
-    last_used_at = models.DateTimeField("last used", null=True, editable=False)
+    name = models.CharField(
+        _("name"), max_length=200, help_text=_("Who or what uses it, such as “ERP nightly export”.")
+    )
+    public_key = models.TextField(_("public key"))
+    fingerprint = models.CharField(_("fingerprint"), max_length=60, editable=False)
+    created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
+    last_used_at = models.DateTimeField(_("last used"), null=True, editable=False)
 
     class Meta:
+        verbose_name = pgettext_lazy("SSH", "key")
+        verbose_name_plural = pgettext_lazy("SSH", "keys")
         ordering = ["organization__name", "name"]
         constraints = [
             models.UniqueConstraint(
@@ -93,7 +98,7 @@ class Delivery(OrganizationOwned, Due):
     """One upload under one name. A name in the folder has at most one finished and one unfinished delivery."""
 
     supplier = models.ForeignKey(Supplier, models.CASCADE, null=True, related_name="sftp_files")  # whose folder
-    name = models.CharField("file", max_length=names.MAX_LENGTH)
+    name = models.CharField(_("file"), max_length=names.MAX_LENGTH)
     key_name = models.CharField(max_length=200)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     problem = MessageField(blank=True)
@@ -104,7 +109,7 @@ class Delivery(OrganizationOwned, Due):
     size = models.PositiveBigIntegerField(default=0)
     ending = models.CharField(max_length=10, choices=Ending, blank=True)
 
-    arrived_at = models.DateTimeField("arrived", default=timezone.now)
+    arrived_at = models.DateTimeField(_("arrived"), default=timezone.now)
     client_time = models.BigIntegerField(null=True)  # only shown back to clients, whose clocks decide nothing
 
     # What became of a supplier's file. One of the organization's has an Outcome for each list instead.
@@ -115,7 +120,8 @@ class Delivery(OrganizationOwned, Due):
     wake_up_needs = ("organization",)
 
     class Meta:
-        verbose_name = "delivered file"
+        verbose_name = _("delivered file")
+        verbose_name_plural = _("delivered files")
         ordering = ["-arrived_at", "-pk"]
         indexes = [models.Index(fields=["organization", "gone", "name"])]
         constraints = [

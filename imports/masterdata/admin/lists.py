@@ -11,6 +11,8 @@ from django.urls import URLPattern, path
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.configuration.tabbed_admin import TabbedAdmin
 from imports.masterdata.admin.lookups import WarnsOfEmptyLists
@@ -45,20 +47,23 @@ class MasterDataListAdmin(WarnsOfEmptyLists, TabbedAdmin):
         held = ListVersion.objects.filter(master_list=OuterRef("pk"), number=None)
         return super().get_queryset(request).select_related("organization", "live").annotate(has_held=Exists(held))
 
-    @admin.display(description="Name", ordering="name")
+    @admin.display(description=gettext_lazy("Name"), ordering="name")
     def list_name(self, master_list: Any) -> str:
-        held = ' <span class="sdm-status sdm-review">Delivery held</span>' if master_list.has_held else ""
-        return format_html('<a href="{}"><b>{}</b></a>' + held, master_list.get_absolute_url(), master_list.name)
+        held = ' <span class="sdm-status sdm-review">{}</span>' if master_list.has_held else ""
+        return format_html(
+            '<a href="{}"><b>{}</b></a>' + held, master_list.get_absolute_url(), master_list.name, _("Delivery held")
+        )
 
-    @admin.display(ordering="live__records")
+    @admin.display(description=gettext_lazy("Records"), ordering="live__records")
     def records(self, master_list: MasterDataList) -> str | None:
         return intcomma(master_list.live.records) if master_list.live else None
 
-    @admin.display(ordering="live__published_at")
+    @admin.display(description=gettext_lazy("Live version"), ordering="live__published_at")
     def live_version(self, master_list: MasterDataList) -> str:
         if (live := master_list.live) is None:
-            return "Nothing imported yet"
-        return f"{live}, of {date_format(localtime(live.published_at), 'DATETIME_FORMAT')}"
+            return _("Nothing imported yet")
+        time = date_format(localtime(live.published_at), "DATETIME_FORMAT")
+        return _("{version}, of {time}").format(version=live, time=time)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return list(ConfigurationForm.Meta.fields) if obj else ["name", "organization", "list_type"]
@@ -68,7 +73,8 @@ class MasterDataListAdmin(WarnsOfEmptyLists, TabbedAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         *deleted, protected = super().get_deleted_objects(objs, request)
-        users = [f"{user}, which looks up values in “{each}”" for each in objs for user in users_of(each)]
+        use = _("{owner}, which looks up values in “{name}”")
+        users = [use.format(owner=user, name=each) for each in objs for user in users_of(each)]
         return *deleted, [*protected, *users]
 
     def columns_view(self, request: HttpRequest) -> JsonResponse:
@@ -78,9 +84,11 @@ class MasterDataListAdmin(WarnsOfEmptyLists, TabbedAdmin):
         return JsonResponse({"lists": named, "units": [unit.symbol for unit in units()]})
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
-        self.message_user(request, f"Added “{obj}”. Start with a dry run on a sample file.", "success")
+        self.message_user(
+            request, _("Added “{name}”. Start with a dry run on a sample file.").format(name=obj), "success"
+        )
         return redirect("admin:masterdata_masterdatalist_change", obj.pk)
 
     def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
-        self.message_user(request, "Saved. The configuration applies from the next import.", "success")
+        self.message_user(request, _("Saved. The configuration applies from the next import."), "success")
         return redirect("admin:masterdata_masterdatalist_change", obj.pk)

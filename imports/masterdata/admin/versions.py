@@ -11,6 +11,7 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from imports.configuration.tabbed_admin import TabbedAdmin
 from imports.jobs.models import Job, JobInput
@@ -58,7 +59,7 @@ def go_back(
         messages.error(request, " ".join(error.messages))
     else:
         admin.log_change(request, owner, f"Made version {version.number} live again.")
-        messages.success(request, f"{version} is live again.")
+        messages.success(request, _("{version} is live again.").format(version=version))
     return redirect(f"admin:{admin.opts.app_label}_{admin.opts.model_name}_versions", owner.pk)
 
 

@@ -54,14 +54,16 @@ class DryRunForm(forms.Form):
                 scoped(model.objects.all(), self.user, Ability.CONFIGURE),
                 required=model is Organization,
                 error_messages={
-                    "required": "Choose the organization first.",
-                    "invalid_choice": f"That {model._meta.verbose_name} is no longer there. Reload the page.",
+                    "required": _("Choose the organization first."),
+                    "invalid_choice": _("That {kind} is no longer there. Reload the page.").format(
+                        kind=model._meta.verbose_name
+                    ),
                 },
             )
         self.fields["output_formats"] = forms.ModelMultipleChoiceField(
             scoped(OutputFormat.objects.all(), self.user, Ability.CONFIGURE),
             required=False,
-            error_messages={"invalid_choice": "A ticked output format is no longer there. Reload the page."},
+            error_messages={"invalid_choice": _("A ticked output format is no longer there. Reload the page.")},
         )
 
     def start(self) -> JsonResponse:

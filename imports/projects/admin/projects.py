@@ -11,6 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse, reverse_lazy
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin, ScopedInline
@@ -58,11 +60,12 @@ class ProjectAdmin(WarnsOfEmptyLists, HistoryAdmin):
         return super().get_queryset(request).prefetch_related("steps")
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        @admin.display(description="Upload")
+        @admin.display(description=_("Upload"))
         def upload(project: Project) -> str:
             if not self.allows(request, Ability.WORK, project):
                 return ""
-            return format_html('<a href="{}?project={}">Upload a file</a>', reverse("admin:jobs_job_add"), project.pk)
+            address = reverse("admin:jobs_job_add", query={"project": project.pk})
+            return format_html('<a href="{}">{}</a>', address, _("Upload a file"))
 
         return [*self.list_display, upload] if self.allows(request, Ability.WORK) else list(self.list_display)
 
@@ -80,11 +83,11 @@ class ProjectAdmin(WarnsOfEmptyLists, HistoryAdmin):
             run, upload = tried_run(project, request.POST["_run"])
             job = submit(run, [upload], project.organization, request.user)
         except ValidationError as error:
-            self.message_user(request, f"The file was not run. {' '.join(error.messages)}", messages.WARNING)
+            self.message_user(request, " ".join([_("The file was not run."), *error.messages]), messages.WARNING)
             return None
-        self.message_user(request, f"Saved “{project}”.", messages.SUCCESS)
+        self.message_user(request, _("Saved “{name}”.").format(name=project), messages.SUCCESS)
         return redirect(job)
 
-    @admin.display(description="Steps")
+    @admin.display(description=gettext_lazy("Steps"))
     def step_names(self, project: Project) -> str:
         return " → ".join(str(step) for step in project.steps.all())

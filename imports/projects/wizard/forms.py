@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.access import Ability, may, scoped
 from imports.accounts.models import Organization
@@ -34,7 +35,9 @@ class StartForm(forms.Form):
             self.organizations = self.organizations.filter(pk=master_list.organization_id)
         self.fields["file"] = file_field()
         if self.organizations.count() != 1:
-            self.fields["organization"] = forms.ModelChoiceField(self.organizations, empty_label="Choose one")
+            self.fields["organization"] = forms.ModelChoiceField(
+                self.organizations, label=_("Organization"), empty_label=_("Choose one")
+            )
 
     def submit(self) -> Job | None:
         """The wizard's first job, or None with the reasons among the form's errors."""
@@ -54,9 +57,11 @@ class PreviewedForm(forms.Form):
 
 class FinishForm(PreviewedForm):
     action = forms.ChoiceField(choices=[(name, name) for name in ("save_and_run", "save", "run")])
-    name = forms.CharField(label="Name of the format", max_length=200, required=False)
+    name = forms.CharField(label=gettext_lazy("Name of the format"), max_length=200, required=False)
     replace = forms.BooleanField(required=False)
-    project = forms.ChoiceField(required=False, help_text="Its steps clean and check the rows.")
+    project = forms.ChoiceField(
+        label=gettext_lazy("Project"), required=False, help_text=gettext_lazy("Its steps clean and check the rows.")
+    )
 
     def __init__(self, *args: Any, start: Job, user: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -69,10 +74,14 @@ class FinishForm(PreviewedForm):
 
         choices: list[tuple[Any, str]] = list(self.projects.values_list("pk", "name"))
         # Another supplier's steps would refuse this file, so no existing project is chosen for the user.
-        first = [(NEW_PROJECT, "A new project, with no steps yet")] if self.may_save else [("", "Choose a project")]
+        first = (
+            [(NEW_PROJECT, _("A new project, with no steps yet"))] if self.may_save else [("", _("Choose a project"))]
+        )
         self.fields["project"].choices = first + choices  # type: ignore[attr-defined]
         if not choices and not self.may_save:
-            self.fields["project"].help_text = "There is no project yet. Ask a manager in your organization to add one."
+            self.fields["project"].help_text = _(
+                "There is no project yet. Ask a manager in your organization to add one."
+            )
         tree = start.report.get("proposal", {}).get("tree") or {}
         name = storable(" ".join((tree.get("sender") or name_from(start.name)).split()))[:190]
         self.initial = {
@@ -103,7 +112,8 @@ class FinishForm(PreviewedForm):
         elif not name:
             raise forms.ValidationError(_("Give the format a name."))
         elif self.formats.filter(name=name).exists():
-            raise forms.ValidationError(f"There is already a format called “{name}”. Choose another name.")
+            message = _("There is already a format called “{name}”. Choose another name.")
+            raise forms.ValidationError(message.format(name=name))
         else:
             saved = InputFormat(organization_id=self.start.organization_id, name=name)
         saved.file_type, saved.params = chosen["file_type"], chosen["params"]

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from imports.accounts.access import Ability, may, scoped
@@ -25,7 +26,7 @@ from imports.projects.wizard.proposals import Proposal
 from transformations import ConfigError
 from transformations.options.parsing import parse_json
 
-TITLE = "File Format wizard"
+TITLE = gettext_lazy("File Format wizard")
 
 
 class WizardViews:
@@ -68,8 +69,10 @@ class WizardViews:
         form = FinishForm(request.POST if request.method == "POST" else None, start=start, user=request.user)
         saved, job = form.finish()
         if saved:
-            (self.admin.log_change if saved == form.already_fits else self.admin.log_addition)(request, saved, TITLE)
-            self.admin.message_user(request, f"Saved “{saved}”. Uploads that fit it are now read with it.", "success")
+            log = self.admin.log_change if saved == form.already_fits else self.admin.log_addition
+            log(request, saved, str(TITLE))
+            message = _("Saved “{name}”. Uploads that fit it are now read with it.")
+            self.admin.message_user(request, message.format(name=saved), "success")
         if saved or job:
             return redirect(job or "admin:files_inputformat_changelist")
         return self._shown(request, start, form=form)

@@ -18,6 +18,7 @@ from imports.jobs.models import UNFINISHED, Channel, Job, Status
 from imports.jobs.transitions import transition
 from imports.review.questions.keeping import Question, given
 from imports.review.questions.places import place_for
+from transformations.messages.message import Message
 from transformations.names import quote
 
 
@@ -52,7 +53,7 @@ def answer(
         for question, value in sorted(chosen, key=lambda pair: bool(pair[0]["part"])):
             answers = [each for each in answers if (each.option, each.part) != (question["option"], question["part"])]
             if keep and not (place := place_for(job, question, value)).obstacle(value):
-                with changes_by(user, "Answer to a question"):
+                with changes_by(user, Message("way.answered")):
                     kept_in[question["id"]] = place.keep(value)
                 request = place.used_by(request)
             else:

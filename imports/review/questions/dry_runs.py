@@ -21,6 +21,7 @@ from imports.projects.dry_runs import ProjectDryRun
 from imports.review.questions.keeping import Question, given
 from imports.review.questions.places import place_for
 from transformations import ConfigError, Refusal
+from transformations.messages.message import Message
 from transformations.options.keeping import with_answer, with_field_answer
 
 Json = dict[str, Any]
@@ -97,7 +98,7 @@ def _kept(job: Job, user: Any, chosen: Chosen) -> Json:
         place = place_for(job, question, value)
         if obstacle := place.obstacle(value):
             raise ValidationError(obstacle)
-        with changes_by(user, "Answer to a question"):
+        with changes_by(user, Message("way.answered")):
             name = place.keep(value)
         request = place.used_by(request)
     return {

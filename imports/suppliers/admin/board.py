@@ -9,6 +9,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Case, Count, F, FloatField, QuerySet, When
 from django.db.models.functions import Cast, Lower, NullIf
 from django.http import HttpRequest
+from django.template.defaultfilters import floatformat
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -138,7 +139,7 @@ class Board(ScopedAdmin):
     def last(self, row: Any) -> str:
         if not row.last_delivered_at:
             return gettext("None yet")
-        day, time = (date_format(timezone.localtime(row.last_delivered_at), part) for part in ("j M Y", "H:i"))
+        day, time = (date_format(timezone.localtime(row.last_delivered_at), part) for part in ("DATE_FORMAT", "H:i"))
         shown = format_html(LINK, row.last_delivery.get_absolute_url(), day) if row.last_delivery else day
         return format_html('{}<div class="sdm-hint">{}</div>', shown, time)
 
@@ -146,7 +147,7 @@ class Board(ScopedAdmin):
     def next_delivery(self, row: Any) -> str | None:
         if (due := row.next_due) is None:
             return None
-        day = date_format(timezone.localtime(due), "j M Y")
+        day = date_format(timezone.localtime(due), "DATE_FORMAT")
         if due >= timezone.now():
             return day
         markup = '{}<div><a class="sdm-status sdm-failed" href="{}">{}</a></div>'
@@ -164,7 +165,8 @@ class Board(ScopedAdmin):
         if not job.rows_rejected:
             return "0%"
         share = 100 * job.rows_rejected / job.rows_read
-        return format_html(LINK, f"{job.get_absolute_url()}#rejected", "<0.1%" if share < 0.1 else f"{share:.1f}%")
+        percent = f"<{floatformat(0.1)}%" if share < 0.1 else f"{floatformat(share, 1)}%"
+        return format_html(LINK, f"{job.get_absolute_url()}#rejected", percent)
 
 
 def _wording(task: Task, supplier: Any) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -95,7 +96,7 @@ def decide(request: HttpRequest, admin: ScopedAdmin, pk: int) -> HttpResponse:
         messages.error(request, " ".join(error.messages))
         chosen = held.matching(None)
     else:
-        messages.success(request, done % {"count": count, "n": f"{count:,}"})
+        messages.success(request, done % {"count": count, "n": intcomma(count)})
         if count < named:
             messages.warning(request, _("The others had been decided meanwhile, or their values have changed."))
     is_any_left = (held.matching(form.wanted()) & ~chosen).any()

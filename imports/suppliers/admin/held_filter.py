@@ -1,6 +1,7 @@
 """Which held changes a page shows. The address holds it, so that a decision is about the same ones."""
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext_lazy as _
 
 from transformations.catalogue.spread import OTHER
@@ -28,6 +29,6 @@ class HeldFilter(forms.Form):
         return bool(self.cleaned_data["declined"])
 
     def offer_fields(self, counts: list[tuple[str, int]]) -> None:
-        choices = {"": _("Any")} | {name: f"{name} ({count:,})" for name, count in counts}
+        choices = {"": _("Any")} | {name: f"{name} ({intcomma(count)})" for name, count in counts}
         chosen = self.data.get("field", "")
         self.fields["field"].widget.choices = [*(choices if chosen in choices else choices | {chosen: chosen}).items()]

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Max, QuerySet, prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
@@ -118,7 +119,7 @@ def _start(request: HttpRequest, suppliers: list[Supplier]) -> HttpResponse:
         return redirect(jobs[0])
     if jobs and not is_preview:
         words = ngettext("Started to recompute {n} supplier.", "Started to recompute {n} suppliers.", len(jobs))
-        messages.success(request, words.format(n=f"{len(jobs):,}"))
+        messages.success(request, words.format(n=intcomma(len(jobs))))
     return redirect(request.get_full_path())
 
 

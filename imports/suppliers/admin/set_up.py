@@ -25,6 +25,7 @@ from imports.suppliers.onboarding.finishing import finish, first_delivery
 from imports.suppliers.onboarding.mapping_form import MappingForm
 from imports.suppliers.onboarding.proposals import MappingProposal, Setup
 from imports.suppliers.onboarding.start_forms import FurtherFileForm, NewSupplierForm
+from transformations.messages.message import Message
 
 
 def _new_supplier(admin: ScopedAdmin, request: HttpRequest) -> HttpResponse:
@@ -73,7 +74,7 @@ def _columns(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:
         )
         if form.is_valid():
             try:
-                with changes_by(request.user, "Set-up of a supplier"):
+                with changes_by(request.user, Message("way.set_up")):
                     return redirect(finish(job, form.fillings, request.user))
             except ValidationError as error:
                 form.add_error(None, error.messages)

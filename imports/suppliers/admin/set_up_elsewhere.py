@@ -21,6 +21,7 @@ from imports.projects.admin.projects import ProjectAdmin
 from imports.projects.layouts.views import posted
 from imports.suppliers.onboarding import renames
 from imports.suppliers.onboarding.from_project import FromProjectForm
+from transformations.messages.message import Message
 
 
 def _on_job_page(job: Job) -> dict[str, Any]:
@@ -42,7 +43,7 @@ def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:
         if request.POST.get(f"column-{number}") == str(position)
     }
     try:
-        with changes_by(request.user, "Answer to a question"):
+        with changes_by(request.user, Message("way.answered")):
             successor = renames.answer(job, request.user, chosen)
     except ValidationError as error:
         admin.message_user(request, " ".join(error.messages), messages.ERROR)
@@ -54,7 +55,7 @@ def _answer(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:
 def _make_supplier(admin: ScopedAdmin, request: HttpRequest, pk: int) -> HttpResponse:
     project = admin.get_or_404(request, pk, Ability.CONFIGURE)
     form = FromProjectForm(*posted(request), project=project, user=request.user)
-    with changes_by(request.user, "Made from a project"):
+    with changes_by(request.user, Message("way.from_project")):
         if made := form.save():
             admin.message_user(request, _("The supplier is set up. The project stays as it was."), messages.SUCCESS)
             return redirect(made)

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.db.models import Q
 from django.utils.html import escape
 from django.utils.translation import gettext as _
@@ -64,6 +65,9 @@ class SettingsForm(forms.ModelForm):
             return
         supplier, owned = self.instance, {"organization": self.instance.organization_id}
         fields["organization"].widget = forms.HiddenInput()
+        # The API takes any language's code, which the form then keeps.
+        languages = {supplier.language: supplier.language} | dict(settings.LANGUAGES)
+        fields["language"].widget = forms.Select(choices=sorted(languages.items()))
         fields["project"].queryset = Project.objects.filter(**owned)
         members = Q(memberships__organization=supplier.organization_id) | Q(pk=supplier.owner_id)
         fields["owner"].queryset = User.objects.filter(members).distinct().order_by("username")

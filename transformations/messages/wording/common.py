@@ -16,6 +16,7 @@ WORDING: dict[str, str] = {
     "other_row.in_sheet": _("row {other_row} of sheet {other_sheet}"),
     "place.in_result": _("row {row} of the result"),
     "place.with_value": _("{place}: {value:q}"),
+    "place.with_reasons": _("{place}: {reasons:all}"),
     "dropped_in_review": _("Rows were dropped in review."),
     "corrected": _("Column {name:q}: values were corrected in review."),
     "missing_column": _(

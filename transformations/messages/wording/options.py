@@ -17,6 +17,8 @@ WORDING: dict[str, str] = {
     "wrong_type.finite_number": _("This must be a finite number."),
     "wrong_type.decimal": _("This must be a number such as 1.5, without quotes."),
     "wrong_type.boolean": _("This must be true or false, without quotes."),
+    "wrong_type.other": _("This kind of value is not allowed here."),
+    "wrong_spelling": _("This must match the pattern {pattern:q}."),
     "option_empty": _("This must not be empty."),
     "option_empty.list": _("This needs at least one entry."),
     "option_too_long": _("This must have at most {max_length:,} characters."),
@@ -49,6 +51,9 @@ WORDING: dict[str, str] = {
         "which is {growth:,} times the file's size and at least {least}. Shorten them, or repeat them less often."
     ),
     "size_in_bytes": _("{size} bytes"),
+    "size_in_bytes.kilo": _("{size:.4g} kB"),
+    "size_in_bytes.mega": _("{size:.4g} MB"),
+    "size_in_bytes.giga": _("{size:.4g} GB"),
     "unwritable_separator": _("The separator must be in the encoding, and cannot be the quote character."),
     "invalid_sheet_name": _("Excel allows 1 to 31 characters, without [ ] : * ? / \\ or a ' at either end."),
     "invalid_substitution": _("{substitution:q} does not work with this pattern: {reason}."),

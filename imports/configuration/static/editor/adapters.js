@@ -67,7 +67,7 @@ function prepare(option) {
   const adapter = adapterFor(option.shape);
   const start = option.default ? adapter.toForm(parse(option.default), []) : adapter.blank;
   // What a description says of null is for JSON; the form has an entry for it.
-  const help = [option.help?.replace(/(?<=\.) null [^.]*\.$/, ""), adapter.hint].filter(Boolean).join(" ");
+  const help = [option.help, adapter.hint].filter(Boolean).join(" ");
   const helpKey = adapter.parts ? "description" : "helpText";
   const schema = { ...adapter.schema, title: option.label, default: start, [helpKey]: help };
   if (schema.oneOf) schema.oneOf = schema.oneOf.map((variant) => ({ ...variant, description: help }));
@@ -161,7 +161,7 @@ function variants(shape, inList) {
       expect(value instanceof JsonObject, _("an object, in curly braces"), path);
       const [key] = tagged[0].tag;
       const member = tagged.find(({ tag }) => tag[1] === value.get(key));
-      expect(member, `one of ${tagged.map(({ tag }) => oneLine(tag[1])).join(", ")}`, [...path, key]);
+      expect(member, _("one of {choices}", { choices: tagged.map(({ tag }) => oneLine(tag[1])).join(", ") }), [...path, key]);
       return records.get(member).toForm(value, path);
     },
     toJson(data) {

@@ -60,7 +60,7 @@ export function parse(text) {
   function string() {
     const start = next(STRING);
     if (start === undefined) return undefined;
-    if (!take(/"/y)) fail(text[position] === "\\" ? "a backslash must be written twice" : "a closing quote is missing");
+    if (!take(/"/y)) fail(text[position] === "\\" ? _("a backslash must be written twice") : _("a closing quote is missing"));
     return JSON.parse(`${start}"`);
   }
 

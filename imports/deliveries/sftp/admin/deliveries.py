@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
+from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.access import Ability
 from imports.accounts.scoped_admin import ScopedAdmin
@@ -20,18 +21,21 @@ from imports.jobs.models import Job
 
 FINISHED = Q(state=State.FINISHED)
 SELECTIONS = {
-    "folder": ("In the folder now", FINISHED & Q(gone="")),
-    "unmatched": ("Matched no list", FINISHED & Q(due_at=None, outcomes=None, supplier=None) & ~Q(gone=Gone.RENAMED)),
-    "unfinished": ("Upload not finished", ~FINISHED),
+    "folder": (_("In the folder now"), FINISHED & Q(gone="")),
+    "unmatched": (
+        _("Matched no list"),
+        FINISHED & Q(due_at=None, outcomes=None, supplier=None) & ~Q(gone=Gone.RENAMED),
+    ),
+    "unfinished": (_("Upload not finished"), ~FINISHED),
 }
 
 
 class Selection(admin.SimpleListFilter):
-    title = "state"
+    title = _("state")
     parameter_name = "show"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, label) for name, (label, _) in SELECTIONS.items()]
+        return [(name, str(label)) for name, (label, rows) in SELECTIONS.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> QuerySet[Delivery]:
         chosen = SELECTIONS.get(self.value() or "")
@@ -70,15 +74,15 @@ class DeliveryAdmin(ScopedAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
         return with_jobs(super().get_queryset(request))
 
-    @admin.display(ordering="name")
+    @admin.display(description=_("File"), ordering="name")
     def file(self, delivery: Delivery) -> str:
         return render_to_string("admin/sftp/parts/file.html", {"delivery": delivery})
 
-    @admin.display(description="What became of it")
+    @admin.display(description=_("What became of it"))
     def what_became_of_it(self, delivery: Delivery) -> str:
         return render_to_string("admin/sftp/parts/fate.html", {"delivery": delivery})
 
-    @admin.display(ordering="arrived_at")
+    @admin.display(description=_("Arrived"), ordering="arrived_at")
     def arrived(self, delivery: Delivery) -> str:
         return date_format(localtime(delivery.arrived_at), "DATETIME_FORMAT")
 

@@ -11,6 +11,7 @@ from django.http.request import split_domain_port
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.accounts.access import Ability, scoped
 from imports.accounts.models import Organization
@@ -24,9 +25,12 @@ SSH_PORT = 22
 
 class NewKeyForm(forms.ModelForm):
     public_key = forms.CharField(
+        label=gettext_lazy("Public key"),
         max_length=10_000,
         widget=forms.Textarea({"rows": 5, "class": "vLargeTextField", "spellcheck": "false"}),
-        help_text="Paste the whole of the file that ends in .pub. To make a pair of keys, run: ssh-keygen -t ed25519",
+        help_text=gettext_lazy(
+            "Paste the whole of the file that ends in .pub. To make a pair of keys, run: ssh-keygen -t ed25519"
+        ),
     )
 
     class Meta:
@@ -61,7 +65,7 @@ class KeyAdmin(ScopedAdmin):
     view_ability = change_ability = Ability.MANAGE_KEYS
     list_display = ["name", "organization", "fingerprint", "last_used"]
     list_select_related = ["organization"]
-    empty_value_display = "Never"
+    empty_value_display = gettext_lazy("Never")
 
     class Media:
         css = {"all": ["sftp/sftp.css"]}
@@ -69,7 +73,7 @@ class KeyAdmin(ScopedAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Key]:
         return super().get_queryset(request).filter(supplier=None)
 
-    @admin.display(ordering="last_used_at")
+    @admin.display(description=gettext_lazy("Last used"), ordering="last_used_at")
     def last_used(self, key: Key) -> str | None:
         return date_format(localtime(key.last_used_at), "DATETIME_FORMAT") if key.last_used_at else None
 
@@ -85,7 +89,7 @@ class KeyAdmin(ScopedAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         organizations = scoped(Organization.objects.all(), request.user, self.view_ability)
-        context = {"title": "SFTP keys", "logins": [(each, names.username(each.pk)) for each in organizations]}
+        context = {"title": _("SFTP keys"), "logins": [(each, names.username(each.pk)) for each in organizations]}
         return super().changelist_view(request, context | how_to_connect(request) | (extra_context or {}))
 
 
