@@ -52,7 +52,6 @@ def time_in_service(client: Client, bench: Bench) -> Iterator[Timing]:
         "Wizard, upload to proposal",
         partial(client.form_job, "jobs/job/wizard/", file, organization=client.organization),
     )
-    yield page("Wizard page", f"jobs/job/wizard/{client.latest_job()}/")
     yield work(
         "Dry run with a suggested mapping", partial(client.run, "dry-runs/", file, project=project, suggest=True)
     )

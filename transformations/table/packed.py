@@ -24,7 +24,7 @@ PLACES, TEXTS = LISTS = ("\x1fplaces", "\x1ftexts")
 FEW = 32  # so many sparse columns are quicker to handle like the others
 
 
-def _by_row(columns: Sequence[Sparse]) -> tuple[Index, Index, Text]:
+def _by_row(columns: Sequence[Sparse]) -> tuple[Index, NDArray[np.int32], Text]:
     """Where each row's cells start, and each cell's column and value."""
     rows = np.concatenate([column.rows for column in columns])
     order = np.argsort(rows, kind="stable")

@@ -46,7 +46,7 @@ class Flat:
         tags = [child.tag for child in children]
         if not self.numbers.keys() >= set(tags) and not self._learn(tags):
             return False
-        numbers = np.fromiter(map(self.numbers.__getitem__, tags), np.int32, len(tags))
+        numbers = np.fromiter(map(self.numbers.__getitem__, tags), np.int64, len(tags))
         records = np.repeat(np.arange(len(elements)) + first_record, list(map(len, elements)))
         if not (wanted := numbers != UNWANTED).all():
             children = [children[place] for place in np.flatnonzero(wanted).tolist()]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Generic, Protocol, TypeVar
 
 from transformations.readers.forked import Forked, spare_cores
@@ -68,13 +68,13 @@ class Sections(Generic[Piece]):
             return False
         here, rest = self.feed.position, self.feed.length - self.feed.position
         found = (self._start_tag(name, here + rest * n // count) for n in range(count))
-        first, *later = list(dict.fromkeys(filter(None, found))) or [None]
-        if not first or not later or not (state := (yield from self._state_after(first))):
+        tags = list(dict.fromkeys(tag for tag in found if tag))
+        if not (later := tags[1:]) or not (state := (yield from self._state_after(tags[0]))):
             return False
         yield self.gatherer.hand_over()
         self.all_stand_alone, progress = True, self.records.progress
         with ExitStack() as stack:
-            sections = (partial(self._section, name, state, *tags) for tags in pairwise([*later, None]))
+            sections = (partial(self._section, name, state, *ends) for ends in zip_longest(later, later[1:]))
             others = [stack.enter_context(Forked(section)) for section in sections]
             self.records.progress = lambda done: progress(min(done * count, 1))
             is_boundary = (yield from self._state_after(later[0])) == state and self.all_stand_alone
