@@ -52,9 +52,7 @@ def time_in_service(client: Client, bench: Bench) -> Iterator[Timing]:
         "Wizard, upload to proposal",
         partial(client.form_job, "jobs/job/wizard/", file, organization=client.organization),
     )
-    yield work(
-        "Dry run with a suggested mapping", partial(client.run, "dry-runs/", file, project=project, suggest=True)
-    )
+    yield work("Dry run", partial(client.run, "dry-runs/", file, project=project))
 
     supplier = client.create("suppliers/", name="ETIM", project=project)
     yield work("A supplier's first delivery", partial(client.run, "jobs/", file, supplier=supplier))

@@ -92,7 +92,7 @@ def _with_earlier(
     spelt = {table.names.find(name): name for name in kept}
     table = table.with_columns({spelt.get(name, name): column for name, column in table.columns.items()})
     wanted = [name for name in kept if name not in table.columns or table.columns[name].is_absent]
-    padded = table.with_columns(table.columns | {name: Column.absent(len(table)) for name in wanted})
+    padded = table.with_columns(table.columns | dict.fromkeys(wanted, Column.absent(len(table))))
     keys = keys_of(padded, key, context, apply_stage)
     if wanted and (lacking := _lacking_parts(padded, keys, wanted, earlier, key, context, apply_stage)):
         raise Refusal(Message("key_not_mapped.update", names=lacking))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -104,6 +106,8 @@ class Sparse(list[str]):
         return self if len(self.rows) <= self.length * MOST_FILLED else self.dense()
 
     def kept(self, mask: NDArray[np.bool_]) -> Sparse:
+        if not mask.any():
+            return _nothing()
         stays, gone = mask[self.rows], np.flatnonzero(~mask)
         rows = self.rows[stays]
         values = self.values if len(rows) == len(stays) else self.values.filter(pa.array(stays))
@@ -115,6 +119,11 @@ class Sparse(list[str]):
         is_filled[self.rows] = True
         rows = np.flatnonzero(is_filled.take(index))
         return Sparse.at(rows, copy(self.values, pa.array(self.rows.searchsorted(index[rows]))), len(index))
+
+
+@cache
+def _nothing() -> Sparse:
+    return Sparse(np.empty(0, np.int32), pa.array([], pa.string()), 0)
 
 
 def _side_by_side(columns: Sequence[Sparse]) -> tuple[NDArray[Any], list[pa.Array]]:
@@ -153,11 +162,14 @@ def placed(rows: NDArray[Any], values: Any, length: int) -> Any:
     return values if len(rows) == length else Sparse.at(rows, values, length).suited()
 
 
-def stacked(parts: Sequence[Any]) -> Sparse | None:
+def stacked(parts: Sequence[Any]) -> Any:
     """None unless one of them is sparse, and so are all together."""
     if not any(isinstance(part, Sparse) for part in parts) or any(part.null_count for part in parts):
         return None
-    starts = np.cumsum([0, *map(len, parts)]).tolist()
+    parts = list(filter(len, parts))
+    if len(parts) < 2:
+        return parts[0] if parts else _nothing()
+    starts = [0, *accumulate(map(len, parts))]
     if sum(map(filled_cells, parts)) > starts[-1] * MOST_FILLED and not are_sparse(parts):
         return None
     own = list(map(Sparse.of, parts))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transformations.table import arrays, sparse
 from transformations.table.arrays import Index, Mask
 from transformations.table.column import Column
 from transformations.table.pages import Page
@@ -37,13 +38,12 @@ def write_changes(
     added = partner < 0
     counts = dict(zip(KINDS, (int(rows.sum()) for rows in (changed, removed, added)), strict=True))
     total = sum(counts.values())
-    columns = {}
+    columns, earlier, gap = {}, partner[changed], arrays.repeated("", total - counts["changed"])
     for name in names:
-        before, after = column_or_empty(old, name), column_or_empty(new, name)
-        columns[name] = Column(Column.stacked([after.keep(changed), before.keep(removed), after.keep(added)]).text)
-        columns[f"old {name}"] = Column(
-            Column.stacked([before.take(partner[changed]), Column.of("", total - counts["changed"])]).text
-        )
+        before, after = (Column(column_or_empty(table, name).text) for table in (old, new))
+        values = arrays.concat([after.keep(changed).text, before.keep(removed).text, after.keep(added).text])
+        for label, text in ((name, values), (f"old {name}", arrays.concat([before.take(earlier).text, gap]))):
+            columns[label] = Column(sparse.like(text, before.text, after.text))
     write_table(Table(columns, np.arange(total)), target, counts)
 
 
