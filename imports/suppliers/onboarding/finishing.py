@@ -41,7 +41,7 @@ def finish(proposal: Job, fillings: Sequence[Filling], user: Any) -> Job:
     project, supplier = setup.saved(organization_id)
     if supplier is None:
         check_name_is_free(organization_id, setup.name)
-        supplier = Supplier(organization_id=organization_id, name=setup.name)
+        supplier = Supplier(organization_id=organization_id, name=setup.name, language=setup.language)
         supplier.project = project or article_layout(organization_id)
         supplier.owner = user if organization_id in user.roles else None
         save_checked(supplier)

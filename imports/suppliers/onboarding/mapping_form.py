@@ -7,7 +7,9 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from imports.configuration.editor.fields import JsonTextField
+from imports.configuration.editor.translating import local_shape_of
 from imports.suppliers.onboarding.long_select import LongSelect
+from transformations.options.steps import NormalizedField
 from transformations.suggest.for_supplier import QUANTITIES
 from transformations.suggest.supplier_steps import Filling
 
@@ -68,9 +70,11 @@ class MappingForm(forms.Form):
 
     @property
     def rows(self) -> list[Json]:
+        field = next(option for option in local_shape_of(NormalizedField).options if option.key == "type")
+        types = dict(field.shape.choices)
         parts = ("source", "fixed", "per", "unit", "spellings")
         return [
-            {"line": line, "is_needed": self._is_needed(line)}
+            {"line": line, "type": types.get(line["type"], ""), "is_needed": self._is_needed(line)}
             | {part: self[f"{part}-{n}"] for part in parts if f"{part}-{n}" in self.fields}
             for n, line in enumerate(self.lines)
         ]

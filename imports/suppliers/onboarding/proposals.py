@@ -32,6 +32,7 @@ class Setup(BaseModel):
     """What the first page asked."""
 
     name: str = ""
+    language: str = "en"
     project: int | None = None  # with none, the ready-made layout
     supplier: int | None = None  # who gets a further kind of file
     is_update: bool = False

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from imports.accounts.models import Organization
 from imports.files.forms import file_field
@@ -37,6 +38,13 @@ def _start(form: forms.Form, setup: Setup, organization: Organization, user: Any
 
 class NewSupplierForm(InOrganization):
     name = forms.CharField(label=gettext_lazy("Name of the supplier"), max_length=200)
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language of the supplier"),
+        choices=settings.LANGUAGES,
+        initial=get_language,
+        required=False,
+        help_text=gettext_lazy("Its link, its workbooks and its e-mails are in this language."),
+    )
     project = forms.ChoiceField(
         label=gettext_lazy("Project"), help_text=gettext_lazy("Its fields are those that the supplier's articles get.")
     )
@@ -62,7 +70,8 @@ class NewSupplierForm(InOrganization):
         if project is None and "organization" in self.fields and not self.cleaned_data["organization"]:
             self.add_error("organization", _("Choose the one that gets the new project."))
             return None
-        setup = Setup(name=self.cleaned_data["name"], project=project.pk if project else None)
+        language = self.cleaned_data["language"] or get_language()
+        setup = Setup(name=self.cleaned_data["name"], language=language, project=project.pk if project else None)
         return _start(self, setup, project.organization if project else self.organization, self.user)
 
 
