@@ -13,7 +13,7 @@ from imports.jobs.intake import submit
 from imports.jobs.models import Channel, Job
 from imports.jobs.requests import JobRequest
 from imports.suppliers.deliveries import SupplierDelivery
-from transformations.for_suppliers.sheets import CORRECTIONS
+from transformations.for_suppliers.marks import CORRECTIONS
 
 # Here someone waits for the answer, and means what they send. Other channels may repeat a file every night.
 ATTENDED = (Channel.ADMIN, Channel.API)

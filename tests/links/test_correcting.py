@@ -1,9 +1,14 @@
 """A supplier corrects rejected rows on the page or in the workbook."""
 
+import gzip
 import random
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
+import xlwt
 from django.core.exceptions import ValidationError
+from openpyxl import Workbook
 
 from imports.deliveries.links.rejected import count_for_supplier, rejected_workbook
 from imports.files.models import InputFormat
@@ -88,6 +93,42 @@ def test_the_corrected_workbook_merges_into_the_waiting_job(guest, channel):
     sheet["G7"] = 12.5  # a slip in a row that has been taken by now
     guest.deliver(saved(book), "rows.xlsx")
     assert float(live(guest.supplier)["B"]) == 12.5
+    sheet["E7"], sheet["D4"], sheet["G4"] = "B2", None, 3
+    assert "cannot be made here: #3, #1." in guest.text(guest.send(saved(book), "rows.xlsx"))
+    sheet["D7"] = sheet["D4"] = "x"
+    guest.deliver(saved(book), "rows.xlsx")
+    assert list(live(guest.supplier)) == ["A"]
+
+
+def as_xls(rows):
+    sheet = (book := xlwt.Workbook()).add_sheet("Tabelle")
+    for number, row in enumerate(rows):
+        for position, value in enumerate(row):
+            sheet.write(number, position, value)
+    return saved(book)
+
+
+def zipped(**members):
+    with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name.replace("_", "."), member)
+    return content.getvalue()
+
+
+def test_corrections_are_recognized_however_they_were_saved(guest):
+    job = guest.deliver(FILE)
+    book, copy = guest.workbook(job), Workbook()
+    book.active["G2"] = 2
+    rows = [[value or "" for value in row] for row in book.active.values]
+    text = "".join(";".join(f'"{value}"' for value in row) + "\n" for row in rows)
+    ods = zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet", content_xml=f"<p>{rows[0][0]}</p>")
+    packed = [gzip.compress(text.encode()), zipped(a_jpg="x", rows_xlsx=saved(book))]
+    for content in (text, text.encode("utf-16"), as_xls(rows), ods, *packed):
+        assert "Save them as an Excel workbook" in guest.text(guest.send(content, "rows"))
+    for row in rows:
+        copy.active.append(row)
+    assert guest.deliver(saved(copy), "rows.xlsx") == job
+    assert live(guest.supplier) == {"A": "1.5", "B": "2"}
 
 
 def test_a_workbook_that_comes_back_untouched_changes_nothing(guest):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -10,8 +11,9 @@ from decimal import Decimal
 from typing import IO, Any
 from zipfile import ZipFile
 
-from transformations.for_suppliers.own_rows import OwnRow
-from transformations.for_suppliers.sheets import CORRECTIONS, add_notes, marked_workbook, set_widths, width_for
+from transformations.for_suppliers.marks import CORRECTIONS
+from transformations.for_suppliers.own_rows import OwnRow, as_shown
+from transformations.for_suppliers.sheets import add_notes, marked_workbook, set_widths, width_for
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message, Translate
 from transformations.names import Names
@@ -21,12 +23,12 @@ MOST_CELLS = 100_000
 MOST_ROWS, MOST_COLUMNS = 10_000, 1_000
 UNPACKED_BYTES = 50_000_000
 LEADING = (
-    (Message("corrections.reference"), 11),
+    (Message("corrections.reference"), 16),
     (Message("corrections.place"), 14),
     (Message("corrections.advice"), 60),
     (Message("corrections.leave_out"), 11),
 )
-REFERENCE = re.compile("#(-?[0-9]{1,10})")
+REFERENCE = re.compile("#(-?[0-9]{1,10})(?:/([0-9a-f]{8}))?")
 LEAVES_OUT = ("x", "1", "yes", "y", "true", "ja", "j", "oui", "o")
 
 
@@ -36,6 +38,13 @@ class Typed:
 
     values: dict[str, str] = field(default_factory=dict)  # by the columns as read
     is_left_out: bool = False
+    checksum: str | None = None  # of the row as a workbook handed it out
+
+
+def checksum_of(values: Mapping[str, str]) -> str:
+    """A job keeps the cells of its rejected rows only. This shows that a row was edited after it had been taken."""
+    filled = sorted((name, as_shown(value)) for name, value in values.items() if value)
+    return f"{zlib.crc32(ascii(filled).encode()):08x}"
 
 
 def rows_that_fit(columns: int) -> int:
@@ -48,13 +57,16 @@ def write_corrections(
     def words(message: Message) -> str:
         return str(message.translated(translate))
 
-    book, sheet = marked_workbook(words(Message("corrections.sheet")), CORRECTIONS, *mark)
+    name_of_mark = "_".join([CORRECTIONS, *map(str, mark)])
+    book, sheet = marked_workbook(words(Message("corrections.sheet")), name_of_mark)
     set_widths(sheet, [*(width for _, width in LEADING), *map(width_for, labels.values())])
     headings = [*(words(heading) for heading, _ in LEADING), *labels.values()]
+    headings[0] += f" ({name_of_mark})"  # a defined name is lost when the rows are copied, or saved as CSV
     sheet.append([text_cell(sheet, heading, "Names") for heading in headings])
     for row in rows:
         place = f"{row.sheet} {row.number}".strip()
-        leading = [f"#{row.id}", place, "\n".join(map(words, row.reasons)), ""]
+        checksum = checksum_of({name: row.values.get(name, "") for name in labels})
+        leading = [f"#{row.id}/{checksum}", place, "\n".join(map(words, row.reasons)), ""]
         own = [(row.values.get(name, ""), "Faulty" if name in row.faulty else "Supplied") for name in labels]
         sheet.append([text_cell(sheet, text, style) for text, style in [*((text, "Words") for text in leading), *own]])
     add_notes(book, words(Message("template.notes")), [[words(Message("corrections.about"))]], [100])
@@ -80,7 +92,8 @@ def read_corrections(file: IO[bytes], sheet: str, labels: Mapping[str, str]) -> 
             raise Refusal(Message("corrections.unknown_row", row=number))
         if leave_out and leave_out not in LEAVES_OUT:
             raise Refusal(Message("corrections.leave_out_unclear", row=number))
-        typed[int(reference[1])] = Typed({name: line[at] for name, at in columns.items()}, bool(leave_out))
+        values = {name: line[at] for name, at in columns.items()}
+        typed[int(reference[1])] = Typed(values, bool(leave_out), reference[2])
     return typed
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import IO, Any
 
-from transformations.for_suppliers.sheets import TEMPLATE, add_notes, marked_workbook, set_widths, width_for
+from transformations.for_suppliers.marks import TEMPLATE
+from transformations.for_suppliers.sheets import add_notes, marked_workbook, set_widths, width_for
 from transformations.for_suppliers.template_columns import TemplateColumn
 from transformations.messages.message import Message, Translate
 from transformations.names import column_letters

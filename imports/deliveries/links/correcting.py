@@ -1,7 +1,7 @@
 """Enters what a supplier has typed into the job's log of corrections, and has a worker apply it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -15,7 +15,7 @@ from imports.jobs.transitions import transition
 from imports.review import correcting
 from imports.review.models import Correction
 from imports.review.replays import Replay
-from transformations.for_suppliers.corrections_workbook import Typed
+from transformations.for_suppliers.corrections_workbook import Typed, checksum_of
 from transformations.for_suppliers.own_rows import LONGEST, OwnRow, as_shown
 from transformations.table.column import READING
 from transformations.table.row_set import RowSet
@@ -23,6 +23,11 @@ from transformations.table.table import place
 
 FOR_SUPPLIER = "for_supplier"  # the code of an error that a supplier may read
 CLOSED = gettext_lazy("This delivery takes no more corrections. Correct the rows in your own file, and send that.")
+TOO_LATE = gettext_lazy(
+    "These rows have been taken or left out already, so their new changes cannot be made here: {references}. "
+    "Delete them from the workbook and upload it again. Send those changes with your next file."
+)
+NAMED_ROWS = 30
 BUSY = gettext_lazy("Other corrections are being checked right now. Send these again in a moment.")
 
 
@@ -65,11 +70,14 @@ def _content(correction: Correction) -> tuple[object, ...]:
 
 def _as_corrections(job: Job, rejected: Rejected, typed: Mapping[int, Typed], seen: int) -> list[Correction]:
     rows = rejected.find(list(typed))
+    if late := [f"#{n}" for n, sent in typed.items() if n not in rows and _is_too_late(rejected, n, sent, seen)]:
+        references = ", ".join(late[:NAMED_ROWS]) + ", …" * (len(late) > NAMED_ROWS)
+        raise ValidationError(TOO_LATE.format(references=references), FOR_SUPPLIER)
     alike: dict[tuple[int | None, str, str, str], list[int]] = defaultdict(list)
     for row_id, sent in typed.items():
         if row_id in rejected.left_out:
             continue
-        if sent.is_left_out and row_id in rows:
+        if sent.is_left_out and (row_id in rows or row_id in rejected.corrected):
             alike[None, "", "", ""].append(row_id)
         else:
             for change in _changes(rejected, row_id, rows.get(row_id), sent.values, seen):
@@ -83,6 +91,20 @@ def _as_corrections(job: Job, rejected: Rejected, typed: Mapping[int, Typed], se
     return made
 
 
+def _is_too_late(rejected: Rejected, row_id: int, sent: Typed, seen: int) -> bool:
+    """Whether a workbook has changes to a settled row that would be lost. A colleague's decision stands."""
+    if sent.checksum is None or row_id in rejected.decided:
+        return False
+    if sent.is_left_out:
+        return row_id not in rejected.left_out and row_id not in rejected.corrected
+    before = {name: _handed_out(fixes, seen) for name in sent.values if (fixes := rejected.own.get((row_id, name)))}
+    return checksum_of({**sent.values, **before}) != sent.checksum
+
+
+def _handed_out(fixes: Sequence[Correction], seen: int) -> str:
+    return next((fix.value for fix in reversed(fixes) if fix.pk <= seen), fixes[0].supplied)
+
+
 def _changes(
     rejected: Rejected, row_id: int, row: OwnRow | None, values: Mapping[str, str], seen: int
 ) -> Iterator[tuple[str, str, str]]:
@@ -92,8 +114,7 @@ def _changes(
         if not (name in row.values if row else fixes and not rejected.rows.is_settled(row_id, name)):
             continue
         supplied = fixes[0].supplied if fixes else row.values[name] if row else ""
-        handed_out = next((fix.value for fix in reversed(fixes) if fix.pk <= seen), supplied)
-        if value in (handed_out, fixes[-1].value if fixes else supplied):
+        if value in ((_handed_out(fixes, seen), fixes[-1].value) if fixes else (supplied,)):
             continue
         if len(value) > LONGEST:
             too_long = _("A corrected cell may have {most} characters. Send longer texts in your own file.")

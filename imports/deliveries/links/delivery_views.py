@@ -18,8 +18,8 @@ from imports.deliveries.links.views import FileForm, as_download, reasons_in, up
 from imports.jobs.models import Channel, Job, Status
 from imports.review.rejected import key_of
 from transformations.for_suppliers.corrections_workbook import Typed, rows_that_fit
+from transformations.for_suppliers.marks import CORRECTIONS, mark_of
 from transformations.for_suppliers.own_rows import OwnRow
-from transformations.for_suppliers.sheets import CORRECTIONS, mark_of
 
 ROWS_A_PAGE = 20
 ONE_LINE = 32  # characters, on a phone

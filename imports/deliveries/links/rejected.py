@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from io import BytesIO
 
 from django.utils import translation
@@ -32,6 +33,16 @@ class Rejected:
         self.settled = [Settled(each.rows, each.step, each.column) for each in theirs]
         tables = [files.enter_context(results.open_table(job, name)) for name in ("rejected", "faults", "as_read")]
         self.rows = OwnRows(tables, Plan.parse(job.plan), job.report.get("format"), self.settled)
+
+    @cached_property
+    def corrected(self) -> set[int]:
+        """The rows in which the supplier has corrected a cell."""
+        return {row for row, _column in self.own}
+
+    @cached_property
+    def decided(self) -> set[int]:
+        """The rows in which a colleague has."""
+        return {row for each in self.settled for row in each.rows.as_list()}
 
     def page(self, offset: int, limit: int) -> list[OwnRow]:
         return [self._shown(row) for row in self.rows.page(offset, limit)]

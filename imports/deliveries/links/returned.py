@@ -1,6 +1,7 @@
 """Recognizes SDM's own workbooks among a supplier's files, whichever way they come back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -12,14 +13,19 @@ from imports.jobs.models import Job
 from imports.suppliers.deliveries import SupplierDelivery
 from transformations import Refusal
 from transformations.for_suppliers.corrections_workbook import read_corrections
-from transformations.for_suppliers.sheets import Mark, mark_of
+from transformations.for_suppliers.marks import CORRECTIONS, Mark, mark_of
 from transformations.messages.message import verbatim
 
 
 def mark_among(uploads: Sequence[Upload]) -> Mark | None:
-    if len(uploads) != 1:
-        return None
-    with uploads[0].file.storage.open(uploads[0].file.name) as file:
+    marks = [_mark_of(upload) for upload in uploads]
+    if len(marks) == 1:
+        return marks[0]
+    return next((replace(mark, sheet=None) for mark in marks if mark and mark.kind == CORRECTIONS), None)
+
+
+def _mark_of(upload: Upload) -> Mark | None:
+    with upload.file.storage.open(upload.file.name) as file:
         return mark_of(file)
 
 
@@ -33,6 +39,9 @@ def merge_corrections(request: SupplierDelivery, upload: Upload, mark: Mark, cha
         )
     if not takes_corrections(job):
         raise ValidationError(CLOSED, FOR_SUPPLIER)
+    if mark.sheet is None:
+        advice = _("These are the rows to correct. Save them as an Excel workbook (.xlsx), and send that by itself.")
+        raise ValidationError(advice, FOR_SUPPLIER)
     with opened(job) as rejected, upload.file.storage.open(upload.file.name) as file:
         try:
             typed = read_corrections(file, mark.sheet, rejected.rows.labels)

@@ -9,6 +9,7 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
+from imports.deliveries.links.correcting import FOR_SUPPLIER
 from imports.deliveries.receiving import receive
 from imports.deliveries.sources.abandoned import sign_of_abandoning
 from imports.deliveries.sources.models import SeenFile, Source
@@ -42,6 +43,8 @@ def take(source: Source, seen: SeenFile, name: str, path: Path, stamp: list[Any]
                 seen.close(stamp)
                 source.note(Message("fetched.unchanged" if is_unchanged else "fetched", file=name), job=job)
     except ValidationError as error:
+        if coming and getattr(error, "code", None) == FOR_SUPPLIER:  # the file's own fault holds up no newer one
+            seen.close(stamp)
         raise RemoteError(Message("fetch_refused", file=name, reason=" ".join(error.messages)), True) from error
 
 
