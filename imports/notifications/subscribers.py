@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from imports.accounts.access import organization_id_of
+from imports.deliveries.mail.models import IncomingMail
+from imports.deliveries.mail.signals import files_wait
 from imports.jobs.events import subscribe
 from imports.jobs.models import Event, EventType, Job, Status
 from imports.notifications import owners, to_suppliers
@@ -79,3 +81,17 @@ def mail_about_broken(remote: RemoteWork, **kwargs: Any) -> None:
     supplier = Supplier.objects.filter(pk=remote.concerned_supplier_id or 0).first()
     key = f"broken {remote._meta.model_name} {remote.pk} {remote.broken_since:%F %T.%f}"
     owners.tell(organization_id_of(remote), supplier, key, words, remote.page_url())
+
+
+@receiver(files_wait)
+def mail_about_waiting_files(mail: IncomingMail, **kwargs: Any) -> None:
+    """Anyone can write to a mailbox, so strangers' messages cause one e-mail a day."""
+
+    def words() -> tuple[str, str]:
+        reason = IncomingMail.objects.get(pk=mail.pk).reason  # it is put into words as it is loaded
+        if mail.supplier:
+            return _("{supplier}: a message with files waits for you").format(supplier=mail.supplier.name), reason
+        return _("A message with files waits for you"), reason
+
+    occasion = mail.pk if mail.supplier else f"{mail.organization_id} {timezone.localdate()}"
+    owners.tell(mail.organization_id, mail.supplier, f"waiting {occasion}", words, mail.get_absolute_url())

@@ -5,7 +5,7 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from imports.deliveries.links.rejected import count_for_supplier
+from imports.deliveries.links.rejected import BY_COLLEAGUES, count_for_supplier
 from imports.jobs.models import Job
 from imports.notifications.writing import in_language, one_line, write
 from imports.suppliers.models import Supplier
@@ -15,7 +15,9 @@ def send_rejected_rows(job: Job, supplier: Supplier) -> None:
     if not (count := count_for_supplier(job)):
         return
     with in_language(supplier.language):
-        about = {"name": one_line(supplier.organization.name), "file": one_line(job.name, 100), "count": count}
+        # A colleague's name for a file was not meant for the supplier.
+        file = f"#{job.pk}" if job.channel in BY_COLLEAGUES else one_line(job.name, 100)
+        about = {"name": one_line(supplier.organization.name), "file": file, "count": count}
         subject = _("{name}: please correct {file}")
         text = ngettext(
             "{name} has received your file {file}, but could not take {count} row.",

@@ -14,12 +14,17 @@ from django.test import Client
 from django.utils import timezone
 
 from imports.accounts.models import User
+from imports.deliveries.mail.contents import contents_of
+from imports.deliveries.mail.models import Mailbox
+from imports.deliveries.mail.reading import take
 from imports.notifications.models import Mail, Notice
 from imports.notifications.owners import send_digests
 from imports.notifications.writing import send_soon
+from imports.remotes.imap import Letter
 from imports.suppliers.models import Supplier
 from imports.suppliers.overdue import announce_overdue_suppliers
 from tests.admin.suppliers import add_supplier, deliver, prices
+from tests.remotes.dovecot import letter
 from tests.remotes.servers import HOST, Line, work_here
 from tests.worker import react_here
 
@@ -96,6 +101,25 @@ def test_the_owner_hears_once_of_each_thing_that_needs_them(postbox, supplier):
     assert (first["To"], first["Subject"]) == ("owner@example.com", "Volta: prices.csv failed")
     assert failed.error in text_of(first) and link_in(first) == failed.get_absolute_url()
     assert "1 row was rejected. 1 change waits" in text_of(second)
+
+
+def test_the_owner_hears_of_files_that_wait_in_the_mailbox(postbox, supplier, make_user):
+    User.objects.filter(pk=make_user("admin").pk).update(email="admin@example.com")
+    mailbox = Mailbox.objects.create(organization=supplier.organization, email="prices@nordwerk.example")
+    without_file = letter(supplier.email, {"logo.png": "x"})
+    for message in (letter(supplier.email), without_file, letter("a@example.net"), letter("b@example.net")):
+        take(mailbox, contents_of(Letter(bytes(message), timezone.now(), False)))
+    first, second = postbox.collect()
+    assert (first["To"], first["Subject"]) == ("owner@example.com", "Volta: a message with files waits for you")
+    assert link_in(first) == supplier.mails.last().get_absolute_url()
+    assert second["To"] == "admin@example.com"
+
+
+def test_the_supplier_does_not_hear_what_a_colleague_called_its_file(postbox, supplier):
+    Supplier.objects.update(gets_rejected_rows=True)
+    deliver(supplier, prices(A=1, B="x"), name="too dear.csv")
+    (mail,) = (each for each in postbox.collect() if each["To"] == supplier.email)
+    assert "dear" not in mail["Subject"] + text_of(mail)
 
 
 def test_users_text_stays_text(postbox, supplier):

@@ -10,6 +10,7 @@ from imports.deliveries.mail import attributing
 from imports.deliveries.mail.contents import Contents, contents_of
 from imports.deliveries.mail.deciding import deliver
 from imports.deliveries.mail.models import IncomingMail, Mailbox, State
+from imports.deliveries.mail.signals import files_wait
 from imports.files.limits import configured_limits
 from imports.files.uploads import as_uploads
 from imports.remotes import imap
@@ -55,4 +56,7 @@ def take(mailbox: Mailbox, contents: Contents) -> bool:
             except ValidationError as error:
                 mail.reason = Message("mail_waits.refused", reason=" ".join(error.messages))
                 mail.save(update_fields=["reason"])
+        has_files = bool(files) or contents.is_too_large or contents.is_damaged
+        if is_new and has_files and mail.reason and mail.state == State.WAITING:
+            files_wait.send(IncomingMail, mail=mail)
     return is_new
