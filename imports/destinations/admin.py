@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -37,13 +36,6 @@ class DestinationAdmin(SenderAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Destination]:
         return super().get_queryset(request).defer("receiver_json")
-
-    def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
-        """Those who may only look have the log's page, which says what the settings are."""
-        row = self.get_object(request, object_id)
-        if row and request.method == "GET" and not self.has_change_permission(request, row):
-            return redirect(row.page_url())
-        return super().change_view(request, object_id, form_url, extra_context)
 
     def log_of(self, row: Destination) -> QuerySet[DestinationEntry]:
         return row.log.all()

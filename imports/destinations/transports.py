@@ -41,7 +41,7 @@ def _upload(destination: Destination, address: Address, name: str, file: IO[byte
     """The next try writes over what a broken one left under the temporary name."""
     from imports.remotes import sftp
 
-    unfinished, path = (posixpath.join(address.path, each) for each in (f".{name}.part", name))
+    unfinished, path = (posixpath.join(address.file_path, each) for each in (f".{name}.part", name))
     with sftp.session(address, settings.SDM_MAX_PUSH_SECONDS, destination.pin_host_key) as server:
         server.upload(file, unfinished)
         server.rename(unfinished, path)

@@ -1,7 +1,9 @@
 """The address of another server: what is stored and shown of it, and what is encrypted."""
 
+import posixpath
 import re
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ValidationError
@@ -9,6 +11,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imports.accounts.access import Ability, may, organization_id_of
 from imports.remotes import ssh_keys
 from imports.remotes.credentials import Credentials, CredentialsField, seal, unseal
 from imports.remotes.errors import RemoteError
@@ -39,6 +42,11 @@ class Address:
     @property
     def path(self) -> str:
         return unquote(urlsplit(self.url).path)
+
+    @property
+    def file_path(self) -> str:
+        """As an FTP or SFTP server takes it. "/~/" is the folder in which a session starts."""
+        return posixpath.normpath(re.sub("^/~(/|$)", "", self.path))
 
 
 def split_address(url: str, schemes: tuple[str, ...]) -> SplitResult:
@@ -72,6 +80,13 @@ class RemoteAddress(models.Model):
     def address(self) -> Address:
         credentials = unseal(self.credentials, self.url)
         return Address(urlsplit(self.url)._replace(query=credentials.query).geturl(), credentials, self.host_key)
+
+    def url_for(self, user: Any) -> str:
+        """A web address's path is often all that its server asks for, so only those who may set it see it."""
+        parts = urlsplit(self.url)
+        if not parts.scheme.startswith("http") or may(user, Ability.CONFIGURE, organization_id_of(self)):
+            return self.url
+        return f"{parts.scheme}://{parts.netloc}/{HIDDEN}"
 
     def pin_host_key(self, fingerprint: str) -> None:
         type(self)._default_manager.filter(pk=self.pk, url=self.url, host_key="").update(host_key=fingerprint)

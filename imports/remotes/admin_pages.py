@@ -31,6 +31,20 @@ class RemoteAdmin(ScopedAdmin):
             row.run_soon()
         return redirect(row.page_url())
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description=_("Address"))
+        def address(row: Any) -> str:
+            return str(row.url_for(request.user))
+
+        return [address if name == "url" else name for name in super().get_list_display(request)]
+
+    def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
+        """Those who may only look have the log's page, which says what the settings are."""
+        row = self.get_object(request, object_id)
+        if row and request.method != "POST" and not self.has_change_permission(request, row):
+            return redirect(row.page_url())
+        return super().change_view(request, object_id, form_url, extra_context)
+
     @admin.display(description=_("State"))
     def state(self, row: Any) -> str:
         return render_to_string("admin/remotes/state.html", {"remote": row, "is_link": True})

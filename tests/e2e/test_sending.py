@@ -52,7 +52,7 @@ def test_a_destination_is_set_up_mended_and_kept_current(page, deliver, tmp_path
         press(page, "Save")
         expect(page.locator(".sdm-callout")).to_contain_text("did not accept the credentials")
 
-        page.get_by_role("link", name="Settings").click()
+        page.get_by_role("link", name="Settings", exact=True).click()
         page.get_by_label("Password").fill(PASSWORD)
         press(page, "Save")
         expect(page.locator("#page")).to_contain_text('Sent "articles-00000001.csv". Rows: 2.')

@@ -21,6 +21,9 @@ class WithAddress(Strict, serializers.ModelSerializer):
     host_key = serializers.CharField(required=False, allow_blank=True, help_text="Left empty, the first one is pinned.")
     error = serializers.CharField(read_only=True, help_text="Why the last try failed, if it did.")
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(instance) | {"url": instance.url_for(self.context["request"].user)}
+
     def get_has_credentials(self, row: Any) -> bool:
         return bool(row.credentials)
 

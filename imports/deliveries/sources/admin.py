@@ -1,7 +1,5 @@
 """A source's settings, the list of all sources, and the tab on which a supplier's show with their logs."""
 
-from typing import Any
-
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
@@ -19,7 +17,7 @@ class SourceAdmin(RemoteAdmin):
     form = SourceForm
     list_display = ["supplier", "url", "when", "state"]
     list_select_related = ["supplier"]
-    search_fields = ["supplier__name", "url"]
+    search_fields = ["supplier__name"]
     fieldsets = [
         (None, {"fields": ["supplier", "url"]}),
         (_("Schedule"), {"fields": ["repeat", "weekday", "day", "at", "schedule", "is_paused"]}),
@@ -33,11 +31,6 @@ class SourceAdmin(RemoteAdmin):
     @admin.display(description=_("Schedule"))
     def when(self, source: Source) -> str:
         return source.schedule_in_words
-
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        if obj and not self.has_change_permission(request, obj):
-            return [(None, {"fields": ["supplier", "url", "when", "is_paused", "pattern", "take_from", "host_key"]})]
-        return self.fieldsets
 
 
 @SupplierAdmin.page("sources/", "sources")

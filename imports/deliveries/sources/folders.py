@@ -57,7 +57,7 @@ def fetch(source: Source, address: Address, server: Server) -> None:
 
 
 def _listing(source: Source, address: Address, server: Server) -> tuple[str, list[RemoteFile]]:
-    path = posixpath.normpath(re.sub("^/~(/|$)", "", address.path))  # "/~/" is the folder in which a session starts
+    path = address.file_path
     if source.pattern or address.path.endswith("/") or server.is_folder(path):
         folder, files = path, server.files(path, partial(_wanted, source))
     else:

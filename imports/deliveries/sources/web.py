@@ -1,6 +1,7 @@
 """Fetches a web address, and looks twice where one answer does not show that the file is whole."""
 
 import hashlib
+import re
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from pathlib import Path
@@ -93,5 +94,7 @@ def _is_fresh(answer: http.Answer) -> bool:
 def _name_of(answer: http.Answer) -> str:
     headers = EmailMessage()
     headers["Content-Disposition"] = " ".join(answer.headers.get("Content-Disposition", "").split())
-    name = (headers.get_filename() or answer.address.path).replace("\\", "/").rpartition("/")[2]
+    # The end of a path that names no file may be the feed's key.
+    path = answer.address.path if re.search(r"\.[A-Za-z0-9]{1,5}$", answer.address.path) else ""
+    name = (headers.get_filename() or path).replace("\\", "/").rpartition("/")[2]
     return name if name.strip(". ") else answer.address.host

@@ -1,7 +1,5 @@
 """A mailbox's settings and its log."""
 
-from typing import Any
-
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -25,11 +23,6 @@ class MailboxAdmin(RemoteAdmin):
             path("<int:pk>/log/", self.admin_site.admin_view(self.log), name="mail_mailbox_log"),
             *super().get_urls(),
         ]
-
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        if obj and not self.has_change_permission(request, obj):
-            return [name for name in self.fields if name not in ("username", "password")]
-        return self.fields
 
     def log(self, request: HttpRequest, pk: int) -> HttpResponse:
         mailbox = self.get_or_404(request, pk)
