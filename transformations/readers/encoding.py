@@ -48,7 +48,7 @@ def decode(given: Bytes, configured: str | None) -> Decoded:
         return Decoded(_recoded(data, stated), stated)
     if marked.startswith(("utf-16", "utf-32")):  # with no mark, but the zero bytes of plain letters
         return Decoded(_recoded(data, marked), marked)
-    data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
+    data = data[3:] if bytes(data[:3]) == codecs.BOM_UTF8 else data
     if (fault := _first_fault(data)) is None:
         return Decoded(data, "utf-8")
     believed = MEANT.get(stated, stated)

@@ -93,11 +93,11 @@ class _Slots:
             if id(table) not in self.known:
                 self.known[id(table)] = np.isin(table.ids, self.output.ids)
             self.known[id(text)] = self._slot(arrays.kept(text, self.known[id(table)]))
-        return self.known[id(text)]  # type: ignore[no-any-return]
+        return self.known[id(text)]
 
     def _of_origin(self, origin: Origin, text: Text) -> Slot:
         if id(text) in self.known and len(text) == len(origin.index) and arrays.counts_up(origin.index):
-            return self.known[id(text)]  # type: ignore[no-any-return]
+            return self.known[id(text)]
         return self._slot(Column(text).take(origin.index).text)
 
     def _place(self, origin: Origin) -> dict[str, Any]:
@@ -106,14 +106,14 @@ class _Slots:
             rows = pa.array(numbers, mask=origin.index < 0)
             sheet = self._slot(sheets) if len(origin.sheets) > 1 else origin.sheets[0]
             self.known[id(origin)] = {"sheet": sheet, "row": self._slot(rows)}
-        return self.known[id(origin)]  # type: ignore[no-any-return]
+        return self.known[id(origin)]
 
     def _of_lookup(self, lookup: LookedUp) -> dict[str, Any]:
         if id(lookup) not in self.known:
             records = lookup.records[lookup.ids.searchsorted(self.output.ids)]
             numbers = self._slot(pa.array(records + 1, mask=records < 0))
             self.known[id(lookup)] = lookup.described(numbers, lambda text: self._slot(arrays.taken(text, records)))
-        return self.known[id(lookup)]  # type: ignore[no-any-return]
+        return self.known[id(lookup)]
 
 
 def _size(values: Text) -> Hashable:

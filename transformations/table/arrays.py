@@ -22,7 +22,7 @@ from transformations.table.spool import in_one_piece, offsets_of, release, spool
 
 Text: TypeAlias = Any  # a pyarrow Array or ChunkedArray of strings, or a Sparse
 Mask: TypeAlias = NDArray[np.bool_]
-Index: TypeAlias = NDArray[np.int64]
+Index: TypeAlias = NDArray[np.signedinteger[Any]]
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -125,7 +125,9 @@ def where(test: Callable[..., Any], *arrays: Text) -> Mask:
     """The rows that pass an Arrow test."""
     if sparse.are_sparse(arrays):
         return sparse.where(partial(where, test), *arrays)
-    return as_mask(cell_by_cell(test, *arrays))
+    if is_small(len(arrays[0])):
+        return as_mask(test(*arrays))
+    return np.concatenate(slices(lambda *parts: as_mask(test(*parts)), *arrays))
 
 
 def whole(array: Text) -> Text:
@@ -159,7 +161,12 @@ def texts(values: Iterable[str | None]) -> Text:
 
 def repeated(value: str | None, length: int) -> Text:
     spend(len((value or "").encode()) * length)
-    part = pa.repeat(pa.scalar(value, pa.string()), length if is_small(length) else SLICE_ROWS)
+    return filled_with(pa.scalar(value, pa.string()), length)
+
+
+def filled_with(value: pa.Scalar, length: int) -> Text:
+    """However long it is, it holds one slice."""
+    part = pa.repeat(value, length if is_small(length) else SLICE_ROWS)
     if len(part) == length:
         return part
     return pa.chunked_array([spooled(part)] * -(-length // SLICE_ROWS)).slice(0, length)
@@ -171,7 +178,12 @@ def size_of(text: Text) -> int:
 
 
 def as_mask(flags: Any) -> Mask:
-    return np.asarray((flags.fill_null(False) if flags.null_count else flags).to_numpy(zero_copy_only=False), bool)
+    """NumPy unpacks bits many times faster than Arrow converts them."""
+    flags, masks = flags if flags.type == pa.bool_() else flags.cast(pa.bool_()), []
+    for chunk in chunks(flags.fill_null(False) if flags.null_count else flags):
+        bits = np.frombuffer(chunk.buffers()[1] or b"", np.uint8)[chunk.offset // 8 :]
+        masks.append(np.unpackbits(bits, count=(start := chunk.offset % 8) + len(chunk), bitorder="little")[start:])
+    return (masks[0] if len(masks) == 1 else np.concatenate(masks)).view(bool)
 
 
 def as_index(numbers: Any) -> Index:

@@ -18,6 +18,7 @@ from transformations.names import CONTROL_CHARACTER, QUOTED_LENGTH, distinct, qu
 from transformations.table import arrays, packed
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import READING, Column
+from transformations.table.spool import spooled
 from transformations.table.table import Table
 
 ROW_ID = "_id"
@@ -137,7 +138,8 @@ def fault_table(fault: Fault, ids: Index, values: Text | None) -> pa.Table:
     }
     spend((len(json.dumps(constants)) - 4 * FREE_REASON_LENGTH) * len(ids))
     columns = {
-        name: pa.repeat(pa.scalar(value, FAULTS.field(name).type), len(ids)) for name, value in constants.items()
+        name: arrays.filled_with(pa.scalar(value, FAULTS.field(name).type), len(ids))
+        for name, value in constants.items()
     }
     given = arrays.repeated("", len(ids)) if values is None else values
     details = _by_row(list(fault.details.values()), len(ids))
@@ -175,7 +177,11 @@ def reasons_by_row(faults: Sequence[Fault]) -> Text:
     rows = np.concatenate([np.flatnonzero(fault.rows) for fault in faults])
     order = np.argsort(rows, kind="stable")
     reasons = arrays.taken(arrays.concat([fault.reasons for fault in faults]), order)
-    return arrays.join_runs(reasons, arrays.run_starts(rows[order]), " ")
+    starts = np.append(arrays.run_starts(rows[order]), len(rows))
+    parts = (starts[first : first + arrays.SLICE_ROWS + 1] for first in range(0, len(starts) - 1, arrays.SLICE_ROWS))
+    return arrays.concat(
+        [spooled(arrays.join_runs(reasons[own[0] : own[-1]], own[:-1] - own[0], " ")) for own in parts]
+    )
 
 
 def rejected_table(ids: Index, sheets: Text, numbers: Index, reasons: Text, supplied: dict[str, Text]) -> pa.Table:
@@ -192,7 +198,10 @@ def in_file_order(batches: Sequence[pa.Table]) -> pa.Table:
     table = packed.packed({name: arrays.concat([columns.get(name, gap) for columns, gap in parts]) for name in names})
     sheets = arrays.as_index(arrays.whole(table["_sheet"]).dictionary_encode().indices)
     order = np.lexsort((arrays.as_index(table["_row"]), sheets))
-    return table if np.array_equal(order, np.arange(len(order))) else table.take(order)
+    if arrays.counts_up(order):
+        return table
+    with within(None):
+        return pa.table([arrays.taken(column, order) for column in table.columns], schema=table.schema)
 
 
 def as_text_table(rejected: pa.Table) -> Table:

@@ -45,7 +45,7 @@ class SortedKeys:
 
     def _proposed(self) -> Index:
         """For each row, the first with its fingerprint, or -1 if it is that one."""
-        proposed = np.full(len(self.entries), -1, np.int32 if len(self.entries) < 2**31 else np.int64)
+        proposed = np.full(len(self.entries), -1, np.int32)
         for start in range(0, len(self.entries), arrays.SLICE_ROWS):
             part = self.entries[start : start + arrays.SLICE_ROWS + 1]
             later = part[1:][(part[1:] ^ part[:-1]) <= self.low]

@@ -147,4 +147,4 @@ def _changed(old: Table, version: Table, names: Sequence[str], partner: Index) -
     if not len(old):
         return np.zeros(len(version), bool)
     in_place = np.array_equal(partner, np.arange(len(old)))
-    return reduce(np.logical_or, arrays.ahead(differs, names), False) & (partner >= 0)
+    return reduce(np.logical_or, arrays.ahead(differs, names), np.zeros(len(version), bool)) & (partner >= 0)

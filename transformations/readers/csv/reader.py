@@ -63,7 +63,7 @@ class CsvFile:
         text = self.text(encoding)
         key = (text.encoding, skip_rows, quote, escape)
         if key not in self.heads:
-            data = text.view[:-1] if text.view[-1:] == DOS_END else text.view
+            data = text.view[:-1] if bytes(text.view[-1:]) == DOS_END else text.view
             self.heads[key] = Head(data, skip_rows, Dialect(NO_SEPARATOR, quote, escape))
         return self.heads[key]
 

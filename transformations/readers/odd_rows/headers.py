@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
@@ -75,7 +76,9 @@ def _further_headers(body: Body, header: Cells) -> dict[int, Cells]:
     spellings = arrays.texts(
         [spelt for name in header if name for spelt in (name, name.upper(), name.lower(), name.title())]
     )
-    named = np.logical_or.reduce([arrays.as_mask(pc.is_in(text, spellings)) for text in body.texts[:2]])
+    named = np.logical_or.reduce(
+        [arrays.where(partial(pc.is_in, value_set=spellings), text) for text in body.texts[:2]]
+    )
     # Words where the table has figures or codes.
     valued = [body.texts[position] for position in body.usually_filled if body.kinds[position] in VALUE_KINDS]
     worded = np.full(len(named), bool(valued))
