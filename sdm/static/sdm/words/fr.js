@@ -1,5 +1,6 @@
 // Made from django.po by `python -m sdm.translations`.
 var sdmWords = {
+"None": "Aucun",
 "All other columns": "Toutes les autres colonnes",
 "Yes": "Oui",
 "No": "Non",
@@ -13,7 +14,7 @@ var sdmWords = {
 "Unknown key {key}.": "Cl\u00e9 inconnue\u00a0: {key}.",
 "The keys here are {keys}.": "Les cl\u00e9s possibles ici sont {keys}.",
 "The key {key} is given twice. Keep one.": "La cl\u00e9 {key} figure deux fois. N\u2019en gardez qu\u2019une.",
-"None": "Aucun",
+"one of {choices}": "l\u2019une des valeurs {choices}",
 "It is a list, and one object belongs here.": "C\u2019est une liste, alors qu\u2019il faut ici un seul objet.",
 "Choose a type first.": "Choisissez d\u2019abord un type.",
 "Choose a type to see its options.": "Choisissez un type pour voir ses options.",
@@ -24,6 +25,8 @@ var sdmWords = {
 "Move up": "Monter",
 "Move down": "Descendre",
 "Remove": "Retirer",
+"a backslash must be written twice": "une barre oblique inverse doit \u00eatre doubl\u00e9e",
+"a closing quote is missing": "il manque un guillemet fermant",
 "expected a comma or {bracket}": "virgule ou {bracket} attendu",
 "expected a key in double quotes": "cl\u00e9 entre guillemets doubles attendue",
 "expected a colon": "deux-points attendu",
