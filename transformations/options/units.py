@@ -41,6 +41,8 @@ UNCLEAR = Unit("", "", Fraction(0))  # stands for a spelling that may mean sever
 
 def find_unit(spelling: str, kind: str | None = None) -> Unit | None:
     """Knowing the kind that is wanted settles more: in a torque, nm is Nm. The answer may be of another kind."""
+    if spelling[:1] + spelling[-1:] in ("()", "[]"):
+        spelling = spelling[1:-1]
     return _find(_plain(spelling), kind) if len(spelling) < 40 else None
 
 

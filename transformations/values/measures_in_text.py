@@ -15,14 +15,16 @@ from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
 from transformations.values import measures
+from transformations.values.lookalikes import are_lookalikes
 from transformations.values.measures import FRACTION, HALVED, IS_FRACTION
 from transformations.values.numbers import ByMark, read_numbers
 
 GAP = f"{measures.SPACE}?"
 DIGITS = "[0-9]{1,9}(?:[.,'’\u00a0\u202f][0-9]{1,9}){0,3}"
 NUMBER = f"(?:{FRACTION}|{DIGITS})"
+KELVINS = "[1-9][0-9]?[.,]?[0-9][05]0"  # of a lamp; 100K is a resistor, and 4670K a processor
 TIMES = f"{GAP}[xX×*]{GAP}"
-UNTIL = rf"{GAP}(?:[-–/|+±~…]|\.\.\.?|\+/-|bis|to|à){GAP}[-+−]?"
+UNTIL = rf"{GAP}(?:[-–/|+±~…]|\.\.\.?|\+/-|bis|to|à|oder|or|ou|auf){GAP}[-+−]?"
 LETTER = r"0-9A-Za-zÀ-ÖØ-öø-ÿ²³"
 # After a letter, with or without a hyphen, digits are part of a code: V2A, KG-39W.
 BEFORE = rf"(?:^|[^{LETTER}.,/#+\-]|(?:^|[^0-9])[,/+]|[a-z]{{2}}\.|(?:^| )-|Ø|ø)"
@@ -34,12 +36,6 @@ PLAIN_DIMENSIONS = r"^ ?(?P<n1>[0-9]+) ?x ?(?:(?P<n2>[0-9]+) ?x ?)?(?P<n3>[0-9]+
 NO_UNITS = {"in", "mi", "an", "once", "tag", "st", "d", "s", "C", "F", "B", "'", "’", "′", "Go", "To", "Mo", "each"}
 ANY_CASE = {"W", "V", "l", "K"}  # of one letter
 IN_CAPITALS = {"m": "M", "g": "G"}  # unless the whole title is, these are more often a brand or a network
-# The titles in which what looks like such a unit is something else.
-LOOKALIKES = {
-    "length": {'"': r'(?:^|[ (])"\pL', "“": "„", "m": r"[0-9] m\. ?\pL", "M": r"\b3M\b"},
-    "mass": {"G": r"\b[2-5]G\b", "g": r"^\P{Lu}*\b[2-5]g\b\P{Lu}*$"},
-    "current": {"A": r"\b(?:DIN|ISO|EN) ?[-0-9]+ A\b"},
-}
 WITHOUT_THOUSANDTHS = {"W", "lm", "K", "mAh", "rpm", "ml"}  # so 1.500 W is never 1.5 W
 
 
@@ -54,10 +50,7 @@ def find_measures(text: Text, to: Unit, position: int | None, mark: str | None) 
             number, unit = (
                 arrays.replaced(all_, capitals, some) for all_, some in zip((number, unit), own, strict=True)
             )
-        for spelling, pattern in LOOKALIKES.get(to.kind, {}).items():
-            rows = arrays.as_mask(pc.equal(unit, spelling)).copy()
-            rows[rows.copy()] = arrays.found(arrays.kept(part, rows), pattern)
-            number = pc.if_else(pa.array(rows), "", number)
+        number = pc.if_else(pa.array(are_lookalikes(part, unit, to.kind)), "", number)
         values = arrays.on_distinct(arrays.joined(number, unit, separator="\t"), lambda some: _read(some, to, mark))
         return values, arrays.filled(unit) & ~arrays.filled(values)
 
@@ -104,9 +97,9 @@ def _matches(titles: Text, pattern: str) -> Text:
 @cache
 def _single(to: Unit, in_capitals: bool) -> str:
     unit, is_length = _any_unit(to, in_capitals), to.kind == "length"
-    number = "[0-9][0-9.,]{2,5}" if to.symbol == "K" else f"[-−+]?{NUMBER}" if to.kind == "temperature" else NUMBER
+    number = KELVINS if to.symbol == "K" else f"[-−+]?{NUMBER}" if to.kind == "temperature" else NUMBER
     # The end of a range is no value, nor is the last of several lengths.
-    lead = rf"{number}{UNTIL}|[<>≤≥±]{GAP}" + (f"|(?:{NUMBER}{TIMES})+" if is_length else "")
+    lead = rf"{number}{UNTIL}|{number}, {number}, |[<>≤≥±]{GAP}" + (f"|(?:{NUMBER}{TIMES})+" if is_length else "")
     counted = f"M[0-9]{{1,2}}{TIMES}" if is_length else f"[0-9]{{1,3}}(?:{TIMES}|G)"
     inch = r"(?P<inch>in(?:$|[,;.)]| - ))" if is_length else r"(?P<inch>\z.)"  # never that of "5 in 1" or "3 in weiß"
     return (
