@@ -48,6 +48,12 @@ class ShopForm(TypedForm):
         self.add(variants, "axes", self.ticks(_("Variants differ in"), known.axes))
         help_text = _("A cell may hold several, with | between them.")
         self.add(_("Pictures"), "pictures", self.ticks(_("Fields with pictures"), known.meaning("image"), help_text))
+        if system != "akeneo":
+            help_text = _("For delivered pictures: the web address at which you put the bundle's folder of pictures.")
+            address = forms.URLField(
+                label=_("Picture address"), required=False, help_text=help_text, assume_scheme="https"
+            )
+            self.add(_("Pictures"), "picture_address", address)
 
     def add_columns(self) -> None:
         for number, (name, meanings) in enumerate(COLUMNS[self.system].items()):
@@ -83,6 +89,7 @@ class ShopForm(TypedForm):
         given = self.cleaned_data
         axes = [{"name": self.axis_name(source), "from": source} for source in given["axes"]]
         layout = {"system": self.system, "parent": given["parent"], "axes": axes, "pictures": given["pictures"], **more}
+        layout["picture_address"] = given.get("picture_address")
         return {key: value for key, value in layout.items() if value}
 
     def formats(self) -> list[OutputFormat]:

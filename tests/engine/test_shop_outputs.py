@@ -199,3 +199,11 @@ def test_fields_are_proposed_by_name_and_type():
     }
     assert (fields.parent, fields.axes, fields.meaning("image")) == ("parent_sku", ["Farbe"], ["Bild 1"])
     assert fields.first(*COLUMNS["woocommerce"]["Weight (kg)"]) == "Gewicht kg"
+
+
+@pytest.mark.parametrize(("system", "column"), [("shopify", "Image Src"), ("woocommerce", "Images")])
+def test_a_delivered_picture_needs_the_address_of_its_folder(system, column):
+    content = f"{HEADER}1;;Mug;4;;;pictures/{'0' * 20}/a b.jpg;;\n"
+    with pytest.raises(Refusal, match="delivered picture"):
+        written(system, content)
+    assert written(system, content, picture_address="https://x.test/p/")[0][column] == f"p/{'0' * 20}/a%20b.jpg"

@@ -37,6 +37,10 @@ class ShopLayout(Options):
     parent: Name | None = Field(None, description="The column with the code that the variants of a product share.")
     axes: list[Axis] = Field([], description="The columns in which variants differ.")
     pictures: list[Name] = Field([], description="The columns with pictures, in order. | separates several in a cell.")
+    picture_address: str | None = Field(
+        None,
+        description="For delivered pictures: the web address at which you put the bundle's folder of pictures.",
+    )
     picture_attributes: list[Name] = Field([], description="For Akeneo: the attributes that take one picture each.")
     multiple: list[Name] = Field([], description="For Akeneo: the attributes whose cells hold several options.")
     family: Name | None = Field(None, description="For Akeneo: the code of the family, or the models' family variant.")
@@ -44,6 +48,8 @@ class ShopLayout(Options):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         no_repeats((axis.name for axis in self.axes), "axes")
+        if self.picture_address and not re.fullmatch(r"https?://[^\s|?#]+", self.picture_address):
+            raise Invalid(Message("shop_option.picture_address"), "picture_address")
         if self.parent and not self.axes:
             raise Invalid(Message("shop_option.axes"), "axes")
         if self.system == "akeneo_models" and not (self.parent and self.family):

@@ -36,6 +36,11 @@ WORDING: dict[str, str] = {
     "shop.many_axes": _("Article {code:q} has more axes than the {limit} that the importer takes."),
     "shop.many_variants": _("Product {parent:q} has more variants than the {limit:,} that the importer takes."),
     "shop.many_pictures": _("Article {code:q} has more pictures than the {limit:,} that the file has room for."),
+    "shop.delivered_picture": _(
+        "Article {code:q} has a delivered picture, and the importer needs a web address. "
+        "Give the output format the address at which you publish the pictures."
+    ),
+    "shop_option.picture_address": _("Give the address of a folder, such as https://example.com/pictures."),
     "shop.not_an_address": _("Article {code:q} has the picture {value:q}, and the importer needs a web address."),
     "shop.no_handle": _("No address in the shop can be made from {code:q}, since it has no letter or digit."),
     "shop.same_handle": _("The product {code:q} would get the address {value:q} in the shop, which another one has."),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +17,7 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.keys import group_codes
+from transformations.table.pictures import PATH
 from transformations.table.table import Table
 
 NEEDED = Message("needed_by.output")
@@ -101,7 +104,13 @@ class Articles:
         lists = pc.split_pattern(arrays.whole(arrays.joined(*cells, separator="|")), "|")
         rows, text = arrays.as_index(pc.list_parent_indices(lists)), arrays.trimmed(pc.list_flatten(lists))
         kept = arrays.filled(text) & ~repeats(rows, text)
-        return rows[kept], arrays.kept(text, kept)
+        rows, text = rows[kept], arrays.kept(text, kept)
+        is_delivered = arrays.found(text, f"^{PATH.pattern}$")
+        if address := self.layout.picture_address:
+            text = arrays.patched(text, is_delivered, partial(arrays.each_distinct, function=partial(_on_web, address)))
+        elif not self.layout.is_akeneo:  # which alone imports a ZIP
+            self.refuse(is_delivered, "shop.delivered_picture", rows)
+        return rows, text
 
     def per_product(self, rows: Index, text: Text) -> tuple[Index, Text]:
         """The distinct values of each product's articles, in the order of the products."""
@@ -119,6 +128,10 @@ class Articles:
         """Of values in the order of their rows, each row's value of this number, from 0."""
         chosen = ranks(rows) == number
         return self.spread(rows[chosen], arrays.kept(text, chosen))
+
+
+def _on_web(folder: str, path: str) -> str:
+    return f"{folder.rstrip('/')}/{quote(path.removeprefix('pictures/'))}"
 
 
 def ranks(ordered: Index) -> Index:
