@@ -119,3 +119,20 @@ def test_a_text_that_got_several_categories_settles_no_further_article():
 def test_other_runs_load_no_learning_library():
     code = "import sys, sdm.convert.command; sys.exit(bool({'scipy', 'sklearn'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def sureness(known, *new):
+    return Classifier.trained(gathered(known)).propose(texts(new), 0).confidences
+
+
+def test_a_large_category_does_not_take_a_small_one_that_resembles_it():
+    known = titles(1200)
+    reels = [title for title, kind in known if kind == "cables"]
+    known = [(title, "reels" if title in reels[:6] else kind) for title, kind in known]
+    assert np.median(sureness(known, *reels)) < 0.9 < sureness(known, "Volta red lamp blue")
+
+
+def test_a_bare_brand_is_not_placed_by_long_examples():
+    known = [(f"{title} Zeta" if kind == "lamps" else title, kind) for title, kind in titles(120)]
+    long = [(f"{title} with extra {kind} fittings for home and workshop", kind) for title, kind in known]
+    assert sureness(long, long[1][0]) > 0.9 > sureness(long, "Zeta")

@@ -65,7 +65,8 @@ class Classifier:
             tick()
             vectors = self.vocabulary.vectors(count_features(distinct.slice(start, size)))
             best, scores = best_categories(vectors, self.weights)
-            sure, nearest = confidence(self.calibration.curve, scores), np.full((len(best), NEAREST), -1)
+            sure = confidence(self.calibration.curve, self.calibration.doubts, best[:, 0], scores)
+            nearest = np.full((len(best), NEAREST), -1)
             if len(rows := np.flatnonzero((sure < explained_below) & (best[:, 0] >= 0))):
                 nearest[rows] = self._neighbours.nearest(vectors[rows], best[rows, 0], NEAREST)
             parts.append((best, sure, nearest))
@@ -90,6 +91,8 @@ class Classifier:
     def load(cls, file: IO[bytes]) -> Classifier:
         with np.load(file, allow_pickle=False) as archive:
             stored = dict(archive)
+        # A job that waits may still use a classifier of the first format.
+        stored = {"shortest": np.float32(0), "doubts": np.zeros((len(stored["categories_ends"]), 2))} | stored
 
         def text(name: str) -> Text:
             ends = stored[f"{name}_ends"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from transformations.table.arrays import Mask
+from transformations.table.arrays import Index, Mask
 
 if TYPE_CHECKING:
     from transformations.classification.features import Floats
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 # A text that is unknown or torn between two categories is wrong, and a clear one right, however little was tested.
 SELF_EVIDENT = np.array([[0, 0], [0.5, 0.5], [1, 0]]), np.array([False, False, True])
 NEVER = 2.0
+FEWEST_COUNTED = 5
+FAIR_SHARE = 0.9  # of a category's proposals that must be right if all categories are equally common
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Achieved:
 @dataclass(frozen=True)
 class Calibration:
     curve: Floats  # the factors of the two best scores, the intercept, and the least score that convinces
+    doubts: (
+        Floats  # for each category: up to which confidence it also takes others' articles, and how often it is right
+    )
     confidences: Floats  # of the held-out examples, the surest first
     is_right: Mask
     weights: Floats
@@ -43,9 +48,10 @@ class Calibration:
         fitted = LogisticRegression(C=100, max_iter=500).fit(np.sqrt(scores), is_right, [*test.weights, 1, 1, 1])
         # No held-out test sees the categories that have no examples, and the fewer are known, the more there may be.
         curve = np.array([*fitted.coef_[0], fitted.intercept_[0], 0.25 + 0.5 / categories])
-        confidences = confidence(curve, test.scores)
+        doubts = _doubts(test, _by_scores(curve, test.scores), categories)
+        confidences = confidence(curve, doubts, test.proposed, test.scores)
         order = np.argsort(-confidences, kind="stable")
-        return cls(curve, confidences[order], test.is_right[order], test.weights[order])
+        return cls(curve, doubts, confidences[order], test.is_right[order], test.weights[order])
 
     def cut(self, precision: float | None) -> float:
         """The least confidence that is placed.
@@ -72,7 +78,25 @@ class Calibration:
         return Achieved(precision, len(weights), round(100 * float(weights.sum() / self.weights.sum())), right)
 
 
-def confidence(curve: Floats, scores: Floats) -> Floats:
+def confidence(curve: Floats, doubts: Floats, proposed: Index, scores: Floats) -> Floats:
+    plain, (up_to, share) = _by_scores(curve, scores), doubts[proposed].T
+    return np.where(plain <= up_to, np.minimum(plain, share), plain)
+
+
+def _doubts(test: HeldOut, confidences: Floats, categories: int) -> Floats:
+    """A large category takes the articles of a small one that resembles it. The test hardly feels that, but a
+    supplier of the small one would, so here each category counts the same."""
+    weights = test.weights / np.maximum(np.bincount(test.labels, test.weights), FEWEST_COUNTED)[test.labels]
+    doubts, is_right = np.zeros((categories, 2)), test.is_right
+    sure = np.flatnonzero(confidences >= FAIR_SHARE)
+    for category in np.unique(test.proposed[sure[~is_right[sure]]]):
+        own = sure[test.proposed[sure] == category]
+        if (share := np.average(is_right[own], weights=weights[own])) < FAIR_SHARE:
+            doubts[category] = confidences[own[~is_right[own]]].max(), share
+    return doubts
+
+
+def _by_scores(curve: Floats, scores: Floats) -> Floats:
     best, second, intercept, convincing = curve
     chance = 1 / (1 + np.exp(-(best * np.sqrt(scores[:, 0]) + second * np.sqrt(scores[:, 1]) + intercept)))
     return np.asarray(chance * np.minimum(scores[:, 0] / convincing, 1) ** 2)

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
 
-FORMAT = 1  # of stored classifiers. Raise it with any change to the features or the training.
+FORMAT = 2  # of stored classifiers. Raise it with any change to the features or the training.
 LONGEST_TEXT = 300  # characters; what an article is stands at the start of its description
 FEWEST_EXAMPLES = 5
 MOST_EXAMPLES, MOST_BYTES = 50_000, 5_000_000

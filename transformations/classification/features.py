@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -21,6 +21,7 @@ Hashes: TypeAlias = NDArray[np.uint64]
 BITS = 22  # of a feature's number; a change of anything here needs a new `FORMAT` in examples.py
 RUN_LENGTHS = (3, 4, 5)
 WORD_WEIGHT, PAIR_WEIGHT = 2.0, 1.5  # a word has a dozen runs, which would otherwise outvote it
+SHORT_SHARE = 0.05  # a text that is shorter than nearly all examples, such as a bare brand, says less than they do
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -28,13 +29,16 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)
 class Vocabulary:
     features: NDArray[np.int32]  # those that the examples have
     rarity: Floats  # of each of them, and last that of any other
+    shortest: Floats  # the length that a text counts as at least
 
     @classmethod
     def of(cls, counts: Matrix) -> Vocabulary:
         texts_with = np.bincount(counts.indices, minlength=1 << BITS)
         features = np.flatnonzero(texts_with).astype(np.int32)
         rarity = np.log((1 + counts.shape[0]) / (1 + np.append(texts_with[features], 0))) + 1
-        return cls(features, rarity.astype(np.float32))
+        vocabulary = cls(features, rarity.astype(np.float32), np.zeros((), np.float32))
+        lengths = _lengths(counts, counts.data * vocabulary.rarity[vocabulary._places[counts.indices]])
+        return replace(vocabulary, shortest=np.asarray(np.quantile(lengths, SHORT_SHARE), np.float32))
 
     @cached_property
     def _places(self) -> NDArray[np.int32]:
@@ -47,12 +51,16 @@ class Vocabulary:
         places = self._places[counts.indices]
         weights = counts.data * self.rarity[places]
         is_unknown = places == len(self.features)
-        squares = sparse.csr_array((weights * weights, counts.indices, counts.indptr), counts.shape).sum(axis=1)
-        weights /= np.repeat(np.sqrt(squares), np.diff(counts.indptr))
+        weights /= np.repeat(np.maximum(_lengths(counts, weights), self.shortest), np.diff(counts.indptr))
         weights[is_unknown], places[is_unknown] = 0, 0
         vectors = sparse.csr_array((weights, places, counts.indptr.copy()), (counts.shape[0], len(self.features)))
         vectors.eliminate_zeros()
         return vectors
+
+
+def _lengths(counts: Matrix, weights: Floats) -> Floats:
+    squares = sparse.csr_array((weights * weights, counts.indices, counts.indptr), counts.shape).sum(axis=1)
+    return np.asarray(np.sqrt(squares))
 
 
 def count_features(texts: Text) -> Matrix:

@@ -24,8 +24,13 @@ ALIKE = 0.7  # from this cosine on, two examples are variants of one article
 @dataclass(frozen=True)
 class HeldOut:
     scores: Floats  # of the best categories
-    is_right: Mask
+    proposed: Index  # the best, or -1
+    labels: Index
     weights: Floats  # the variants of an article count as one
+
+    @property
+    def is_right(self) -> Mask:
+        return np.asarray(self.proposed == self.labels)
 
 
 def hold_out(texts: Text, counts: Matrix, vectors: Matrix, labels: Index, tick: Callable[[], None]) -> HeldOut:
@@ -43,7 +48,7 @@ def hold_out(texts: Text, counts: Matrix, vectors: Matrix, labels: Index, tick: 
         vocabulary = Vocabulary.of(counts[known])
         weights = train_weights(vocabulary.vectors(counts[known]), labels[known], categories, tick)
         best, scores = best_categories(vocabulary.vectors(counts[tested]), weights)
-        parts.append((scores, best[:, 0] == labels[tested], np.where(is_split, 1, 1 / sizes)[tested]))
+        parts.append((scores, best[:, 0], labels[tested], np.where(is_split, 1, 1 / sizes)[tested]))
         if (folds <= fold).sum() >= ENOUGH_TESTED:
             break
     return HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
