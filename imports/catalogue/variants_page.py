@@ -22,7 +22,7 @@ def variants(request: HttpRequest, catalogue: Catalogue) -> dict[str, Any]:
 
 def variants_url(catalogue: Catalogue, supplier: int, code: str) -> str:
     """The articles of one product."""
-    query = {"supplier": supplier, "field": catalogue.layout.parent, "value": code}
+    query: dict[str, Any] = {"supplier": supplier, "field": catalogue.layout.parent, "value": code}
     return f"{catalogue.get_absolute_url()}?{urlencode(query)}"
 
 

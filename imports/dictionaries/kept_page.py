@@ -42,7 +42,8 @@ TOUCHED = re.compile("(?:pick-|all-)?([0-9]{1,18})")
 def page(request: HttpRequest, admin: ScopedAdmin) -> HttpResponse:
     named = {name: row for name, model in SUBJECTS.items() if (row := named_in(request, name, model))}
     subject = next(iter(named.values()), None)
-    choices, ended = (scoped(model.objects.filter(_about(named)), request.user) for model in (Choice, EndedChoice))
+    choices = scoped(Choice.objects.filter(_about(named)), request.user)
+    ended = scoped(EndedChoice.objects.filter(_about(named)), request.user)
     if request.method == "POST":
         if not admin.allows(request, Ability.CONFIGURE, subject):
             raise PermissionDenied

@@ -19,6 +19,7 @@ from transformations import Refusal
 from transformations.dictionaries.fields import ListedField, listed_fields
 from transformations.dictionaries.suggesting import is_own_code
 from transformations.dictionaries.unknown import EXAMPLES, Unknown, describe_rows, example, unknown_values
+from transformations.messages.message import Message
 from transformations.names import fold
 from transformations.values.choices import is_other_unit
 from transformations.values.vocabulary import loosely
@@ -77,7 +78,7 @@ class Entry:
 
 class Queue:
     def __init__(self, jobs: Iterable[Job]) -> None:
-        self.problems: list[str] = []
+        self.problems: list[Message] = []
         self.mendable: dict[int, Job] = {}  # some of whose values are known by now
         self._options: dict[tuple[int, str, bool, tuple[str, ...]], Options | None] = {}
         self._entries: dict[str, Entry] = {}

@@ -82,8 +82,8 @@ def _may_mend(request: HttpRequest, job: Job) -> bool:
 def _save(request: HttpRequest, jobs: QuerySet[Job], named: Job | None) -> HttpResponse:
     picks = {
         name.removeprefix("pick-"): pick
-        for name, text in request.POST.items()
-        if name.startswith("pick-") and (pick := choosing.Pick.posted(text))
+        for name in request.POST
+        if name.startswith("pick-") and (pick := choosing.Pick.posted(request.POST.get(name, "")))
     }
     organizations = set(_open(jobs, named).values_list("organization", flat=True))
     with choosing.locked(organizations):

@@ -1,6 +1,7 @@
 """A category tree: setting it up from a file, its counts, and completeness."""
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -9,6 +10,7 @@ from imports.suppliers.models import Supplier
 from tests.admin import lists
 from tests.admin.dictionaries import add_custom, choose, entries, run_queued
 from tests.admin.suppliers import add_layout, add_supplier, deliver, live
+from tests.admin.test_classification import Person
 
 TREE = "code,parent,label,required\nE,,Electrical,volt\nC,E,Cables,length\nL,E,Lamps,\nT,,Tools,\n"
 STEP = {"type": "normalization", "fields": [{"name": "kind", "type": "category", "tree": "tree"}]}
@@ -124,3 +126,20 @@ def test_a_tree_and_options_are_set_up_from_files_as_people_have_them(manager):
     set_up(manager, "Nr;Farbe;en;Synonyme\n1;weiß;white;blanc, reinweiß\n2;rot;red;\n", name="Colours", holds="options")
     colours = MasterDataList.objects.get(name="Colours")
     assert list(map(list, lists.live_rows(colours))) == [["weiß", "white|blanc|reinweiß"], ["rot", "red"]]
+
+
+def test_a_version_without_a_file_of_incomplete_articles_has_none(manager, volta):
+    deliver(volta, HEADER + "1,T,,\n")
+    default_storage.delete(f"{volta.live.folder}/incomplete.parquet")
+    assert figures(manager, volta)["Volta"] == (1, 0, {})
+    assert deliver(volta, HEADER + "1,T,,\n2,T,,\n").status == "done"
+
+
+def test_a_project_that_becomes_a_supplier_needs_no_decision_twice(manager, tree, make_project, make_job):
+    project = make_project({"type": "classification", "name": "kind", "from": ["title"]}, STEP)
+    job = make_job(project, b"sku,title,kind\n1,Saw,Werkzeug\n2,Axe,\n")
+    Person(manager, job).confirm("T", row=1)
+    choose(manager, {"Werkzeug": "option:T"})
+    manager.post(f"/admin/jobs/project/{project.pk}/as-supplier/", {"name": "New", "layout": 0, "key": "sku"})
+    run_queued()
+    assert live(Supplier.objects.get(), "kind") == {"1": "T", "2": "T"}

@@ -15,7 +15,7 @@ from transformations.catalogue.incomplete import INCOMPLETE_COLUMNS
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column
-from transformations.table.parquet import StoredTable, write_table
+from transformations.table.parquet import Source, StoredTable, write_table
 from transformations.table.supplied import KEY
 from transformations.table.table import Table
 from transformations.versions.merge import Changes, write_version
@@ -31,6 +31,15 @@ def empty(*names: str) -> Table:
 
 def keys(supplied: Table) -> Text:
     return supplied.columns[KEY].text
+
+
+def read_incomplete(open_file: Callable[[str], AbstractContextManager[Source]]) -> Table:
+    """A version from before completeness was counted has no such file."""
+    try:
+        with open_file("incomplete") as file:
+            return StoredTable(file).read()
+    except FileNotFoundError:
+        return empty(*INCOMPLETE_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,8 @@ class ArticleVersion:
         """`open_file` takes a file's name without its extension."""
 
         def read(name: str) -> Table:
+            if name == "incomplete":
+                return read_incomplete(open_file)
             with open_file(name) as file:
                 return StoredTable(file).read()
 

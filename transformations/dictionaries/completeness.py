@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.catalogue.assortment import Assortment
+from transformations.catalogue.version import read_incomplete
 from transformations.names import fold
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
@@ -50,8 +51,7 @@ class Completeness:
 def by_category(assortment: Assortment, key: tuple[str, ...], name: str, tree: CategoryTree) -> dict[str, Completeness]:
     """An article that was rejected for a missing attribute counts once, even if an earlier form of it is live."""
     found: dict[str, Completeness] = defaultdict(Completeness)
-    with assortment.stored("incomplete") as stored:
-        rejected = stored.read().to_arrow()
+    rejected = read_incomplete(assortment.open).to_arrow()
     names = [each for each in pc.unique(rejected["field"]).to_pylist() if fold(each) == fold(name)]
     rejected = rejected.filter(pc.is_in(rejected["field"], arrays.texts(names)))
     for row in rejected.group_by("category").aggregate([("key", "count_distinct")]).to_pylist():

@@ -8,12 +8,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imports.classification.models import Assignment
 from imports.configuration.history.documents import save_checked
 from imports.configuration.history.steps import write_steps
 from imports.configuration.steps import steps_of
 from imports.files.models import InputFormat
 from imports.jobs.intake import submit
 from imports.jobs.models import Job, Status
+from imports.masterdata.choices import Choice
 from imports.projects.history import PROJECTS
 from imports.projects.layouts.creating import free_name
 from imports.projects.models import Project
@@ -91,7 +93,16 @@ class FromProjectForm(forms.Form):
         write_steps(supplier, {"steps": own})
         if chosen["input_format"]:
             supplier.set_formats([copy_for(supplier, chosen["input_format"])])
+        self._copy_decisions(supplier)
         return supplier
+
+    def _copy_decisions(self, supplier: Supplier) -> None:
+        """What people chose for unknown values, and the categories that articles were given. The oldest go first."""
+        owners: dict[Any, Project | None] = {Choice: None, Assignment: supplier.project}
+        for model, project in owners.items():
+            for row in model.objects.filter(project=self.project, supplier=None).order_by("pk"):
+                row.pk, row.supplier, row.project = None, supplier, project
+                row.save(force_insert=True)
 
     def _new_layout(self, steps: Sequence[dict[str, Any]], key: str) -> Project:
         if not key:
