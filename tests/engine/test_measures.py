@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from tests.engine.columns import seeded
 from tests.engine.helpers import convert, notices, records, rejected
 from tests.engine.test_articles import Supplier
-from tests.engine.test_values_from_lists import COLOUR, chosen, colours, normalize
+from tests.engine.test_values_from_lists import COLOUR, chosen, colours, normalize, table_of
 from transformations import ConfigError, Plan
 from transformations.options.units import find_unit, units
+from transformations.table.reference import Reference
 
 
 def cells(texts, steps, **plan):
@@ -216,6 +217,13 @@ def test_a_lists_values_in_titles():
         "": "",
     }
     assert extracted(list(expected), colours(), [chosen(**{"Rot Kreuz": ""})], options_from=COLOUR) == expected
+
+
+def test_part_of_a_word_or_of_another_value_is_no_value():
+    listed = {"colours": Reference.of(table_of(code=["S", "M", "L", "XL", "A++", "9010", "X-S"]), "1")}
+    expected = {"MEN'S SHIRT XL": "XL", "U.S. Polo Gr.M": "M", "Top X-S": "X-S", "TV A++": "A++", "Shirt-L": "L"}
+    expected |= dict.fromkeys(["TV A+++", "Eimer 10 L", "Shirt 3-XL", "Shirt S-M", "M-Klasse", "9010,5 kg"], "")
+    assert extracted(list(expected), listed, options_from={"list": "colours", "column": "code"}) == expected
 
 
 def test_a_stored_measure_keeps_its_reading():

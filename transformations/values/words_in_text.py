@@ -18,6 +18,11 @@ WORD = re.compile(r"[^\W_]+|[&+]")
 ELSEWHERE = "\n"  # stands for words that are in no spelling
 SEVERAL = "\n"
 SHORT = 2  # such a word counts only in its listed letter case: M is a size, and m a length
+# What was found stands between the two \0. It is no value in MEN'S, U.S. and 9010,5.
+OF_ANOTHER_WORD = re.compile(r"\w['’´`]\0\w\0|\0\w\0(?:['’´`]\w|\.\w\b)|\b\w\.\0\w\0|\d[.,]\0\d|\d\0[.,]\d")
+# In A+++, x-small, 3-XL and S-M it is part of one that the list may lack.
+OF_ANOTHER_VALUE = re.compile(r"(?i)\0\+|\bx+-\0\w|\b\d-\0x*[sl]\0|\0[a-z]\0-\w")
+AS_UNIT = r"\b([0-9]{1,2}) ([LM])\b"  # 10 L is no size
 Phrase = tuple[str, ...]
 
 
@@ -40,6 +45,8 @@ class WordFinder:
 
     def _listed_words(self, text: Text) -> Text:
         """Titles all differ, but what is left of them here repeats."""
+        if self.meanings.keys() & {("L",), ("M",)}:
+            text = pc.replace_substring_regex(text, AS_UNIT, r"\1\2")
         split = pc.ascii_split_whitespace(text)
         encoded = split.flatten().dictionary_encode()
         index = arrays.as_index(encoded.indices)
@@ -57,12 +64,17 @@ class WordFinder:
     def _meaning(self, listed: str) -> str:
         """The longest spelling wins, so that "dark red" is not also "red"."""
         codes: set[str] = set()
-        for words in map(_phrase, listed.split(ELSEWHERE)):
-            start = 0
+        for run in unicodedata.normalize("NFC", listed).split(ELSEWHERE):
+            words, places, start = _phrase(run), list(WORD.finditer(run)), 0
             while start < len(words):
                 lengths = range(min(self.longest, len(words) - start), 0, -1)
                 length = next((n for n in lengths if words[start : start + n] in self.meanings), 1)
-                codes |= self.meanings.get(words[start : start + length], set()) - {""}
+                if meant := self.meanings.get(words[start : start + length], set()) - {""}:
+                    first, last = places[start].start(), places[start + length - 1].end()
+                    marked = f"{run[:first]}\0{run[first:last]}\0{run[last:]}"
+                    if OF_ANOTHER_VALUE.search(marked):
+                        return SEVERAL
+                    codes |= set() if OF_ANOTHER_WORD.search(marked) else meant
                 start += length
         return SEVERAL if len(codes) > 1 else next(iter(codes), "")
 
