@@ -71,7 +71,8 @@ class Attempt:
             self.trace.write(result.table, local / "trace.parquet")
             for path in [path for path in local.rglob("*") if path.is_file()]:
                 storage.move_in(path, f"{self.folder}/{path.relative_to(local).as_posix()}")
-        if result.pictures.are_matched:
+        # A supplier may get its pictures step later, and is then recomputed without its file.
+        if result.pictures.are_matched or (self.job.supplier_id and result.pictures.archives):
             keep_pictures(self.job.subject if self._owner_id != self.job.pk else self.job, result.pictures)
         return result.report.as_json()
 

@@ -10,12 +10,15 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
+from imports.configuration.steps import replace_steps
 from imports.files.models import OutputFormat
 from imports.jobs.expiry import delete_job
 from imports.pictures.keeping import delete_unused_pictures, opener
 from imports.pictures.models import Picture, PictureName
+from imports.suppliers.recomputing import recompute
 from tests.admin.suppliers import add_layout, add_supplier, deliver, live
 from tests.engine.helpers import zipped
+from tests.worker import run_here
 
 STEP = {"type": "pictures", "name": "image"}
 TABLE = "sku;price;image\nA;1;1.jpg\nB;2;2.jpg\n"
@@ -52,6 +55,22 @@ def test_later_deliveries_keep_the_newest_picture_of_each_name(supplier, organiz
     assert contents(supplier) == {"A": b"one", "B": b"new"}
     with_pictures(other := add_supplier(organization, "Other"), p1=b"other")
     assert contents(other) == {"A": b"other", "B": ""}
+
+
+def test_a_step_that_is_added_later_finds_the_pictures(organization, client_as):
+    with_pictures(supplier := add_supplier(organization), p1=b"one", p2=b"two")
+    replace_steps(supplier.project, [STEP])
+    run_here(recompute(supplier, client_as("manager").user))
+    assert contents(supplier) == {"A": b"one", "B": b"two"}
+
+
+def test_an_update_gives_no_article_the_picture_of_another(supplier):
+    replace_steps(supplier.project, [STEP | {"named_after": "sku"}])
+    with_pictures(supplier, "sku;price\n1;1\n1_2;2\n", p1=b"one", p1_2=b"two")
+    before, supplier.mode = live(supplier, "image"), "upsert"
+    supplier.save()
+    deliver(supplier, "sku;price\n1;3\n")
+    assert (live(supplier)["1"], live(supplier, "image")) == ("3", before)
 
 
 def test_a_held_delivery_lends_no_pictures(supplier):

@@ -13,6 +13,7 @@ from transformations.context import Context
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import NAMED_PICTURES
+from transformations.names import Names
 from transformations.options.pictures import LinkCheckStep, PicturesStep
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
@@ -20,6 +21,7 @@ from transformations.table.cell_lists import cells_of, values_in
 from transformations.table.column import Column
 from transformations.table.pictures import KEPT, KeptPictures, Picture
 from transformations.table.rejects import Fault, quoted
+from transformations.table.supplied import LIVE
 from transformations.table.table import Table
 
 EXTENSION = r"\.(?:jpe?g|png|gif|webp|avif|heic|tiff?|bmp|svg|eps)"
@@ -37,7 +39,7 @@ def apply_pictures(table: Table, step: PicturesStep, context: Context) -> Table:
         raise Refusal(Message("pictures_overwrite", name=name))
     pictures, faults = _available(step, context), []
     if step.named_after:
-        text = _named_after(sources[0].text, pictures)
+        text = _named_after(sources[0].text, _other_codes(names[0], context), pictures)
         lacking, wanted = arrays.blank(text), sources[0].text
         reason, notice = "missing_picture.of_article", "missing_pictures.of_articles"
     else:
@@ -107,18 +109,28 @@ def _paths(values: Text, pictures: Sequence[Picture]) -> Text:
     return paths.fill_null("")
 
 
-def _named_after(codes: Text, pictures: Sequence[Picture]) -> Text:
+def _other_codes(name: str, context: Context) -> list[Text]:
+    """Of a supplier's articles that an earlier step has rejected, or that an update leaves out."""
+    if not (merged := context.merged):
+        return []
+    found = [merged.table.columns[own].text for own in [merged.table.names.find(name)] if own]
+    if merged.is_update and (live := context.references.get(LIVE)) and (own := Names(live.names).find(name)):
+        found.append(live.column(own).text)
+    return found
+
+
+def _named_after(codes: Text, others: Sequence[Text], pictures: Sequence[Picture]) -> Text:
     """4711_2.jpg is the second picture of 4711, unless an article has that very code."""
-    keys = pc.utf8_lower(pc.utf8_normalize(arrays.trimmed(codes), "NFC"))
+    all_keys = pc.utf8_lower(pc.utf8_normalize(arrays.trimmed(arrays.concat([codes, *others])), "NFC"))
     by_stem = _newest(pictures, lambda picture: picture.stem)
-    is_code = arrays.as_mask(pc.is_in(arrays.texts(by_stem), arrays.whole(keys)))
+    is_code = arrays.as_mask(pc.is_in(arrays.texts(by_stem), arrays.whole(all_keys)))
     numbered: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for (stem, same), exact in zip(by_stem.items(), is_code, strict=True):
         match = None if exact else NUMBERED.fullmatch(stem)
         code, number = (match[1], int(match[2] or match[3])) if match else (stem, -1)
         numbered[code] += [(number, picture.path) for picture in same]
     cells = {code: "|".join(path for _, path in sorted(own)) for code, own in numbered.items() if code}
-    return _looked_up(keys, cells).fill_null("")
+    return _looked_up(all_keys[: len(codes)], cells).fill_null("")
 
 
 def _looked_up(keys: Text, known: dict[str, str]) -> Text:
