@@ -65,7 +65,8 @@ def _drafted(
             return
         # It is laid over the list as the delivery first found it, so that an undone correction leaves nothing behind.
         before = MasterDataList(pk=master_list.pk, list_type=master_list.list_type, live=_found_by(job, master_list))
-        if reason := publishing.compare(before, delivery, rules, rows, local, update).held_because:
+        reason = publishing.compare(before, delivery, rules, rows, local, update).held_because
+        if reason and any(each and each.records for each in (before.live, master_list.live)):  # else nothing is lost
             raise Refusal(Message("corrected_would_be_held", reason=reason))
         whole: Rules = {**rules, "mode": "replace"}
         with publishing.drafted_list(master_list, local / "version.parquet", whole, rows, replay.id) as version:

@@ -81,7 +81,7 @@ class ListDryRun(ListRequest):
             with default_storage.open(f"{attempt.folder}/output.parquet") as delivery, storage.workspace() as local:
                 update = publishing.update_in(attempt.folder)
                 version = publishing.compare(
-                    job.master_list, delivery, self.frozen_rules, report["rows"], local, update
+                    job.master_list, delivery, self.frozen_rules, publishing.rows_in(report), local, update
                 )
                 storage.move_in(local / "changes.parquet", f"{attempt.folder}/changes.parquet")
             report["changes"] = {name: getattr(version, name) for name in SHOWN_FIELDS}

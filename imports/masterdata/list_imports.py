@@ -126,7 +126,7 @@ class ListImport(ListRequest):
             with (
                 default_storage.open(f"{attempt.folder}/output.parquet") as delivery,
                 publishing.drafted_list(
-                    master_list, delivery, self.frozen_rules, report["rows"], attempt.id, update
+                    master_list, delivery, self.frozen_rules, publishing.rows_in(report), attempt.id, update
                 ) as version,
                 self.locked() as current,
             ):
@@ -142,7 +142,7 @@ class ListImport(ListRequest):
     def correcting(
         self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], report: dict[str, Any]
     ) -> AbstractContextManager[Any]:
-        return corrections.publishing_corrected(job, self.frozen_rules, replay, plan, report["rows"])
+        return corrections.publishing_corrected(job, self.frozen_rules, replay, plan, publishing.rows_in(report))
 
     def publish_held(self, job: Job, user: Any) -> None:
         """If it was compared with a version that is no longer live, the job runs again."""

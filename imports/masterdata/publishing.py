@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from imports.files import storage
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from imports.masterdata.versioned import Version, Versioned
+from transformations.classification.waiting import CODE as WAITS_FOR_CATEGORY
 from transformations.messages.message import Message
 from transformations.table.list_update import UPDATE, Update
 from transformations.table.parquet import Source
@@ -24,6 +25,17 @@ from transformations.versions.merge import Changes, build_version
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
 Draft = TypeVar("Draft", bound=Version)
+
+
+def waiting_rows(causes: list[dict[str, Any]]) -> int:
+    """Those that wait for a category are sound, and are published once they are confirmed."""
+    return sum(cause["count"] for cause in causes if cause["code"] == WAITS_FOR_CATEGORY)
+
+
+def rows_in(report: dict[str, Any]) -> Rows:
+    """As the hold rule counts them."""
+    rows: Rows = report["rows"]
+    return rows | {"output": rows["output"] + waiting_rows(report["causes"])}
 
 
 def update_in(results_folder: str) -> Update | None:

@@ -16,7 +16,6 @@ from transformations import Refusal
 from transformations.catalogue import deciding
 from transformations.catalogue.delivering import NextVersion
 from transformations.catalogue.version import ArticleVersion
-from transformations.classification.waiting import CODE as WAITS_FOR_CATEGORY
 from transformations.messages.message import Message, verbatim
 from transformations.options.corrections import TODAY
 from transformations.versions.merge import Changes
@@ -62,8 +61,7 @@ def drafted(
 def reason_to_hold(made: NextVersion, changes: Changes, hold_percent: int) -> str:
     """A rejected row whose key is known keeps its article, and an update removes only what it names."""
     rows = made.result.report.rows
-    waiting = sum(cause["count"] for cause in made.result.report.causes if cause["code"] == WAITS_FOR_CATEGORY)
-    rows = replace(rows, output=rows.output + waiting)  # they are sound, and are published once they are confirmed
+    rows = replace(rows, output=rows.output + publishing.waiting_rows(made.result.report.causes))
     if made.is_update:
         counts = {"output": rows.read if changes.records else rows.output + rows.filtered, "rejected": 0}
     else:

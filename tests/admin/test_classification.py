@@ -227,3 +227,10 @@ def test_projects_and_lists_learn_from_the_catalogue_and_remember(
         page = results.read_page(job, "output", 0, 9)
         categories = [row[page.columns.index("category")] for row in page.rows]
         assert (job.status, categories) == ("done", ["cables", "cables", "lamps", "tools"])
+
+
+def test_a_lists_first_import_is_published_once_all_its_rows_are_confirmed(organization, client_as):
+    replace_steps(own := add_list(organization, "Range", "sku", "title"), [STEP])
+    person = Person(client_as("member"), lists.deliver(own, NEW))
+    person.confirm("things", group="")
+    assert (person.replayed().status, MasterDataList.objects.get().live.records) == ("done", 4)
