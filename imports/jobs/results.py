@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO
 
+import numpy as np
 from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 
+from imports.accounts.language import other_language
 from imports.files import downloads
 from imports.files.models import Upload, output_file_name
 from imports.jobs import workbook_downloads
@@ -16,6 +18,8 @@ from imports.jobs.models import Job
 from imports.jobs.workbooks import Workbook
 from transformations.result import PICTURES
 from transformations.table import pages
+from transformations.table.arrays import Index
+from transformations.table.reasons import REASON, Reasons
 from transformations.writers import downloads as written
 
 TABLES = ("output", "rejected")
@@ -27,7 +31,19 @@ def open_table(job: Job, table: str) -> IO[bytes]:
 
 def read_page(job: Job, table: str, offset: int, limit: int) -> pages.Page:
     with open_table(job, table) as file:
-        return pages.read_page(file, offset, limit)
+        page = pages.read_page(file, offset, limit)
+    ids = np.array(page.ids, np.int64)
+    if page.ids and (reasons := _translated_reasons(job, table, ids)):
+        for row, reason in zip(page.rows, reasons.of(ids).to_pylist(), strict=True):
+            row[page.columns.index(REASON)] = reason
+    return page
+
+
+def _translated_reasons(job: Job, table: str, ids: Index | None = None) -> Reasons | None:
+    if table != "rejected" or not other_language():
+        return None
+    with open_table(job, "faults") as faults:
+        return Reasons.read(faults, ids)
 
 
 def has_output(job: Job) -> bool:
@@ -52,15 +68,17 @@ def download(request: HttpRequest, job: Job, name: str, *, for_spreadsheets: boo
         raise Http404(_("This job has no such download."))
     saved_as = f"{PurePath(job.name).stem}-{name}"
     if extension == "xlsx":
-        workbook = Workbook.model_validate({"folder": job.results_folder, "table": table})
+        language = other_language() if table == "rejected" else ""
+        workbook = Workbook.model_validate({"folder": job.results_folder, "table": table, "language": language})
         return workbook_downloads.download(request, workbook, job.organization_id, saved_as, job.get_absolute_url())
-    return downloads.csv_attachment(_csv_chunks(job, table, for_spreadsheets), saved_as)
+    reasons = _translated_reasons(job, table)  # now, while the request's language is active
+    return downloads.csv_attachment(_csv_chunks(job, table, for_spreadsheets, reasons), saved_as)
 
 
 def download_upload(upload: Upload) -> StreamingHttpResponse:
     return downloads.attachment(upload.file.name, upload.name)
 
 
-def _csv_chunks(job: Job, table: str, for_spreadsheets: bool) -> Iterator[bytes]:
+def _csv_chunks(job: Job, table: str, for_spreadsheets: bool, reasons: Reasons | None) -> Iterator[bytes]:
     with open_table(job, table) as file:
-        yield from written.csv_chunks(file, for_spreadsheets=for_spreadsheets)
+        yield from written.csv_chunks(file, for_spreadsheets=for_spreadsheets, reasons=reasons)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Any, ClassVar, Literal
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy
 
 from imports.accounts.models import Organization
@@ -28,7 +29,7 @@ WRITERS: dict[str, tuple[Callable[..., None], list[str]]] = {
     "output": (written.write_output_xlsx, ["output"]),
     "rejected": (written.write_rejected_xlsx, ["rejected", "faults"]),
     "version": (written.write_output_xlsx, ["version"]),
-    "report": (written.write_output_xlsx, ["report"]),
+    "report": (written.write_report_xlsx, ["report"]),
 }
 LARGE_CELLS = 500_000
 LARGE_BYTES = 20_000_000
@@ -68,10 +69,11 @@ class Workbook(PreparedFile):
 
     folder: str
     table: Table
+    language: str = ""  # for the tables that hold SDM's own words; see other_language()
 
     @property
     def identity(self) -> str:
-        return f"{self.folder}/{self.table}.xlsx"
+        return ".".join(filter(None, (f"{self.folder}/{self.table}", self.language, "xlsx")))
 
     def stored_name(self, organization_id: int) -> str | None:
         return self.identity if default_storage.exists(self.identity) else None
@@ -88,7 +90,8 @@ class Workbook(PreparedFile):
         if not default_storage.exists(self.identity):
             with storage.workspace() as local:
                 sources = [storage.local_path(f"{self.folder}/{table}.parquet", local / table) for table in tables]
-                write(*sources, local / "workbook.xlsx")
+                with translation.override(self.language or settings.LANGUAGE_CODE):
+                    write(*sources, local / "workbook.xlsx", **({"translated": True} if self.language else {}))
                 storage.move_in(local / "workbook.xlsx", self.identity)
         attempt.finish(Status.DONE, {})
 

@@ -11,6 +11,7 @@ from tests.admin.lists import add_list, deliver, live_rows
 from tests.admin.test_wizard import JOBS, output
 from tests.engine.helpers import workbook
 from tests.worker import run_here
+from transformations.messages.message import Message
 from transformations.ready_made import ready_made_formats
 
 PRICE = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -70,7 +71,7 @@ def test_a_kept_answer_is_not_asked_again(manager, make_project, make_job, conte
     successor = answer(manager, make_job(project, content), value, keep="on")
     for job in (successor, make_job(project, content)):
         assert (job.status, job.report["format"], output(manager, job)[1]) == ("done", "Prices", first_row)
-    assert Revision.objects.filter(way="Answer to a question", author=manager.user.username).count() == 1
+    assert Revision.objects.filter(way=Message("way.answered"), author=manager.user.username).count() == 1
     assert make_job(project, b"code;label;price\nA;Nut;1.299\nB;Bolt;15\n").report["format"] is None
 
 

@@ -16,6 +16,8 @@ from transformations.catalogue.layout import Layout
 from transformations.catalogue.naming import readable, shown, titles_of
 from transformations.catalogue.version import ArticleVersion
 from transformations.messages.message import Message
+from transformations.messages.wording.reports import WORDING
+from transformations.names import distinct
 from transformations.options.articles import Articles
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
@@ -26,6 +28,11 @@ from transformations.table.table import Table
 
 FIGURES_FILE, TABLE_FILE = "report.json", "report.parquet"
 LARGEST = 10
+HEADINGS = (
+    *(Message("report.article"), Message("report.title"), Message("report.change"), Message("report.field")),
+    *(Message("report.old"), Message("report.new"), Message("report.percent"), Message("report.guards")),
+)
+WORDED_COLUMNS = ("report.change", "report.guards")
 
 
 @dataclass(frozen=True)
@@ -68,12 +75,22 @@ def write_report(new: ArticleVersion, before: ArticleVersion, rules: Articles, j
     parts = [_changed_rows(changes, keys, titles) for changes in fields]
     parts.append(_whole_rows(Message("report.removed"), old.keep(is_removed), rules, price, is_new=False))
     parts.append(_whole_rows(Message("report.added"), live.keep(partner < 0), rules, price, is_new=True))
-    headings = (
-        *(Message("report.article"), Message("report.title"), Message("report.change"), Message("report.field")),
-        *(Message("report.old"), Message("report.new"), Message("report.percent"), Message("report.guards")),
-    )
-    columns = {str(heading): Column.stacked([part[n] for part in parts]) for n, heading in enumerate(headings)}
+    columns = {
+        str(heading.translated(str)): Column.stacked([part[n] for part in parts]) for n, heading in enumerate(HEADINGS)
+    }
     write_table(Table(columns, np.arange(sum(len(part[0]) for part in parts))), folder / TABLE_FILE)
+
+
+def in_active_language(report: Table) -> Table:
+    """The stored table is in English."""
+    words = [Message(key) for key in WORDING if key.startswith("report.")]
+    english, local = arrays.texts(word.translated(str) for word in words), arrays.texts(words)
+    columns: dict[str, Column] = {}
+    for heading, column in zip(HEADINGS, report.columns.values(), strict=True):
+        if heading.key in WORDED_COLUMNS:
+            column = Column(pc.coalesce(local.take(pc.index_in(column.text, english)), column.text))
+        columns[distinct(heading.translated(), columns)] = column
+    return report.with_columns(columns)
 
 
 def _differs(live: Table, old: Table, partner: Index) -> Mask:

@@ -48,8 +48,9 @@ class Message(str):
         """What programs see. Wordings of one code differ after a point in their keys."""
         return self.key.partition(".")[0]
 
-    def translated(self, translate: Translate) -> Message:
-        message = str.__new__(Message, in_words(self.key, self.params, translate))
+    def translated(self, translate: Translate | None = None) -> Message:
+        """By default into the active language, which a constant was not made in."""
+        message = str.__new__(Message, in_words(self.key, self.params, translate or _translate))
         message.key, message.params = self.key, self.params
         return message
 
@@ -79,12 +80,14 @@ def in_words(key: str, params: Mapping[str, Any], translate: Translate) -> str:
     )
 
 
-def pieces(key: str, translate: Translate = str) -> Iterator[tuple[str, str | None, str]]:
+def pieces(key: str, translate: Translate | None = None) -> Iterator[tuple[str, str | None, str]]:
     """Each stretch of a wording's own text, with the name and format of the parameter that follows it."""
-    return ((literal, name, spec or "") for literal, name, spec, _ in Formatter().parse(translate(WORDING[key])))
+    wording = (translate or _translate)(WORDING[key])
+    return ((literal, name, spec or "") for literal, name, spec, _ in Formatter().parse(wording))
 
 
-def spelt(value: Any, spec: str, translate: Translate = str) -> str:
+def spelt(value: Any, spec: str, translate: Translate | None = None) -> str:
+    translate = translate or _translate
     if isinstance(value, Message) and translate is not str:
         value = value.translated(translate)
     if spec == "q":

@@ -57,9 +57,9 @@ class Trial(Context):
     def reject(self, table: Table, faults: Sequence[Fault]) -> Table:
         self.reached = table if len(table) else self.reached
         self.reasons_by_cell += [
-            (None if fault.column is None else fault.column.anchor, reason)
+            (None if fault.column is None else fault.column.anchor, fault.reason_at(position))
             for fault in faults
-            for reason in fault.reasons.to_pylist()
+            for position in range(len(fault.reasons))
         ]
         found = (fault for fault in faults if fault.rows.any())
         self.codes_by_cell |= {(fault.column.anchor, fault.cause.code) for fault in found if fault.column is not None}

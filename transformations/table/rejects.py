@@ -25,6 +25,7 @@ ROW_ID = "_id"
 LEADING_COLUMNS = (ROW_ID, "_sheet", "_row", "_reason")
 SOURCE = ("source_sheet", "source_row", "source_column")
 FREE_REASON_LENGTH = 500  # every row may be rejected, but not with a page of text for each
+OWN_MESSAGE = "own_message"  # a detail that holds the whole reason, as JSON
 OTHER_ROW = ("other_sheet", "other_row")
 FAULTS = pa.schema(
     {
@@ -68,6 +69,12 @@ class Fault:
             reasons = arrays.joined(*parts) if varies else arrays.repeated(str(message), count)
         return cls(rows, message, reasons, name, column, details)
 
+    @classmethod
+    def of_each(cls, rows: Mask, messages: Sequence[Message]) -> Fault:
+        """For a reader that has a message for each row. The first stands for all as their cause."""
+        stored = arrays.texts(json.dumps(dump(message)) for message in messages)
+        return cls(rows, messages[0], arrays.texts(messages), details={OWN_MESSAGE: stored})
+
     def with_sources(self, table: Table) -> Fault:
         """A pivoted value is not in the row that is rejected, so each reason goes on to say where it is."""
         cells = self.column.cells if self.column is not None else ()
@@ -80,15 +87,21 @@ class Fault:
         sheets = arrays.taken(arrays.texts(origin.sheets), np.where(entries < 0, -1, origin.sheet_numbers(index)))
         rows = arrays.taken(arrays.as_text(sources.row_numbers), entries)
         details = dict(zip(SOURCE, (quoted(sheets), rows, quoted(arrays.taken(sources.columns, entries))), strict=True))
-        key = "pivoted_value.in_sheet" if any(origin.sheets) else "pivoted_value"
-        told = Fault.of(
-            np.ones(len(index), bool),
-            Message(key, reason="", **dict.fromkeys(SOURCE, "")),
-            reason=self.reasons,
-            **details,
+        return dataclasses.replace(
+            self, reasons=with_source(self.reasons, details), details={**self.details, **details}
         )
-        reasons = pc.if_else(pa.array(entries >= 0), told.reasons, self.reasons)
-        return dataclasses.replace(self, reasons=reasons, details={**self.details, **details})
+
+    def reason_at(self, position: int) -> Message:
+        return _reason(self.cause, {name: text[position].as_py() for name, text in self.details.items()})
+
+
+def with_source(reasons: Text, source: Mapping[str, Text]) -> Text:
+    has_sheets = arrays.where(pc.not_equal, source["source_sheet"], quote("")).any()
+    message = Message(
+        "pivoted_value.in_sheet" if has_sheets else "pivoted_value", reason="", **dict.fromkeys(SOURCE, "")
+    )
+    told = Fault.of(np.ones(len(reasons), bool), message, reason=reasons, **source)
+    return pc.if_else(pa.array(arrays.filled(source["source_row"])), told.reasons, reasons)
 
 
 def other_rows(table: Table, rows: Index) -> dict[str, Text]:
@@ -156,18 +169,28 @@ def stored_cause(cause: str, translate: Translate = str) -> Message:
     return load(json.loads(cause)[0], translate) if cause.startswith('[{"$message"') else verbatim(cause)
 
 
-def stored_reason(fault: Mapping[str, Any], translate: Translate = str) -> Message:
+def own_message(stored: str) -> Message:
+    return load(json.loads(stored))
+
+
+def stored_reason(fault: Mapping[str, Any], translate: Translate | None = None) -> Message:
     """One row of a faults table, in words."""
     cause = stored_cause(fault["cause"])
     if cause.key == "verbatim":
         return verbatim(fault["reason"])
     details = dict(zip(json.loads(fault["cause"])[1], fault["details"], strict=True))
+    return _reason(cause, details).translated(translate)
+
+
+def _reason(cause: Message, details: dict[str, str]) -> Message:
+    if OWN_MESSAGE in details:
+        return own_message(details[OWN_MESSAGE])
     source = {name: details.pop(name) for name in SOURCE if name in details}
     reason = _with_other_row(Message(cause.key, **(cause.params | details)), details)
     if source.get("source_row"):
         key = "pivoted_value" if source["source_sheet"] == quote("") else "pivoted_value.in_sheet"
         reason = Message(key, reason=reason, **source)
-    return reason.translated(translate)
+    return reason
 
 
 def reasons_by_row(faults: Sequence[Fault]) -> Text:

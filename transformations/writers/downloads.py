@@ -13,16 +13,18 @@ from transformations.options.outputs import CsvOutput
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.parquet import Source, StoredTable, open_parquet
+from transformations.table.reasons import Reasons
 from transformations.table.table import Table
 from transformations.writers.csv import csv_bytes, in_batches
 from transformations.writers.rejected_xlsx import write_rejected_workbook
 from transformations.writers.xlsx import write_xlsx
 
 
-def csv_chunks(file: Source, *, for_spreadsheets: bool = False) -> Iterator[bytes]:
+def csv_chunks(file: Source, *, for_spreadsheets: bool = False, reasons: Reasons | None = None) -> Iterator[bytes]:
     """Excel takes a file for UTF-8 only if it starts with a byte-order mark, which programs would trip over."""
     stored = StoredTable(file)
-    chunks = map(bytes, csv_bytes(stored.columns, stored.batches(), CsvOutput()))
+    batches = map(reasons.put_into, stored.batches()) if reasons else stored.batches()
+    chunks = map(bytes, csv_bytes(stored.columns, batches, CsvOutput()))
     return chain([codecs.BOM_UTF8], chunks) if for_spreadsheets else chunks
 
 
@@ -38,6 +40,16 @@ def write_output_xlsx(file: Source, target: Path) -> None:
         write_xlsx(StoredTable(file).read(), "Data", stream)
 
 
-def write_rejected_xlsx(rejected: Source, faults: Source, target: Path) -> None:
+def write_report_xlsx(file: Source, target: Path, *, translated: bool = False) -> None:
+    from transformations.catalogue.report import in_active_language
+
+    table = StoredTable(file).read()
     with target.open("wb") as stream:
-        write_rejected_workbook(open_parquet(rejected).read(), open_parquet(faults).read(), stream)
+        write_xlsx(in_active_language(table) if translated else table, "Data", stream)
+
+
+def write_rejected_xlsx(rejected: Source, faults: Source, target: Path, *, translated: bool = False) -> None:
+    with target.open("wb") as stream:
+        write_rejected_workbook(
+            open_parquet(rejected).read(), open_parquet(faults).read(), stream, translated=translated
+        )

@@ -13,6 +13,7 @@ from transformations.messages.message import Message
 from transformations.names import column_letters, distinct
 from transformations.table import arrays
 from transformations.table.column import Column
+from transformations.table.reasons import Reasons
 from transformations.table.rejects import LEADING_COLUMNS, ROW_ID, as_text_table
 from transformations.table.table import Table
 from transformations.writers.xlsx import check_fits_a_sheet, write_xlsx
@@ -29,8 +30,11 @@ MOST_COLOURED_CELLS = 100_000  # the library that colours single cells is many t
 NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def write_rejected_workbook(rejected: pa.Table, faults: pa.Table, target: IO[bytes]) -> None:
+def write_rejected_workbook(
+    rejected: pa.Table, faults: pa.Table, target: IO[bytes], *, translated: bool = False
+) -> None:
     table = as_text_table(rejected)
+    table = Reasons(faults).put_into(table) if translated else table
     columns = {name: c for name, c in table.columns.items() if name != "_sheet" or arrays.filled(c.text).any()}
     table = table.with_columns(columns)
     if len(table) * len(columns) <= MOST_COLOURED_CELLS:
@@ -40,8 +44,12 @@ def write_rejected_workbook(rejected: pa.Table, faults: pa.Table, target: IO[byt
     columns["_row"] = columns["_row"].with_numbers(columns["_row"].text)
     headed: dict[str, Column] = {}
     for name, column in columns.items():
-        headed[distinct(HEADINGS.get(name, name), headed)] = column
-    write_xlsx(table.with_columns(headed), TITLE, target)
+        headed[distinct(_heading(name), headed)] = column
+    write_xlsx(table.with_columns(headed), TITLE.translated(), target)
+
+
+def _heading(name: str) -> str:
+    return HEADINGS[name].translated() if name in HEADINGS else name
 
 
 def escaped(text: str) -> str:
@@ -71,13 +79,13 @@ def _write_coloured(table: Table, faults: pa.Table, target: IO[bytes]) -> None:
         NamedStyle("Reason", plain, alignment=Alignment(wrap_text=True, vertical="top")),
     ):
         book.add_named_style(style)
-    sheet = book.create_sheet(TITLE)
+    sheet = book.create_sheet(TITLE.translated())
     sheet.freeze_panes = "A2"
     for position, name in enumerate(table.columns):
         sheet.column_dimensions[column_letters(position)].width = WIDTHS.get(name, min(max(len(name) + 2, 16), 40))
 
     cell = partial(text_cell, sheet)
-    sheet.append([cell(HEADINGS.get(name, name), "Names") for name in table.columns])
+    sheet.append([cell(_heading(name), "Names") for name in table.columns])
     rows = zip(table.ids.tolist(), *(column.text.to_pylist() for column in table.columns.values()), strict=True)
     for row_id, *values in rows:
         styles = {"_reason": "Reason", **dict.fromkeys(faulty.get(row_id, ()), "Faulty")}

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 
+from imports.accounts.language import other_language
 from imports.accounts.scoped_admin import ScopedAdmin
 from imports.jobs import workbook_downloads
 from imports.jobs.admin import JobAdmin
@@ -47,7 +48,8 @@ def download(request: HttpRequest, admin: ScopedAdmin, pk: int) -> HttpResponseB
     job = admin.get_or_404(request, pk)
     if not job.results_folder or "articles" not in job.report:
         raise Http404("This job has no report.")
-    workbook, saved_as = Workbook(folder=job.results_folder, table="report"), f"{PurePath(job.name).stem}-report.xlsx"
+    workbook = Workbook(folder=job.results_folder, table="report", language=other_language())
+    saved_as = f"{PurePath(job.name).stem}-report.xlsx"
     try:
         return workbook_downloads.download(request, workbook, job.organization_id, saved_as, job.get_absolute_url())
     except Refusal as refusal:

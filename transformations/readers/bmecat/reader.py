@@ -124,14 +124,13 @@ def _product_numbers(texts: dict[str, Text]) -> Text:
 def _without_faults(table: Table, products: Products, context: Context) -> Table:
     for faults in products.faults.values():
         rows, reason = np.isin(table.ids, [row for row, _ in faults]), faults[0][1]
-        own = arrays.texts([str(each.message if isinstance(each, Question) else each) for _, each in faults])
+        messages = [each.message if isinstance(each, Question) else each for _, each in faults]
         if isinstance(reason, Question):
             questions = [each for _, each in faults if isinstance(each, Question)]
             answers = {str(answer.value): answer for each in reversed(questions) for answer in reversed(each.answers)}
             more = [each for value, each in answers.items() if value not in (str(own.value) for own in reason.answers)]
             context.ask(replace(reason, answers=reason.answers + more), table, rows)
-        cause = reason.message if isinstance(reason, Question) else reason
-        context.reject_unreadable(table, replace(Fault.of(rows, cause), reasons=own))
+        context.reject_unreadable(table, Fault.of_each(rows, messages))
         table = table.keep(~rows)
     table = context.pass_over(table, np.isin(table.ids, products.unknown), Message("price_without_article"))
     is_priced = arrays.filled(table.columns["price"].text)
