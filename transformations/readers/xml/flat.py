@@ -44,9 +44,8 @@ class Flat:
             if has_markup or len(holders) > 1 or None in holders or HAS_MORE(*holders):
                 return False
         tags = [child.tag for child in children]
-        if not self.numbers.keys() >= set(tags) and not self._learn(tags):
+        if (numbers := self._numbered(tags)) is None:
             return False
-        numbers = np.fromiter(map(self.numbers.__getitem__, tags), np.int64, len(tags))
         records = np.repeat(np.arange(len(elements)) + first_record, list(map(len, elements)))
         if not (wanted := numbers != UNWANTED).all():
             children = [children[place] for place in np.flatnonzero(wanted).tolist()]
@@ -54,6 +53,12 @@ class Flat:
         texts = list(map(text_of, children)) if has_markup else [child.text for child in children]
         self.batches.append((numbers, records, arrays.texts(texts)))
         return True
+
+    def _numbered(self, tags: list[str]) -> Index | None:
+        try:
+            return np.fromiter(map(self.numbers.__getitem__, tags), np.int64, len(tags))
+        except KeyError:
+            return self._numbered(tags) if self._learn(tags) else None
 
     def _learn(self, tags: list[str]) -> bool:
         """False if a path goes on below one of them, or tests it."""
