@@ -6,7 +6,7 @@ ANY_DATABASE := e2e engine cli $(patsubst %,admin/test_%.py,isolation roles ever
 	editor_fields editor_reference supplier_set_up trade_formats project_dry_runs remembering next_steps)
 ANY_DATABASE += $(patsubst %,remotes/test_%.py,guard clients web_sources folder_sources)
 
-.PHONY: run test test-browser test-postgres test-long lint bench bytecode
+.PHONY: run test test-browser test-postgres test-long lint bench screenshots bytecode
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --demo --port $(PORT)
@@ -33,6 +33,9 @@ lint: .venv/requirements-dev.installed
 bench: bytecode
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: bytecode
+	$(BIN)/python -m tests.e2e.screenshots
 
 # Tests start SDM many times, and where PYTHONDONTWRITEBYTECODE is set each start would compile it again.
 bytecode: .venv/requirements-dev.installed

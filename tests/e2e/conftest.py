@@ -53,10 +53,15 @@ def browser():
 
 
 @pytest.fixture
-def anonymous_page(browser, service):
+def locale():
+    return "en-US"
+
+
+@pytest.fixture
+def anonymous_page(browser, service, locale):
     """Fails the test on a console error, or on a request to any other server."""
     problems = []
-    with browser.new_context(base_url=service.url, viewport={"width": 1280, "height": 900}) as context:
+    with browser.new_context(base_url=service.url, locale=locale, viewport={"width": 1280, "height": 900}) as context:
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
