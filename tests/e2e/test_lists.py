@@ -113,7 +113,7 @@ def test_the_form_and_the_json_stay_in_step(page):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Tab")
     page.keyboard.type("Kunde")
-    page.get_by_label("Delimiter").select_option("\t")
+    page.get_by_label("Separator", exact=True).select_option("\t")
     columns = {"article_id1": "Art.\nNr", "partition_id": "Kunde"}
     assert config_in(page) == hidden | {"columns": columns, "file_reader_kwargs": {"delimiter": "\t"}}
 

@@ -68,7 +68,7 @@ def test_a_source_is_added_mended_and_fetched(page, tmp_path, price_list, servic
 def test_mail_waits_once_and_is_then_delivered_unattended(page, dovecot, price_list):
     user, sender = "prices@nordwerk.example", "sales@norfield-tools.example"
     dovecot.put(user, letter(sender, {"march.csv": price_list + "\n\n", "terms.pdf": "x"}, Subject="March <prices>"))
-    open_tab(page, "Mail")
+    open_tab(page, "E-mail")
     page.get_by_role("link", name="Add a mailbox").click()
     page.get_by_label("E-mail address").fill(user)
     page.get_by_label("Server:", exact=True).fill(f"{HOST}:{dovecot.tls_port}")
@@ -95,7 +95,7 @@ def test_mail_waits_once_and_is_then_delivered_unattended(page, dovecot, price_l
     page.goto(mailbox)
     page.get_by_role("button", name="Check now").click()
     expect(page.get_by_text("2 new messages were read.")).to_be_visible()
-    open_tab(page, "Mail")
+    open_tab(page, "E-mail")
     page.get_by_text("Give the supplier a secret address").click()
     page.get_by_role("button", name="Make one").click()
     page.get_by_text("Add a rule").click()

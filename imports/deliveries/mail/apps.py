@@ -6,4 +6,4 @@ from django.utils.translation import gettext_lazy as _
 
 class MailConfig(AppConfig):
     name = "imports.deliveries.mail"
-    verbose_name = _("Incoming mail")
+    verbose_name = _("Incoming e-mail")

@@ -49,4 +49,4 @@ def _id(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
-SupplierAdmin.tabs.append((61, "mail", _("Mail")))
+SupplierAdmin.tabs.append((61, "mail", _("E-mail")))

@@ -111,7 +111,7 @@ export class MappingTable {
     const name = element("th", { scope: "row" });
     const end = element("td");
     if (row.starred) {
-      name.append(row.target, element("span", { title: _("Required column") }, " *"));
+      name.append(row.target, element("span", { title: _("This type of list expects this column") }, " *"));
     } else {
       row.select = this.takesAnyColumn
         ? element("input", { type: "text", value: row.target, placeholder: _("Not mapped"), oninput: () => this.#retarget(row) })

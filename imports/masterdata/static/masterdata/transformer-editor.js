@@ -8,7 +8,7 @@ import { MappingTable } from "./mapping-table.js";
 
 const [PATTERNS, READER, COLUMNS] = ["file_name_patterns", "file_reader_kwargs", "columns"];
 const PARAMETERS = {
-  delimiter: { label: _("Delimiter"), usual: [";", ",", "\t", "|"] },
+  delimiter: { label: _("Separator"), usual: [";", ",", "\t", "|"] },
   encoding: { label: _("Encoding"), usual: ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252", "ascii"] },
   quotechar: { label: _("Quote character"), usual: ['"', "'"] },
   escapechar: { label: _("Escape character"), usual: ["\\"] },
