@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO
 
-import numpy as np
 from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -18,7 +17,6 @@ from imports.jobs.models import Job
 from imports.jobs.workbooks import Workbook
 from transformations.result import PICTURES
 from transformations.table import pages
-from transformations.table.arrays import Index
 from transformations.table.reasons import REASON, Reasons
 from transformations.writers import downloads as written
 
@@ -32,14 +30,13 @@ def open_table(job: Job, table: str) -> IO[bytes]:
 def read_page(job: Job, table: str, offset: int, limit: int) -> pages.Page:
     with open_table(job, table) as file:
         page = pages.read_page(file, offset, limit)
-    ids = np.array(page.ids, np.int64)
-    if page.ids and (reasons := _translated_reasons(job, table, ids)):
-        for row, reason in zip(page.rows, reasons.of(ids).to_pylist(), strict=True):
+    if page.ids and (reasons := _translated_reasons(job, table, page.ids)):
+        for row, reason in zip(page.rows, reasons.of(page.ids).to_pylist(), strict=True):
             row[page.columns.index(REASON)] = reason
     return page
 
 
-def _translated_reasons(job: Job, table: str, ids: Index | None = None) -> Reasons | None:
+def _translated_reasons(job: Job, table: str, ids: list[int] | None = None) -> Reasons | None:
     if table != "rejected" or not other_language():
         return None
     with open_table(job, "faults") as faults:

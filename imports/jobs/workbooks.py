@@ -19,6 +19,7 @@ from imports.jobs.models import UNFINISHED, Job, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.waking import QUICK_QUEUE
 from transformations import InputFile
+from transformations.catalogue.report import write_report_xlsx
 from transformations.messages.message import Message
 from transformations.table.parquet import StoredTable
 from transformations.writers import downloads as written
@@ -29,7 +30,7 @@ WRITERS: dict[str, tuple[Callable[..., None], list[str]]] = {
     "output": (written.write_output_xlsx, ["output"]),
     "rejected": (written.write_rejected_xlsx, ["rejected", "faults"]),
     "version": (written.write_output_xlsx, ["version"]),
-    "report": (written.write_report_xlsx, ["report"]),
+    "report": (write_report_xlsx, ["report"]),
 }
 LARGE_CELLS = 500_000
 LARGE_BYTES = 20_000_000

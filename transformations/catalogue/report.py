@@ -22,9 +22,10 @@ from transformations.options.articles import Articles
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
-from transformations.table.parquet import write_table
+from transformations.table.parquet import Source, StoredTable, write_table
 from transformations.table.supplied import key_text, positions
 from transformations.table.table import Table
+from transformations.writers.xlsx import write_xlsx
 
 FIGURES_FILE, TABLE_FILE = "report.json", "report.parquet"
 LARGEST = 10
@@ -81,7 +82,13 @@ def write_report(new: ArticleVersion, before: ArticleVersion, rules: Articles, j
     write_table(Table(columns, np.arange(sum(len(part[0]) for part in parts))), folder / TABLE_FILE)
 
 
-def in_active_language(report: Table) -> Table:
+def write_report_xlsx(file: Source, target: Path, *, translated: bool = False) -> None:
+    table = StoredTable(file).read()
+    with target.open("wb") as stream:
+        write_xlsx(_in_active_language(table) if translated else table, "Data", stream)
+
+
+def _in_active_language(report: Table) -> Table:
     """The stored table is in English."""
     words = [Message(key) for key in WORDING if key.startswith("report.")]
     english, local = arrays.texts(word.translated(str) for word in words), arrays.texts(words)

@@ -28,7 +28,7 @@ class Reasons:
         self.texts = arrays.join_runs(arrays.taken(_of_each_fault(faults), order), starts, " ")
 
     @classmethod
-    def read(cls, faults: Source, ids: Index | None = None) -> Reasons:
+    def read(cls, faults: Source, ids: list[int] | None = None) -> Reasons:
         """Of these rows, or of all."""
         file = open_parquet(faults)
         if ids is None:
@@ -36,7 +36,7 @@ class Reasons:
         own = np.flatnonzero(np.isin(arrays.as_index(file.read([ROW_ID])[ROW_ID]), ids))
         return cls(pa.concat_tables(pieces_of(file, own, NEEDED)))
 
-    def of(self, ids: Index) -> Text:
+    def of(self, ids: Index | list[int]) -> Text:
         return arrays.taken(self.texts, np.searchsorted(self.ids, ids))
 
     def put_into(self, rejected: Table) -> Table:

@@ -40,14 +40,6 @@ def write_output_xlsx(file: Source, target: Path) -> None:
         write_xlsx(StoredTable(file).read(), "Data", stream)
 
 
-def write_report_xlsx(file: Source, target: Path, *, translated: bool = False) -> None:
-    from transformations.catalogue.report import in_active_language
-
-    table = StoredTable(file).read()
-    with target.open("wb") as stream:
-        write_xlsx(in_active_language(table) if translated else table, "Data", stream)
-
-
 def write_rejected_xlsx(rejected: Source, faults: Source, target: Path, *, translated: bool = False) -> None:
     with target.open("wb") as stream:
         write_rejected_workbook(

@@ -52,7 +52,7 @@ class WizardViews:
         form = StartForm(*posted, user=request.user, master_list=master_list)
         if job := form.submit():
             return redirect("admin:wizard", job.pk)
-        context = self.admin.page_context(request, TITLE, form=form, master_list=master_list)
+        context = self.admin.page_context(request, str(TITLE), form=form, master_list=master_list)
         return TemplateResponse(request, "admin/wizard/start.html", context)
 
     def start_from_job(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -86,7 +86,7 @@ class WizardViews:
         return redirect("admin:masterdata_masterdatalist_change", master_list.pk)
 
     def _shown(self, request: HttpRequest, start: Job, **parts: Any) -> HttpResponse:
-        context = self.admin.page_context(request, TITLE, **wizard_context(request, start), **parts)
+        context = self.admin.page_context(request, str(TITLE), **wizard_context(request, start), **parts)
         return TemplateResponse(request, "admin/wizard/wizard.html", context)
 
     def try_choices(self, request: HttpRequest, pk: int) -> HttpResponse:
