@@ -31,6 +31,7 @@ processor = usage.ru_utime + usage.ru_stime
 print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start, processor, usage.ru_maxrss]))
 """
 SLOW_SECONDS = 8.0
+LONG_TURN_SECONDS = 20.0  # such a race has only two turns
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,9 @@ def measure(
 
 def race(ours: Sequence[object], theirs: Sequence[object], runs: int, processor_time: bool = False) -> Race:
     """The medians of alternating runs, since a machine's speed drifts."""
-    pairs = [[_run(command, processor_time=processor_time) for command in (ours, theirs)] for _ in range(runs)]
+    pairs: list[list[Measurement]] = []
+    while len(pairs) < runs and (len(pairs) < 2 or sum(run.seconds for run in pairs[0]) < LONG_TURN_SECONDS):
+        pairs.append([_run(command, processor_time=processor_time) for command in (ours, theirs)])
     own, other = map(_median, zip(*pairs, strict=True))
     return Race(own, other, median(second.seconds / first.seconds for first, second in pairs))
 
