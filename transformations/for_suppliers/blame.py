@@ -46,6 +46,9 @@ class Blame:
             columns: tuple[str, ...] = (str(column),)
         else:
             columns = tuple(name for name, own in self.cells.items() if own and set(own) <= set(cells))
+        if cause.key == "missing_attribute" and not columns:  # the file has no such column, but the template has
+            made = self._derivations.get(fold(cause.params["name"]))
+            return Complaint(cause) if made and made.kind == "supplied" else None
         if column is None or not columns:
             return None
         is_supplied = self._is_only_converted(step)

@@ -10,7 +10,7 @@ from transformations.messages.message import Message
 from transformations.names import quote
 from transformations.options import rules
 
-EMPTY = ("required_empty", "not_in_list.empty", "empty_key.rejected", "missing_attribute")
+EMPTY = ("required_empty", "not_in_list.empty", "empty_key.rejected", "missing_attribute", "awaits_category.no_text")
 REPEATS = ("shared_key", "repeated_key")
 OF_WHOLE_ROWS = {
     "broken_quote": "mend.row.quote",
@@ -43,6 +43,7 @@ ADVICE = {
     "not_unique": "mend.unique",
     "not_unique.among_articles": "mend.unique",
     "missing_picture": "mend.picture",
+    "missing_picture.of_article": "mend.picture.of_article",
     "unclear_picture": "mend.picture.unclear",
     "repeated_variant": "mend.variant.repeated",
     "repeated_variant.live": "mend.variant.repeated",
@@ -84,6 +85,8 @@ def reason_for(cause: Message, values: Mapping[str, str], details: Mapping[str, 
     """`values` are the supplier's, by their own names. `details` are the fault's, and are compared but not shown."""
     if cause.key in OF_WHOLE_ROWS:
         return Message(OF_WHOLE_ROWS[cause.key])
+    if cause.key == "missing_attribute" and not values:
+        return Message("mend.row.attribute", name=cause.params["name"])
     about: dict[str, Any] = {"names": list(values), "count": len(values)}
     if cause.key in EMPTY or not "".join(values.values()).strip():
         return Message("mend.empty", **about)

@@ -35,6 +35,10 @@ WORDING: dict[str, str] = {
         "{count:Column/Columns} {names:list}: no picture of this name has arrived. "
         "Correct the name, or upload your file again in a ZIP archive with the picture."
     ),
+    "mend.picture.of_article": _(
+        "{count:Column/Columns} {names:list}: no picture is named after this value. "
+        "Upload your file again in a ZIP archive with such a picture."
+    ),
     "mend.picture.unclear": _("{count:Column/Columns} {names:list}: several pictures have this name. Add its folder."),
     "mend.variant.repeated": _(
         "{count:Column/Columns} {names:list}: another variant of this product is described alike. "
@@ -60,6 +64,10 @@ WORDING: dict[str, str] = {
         "and upload the file again."
     ),
     "mend.row.cut_off": _("The file stops in the middle of this row. Upload the whole file again."),
+    "mend.row.attribute": _(
+        "This kind of article needs a value for {name:q}, and your file has no such column. "
+        "Send your articles in the template, which has one."
+    ),
     "mend.row.unknown_article": _("This article is not in your price list yet. Send it there first."),
     "refused.empty": _("The file is empty. Upload it again with your articles in it."),
     "refused.column": _("The file lacks the column {name:q}. Add it, and upload the file again."),
