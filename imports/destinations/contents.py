@@ -36,7 +36,7 @@ def whole(draft: Draft) -> int | None:
         with master_list.live.open("version") as stored:
             rows = draft.file.write_stored(stored)
     else:
-        catalogue = Catalogue.objects.get(pk=draft.destination.project_id)
+        catalogue = Catalogue.objects.get(pk=draft.destination.project_id or 0)
         # Once its last supplier is gone, the file has only the heading that it had.
         if not (columns := list(catalogue.layout.columns) or receiver.columns):
             return None

@@ -124,7 +124,11 @@ class Destination(OrganizationOwned, RemoteAddress, RemoteWork):
     @property
     def output(self) -> dict[str, Any]:
         """As in a plan."""
-        plain = {"name": "records" if self.master_list_id else "articles", "file_type": self.file_type, "params": {}}
+        plain: dict[str, Any] = {
+            "name": "records" if self.master_list_id else "articles",
+            "file_type": self.file_type,
+            "params": {},
+        }
         return dict(self.output_format.as_json() if self.output_format else plain)
 
     @property

@@ -166,3 +166,10 @@ def test_ftp_refuses_what_is_unsafe_or_too_large(server, supplier, settings):
     assert fetch(source) == "remote_login"
     settings.SDM_ALLOWED_PRIVATE_HOSTS = []
     assert fetch(source) == "remote_refused"
+
+
+def test_a_stray_workbook_of_corrections_holds_up_no_newer_file(server, supplier):
+    write(server.folder / "rows.csv", "Reference (SDM_corrections_999_0)\n#1\n", 2)
+    write(server.folder / "prices.csv", prices(A=1), 1)
+    source = add_source(supplier, f"{server.url}/")
+    assert [fetch(source, 2), fetch(source), names(supplier)] == ["fetch_refused", "fetched", ["prices.csv"]]
