@@ -240,3 +240,9 @@ def test_flat_records_in_batches_give_what_the_walk_does(parts, columns, chunk_b
     with patch.object(flat, "MOST_DECLINED", 0):
         walked = convert(document, params)
     assert (rows(batched), batched.report.notices) == (rows(walked), walked.report.notices)
+
+
+def test_two_columns_may_take_the_same_path():
+    columns = [{"name": name, "path": ["gtin"]} for name in ("sku", "ean")]
+    result = convert("<r><i><gtin>1</gtin></i></r>", {"sources": [{"root_paths": [["i"]], "columns": columns}]})
+    assert rows(result) == [["sku", "ean"], ["1", "1"]]

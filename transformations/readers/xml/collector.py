@@ -204,10 +204,13 @@ class Collector:
         self.handed_over, self.lines, self.row_records = first + len(lines), [], []
         for found, records, text in self.flat.sorted_out() if self.flat else ():
             found.of_flat = records, text
+        listed = {n: found for n, found in self.found.items() if n not in self.repeating}
+        # Columns of one path share their values, which can be handed over only once.
+        values = {found: found.hand_over(first) for found in dict.fromkeys(listed.values())}
         return Gathered(
             lines,
             row_records,
-            {n: found.hand_over(first) for n, found in self.found.items() if n not in self.repeating},
+            {n: values[found] for n, found in listed.items()},
             {n: self.found[n].hand_over(0) for n in self.repeating},
             {leaf: found.hand_over(first) for leaf, found in self.leaves.items() if found.records or found.of_flat},
             {n: pivot.hand_over(first) for n, pivot in self.pivots.items()},
