@@ -35,7 +35,7 @@ class Mail(OrganizationOwned):
         KEPT = "kept", _("Only shown here")
 
     key = models.CharField(max_length=100, unique=True)  # of its occasion, which may be acted on twice
-    to = models.EmailField(_("to"), blank=True)
+    to = models.EmailField(_("recipient"), blank=True)
     reply_to = models.EmailField(blank=True)
     subject = models.CharField(_("subject"), max_length=200)
     body = models.TextField(_("text"))

@@ -8,8 +8,9 @@ import openpyxl
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from imports.suppliers.templatetags.percentages import signed
 from tests.admin.reviewing import Reviewer
 from tests.admin.suppliers import add_supplier, deliver, live, prices, waiting
 from tests.worker import run_here
@@ -161,3 +162,8 @@ def test_the_pages_take_as_many_queries_at_any_size(manager, organization):
             assert len(held(manager, job).articles) == min(size, 50)
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_percentages_have_the_readers_marks():
+    with translation.override("de"):
+        assert [signed(value).rstrip("%\u00a0 ") for value in (9900.0, -4.44, 0)] == ["+9.900", "−4,4", "0"]

@@ -12,7 +12,7 @@ class HeldFilter(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)
     field = forms.CharField(label=_("Field"), required=False, strip=False, widget=forms.Select)
     lowest = forms.FloatField(label=_("Change in percent from"), required=False)
-    highest = forms.FloatField(label=_("to"), required=False)
+    highest = forms.FloatField(label=_("up to"), required=False)
     bar = forms.IntegerField(required=False, min_value=0, max_value=OTHER, widget=forms.HiddenInput)
     declined = forms.BooleanField(required=False, widget=forms.HiddenInput)
 

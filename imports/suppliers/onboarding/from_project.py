@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imports.classification.models import Assignment
 from imports.configuration.history.documents import save_checked
 from imports.configuration.history.steps import write_steps
 from imports.configuration.steps import steps_of
@@ -26,6 +25,9 @@ from imports.suppliers.onboarding.format_copies import copy_for
 from imports.suppliers.onboarding.start_forms import check_name_is_free
 from transformations.suggest.layout import field_names
 from transformations.suggest.new_layouts import meaning_of, usual_guards
+
+# Higher apps add their models whose rows name both a project and a supplier, and are to be copied.
+ABOUT_ARTICLES: list[Any] = []
 
 
 class FromProjectForm(forms.Form):
@@ -98,7 +100,7 @@ class FromProjectForm(forms.Form):
 
     def _copy_decisions(self, supplier: Supplier) -> None:
         """What people chose for unknown values, and the categories that articles were given. The oldest go first."""
-        owners: dict[Any, Project | None] = {Choice: None, Assignment: supplier.project}
+        owners: dict[Any, Project | None] = {Choice: None, **dict.fromkeys(ABOUT_ARTICLES, supplier.project)}
         for model, project in owners.items():
             for row in model.objects.filter(project=self.project, supplier=None).order_by("pk"):
                 row.pk, row.supplier, row.project = None, supplier, project

@@ -1,6 +1,7 @@
 """Changes in percent, as pages write them."""
 
 from django import template
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 
 register = template.Library()
@@ -11,8 +12,8 @@ def signed(percent: float | str) -> str:
     """Empty for a change that has no percentage."""
     if percent == "":
         return ""
-    written = f"{float(percent):+,.1f}".removesuffix(".0").replace("-", "\N{MINUS SIGN}")
-    return f"{written}%" if float(percent) else "0%"
+    sign = "+" if float(percent) > 0 else "\N{MINUS SIGN}" if float(percent) else ""
+    return _("{number}%").format(number=sign + floatformat(round(abs(float(percent)), 1), "-1g"))
 
 
 @register.filter

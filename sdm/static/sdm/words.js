@@ -16,3 +16,7 @@ function ngettext(one, several, count, values = {}) {
   const isOne = new Intl.PluralRules(document.documentElement.lang).select(count) === "one";
   return _(one, { count: localNumber(count), ...values }, forms[isOne ? 0 : 1]);
 }
+
+// The words that stylesheets show.
+document.documentElement.style.setProperty("--word-empty", JSON.stringify(_("empty")));
+document.documentElement.style.setProperty("--word-fix", JSON.stringify(_("Fix")));
