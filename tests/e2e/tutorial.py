@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 from django.utils import translation
+from django.utils.text import capfirst
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
@@ -28,7 +29,7 @@ class Tutorial:
         """Returns the rows of the exported catalogue."""
         self.sign_in()
         self.define_the_layout()
-        self.set_up("Adler", "adler-january.csv", "de" if self.language == "de" else "en")
+        self.set_up("Adler", "adler-january.csv")
         self.fix_the_rejected_row()
         self.deliver_through(self.make_a_link())
         self.decide_the_held_prices()
@@ -47,7 +48,7 @@ class Tutorial:
         self.arrive("home", self.control("Set up a new supplier"))
 
     def define_the_layout(self):
-        self.click("Projects")
+        self.open_menu("projects")
         self.arrive("projects", self.control("Define your layout")).click()
         self.arrive("layout-file", self.field("Name of the project")).fill("Tools")
         self.drop(FILES / "our-articles.csv")
@@ -57,9 +58,10 @@ class Tutorial:
         self.arrive("project", self.page.locator("config-editor [data-key=fields]"))
         self.page.locator(".messagelist a").click()
 
-    def set_up(self, supplier, file, language):
+    def set_up(self, supplier, file, language=None):
         self.arrive("supplier-file", self.field("Name of the supplier")).fill(supplier)
-        self.field("Language of the supplier").select_option(language)
+        if language:
+            self.field("Language of the supplier").select_option(language)
         self.field("Project").select_option(label="Tools")
         self.drop(FILES / file)
         self.click("Read the file")
@@ -120,7 +122,7 @@ class Tutorial:
         self.arrive("answered", self.status("Done"))
 
     def export(self):
-        self.page.locator("#nav-sidebar").get_by_role("link", name=self.words("Articles"), exact=True).click()
+        self.open_menu("articles")
         self.arrive("catalogues", self.control("Tools")).click()
         self.arrive("catalogue", self.control("Overlaps")).click()
         self.arrive("overlaps", self.page.get_by_text("GTIN 2000000000114"))
@@ -155,6 +157,9 @@ class Tutorial:
 
     def click(self, label):
         self.ready(self.control(label)).click()
+
+    def open_menu(self, name):
+        self.page.locator("#nav-sidebar").get_by_role("link", name=capfirst(self.words(name)), exact=True).click()
 
     def drop(self, path):
         self.page.locator("input[type=file]").set_input_files(path)

@@ -65,3 +65,6 @@ addEventListener("submit", beforeSending, true);
 addEventListener("click", ({ target }) => (mayLeave = Boolean(target.closest?.("[data-discards]"))));
 addEventListener("pageshow", () => (lastSent = null));
 for (const marker of document.querySelectorAll("form [data-warns-unsaved]")) warnBeforeLosing(marker.closest("form"));
+
+// Django leaves the name of its search box in English.
+document.querySelector("label[for=searchbar] img")?.setAttribute("alt", _("Search"));

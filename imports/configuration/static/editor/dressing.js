@@ -32,6 +32,7 @@ function dressInput(element, note, option) {
   const label = element.querySelector("label");
   // Only the JSON is posted. Django refuses a form with over a thousand fields.
   input.setAttribute("form", "");
+  input.querySelector("option[disabled]")?.replaceChildren(_("Choose one"));
   input.id ||= `config-input-${++lastId}`;
   if (label) label.htmlFor = input.id;
   else if (option?.label) input.setAttribute("aria-label", option.label);

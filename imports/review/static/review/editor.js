@@ -78,7 +78,7 @@ export function editCell(button, { url, seen }) {
 
   input.form.reset();
   input.value = value;
-  part("title").textContent = `${place}, column “${column}”`;
+  part("title").textContent = _("{place}, column “{column}”", { place, column });
   part("reason").textContent = (isFaulty ? button.parentElement : button.closest("td")).querySelector(".sdm-reason").textContent;
   part("supplied").textContent = supplied;
   part("partial").hidden = !("partial" in button.dataset);
