@@ -22,6 +22,7 @@ var sdmWords = {
 "entry": "Eintrag",
 "Kind of {name}": "Art von {name}",
 "Add {noun}": "{noun} hinzuf\u00fcgen",
+"Choose one": "Bitte w\u00e4hlen",
 "Move up": "Nach oben",
 "Move down": "Nach unten",
 "Remove": "Entfernen",
@@ -287,6 +288,7 @@ var sdmWords = {
 "This fix cannot be remembered. {reason}": "Diese Korrektur l\u00e4sst sich nicht merken. {reason}",
 "Nothing was saved, as this fix cannot be remembered. Untick that to save it for this job only.": "Es wurde nichts gespeichert, weil sich diese Korrektur nicht merken l\u00e4sst. Entfernen Sie das H\u00e4kchen, um sie nur f\u00fcr diesen Auftrag zu speichern.",
 "Replace with mine": "Durch meine ersetzen",
+"{place}, column \u201c{column}\u201d": "{place}, Spalte \u201e{column}\u201c",
 "Working it out\u2026": "Wird berechnet \u2026",
 "Save fix": "Korrektur speichern",
 "Fix all {count} rejected rows with this value in this column": "Alle {count} abgelehnten Zeilen mit diesem Wert in dieser Spalte korrigieren",
@@ -294,7 +296,10 @@ var sdmWords = {
 "The page could not be brought up to date. Load it again.": "Die Seite konnte nicht aktualisiert werden. Laden Sie sie neu.",
 "SDM does not answer. The corrections are kept: load the page again.": "SDM antwortet nicht. Die Korrekturen sind gespeichert: Laden Sie die Seite neu.",
 "{error} Nothing was dropped.": "{error} Es wurde nichts weggelassen.",
+"Search": "Suchen",
 "Not up to date: reload the page": "Nicht aktuell: Laden Sie die Seite neu",
 "SDM does not answer, or you are signed out. Load the page again.": "SDM antwortet nicht oder Sie sind abgemeldet. Laden Sie die Seite neu.",
-"The file is too large.": "Die Datei ist zu gro\u00df."
+"The file is too large.": "Die Datei ist zu gro\u00df.",
+"empty": "leer",
+"Fix": "Korrigieren"
 };

@@ -22,6 +22,7 @@ var sdmWords = {
 "entry": "entr\u00e9e",
 "Kind of {name}": "Type de {name}",
 "Add {noun}": "Ajouter\u00a0: {noun}",
+"Choose one": "Choisissez",
 "Move up": "Monter",
 "Move down": "Descendre",
 "Remove": "Retirer",
@@ -296,6 +297,7 @@ var sdmWords = {
 "This fix cannot be remembered. {reason}": "Cette correction ne peut pas \u00eatre m\u00e9moris\u00e9e. {reason}",
 "Nothing was saved, as this fix cannot be remembered. Untick that to save it for this job only.": "Rien n\u2019a \u00e9t\u00e9 enregistr\u00e9, car cette correction ne peut pas \u00eatre m\u00e9moris\u00e9e. D\u00e9cochez la case pour l\u2019enregistrer pour ce seul traitement.",
 "Replace with mine": "Remplacer par la mienne",
+"{place}, column \u201c{column}\u201d": "{place}, colonne \u00ab\u00a0{column}\u00a0\u00bb",
 "Working it out\u2026": "Calcul en cours\u2026",
 "Save fix": "Enregistrer la correction",
 "Fix all {count} rejected rows with this value in this column": "Corriger les {count} lignes rejet\u00e9es qui ont cette valeur dans cette colonne",
@@ -303,7 +305,10 @@ var sdmWords = {
 "The page could not be brought up to date. Load it again.": "La page n\u2019a pas pu \u00eatre actualis\u00e9e. Rechargez-la.",
 "SDM does not answer. The corrections are kept: load the page again.": "SDM ne r\u00e9pond pas. Les corrections sont conserv\u00e9es\u00a0: rechargez la page.",
 "{error} Nothing was dropped.": "{error} Rien n\u2019a \u00e9t\u00e9 \u00e9cart\u00e9.",
+"Search": "Rechercher",
 "Not up to date: reload the page": "Page p\u00e9rim\u00e9e\u00a0: rechargez-la",
 "SDM does not answer, or you are signed out. Load the page again.": "SDM ne r\u00e9pond pas, ou votre session est ferm\u00e9e. Rechargez la page.",
-"The file is too large.": "Le fichier est trop volumineux."
+"The file is too large.": "Le fichier est trop volumineux.",
+"empty": "vide",
+"Fix": "Corriger"
 };
