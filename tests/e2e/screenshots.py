@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 from tests.e2e.service import Service
 from tests.e2e.tutorial import ROOT, Tutorial
 
+WINDOW = {"width": 1240, "height": 1400}
 MARGIN = 10
 # For a page of the tutorial: the picture's name, and the elements that it must hold.
 PICTURES = {
@@ -42,12 +43,10 @@ class Photographed(Tutorial):
         picture.quantize(method=Image.Quantize.FASTOCTREE).save(ROOT / f"docs/images/{file}.png", optimize=True)
 
 
-WINDOW = {"width": 1240, "height": 1400}
-
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     with tempfile.TemporaryDirectory() as folder, Service(Path(folder), "--demo") as service, sync_playwright() as tool:
         browser = tool.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=service.url, viewport=WINDOW, locale="en-GB")
-        print(Photographed(page, service, "en", Path(folder)).follow())
+        Photographed(page, service, "en", Path(folder)).follow()
