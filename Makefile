@@ -22,7 +22,7 @@ test-postgres: bytecode
 	$(BIN)/python -m tests.postgres -n 2 --dist loadfile $(addprefix --ignore tests/,$(ANY_DATABASE))
 
 test-long: bytecode
-	$(BIN)/python -m pytest -n 2 -m long --durations 0 tests/e2e
+	$(BIN)/python -m pytest -n 2 -m long --dist loadfile
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

@@ -60,6 +60,7 @@ def _worded(data, key=""):
         yield str(data)
 
 
+@pytest.mark.long
 def test_every_visible_text_is_translated(db, language):
     tenant = Tenant("own")
     visitor, known, left = Visitor(tenant.user, tenant.organization), {*DATA.split(), *NAMES.split()}, defaultdict(set)

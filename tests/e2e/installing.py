@@ -16,5 +16,5 @@ def install(folder, extras=""):
 
     uv("build", "--wheel", "--python", sys.executable, "--out-dir", ".", CHECKOUT)
     uv("venv", "--python", sys.executable, "clean")
-    uv("pip", "install", "--compile-bytecode", "--python", "clean", f"{next(folder.glob('*.whl'))}{extras}")
+    uv("pip", "install", "--python", "clean", f"{next(folder.glob('*.whl'))}{extras}")
     return [os.fspath(folder / "clean" / "bin" / "sdm")]

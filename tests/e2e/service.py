@@ -3,13 +3,16 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
 import urllib.request
+from functools import cache
 from http.cookiejar import CookieJar
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
@@ -35,6 +38,14 @@ def is_listening(port):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+@cache
+def migrated():
+    """An empty data folder. Copying it is much quicker than migrating; the demo and the wheel still migrate."""
+    folder = TemporaryDirectory(prefix="sdm-migrated-")
+    Service(Path(folder.name), SDM_DATA_DIR=folder.name).manage("migrate", "--skip-checks")
+    return folder
 
 
 class Redis:
@@ -73,10 +84,14 @@ class Service:
             "SDM_DATA_DIR": str(self.data_folder),
             "SDM_WEB_WORKERS": "1",
             "SDM_SFTP_PORT": "0",
+            "PYTHONDONTWRITEBYTECODE": "",  # a new installation compiles only what it imports, and only once
             **variables,
         }
 
     def start(self):
+        is_plain = self.program is MANAGE and not self.environment.get("SDM_DATABASE_URL")
+        if is_plain and "--demo" not in self.arguments and not self.data_folder.exists():
+            shutil.copytree(migrated().name, self.data_folder, ignore=shutil.ignore_patterns("secret_key"))
         with (self.folder / "serve.log").open("w") as log:
             command = [*self.program, "serve", "--port", "0", *self.arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)

@@ -118,6 +118,7 @@ def test_two_workers_and_a_web_server_share_nothing_but_the_servers(installed, s
 def test_each_library_that_the_code_imports_is_installed(installed, tmp_path):
     """Also those that are imported inside a function, for one kind of file."""
     sources = [path for package in ("sdm", "imports", "transformations") for path in (CHECKOUT / package).rglob("*.py")]
+    sources.remove(CHECKOUT / "sdm" / "translations.py")  # a tool for contributors, which the wheel leaves out
     nodes = [node for path in sources for node in ast.walk(ast.parse(path.read_bytes()))]
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}

@@ -37,7 +37,7 @@ def samples(request: HttpRequest) -> JsonResponse:
 
 
 def as_sample(upload: Upload) -> dict[str, Any]:
-    return {"id": upload.pk, "label": f"{upload.name} ({date_format(localtime(upload.created_at), 'j M, H:i')})"}
+    return {"id": upload.pk, "label": f"{upload.name} ({date_format(localtime(upload.created_at), 'DATETIME_FORMAT')})"}
 
 
 def tried_run(project: Project, posted: str) -> tuple[ProjectRun, Upload]:
