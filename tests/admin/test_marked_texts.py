@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from html.parser import HTMLParser
 
+import pytest
+
 from tests.admin.made_up_language import made_up_language  # noqa: F401
 from tests.admin.tenant import Tenant
 from tests.admin.walking import Visitor, calls_on

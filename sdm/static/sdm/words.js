@@ -10,8 +10,8 @@ function _(text, values = {}, translated = window.sdmWords?.[text] ?? text) {
   return translated.replace(/\{(\w+)\}/g, (placeholder, name) => values[name] ?? placeholder);
 }
 
-/** {count} is the number. */
-function ngettext(one, several, count, values = {}) {
+/** {count} is the number. The admin's own scripts take the name ngettext. */
+function counted(one, several, count, values = {}) {
   const forms = window.sdmWords?.[one] ?? [one, several];
   const isOne = new Intl.PluralRules(document.documentElement.lang).select(count) === "one";
   return _(one, { count: localNumber(count), ...values }, forms[isOne ? 0 : 1]);

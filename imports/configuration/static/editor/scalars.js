@@ -26,7 +26,7 @@ function withoutSigns(shown) {
 }
 
 function unseenCharacters(shown) {
-  if (/^ +$/.test(shown)) return ngettext("one space", "{count} spaces", shown.length);
+  if (/^ +$/.test(shown)) return counted("one space", "{count} spaces", shown.length);
   return SIGNS.filter(([, sign]) => shown.includes(sign))
     .map(([, sign, name]) => _("{sign} is {name}", { sign, name }))
     .join(", ");

@@ -85,7 +85,7 @@ export function setUpDryRun(card, form, editor) {
     if (length) {
       const go = element("button", { type: "button", className: "button" }, _("Go to the mappings"));
       go.onclick = () => editor.open("form") && editor.querySelector(".sdm-unmapped:not([hidden]) select")?.focus();
-      const text = ngettext("{count} of the file's {all} columns is not mapped.", "{count} of the file's {all} columns are not mapped.", length, { all: samples.size });
+      const text = counted("{count} of the file's {all} columns is not mapped.", "{count} of the file's {all} columns are not mapped.", length, { all: samples.size });
       advice.append(element("p", { className: "sdm-actions" }, text, go));
     }
   }

@@ -102,8 +102,8 @@ export function showSuggestions(container, confirm) {
   part("#other-columns tbody").append(...others.map(({ row }) => row));
   Object.assign(part("#other-columns"), { hidden: !others.length, open: true });
   part("#other-columns summary").textContent = proposed.length
-    ? ngettext("{count} other column with no suggestion: tick those that you want", "{count} other columns with no suggestion: tick those that you want", others.length)
-    : ngettext("{count} column with no suggestion: tick those that you want", "{count} columns with no suggestion: tick those that you want", others.length);
+    ? counted("{count} other column with no suggestion: tick those that you want", "{count} other columns with no suggestion: tick those that you want", others.length)
+    : counted("{count} column with no suggestion: tick those that you want", "{count} columns with no suggestion: tick those that you want", others.length);
   part("#take-all").addEventListener("change", ({ target }) => others.forEach(({ take }) => (take.checked = target.checked)));
 
   const problem = part("#mapping-problem");

@@ -1,7 +1,7 @@
 // The small controls that the wizard's panels are made of.
 import { element } from "../sdm/element.js";
 
-export const rowCount = (count) => ngettext("{count} row", "{count} rows", count);
+export const rowCount = (count) => counted("{count} row", "{count} rows", count);
 export const toggled = (list, item, present) => [...list.filter((other) => other !== item), ...(present ? [item] : [])];
 export const asOptions = (names) => names.map((name) => [name, name]);
 export const hint = (text) => element("span", { className: "sdm-hint" }, text);

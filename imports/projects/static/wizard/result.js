@@ -8,7 +8,7 @@ export function resultPanel(wizard) {
   const { preview, problem } = wizard.proposal;
   if (!preview) return !wizard.proposal.questions.length && element("p", { className: "errornote", role: "alert" }, problem);
   const { counts, columns, rows } = preview;
-  const size = { rows: rowCount(counts.output), columns: ngettext("{count} column", "{count} columns", columns.length) };
+  const size = { rows: rowCount(counts.output), columns: counted("{count} column", "{count} columns", columns.length) };
   const width = rows[0]?.length ?? columns.length;
   return [
     line(
@@ -45,7 +45,7 @@ function warnings({ proposal: { preview }, choices }) {
   const [rejected, example] = [preview.counts.rejected, { reason: preview.rejections[0] }];
   const items = [
     rejected &&
-      ngettext("{count} row would be rejected. For example, {reason}", "{count} rows would be rejected. For example, {reason}", rejected, example),
+      counted("{count} row would be rejected. For example, {reason}", "{count} rows would be rejected. For example, {reason}", rejected, example),
     leftOut.length && (listed.more > 0 ? _("Columns left out: {names} and {more} more.", listed) : _("Columns left out: {names}.", listed)),
     ...preview.notices,
   ].filter(Boolean);

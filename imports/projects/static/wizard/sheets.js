@@ -27,7 +27,7 @@ export function sheetsPanel(wizard) {
     proposal.unreadable.map((reason) => element("p", { className: "sdm-callout sdm-review" }, _("A sheet is not shown. {reason}", { reason }))),
     choice.use !== "skip" && instructions(choice, isEditable, proposal),
     grid(wizard, sheet, choice, set, isEditable),
-    sheet.more_columns > 0 && hint(ngettext("{count} more column will be read too.", "{count} more columns will be read too.", sheet.more_columns)),
+    sheet.more_columns > 0 && hint(counted("{count} more column will be read too.", "{count} more columns will be read too.", sheet.more_columns)),
     isEditable && pairs(wizard, sheet, choice, set),
     choice.use !== "skip" && unusual(wizard, sheet, choice, set, isEditable),
   ];

@@ -37,7 +37,7 @@ export function treePanel(wizard) {
     proposal.tree.sender && sender(wizard),
     isOwn && line(_("Each “{element}” becomes a row.", { element: record.split("/").at(-1) }), hint(_("Untick a value to leave it out, or type a new name."))),
     scrollBox("tree", _("The file's elements"), element("table", { className: "wizard-grid wizard-tree" }, head, element("tbody", {}, rows))),
-    proposal.tree.more > 0 && hint(ngettext("{count} more element not shown.", "{count} more elements not shown.", proposal.tree.more)),
+    proposal.tree.more > 0 && hint(counted("{count} more element not shown.", "{count} more elements not shown.", proposal.tree.more)),
   ];
 }
 
