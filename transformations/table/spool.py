@@ -25,12 +25,14 @@ FILE_BYTES = 256_000_000
 SMALLEST_BYTES = 4_096
 ALIGNMENT = 64
 RELEASE_SECONDS = 0.02
+TRIM_SECONDS = 0.5
 Marks = TypeVar("Marks", bound=NDArray[Any] | None)
 
 
 class Spool:
     def __init__(self, folder: Path | str) -> None:
         self.folder, self.lock, self.released_at = folder, Lock(), 0.0
+        self.trimmed_at = time.monotonic() + 4 * TRIM_SECONDS  # a short run has nothing to gain
         self.maps: WeakValueDictionary[int, mmap.mmap] = WeakValueDictionary()  # by address
         self.starts = [0]
         self.file: IO[bytes] | None = None
@@ -164,7 +166,7 @@ def _stored(chunks: Sequence[pa.Array], kind: type[np.signedinteger[Any]], spool
 def spooled_marks(marks: Marks) -> Marks:
     """As `spooled`, for the numbers or flags that a table keeps for each row."""
     spool = _needed()
-    if spool is None or marks is None or marks.nbytes <= IN_MEMORY_BYTES // 2 or spool.holds(marks.ctypes.data):
+    if spool is None or marks is None or marks.nbytes <= IN_MEMORY_BYTES // 12 or spool.holds(marks.ctypes.data):
         return marks
     return np.frombuffer(spool.store([np.ascontiguousarray(marks)], marks.nbytes), marks.dtype)  # type: ignore[return-value]
 
@@ -189,8 +191,12 @@ def joined_bytes(pieces: Iterable[bytes | memoryview], about: int) -> memoryview
 
 
 def release(*, at_once: bool = False) -> None:
-    """Now and then, hands the pages that were read back to the system's cache."""
+    """Now and then, hands the pages that were read back to the system's cache, and freed memory to the system."""
     spool, now = _current.get(), time.monotonic()
+    if spool and spool.file and now - spool.trimmed_at > TRIM_SECONDS:
+        spool.trimmed_at = now
+        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):  # the second also trims NumPy's heap
+            pool.release_unused()
     if spool and (at_once or now - spool.released_at > RELEASE_SECONDS) and hasattr(mmap, "MADV_DONTNEED"):
         spool.released_at = now
         for reference in spool.maps.valuerefs():
