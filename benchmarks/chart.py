@@ -11,7 +11,9 @@ from benchmarks import targets
 
 
 def draw(figures: Sequence[targets.Figure], target: Path) -> None:
-    ratios = {f"{f.workload.split(',')[0]} · {f.against.split(':')[0]}": f.ratio for f in figures if f.ratio}
+    ratios = {
+        f"{f.workload.split(',')[0]} · {f.against.split(':')[0]}".replace("`", ""): f.ratio for f in figures if f.ratio
+    }
     figure = Figure(figsize=(9, 0.42 * len(ratios) + 1), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1, color="#417690")
@@ -22,5 +24,7 @@ def draw(figures: Sequence[targets.Figure], target: Path) -> None:
     axes.set_xscale("log")
     axes.set_xlim(0.3, 1.6 * max(ratios.values()))
     axes.xaxis.set_major_formatter("{x:g}×")
+    axes.set_xticks([0.5, 1, 2, 5])
+    axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(target, dpi=110)
