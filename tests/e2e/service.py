@@ -91,7 +91,7 @@ class Service:
     def start(self):
         is_plain = self.program is MANAGE and not self.environment.get("SDM_DATABASE_URL")
         if is_plain and "--demo" not in self.arguments and not self.data_folder.exists():
-            shutil.copytree(migrated().name, self.data_folder, ignore=shutil.ignore_patterns("secret_key"))
+            shutil.copytree(migrated().name, self.data_folder, ignore=shutil.ignore_patterns("secret_key", "broker*"))
         with (self.folder / "serve.log").open("w") as log:
             command = [*self.program, "serve", "--port", "0", *self.arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
