@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
@@ -32,7 +33,10 @@ def advance(destination: Destination) -> None:
         push = current.pushes.first()
         if must_write := _must_write(current, push):
             request = PushFile(destination=current.pk, asked_as=current.written_as)
-            current.store(writer=submit(request, [], current.organization))
+            try:
+                current.store(writer=submit(request, [], current.organization))
+            except ValidationError:  # its organization is just being deleted
+                raise Postponed(timezone.now() + LOOK_AGAIN) from None
     if must_write:
         raise Postponed(timezone.now() + LOOK_AGAIN)
     if push:
