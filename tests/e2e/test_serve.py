@@ -56,7 +56,8 @@ def test_stopping_leaves_no_process_and_starting_again_keeps_the_login(tmp_path)
             service.process.send_signal(stop_signal)
             assert service.process.wait(30) == status
             wait_for(lambda: all(map(has_ended, family)), "all to end")  # noqa: B023
-            assert not is_listening(int(service.port))
+            # A killed process counts as ended a moment before its last thread lets go of the port.
+            wait_for(lambda: not is_listening(int(service.port)), "the port to close", seconds=10)
             assert "Traceback" not in service.log
     assert service.password not in service.log
 
