@@ -14,7 +14,7 @@ from tests.engine.helpers import convert, records
 from tests.engine.test_ready_made import SAMPLES
 from transformations.ready_made import ready_made_formats
 
-migration = import_module("imports.files.migrations.0005_mended_standards")
+migration = import_module("imports.files.migrations.0003_mended_standards")
 SENDER = {"path": ["/", "r", "from[name='Lumo']", "name"], "name": "sender", "identifies": True}
 
 

@@ -17,7 +17,7 @@ def find_former_members(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0002_former_members_and_new_passwords"),
+        ("accounts", "0002_members_and_notices"),
         ("admin", "0003_logentry_add_action_flag_choices"),
         ("contenttypes", "0002_remove_content_type_name"),
     ]

@@ -12,6 +12,7 @@ EARLIER_READING = [
     *({"option": option, "value": "keep"} for option in KEPT),
     {"option": "has_header", "value": True},
     {"option": "unsaved_formulas", "value": "empty"},
+    {"option": "strike_rules", "value": "ignore"},
 ]
 GONE = 0  # the id of nothing
 

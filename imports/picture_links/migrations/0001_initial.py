@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0006_user_language_user_notices"),
+        ("accounts", "0002_members_and_notices"),
         ("jobs", "0008_events_without_jobs"),
     ]
 

@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0005_organization_being_deleted"),
+        ("accounts", "0002_members_and_notices"),
     ]
 
     operations = [

@@ -1,5 +1,3 @@
-"""Suppliers, their versions and decisions."""
-
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -15,8 +13,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0005_organization_being_deleted"),
-        ("files", "0003_revision_links"),
+        ("accounts", "0002_members_and_notices"),
+        ("files", "0002_checksums_and_file_types"),
         ("jobs", "0006_settle_failures"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -388,5 +386,49 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="liveperiod",
             index=models.Index(fields=["supplier", "since"], name="live_periods"),
+        ),
+        migrations.AddField(
+            model_name="supplier",
+            name="gets_rejected_rows",
+            field=models.BooleanField(default=False, verbose_name="e-mail the supplier its rejected rows"),
+        ),
+        migrations.AddField(
+            model_name="supplier",
+            name="gets_reminders",
+            field=models.BooleanField(default=False, verbose_name="remind the supplier when a file is overdue"),
+        ),
+        migrations.AlterModelOptions(
+            name="decision",
+            options={"ordering": ["pk"], "verbose_name": "decision", "verbose_name_plural": "decisions"},
+        ),
+        migrations.AlterModelOptions(
+            name="supplierstep",
+            options={"ordering": ["position", "pk"], "verbose_name": "step", "verbose_name_plural": "steps"},
+        ),
+        migrations.AlterModelOptions(
+            name="supplierversion",
+            options={"ordering": ["-number"], "verbose_name": "version", "verbose_name_plural": "versions"},
+        ),
+        migrations.AlterField(
+            model_name="supplier",
+            name="organization",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to="accounts.organization", verbose_name="organization"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="supplierstep",
+            name="position",
+            field=models.PositiveIntegerField(default=0, verbose_name="position"),
+        ),
+        migrations.AlterField(
+            model_name="supplierstep",
+            name="type",
+            field=models.CharField(
+                choices=imports.configuration.steps.step_types,
+                help_text="Mapping chooses and renames columns. Normalization cleans and checks values. Extraction takes new columns out of free text.",
+                max_length=20,
+                verbose_name="type",
+            ),
         ),
     ]

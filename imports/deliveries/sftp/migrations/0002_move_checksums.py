@@ -11,5 +11,5 @@ def move(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("sftp", "0001_initial"), ("files", "0002_upload_checksum")]
+    dependencies = [("sftp", "0001_initial"), ("files", "0002_checksums_and_file_types")]
     operations = [migrations.RunPython(move)]

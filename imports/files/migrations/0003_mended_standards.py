@@ -46,6 +46,6 @@ def mend(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("files", "0004_file_types")]
+    dependencies = [("files", "0002_checksums_and_file_types")]
 
     operations = [migrations.RunPython(mend, migrations.RunPython.noop)]

@@ -21,6 +21,6 @@ def use_reader(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("files", "0005_mended_standards")]
+    dependencies = [("files", "0003_mended_standards")]
 
     operations = [migrations.RunPython(use_reader, migrations.RunPython.noop)]
