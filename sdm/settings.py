@@ -130,7 +130,8 @@ WSGI_APPLICATION = "sdm.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [RESOURCE_DIR / "templates"],
+        # Installed, they are the first app's. One that was found twice would extend itself.
+        "DIRS": [] if IS_INSTALLED else [RESOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

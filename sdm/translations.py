@@ -20,9 +20,10 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("sdm", "imports", "transformations", "templates")
 KEYWORDS = {
     **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop")),
-    **dict.fromkeys(("ngettext", "ngettext_lazy", "counted"), (1, 2)),
+    **dict.fromkeys(("ngettext", "ngettext_lazy"), (1, 2)),
     **dict.fromkeys(("pgettext", "pgettext_lazy"), ((1, "c"), 2)),
 }
+SCRIPT_KEYWORDS = {"_": None, "counted": (1, 2)}  # in Python, "counted" is an ordinary name
 SCRIPT_OPTIONS: Any = {"jsx": False, "parse_template_string": True}
 HEADER = "# SDM's texts in this language. The translations are made by a model."
 UNDATED = datetime(2027, 1, 1, tzinfo=UTC)  # so that compiling again changes nothing
@@ -40,8 +41,8 @@ def marked_texts() -> Catalog:
     """Each with the files in which it stands."""
     texts = Catalog()
     for path, code in _sources():
-        method = "javascript" if path.suffix == ".js" else "python"
-        for _, text, _, context in extract.extract(method, io.BytesIO(code.encode()), KEYWORDS, options=SCRIPT_OPTIONS):
+        method, keywords = ("javascript", SCRIPT_KEYWORDS) if path.suffix == ".js" else ("python", KEYWORDS)
+        for _, text, _, context in extract.extract(method, io.BytesIO(code.encode()), keywords, options=SCRIPT_OPTIONS):
             texts.add(text, locations=[(path.relative_to(ROOT).as_posix(), 0)], context=context)
     _add_editors_words(texts)
     return texts

@@ -10,6 +10,7 @@ from gunicorn import util
 from gunicorn.workers.gthread import ThreadWorker
 
 from sdm.logs import without_secrets
+from transformations.table.memory import handing_back
 
 
 class Threads(ThreadWorker):
@@ -28,7 +29,8 @@ class Threads(ThreadWorker):
 
     def handle_request(self, req: Any, conn: Any) -> Any:
         conn.sock.settimeout(self.app.idle_seconds)
-        return super().handle_request(req, conn)
+        with handing_back():
+            return super().handle_request(req, conn)
 
 
 def is_worth_logging(record: logging.LogRecord) -> bool:

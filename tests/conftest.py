@@ -1,5 +1,6 @@
 """Fixtures for every test that uses the database: two organizations, their people, projects and jobs."""
 
+import signal
 from contextlib import nullcontext
 
 import pytest
@@ -13,6 +14,9 @@ from imports.projects.models import Project
 from imports.projects.runs import ProjectRun
 from tests.engine.batches import in_batches_of
 from tests.worker import run_here, write_workbooks_here
+
+# A shell's background job ignores Ctrl-C, and the programs that tests stop in that way would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

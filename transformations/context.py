@@ -68,6 +68,7 @@ class Context:
     noted: tuple[str, ...] = ()  # the columns as read that a reader wants kept with a supplier's articles
     later_fixes: LaterFixes | None = None  # of a supplier's articles, in the stages after the merging
     later_jobs: Sequence[str] = ()  # the deliveries that came after this one, and were published while it was held
+    deleted_later: Text | None = None  # the keys of the articles that those removed
     goes_by_day: bool = False  # the same file may give other values tomorrow
     deleted: Table | None = None  # the rows that delete a list's records, in the list's columns
     merged: Merged | None = None

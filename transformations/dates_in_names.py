@@ -16,16 +16,16 @@ YEAR = r"(?:19|20)\d\d"
 FIGURES = rf"\d\d?[./-]\d\d?[./-](?:{YEAR}|\d\d)|(?:\d\d?[./-])?{YEAR}(?:[._/-]?\d\d){{0,2}}"
 WORDS = rf"(?:\d\d?\.? ?)?(?:{MONTH})(?:\.? ?\d\d(?!\d))?|q[1-4]|(?:kw|cw|week) ?\d+"
 PART = rf"(?<!\d)(?:{FIGURES})(?!\d)|(?<![^\W\d_])(?:{WORDS})(?:{YEAR})?(?![^\W_])"
-DATE = re.compile(rf"(?:{PART})(?:[ ._/-]*(?:{PART}))*", re.IGNORECASE)
+DATE = rf"(?i)(?:{PART})(?:[ ._/-]*(?:{PART}))*"
 
 
 def undated(name: str) -> str:
     """ "Price Jan 2027" is "Price {date}"."""
-    return DATE.sub(DATE_MARK, name)
+    return re.sub(DATE, DATE_MARK, name)
 
 
 def is_dated(name: str) -> bool:
-    return DATE.search(name) is not None
+    return re.search(DATE, name) is not None
 
 
 def same_but_for_date(name: str, other: str) -> bool:

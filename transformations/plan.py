@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from transformations.expressions.column import parse_column_expression
-from transformations.masterdata.compiling import compile_transformer
 from transformations.masterdata.options import ListImport, TransformerConfig
 from transformations.masterdata.schemas import SCHEMAS
 from transformations.messages.errors import Invalid
@@ -22,41 +21,26 @@ from transformations.options.corrections import Corrections
 from transformations.options.delivery import Merge, ReaderParameters
 from transformations.options.file_types import FORMAT_PARAMS, FileTypeName, FormatParams, file_type_of
 from transformations.options.from_lists import Choices, named_lists
-from transformations.options.keeping import with_field_answer
 from transformations.options.merging import split_mapping, with_template_fields
 from transformations.options.outputs import OUTPUT_PARAMS, OutputParams
-from transformations.options.parsing import Options, no_repeats, parse
+from transformations.options.parsing import OnDemand, Options, no_repeats, parse
 from transformations.options.rules import Unique
 from transformations.options.scalars import Name
 from transformations.options.stage import Merging, Stage, Target
-from transformations.options.steps import MappingStep, NormalizationStep, NormalizedField, Step
+from transformations.options.steps import STEP_TYPES, MappingStep, NormalizationStep, NormalizedField, Step
 from transformations.options.variants import with_variants
-
-
-def _by_file_type(models: Mapping[str, type[Options]], params: object, info: ValidationInfo) -> Any:
-    return models[info.data["file_type"]].model_validate(params) if "file_type" in info.data else params
 
 
 class InputFormat(Options):
     name: Name
     file_type: FileTypeName
-    params: FormatParams
-
-    @field_validator("params", mode="plain")
-    @classmethod
-    def _typed(cls, params: object, info: ValidationInfo) -> Any:
-        return _by_file_type(FORMAT_PARAMS, params, info)
+    params: Annotated[FormatParams, OnDemand(FORMAT_PARAMS, "file_type")]
 
 
 class Output(Options):
     name: Name
     file_type: Literal["csv", "xlsx", "jsonl", "parquet"]
-    params: OutputParams = Field(default={}, validate_default=True)
-
-    @field_validator("params", mode="plain")
-    @classmethod
-    def _typed(cls, params: object, info: ValidationInfo) -> Any:
-        return _by_file_type(OUTPUT_PARAMS, params, info)
+    params: Annotated[OutputParams, OnDemand(OUTPUT_PARAMS, "file_type")] = Field(default={}, validate_default=True)
 
     @model_validator(mode="after")
     def _plain_name(self) -> Self:
@@ -97,10 +81,11 @@ class Plan(Options):
 
     formats: list[InputFormat] = []
     must_fit: bool = False  # refuse a file that no format fits, instead of reading it by default
-    list_import: ListImport | None = None  # in place of formats
-    steps: list[Step] = []
-    articles: Articles | None = None  # the rows are a supplier's articles
-    template: MappingStep | None = None  # the file is the supplier's template, whose columns this chooses
+    list_import: Annotated[ListImport, OnDemand()] | None = None  # in place of formats
+    steps: list[Annotated[Step, OnDemand(STEP_TYPES, "type")]] = []
+    articles: Annotated[Articles, OnDemand()] | None = None  # the rows are a supplier's articles
+    # The file is the supplier's template, whose columns this chooses.
+    template: Annotated[MappingStep, OnDemand()] | None = None
     outputs: list[Output] = []
     answers: list[Annotated[GivenAnswer, AfterValidator(checked_answer)]] = []
     choices: list[Choices] = []  # a later one overrules an earlier one
@@ -137,7 +122,11 @@ class Plan(Options):
             key, is_update = tuple(self.articles.key), self.articles.mode == "upsert"
             merging = Merging(key, self.template or choosing, is_update, updates, self.template is not None)
             return [Stage(Message("stage.merging"), merging)]
-        return compile_transformer(self.list_import.config) if self.list_import else []
+        if not self.list_import:
+            return []
+        from transformations.masterdata.compiling import compile_transformer
+
+        return compile_transformer(self.list_import.config)
 
     @property
     def own_mapping(self) -> MappingStep | None:
@@ -157,6 +146,8 @@ class Plan(Options):
             for n, step in enumerate(steps, 1)
         ]
         if answered := [answer for answer in self.answers if answer.scope == "field"]:
+            from transformations.options.keeping import with_field_answer
+
             (step,) = reduce(with_field_answer, answered, list[dict[str, Any]]())
             stages.append(Stage(Message("stage.answers"), NormalizationStep.model_validate(step)))
         if given := self.list_import:

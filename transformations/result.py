@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import call
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -16,7 +18,7 @@ from transformations.messages.message import Message
 from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
 from transformations.plan import Output, Plan
-from transformations.table import arrays, parquet
+from transformations.table import arrays, parquet, row_groups, threads
 from transformations.table.list_update import UPDATE, Update
 from transformations.table.pictures import Pictures
 from transformations.table.rejects import (
@@ -114,16 +116,17 @@ class Result:
             table = as_text_table(self.rejected)
             target.writelines(csv_bytes(list(table.columns), in_batches(table), CsvOutput()))
 
-    def save(self, folder: Path) -> None:
-        """Writes what a job keeps. Its notices are complete only after this."""
-        note_formulas(self.table, self.report)
+    def save(self, folder: Path, *meanwhile: Callable[[], None]) -> None:
+        """Writes what a job keeps, while `meanwhile` writes more. Its notices are complete only after this."""
         writing = (
             lambda: parquet.write_table(self.table, folder / "output.parquet"),
-            lambda: parquet.write_arrow(self.rejected, folder / "rejected.parquet"),
-            lambda: parquet.write_arrow(self.faults, folder / "faults.parquet"),
+            lambda: row_groups.write_arrow(self.rejected, folder / "rejected.parquet"),
+            lambda: row_groups.write_arrow(self.faults, folder / "faults.parquet"),
             lambda: parquet.write_table(self.rejected_as_read, folder / "as_read.parquet", with_cells=True),
+            lambda: note_formulas(self.table, self.report),
+            *meanwhile,
         )
-        arrays.in_threads(lambda write: write(), writing, worthwhile=len(self.rejected) > arrays.SLICE_ROWS)
+        threads.in_threads(call, writing, worthwhile=len(self.table) + len(self.rejected) > arrays.SLICE_ROWS)
         if self.update:
             self.update.write(folder / UPDATE)
         if self.pictures.archives:

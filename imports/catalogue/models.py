@@ -21,7 +21,7 @@ from transformations import Plan
 from transformations.catalogue.assortment import Assortment, columns_of
 from transformations.catalogue.layout import Layout
 from transformations.options.articles import Guard
-from transformations.table.parquet import Source
+from transformations.table.row_groups import Source
 
 
 def assortment(supplier: int, name: str, folder: str, records: int) -> Assortment:

@@ -4,7 +4,8 @@ import fcntl
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
@@ -14,6 +15,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 WORKSPACE_SUFFIX = ".workspace"
+SYNCED_AT_ONCE = 16
 
 
 class _MovableFile(File):
@@ -75,20 +77,47 @@ def local_path(name: str, spare: Path) -> Path:
 
 def save(name: str, file: File) -> str:
     """Returns the name that it got, once it is on disk: a row that outlives a power cut must find its file."""
-    saved_as = default_storage.save(name, file)
-    if isinstance(default_storage, FileSystemStorage):
-        for part in (PurePosixPath(saved_as), *PurePosixPath(saved_as).parents):
-            with _opened(Path(default_storage.path(str(part)))) as descriptor:
-                os.fsync(descriptor)
+    _sync_stored([saved_as := default_storage.save(name, file)])
     return saved_as
 
 
 def move_in(path: Path, name: str) -> None:
-    """Stores the file under exactly this name. If another process was first, its file stays."""
-    with path.open("rb") as file:
-        saved_as = save(name, _MovableFile(file, str(path)))
-    if saved_as != name:
-        default_storage.delete(saved_as)
+    move_all_in({path: name})
+
+
+def move_folder_in(folder: Path, name: str) -> None:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    move_all_in({path: f"{name}/{path.relative_to(folder).as_posix()}" for path in files})
+
+
+def move_all_in(names: Mapping[Path, str]) -> None:
+    """Stores each file under exactly its name. If another process was first, its file stays."""
+    if isinstance(default_storage, FileSystemStorage):
+        _sync(names)  # so that a power cut leaves no empty file, which would then count as the first
+    for path, name in names.items():
+        with path.open("rb") as file:
+            saved_as = default_storage.save(name, _MovableFile(file, str(path)))
+        if saved_as != name:
+            default_storage.delete(saved_as)
+    _sync_stored(names.values())
+
+
+def _sync_stored(names: Iterable[str]) -> None:
+    """The files, and once each the folders that lead to them."""
+    if isinstance(default_storage, FileSystemStorage):
+        parts = {part for name in map(PurePosixPath, names) for part in (name, *name.parents)}
+        _sync(Path(default_storage.path(str(part))) for part in parts)
+
+
+def _sync(paths: Iterable[Path]) -> None:
+    """A disk serves many such requests in the time of one."""
+
+    def sync(path: Path) -> None:
+        with _opened(path) as descriptor:
+            os.fsync(descriptor)
+
+    with ThreadPoolExecutor(SYNCED_AT_ONCE) as pool:
+        list(pool.map(sync, paths))
 
 
 def delete_folder(name: str) -> None:

@@ -67,10 +67,8 @@ class Attempt:
     def store(self, result: Result) -> dict[str, Any]:
         """Puts the result's files in storage, and returns its report."""
         with storage.workspace() as local:
-            result.save(local)
-            self.trace.write(result.table, local / "trace.parquet")
-            for path in [path for path in local.rglob("*") if path.is_file()]:
-                storage.move_in(path, f"{self.folder}/{path.relative_to(local).as_posix()}")
+            result.save(local, lambda: self.trace.write(result.table, local / "trace.parquet"))
+            storage.move_folder_in(local, self.folder)
         # A supplier may get its pictures step later, and is then recomputed without its file.
         if result.pictures.are_matched or (self.job.supplier_id and result.pictures.archives):
             keep_pictures(self.job.subject if self._owner_id != self.job.pk else self.job, result.pictures)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.db import transaction
 from pydantic import BaseModel, ConfigDict
 
 from imports.jobs.waking import MAIN_QUEUE
+from transformations import Plan
 
 if TYPE_CHECKING:
     from django.db.models import QuerySet
@@ -18,11 +19,13 @@ if TYPE_CHECKING:
     from imports.files.models import Upload
     from imports.jobs.attempt import Attempt
     from imports.jobs.models import Job
-    from transformations import InputFile
+    from transformations import InputFile, Result
     from transformations.table.reference import References
 
 # JSON as a user sent it. `freeze()` has the engine check it, which names each fault's path.
 Unchecked = Any
+Store = Callable[["Result"], dict[str, Any]]  # gives its report
+Corrected = tuple[dict[str, Any], dict[str, Any]]  # the report, and the other changes to the job
 
 
 class JobRequest(BaseModel):
@@ -80,11 +83,14 @@ class JobRequest(BaseModel):
     def takes_corrections(self, job: Job) -> bool:
         return self.is_correctable
 
+    @contextmanager
     def correcting(
-        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], report: dict[str, Any]
-    ) -> AbstractContextManager[Any]:
-        """The transaction in which the job gets the result that a replay has stored. It may yield more changes."""
-        return transaction.atomic()
+        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], store: Store
+    ) -> Iterator[Corrected]:
+        """Runs the corrected plan and stores its result. The block is the transaction in which the job gets it."""
+        report = store(replay.convert(files, plan=Plan.parse(plan)))
+        with transaction.atomic():
+            yield report, {}
 
     def publish_held(self, job: Job, user: Any) -> None:
         """For a kind that can hold its result: someone accepts it."""

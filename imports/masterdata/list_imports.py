@@ -1,7 +1,7 @@
 """A list's imports: how their plan is made, and how they publish, hold or give way."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Self
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -17,12 +17,13 @@ from imports.files.uploads import have_same_content
 from imports.jobs.actions import closed_by
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import UNFINISHED, Job, Publication, Status
+from imports.jobs.requests import Corrected, Store
 from imports.jobs.transitions import transition
 from imports.masterdata import corrections, holding, publishing
 from imports.masterdata.holding import SUPERSEDED
 from imports.masterdata.models import ListVersion, MasterDataList, Rules
 from imports.masterdata.references import ReadsLists, live_versions
-from transformations import InputFile, Refusal
+from transformations import InputFile, Plan, Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import Notice
 from transformations.options.answers import GivenAnswer
@@ -139,10 +140,13 @@ class ListImport(ListRequest):
     def takes_corrections(self, job: Job) -> bool:
         return corrections.can_be_published(job)
 
+    @contextmanager
     def correcting(
-        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], report: dict[str, Any]
-    ) -> AbstractContextManager[Any]:
-        return corrections.publishing_corrected(job, self.frozen_rules, replay, plan, publishing.rows_in(report))
+        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], store: Store
+    ) -> Iterator[Corrected]:
+        report = store(replay.convert(files, plan=Plan.parse(plan)))
+        with corrections.publishing_corrected(job, self.frozen_rules, replay, plan, publishing.rows_in(report)):
+            yield report, {}
 
     def publish_held(self, job: Job, user: Any) -> None:
         """If it was compared with a version that is no longer live, the job runs again."""

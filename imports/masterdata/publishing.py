@@ -20,7 +20,7 @@ from imports.masterdata.versioned import Version, Versioned
 from transformations.classification.waiting import CODE as WAITS_FOR_CATEGORY
 from transformations.messages.message import Message
 from transformations.table.list_update import UPDATE, Update
-from transformations.table.parquet import Source
+from transformations.table.row_groups import Source
 from transformations.versions.merge import Changes, build_version
 
 Rows = dict[str, int]  # a report's counts of the delivery's rows
@@ -99,8 +99,7 @@ def drafted(owner: Versioned, name: str, write: Callable[[Path], Draft]) -> Iter
     try:
         with storage.workspace() as local:
             version = write(local)
-            for path in list(local.iterdir()):
-                storage.move_in(path, f"{folder}/{path.name}")
+            storage.move_folder_in(local, folder)
         version.folder = folder
         yield version
     finally:

@@ -1,8 +1,8 @@
 """Stores a delivery's pictures, hands them to later runs, and deletes those that nothing names."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from imports.files import storage
 from imports.pictures.models import PUBLISHED, Picture, PictureName, stored_name
+from transformations.steps.pictures import newest
 from transformations.table import pictures as engine
 from transformations.table.reference import References
 
@@ -37,27 +38,24 @@ def _known_to(job: Any) -> list[engine.Picture]:
         same_sender = Q(supplier=job.supplier_id, master_list=job.master_list_id)
         chosen |= same_sender & (Q(job=None) | Q(job__publication=PUBLISHED))
     found = list(PictureName.objects.filter(chosen).values_list("name", "picture__digest", "delivery"))
-    newest = max((delivery for *_, delivery in found), default=0)
-    return [engine.Picture(name, digest, 1 + newest - delivery) for name, digest, delivery in found]
+    last = max((delivery for *_, delivery in found), default=0)
+    return [engine.Picture(name, digest, 1 + last - delivery) for name, digest, delivery in found]
 
 
 def keep_pictures(job: Any, pictures: engine.Pictures) -> None:
     """A nightly ZIP with the same pictures adds neither files nor rows."""
     delivered = [picture for picture in pictures.delivered if picture.digest]
     ids = _stored(job.organization_id, pictures, list({picture.digest for picture in delivered}))
-    known = _newest_by_stem(_known_to(job))
-    changed = [each for stem, own in _newest_by_stem(delivered).items() if own != known.get(stem) for each in own]
+    known = _by_stem(_known_to(job))
+    changed = [each for stem, own in _by_stem(delivered).items() if own != known.get(stem) for each in own]
     sender = {"job": job, "delivery": job.pk, "supplier_id": job.supplier_id, "master_list_id": job.master_list_id}
     names = (PictureName(picture_id=ids[digest], name=name, **sender) for name, digest in changed)
     PictureName.objects.bulk_create(names, AT_ONCE)
 
 
-def _newest_by_stem(pictures: Iterable[engine.Picture]) -> dict[str, set[tuple[str, str]]]:
-    found, ages = defaultdict(set), dict[str, int]()
-    for picture in sorted(pictures, key=lambda each: each.age):
-        if ages.setdefault(picture.stem, picture.age) == picture.age:
-            found[picture.stem].add((picture.name, picture.digest))
-    return found
+def _by_stem(pictures: Iterable[engine.Picture]) -> dict[str, set[tuple[str, str]]]:
+    found = newest(pictures, lambda picture: picture.stem)
+    return {stem: {(each.name, each.digest) for each in same} for stem, same in found.items()}
 
 
 def _stored(organization_id: int, pictures: engine.Pictures, digests: list[str]) -> dict[str, int]:
@@ -70,14 +68,16 @@ def _stored(organization_id: int, pictures: engine.Pictures, digests: list[str])
         for digest, pk, is_stored in rows.values_list("digest", "pk", "is_stored"):
             ids[digest] = pk
             new += [] if is_stored else [digest]
-    with storage.workspace() as local:
-        for digest, chunks in pictures.contents(new):
-            with (local / digest).open("wb") as file:
-                file.writelines(chunks)
-            storage.move_in(local / digest, stored_name(organization_id, digest))
-            (local / digest).unlink(missing_ok=True)
-    for start in range(0, len(new), AT_ONCE):
-        own.filter(digest__in=new[start : start + AT_ONCE]).update(is_stored=True)
+    contents = pictures.contents(new)
+    for _start in range(0, len(new), AT_ONCE):
+        with storage.workspace() as local:
+            written = []
+            for digest, chunks in islice(contents, AT_ONCE):
+                with (local / digest).open("wb") as file:
+                    file.writelines(chunks)
+                written.append(digest)
+            storage.move_all_in({local / digest: stored_name(organization_id, digest) for digest in written})
+        own.filter(digest__in=written).update(is_stored=True)
     return ids
 
 

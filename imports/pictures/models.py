@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from imports.accounts.models import OrganizationOwned
 
-PUBLISHED = "published"
+PUBLISHED = "published"  # Publication.PUBLISHED, which lies in a higher layer
 
 
 def stored_name(organization_id: int, digest: str) -> str:

@@ -32,7 +32,7 @@ class Conflict(Exception):
     """Someone else was first with the same cell. Asking again with this `seen` overrules them."""
 
     def __init__(self, others: list[Correction]) -> None:
-        super().__init__(f"Meanwhile, {'; '.join(what_was_done(other) for other in others[-3:])}.")
+        super().__init__(_("Meanwhile, {changes}.").format(changes="; ".join(map(what_was_done, others[-3:]))))
         self.seen = others[-1].pk
 
 

@@ -20,6 +20,7 @@ from transformations import InputFile, Plan
 from transformations.review.explain import explain_row
 from transformations.review.trace import explain_traced
 from transformations.table.pages import shown_json
+from transformations.table.reference import References
 from transformations.values.vocabulary import loosely
 
 
@@ -39,18 +40,20 @@ class Explanation(JobRequest):
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = subject_of(attempt.job)
         if (cells := self._traced(job)) is None:
-            plan, limits = Plan.parse(corrected_plan(job, self.corrections)), configured_limits()
             with self.references(attempt.job) as lists:
-                progress = attempt.report_progress
-                cells = explain_row(files, plan, self.row, references=lists, limits=limits, progress=progress)
+                cells = self._traced(job, lists) or self._from_a_run(attempt, files, lists)
         shown = shown_json(cells, len(cells))
         attempt.finish(Status.DONE, {"cells": [cell and {"name": name, **cell} for name, cell in shown.items()]})
 
-    def _traced(self, job: Job) -> dict[str, Any] | None:
+    def _from_a_run(self, attempt: Attempt, files: Sequence[InputFile], lists: References) -> dict[str, Any]:
+        plan, progress = Plan.parse(corrected_plan(subject_of(attempt.job), self.corrections)), attempt.report_progress
+        return explain_row(files, plan, self.row, references=lists, limits=configured_limits(), progress=progress)
+
+    def _traced(self, job: Job, lists: References | None = None) -> dict[str, Any] | None:
         if set(job.corrections.filter(is_applied=True).values_list("pk", flat=True)) != set(self.corrections):
             return None  # the job has another result by now
         with suppress(FileNotFoundError), open_table(job, "trace") as trace, open_table(job, "output") as output:
-            cells = explain_traced(trace, output, self.row)
+            cells = explain_traced(trace, output, self.row, lists)
             return cells if self.is_among(list(cells.values())) else None
         return None
 

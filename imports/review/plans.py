@@ -21,7 +21,7 @@ def edit(rows: list[int], step: int | None, column: str, value: str) -> dict[str
 
 def corrected_plan(job: Job, corrections: Iterable[int]) -> dict[str, Any]:
     edits, dropped, chosen = [], [], set(corrections)
-    for correction in (each for each in job.corrections.all() if each.pk in chosen):
+    for correction in (each for each in job.corrections.defer("place") if each.pk in chosen):
         if correction.is_drop:
             dropped += correction.rows.as_list()
         else:

@@ -4,6 +4,7 @@ A replay is a job of its own, so it is claimed, watched and sent again like any 
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
@@ -17,7 +18,7 @@ from imports.jobs.models import Job, Status
 from imports.jobs.requests import JobRequest
 from imports.jobs.transitions import showing, transition
 from imports.review.plans import corrected_plan, subject_of
-from transformations import InputFile, Plan
+from transformations import InputFile, Result
 from transformations.review.rejected_rows import note_newly_rejected
 
 
@@ -39,20 +40,22 @@ class Replay(JobRequest):
 
     def work(self, attempt: Attempt, files: Sequence[InputFile]) -> None:
         job = subject_of(attempt.job)
-        plan = corrected_plan(job, self.corrections)
-        result = attempt.convert(files, plan=Plan.parse(plan))
-        with results.open_table(job, "rejected") as rejected_before:
-            note_newly_rejected(result, rejected_before)
-        report = attempt.store(result)
+
+        def store(result: Result) -> dict[str, Any]:
+            with results.open_table(job, "rejected") as rejected_before:
+                note_newly_rejected(result, rejected_before)
+            return attempt.store(result)
+
         # The result that is being replaced stays until the next replay, for the pages and downloads under way.
         outdated = _folders(job) - {attempt.folder, job.results_folder}
-        with job.request.correcting(job, attempt, files, plan, report) as changes:
+        plan = corrected_plan(job, self.corrections)
+        with job.request.correcting(job, attempt, files, plan, store) as (report, changes):
             Job.objects.select_for_update().only("pk").get(pk=job.pk)
             attempt.finish(Status.DONE, {})
             job.corrections.update(is_applied=False)
             job.corrections.filter(pk__in=self.corrections).update(is_applied=True)
             status = job.status_with(report["rows"]["rejected"])
-            transition(job, status, **showing(report, attempt.folder), **(changes or {}))
+            transition(job, status, **showing(report, attempt.folder), **changes)
         for folder in outdated:
             storage.delete_folder(folder)
 

@@ -68,8 +68,16 @@ def review_state(job: Job) -> dict[str, Any] | None:
         "is_open": correcting.is_open(job),
         "corrections": job.corrections.standing().count(),
         "waiting": job.corrections.waiting().count(),
-        "replay": job.follow_ups.filter(kind=Replay.kind).first(),
+        "replay": _replay_of(job),  # last, so that all the above is no newer
     }
+
+
+def _replay_of(job: Job) -> Job | None:
+    """One that ended while the page was made still counts as running, so that the page fetches the new result."""
+    replay = job.follow_ups.filter(kind=Replay.kind).first()
+    if replay and not Job.objects.filter(pk=job.pk, results_folder=job.results_folder).exists():
+        replay.status = Status.RUNNING
+    return replay
 
 
 def _has_review(job: Job) -> bool:

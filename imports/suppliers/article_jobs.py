@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from imports.configuration.ownership import check_same_organization
+from imports.files import storage
 from imports.jobs.actions import closed_by
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import UNFINISHED, UNSETTLED, Job, Publication, Status
@@ -82,6 +83,7 @@ class ArticlesRequest(ReadsLists):
                     version.held_because = doubt or version.held_because
                     self._end(attempt, report | {"articles": publishing.counts_of(version, made)}, supplier, version)
                     return
+            storage.delete_folder(attempt.folder)  # a stored file is never overwritten
 
     def publish_held(self, job: Job, user: Any) -> None:
         """Guards still hold their changes. If another version has gone live since, the job runs again."""

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from imports.files import storage
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Publication
+from imports.jobs.requests import Corrected, Store
 from imports.masterdata.corrections import still_held
 from imports.masterdata.publishing import discard
 from imports.suppliers import publishing, runs
@@ -31,24 +31,28 @@ def can_be_published(job: Job) -> bool:
 
 @contextmanager
 def publishing_corrected(
-    job: Job, hold_percent: int, replay: Attempt, files: Sequence[InputFile], plan: Any, report: dict[str, Any]
-) -> Iterator[dict[str, Any]]:
+    job: Job, hold_percent: int, replay: Attempt, files: Sequence[InputFile], plan: Any, store: Store
+) -> Iterator[Corrected]:
     """The file is laid over the articles as it first found them, so that an undone correction leaves nothing behind.
 
-    The block runs in the lock's transaction, and gets the changes that the job's transition is to make.
+    The block runs in the lock's transaction.
     """
+    if not can_be_published(job):
+        raise Refusal(TOO_LATE)
+    base = base_of(job)
+    delivered = runs.deliver(replay, job, plan, files, found := publishing.articles_in(base))
+    report = store(delivered.result)
+    replay.report_progress(Message("progress.comparing"), 0.9)
+    store_report(replay, job, delivered.version, found)
     while True:
         live, earlier = publishing.live_of(job), version_of(job)
         if earlier is None or not can_be_published(job):
             raise Refusal(TOO_LATE)
-        base, is_live = base_of(job), earlier.number is not None
-        made = runs.deliver(replay, job, plan, files, before := publishing.articles_in(base))
-        store_report(replay, job, made.version, before)
+        made, before, is_live = delivered, found, earlier.number is not None
         fields = runs.lineage(job, made, base, SupplierVersion.Cause.CORRECTION if is_live else earlier.cause)
         fields["previous"] = live if is_live else base
         if is_live:
-            with storage.workspace() as local:
-                changes = made.version.save(before, earlier.key, local)
+            changes = made.version.changes_since(found, earlier.key)
             # Where nothing is live, nothing can be lost: rows that now have a category may lack a colour next.
             could_lose = changes.previous_records or (live and live.records)
             if could_lose and (reason := publishing.reason_to_hold(made, changes, hold_percent)):
@@ -70,7 +74,7 @@ def publishing_corrected(
                 publishing.publish(supplier, version, job)
             else:
                 _replace_draft(job, earlier, version, plan)
-            yield {"publication": Publication.PUBLISHED} if is_live else {}
+            yield report, {"publication": Publication.PUBLISHED} if is_live else {}
             return
 
 

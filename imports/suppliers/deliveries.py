@@ -1,7 +1,7 @@
 """A supplier's deliveries: how their plan is made, and when one is needless or a step back."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import date
 from typing import Annotated, Any, Self
 
@@ -17,6 +17,7 @@ from imports.files.models import Upload
 from imports.files.uploads import have_same_content
 from imports.jobs.attempt import Attempt
 from imports.jobs.models import Job, Publication, Status
+from imports.jobs.requests import Corrected, Store
 from imports.masterdata.references import live_versions, opened
 from imports.projects.plans import FormatChoice
 from imports.projects.runs import finding_way_to_read
@@ -101,10 +102,12 @@ class SupplierDelivery(ArticlesRequest):
     def takes_corrections(self, job: Job) -> bool:
         return corrections.can_be_published(job)
 
+    @contextmanager
     def correcting(
-        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], report: dict[str, Any]
-    ) -> AbstractContextManager[Any]:
-        return corrections.publishing_corrected(job, self.hold_percent, replay, files, plan, report)
+        self, job: Job, replay: Attempt, files: Sequence[InputFile], plan: dict[str, Any], store: Store
+    ) -> Iterator[Corrected]:
+        with corrections.publishing_corrected(job, self.hold_percent, replay, files, plan, store) as corrected:
+            yield corrected
 
     def later_deliveries(self, job: Job) -> QuerySet[Job]:
         """A scheduled delivery counts as sent at the start of its day."""

@@ -16,8 +16,7 @@ from transformations.options.articles import Articles
 def store_report(attempt: Attempt, job: Job, made: ArticleVersion, before: ArticleVersion) -> None:
     with storage.workspace() as local:
         write_report(made, before, Articles.model_validate(job.plan["articles"]), str(job.pk), local)
-        for path in list(local.iterdir()):
-            storage.move_in(path, f"{attempt.folder}/{path.name}")
+        storage.move_folder_in(local, attempt.folder)
 
 
 def figures_of(job: Job) -> dict[str, Any] | None:

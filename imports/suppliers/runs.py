@@ -1,7 +1,7 @@
 """Calls the engine for a supplier's job, and says what the resulting version was made from."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.utils import timezone
@@ -16,11 +16,13 @@ from transformations import InputFile, Plan, Refusal
 from transformations.catalogue import delivering
 from transformations.catalogue.delivering import NextVersion
 from transformations.catalogue.settling import Stamp
-from transformations.catalogue.version import ArticleVersion
+from transformations.catalogue.version import ArticleVersion, keys
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.pipeline import context_for
+from transformations.table import arrays
 from transformations.table.arrays import Text
+from transformations.table.supplied import KEY, SUPPLIED, is_among
 
 Cause = SupplierVersion.Cause
 
@@ -33,7 +35,21 @@ def deliver(
         context.later_jobs = [
             str(pk) for pk in (*later.values_list("pk", flat=True), *job.request_json.get("newer_updates", ()))
         ]
+        context.deleted_later = _deleted_by(context.later_jobs, before)
         return delivering.deliver(files, parsed, before, _stamp(job), context, attempt.trace.observe)
+
+
+def _deleted_by(jobs: Sequence[str], before: ArticleVersion) -> Text | None:
+    """The keys of the articles that these jobs removed, and that have not come back."""
+    gone = []
+    for version in SupplierVersion.objects.filter(
+        job__in=list(map(int, jobs)), removed__gt=0, base__isnull=False
+    ).exclude(number=None):
+        assert version.base
+        with ExitStack() as files:
+            had = version.base.references(files)[SUPPLIED].column(KEY).text
+        gone.append(arrays.kept(had, ~is_among(had, keys(before.supplied))))
+    return arrays.concat(gone) if gone else None
 
 
 def rework(

@@ -26,6 +26,9 @@ def main(argv: list[str]) -> int:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
+    # Clearing huge pages costs a short run more than they save, above all in a virtual machine.
+    os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     if not arguments.transformer:
         sys.meta_path.insert(0, _Without("pandas", "dateutil"))
     sys.meta_path.insert(0, at_first := _Without("cloudpickle"))

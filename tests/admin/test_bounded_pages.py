@@ -13,7 +13,7 @@ from imports.accounts.tokens import issue
 from imports.review.rejected import key_of
 from tests.admin.lists import add_list, articles, deliver, page_of
 from tests.admin.reviewing import Reviewer
-from transformations.table import pages, parquet
+from transformations.table import pages, parquet, row_groups
 
 LONG = "x" * 5_000_000
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
@@ -57,10 +57,10 @@ def test_a_lists_pages(client_as, organization, monkeypatch):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_shown_value_is_whole_or_a_marked_beginning(seed, tmp_path, monkeypatch):
     random = Random(seed)
-    monkeypatch.setattr(parquet, "PIECE_BYTES", random.choice([100, 10_000, 10**7]))
+    monkeypatch.setattr(row_groups, "PIECE_BYTES", random.choice([100, 10_000, 10**7]))
     monkeypatch.setattr(pages, "SHOWN_BYTES", budget := random.choice([20_000, 10**8]))
     texts = [random.choice("aä€") * random.choice([0, 5, 100, 3000, 30_000]) for _ in range(60)]
-    parquet.write_arrow(pa.table({"_id": range(60), "text": texts}), tmp_path / "rows", random.randint(1, 70))
+    row_groups.write_arrow(pa.table({"_id": range(60), "text": texts}), tmp_path / "rows", random.randint(1, 70))
     positions = sorted(random.sample(range(60), random.randint(0, 40)))
     page = pages.Page.of(parquet.StoredTable(tmp_path / "rows"), np.array(positions, np.int64), 60)
     assert page.ids == positions

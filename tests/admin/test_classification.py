@@ -19,10 +19,10 @@ from imports.suppliers.freshness import out_of_date
 from tests.admin import lists
 from tests.admin.reviewing import Reviewer
 from tests.admin.suppliers import add_layout, add_supplier, deliver, live
+from tests.engine.batches import in_slices_of
 from tests.engine.titles import as_csv, titles
 from tests.worker import run_here
 from transformations.classification.classifier import Classifier
-from transformations.table import arrays
 
 STEP = {"type": "classification", "name": "category", "from": ["title"]}
 PLACING = STEP | {"precision": 0.95}
@@ -64,8 +64,8 @@ def examples_of(job):
     return JobTutor(classification_steps(job)[0], {}, job).examples().texts.to_pylist()
 
 
-def test_what_is_confirmed_is_published_remembered_and_taught(organization, client_as, monkeypatch):
-    monkeypatch.setattr(arrays, "SLICE_ROWS", 3)
+@in_slices_of(3)
+def test_what_is_confirmed_is_published_remembered_and_taught(organization, client_as):
     supplier = supplier_with(organization, STEP)
     person = Person(client_as("member"), job := deliver(supplier, NEW))
     assert (job.status, job.is_held, person.groups()) == ("review", False, {"cables": 2, "lamps": 1, "": 1})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
+from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 
 from imports.files.models import InputFormat, OutputFormat
@@ -29,6 +30,10 @@ def strike(book):
     book["A"]["C2"].font = Font(strike=True)
 
 
+def strike_by_rule(book):
+    book["A"].conditional_formatting.add("A2:C2", FormulaRule(["$C2>1"], font=Font(strike=True)))
+
+
 FILES = {
     "decimal_mark": f"{HEADER}A1;Nut;1.299\nA2;Bolt;15\n",
     "date_order": "sku;valid\nA1;04/03/2027\nA2;05/03/2027\n",
@@ -50,6 +55,7 @@ FILES = {
     "several_tables": zipped({"prices.csv": HEADER + GOODS, "stock.xlsx": workbook(A=SHEET)}),
     "several_lists": '{"goods": [{"sku": "A1"}], "groups": [{"id": 1}]}',
     "struck_out": workbook(strike, A=SHEET),
+    "strike_rules": workbook(strike_by_rule, A=SHEET),
     "long_numbers": workbook(A=[*SHEET, [1234567890123450000, "Saw", 3.5]]),
     "unsaved_formulas": workbook(A=[*SHEET, ["A3", "Saw", "=C2*2"]]),
     "similar_sheets": workbook(A=SHEET, B=[SHEET[0], ["B1", "Saw", 3.5]]),

@@ -93,14 +93,14 @@ def test_a_worker_that_was_given_up_on_cannot_end_the_job(job, sent):
 
 
 def test_a_job_cancelled_while_it_stores_leaves_nothing(job, monkeypatch, settings):
-    move_in = storage.move_in
+    move_in = storage.move_all_in
 
-    def cancel_then_move_in(path, name):
+    def cancel_then_move_in(names):
         if not job.is_finished:
             actions.cancel(job, None)
-        move_in(path, name)
+        move_in(names)
 
-    monkeypatch.setattr(storage, "move_in", cancel_then_move_in)
+    monkeypatch.setattr(storage, "move_all_in", cancel_then_move_in)
     assert (run_here(job).status, job.results_folder, stored_results(settings)) == ("cancelled", "", [])
 
 

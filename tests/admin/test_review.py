@@ -14,6 +14,7 @@ from imports.files import storage
 from imports.files.models import InputFormat
 from imports.jobs.expiry import delete_expired_jobs
 from imports.jobs.models import Job
+from imports.review import views
 from tests.admin.lists import add_list, deliver
 from tests.admin.reviewing import Reviewer
 from tests.worker import run_here
@@ -48,6 +49,15 @@ def test_rows_are_shown_by_cause(anna):
     assert [cause["count"] for cause in causes] == [3, 1, 1]
     assert [row.number for row in anna.look(cause=causes[0]["key"]).page["rows"]] == [3, 5, 7]
     assert len(anna.look(cause="gone", rows="x", log="-1").page["rows"]) == 5
+
+
+def test_a_page_that_is_made_as_the_corrections_are_applied_goes_on_to_the_new_result(anna, monkeypatch):
+    anna.fix(4, "2,5")
+    replay, state_of = anna.start_replay(), views.review_state
+    with monkeypatch.context() as patched:
+        patched.setattr(views, "review_state", lambda job: run_here(replay) and state_of(job))
+        assert 'id="replay"' in anna.look().text
+    assert 'id="replay"' not in anna.look().text
 
 
 def test_fixes_are_transformed_once_however_often_they_are_applied(anna, job):
@@ -113,14 +123,14 @@ def test_accepting_never_loses_a_correction_and_closes_the_review(anna, job):
 
 def test_a_failed_replay_keeps_the_result_and_the_corrections(anna, job, monkeypatch):
     anna.fix(3, "1")
-    move_in = storage.move_in
+    move_in = storage.move_all_in
 
-    def fill_up(path, name):
-        move_in(path, name)
+    def fill_up(names):
+        move_in(names)
         raise OSError(28, "full")
 
     with monkeypatch.context() as patched:
-        patched.setattr(storage, "move_in", fill_up)
+        patched.setattr(storage, "move_all_in", fill_up)
         assert run_here(anna.start_replay()).status == "failed"
     assert "No space left on device" in anna.look().text
     assert (anna.output(), len(default_storage.listdir(f"jobs/{job.pk}")[0])) == (["A,2.5"], 1)

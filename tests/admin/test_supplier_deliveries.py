@@ -10,8 +10,9 @@ from django.utils import timezone
 from imports.files.models import InputFormat
 from imports.jobs import actions
 from imports.jobs.attempt import Attempt
-from imports.suppliers import publishing
+from imports.suppliers import publishing, runs
 from imports.suppliers.admin.attention import tasks_of
+from imports.suppliers.reports import figures_of
 from imports.suppliers.versions import version_live_at, version_of
 from tests.admin.suppliers import add_supplier, approve, deliver, live, prices
 from tests.worker import run_here
@@ -189,6 +190,26 @@ def test_a_held_price_list_outlasts_a_stock_file_and_is_mended_in_its_own_format
     assert deliver(supplier, "sku,net price,stock\nA,12,1\n").report["renamed"]["format"] == "All"
 
 
+def test_a_price_list_that_is_accepted_late_does_not_bring_back_a_deleted_article(organization, make_user):
+    supplier = add_supplier(organization, steps=[{"type": "mapping", "fields": [{"name": "sku"}, {"name": "price"}]}])
+    deleting = {"columns": [{"name": "sku"}, {"name": "mode"}], "is_update": True}
+    whole = {"columns": [{"name": "sku"}, {"name": "price"}]}
+    supplier.set_formats(
+        [
+            InputFormat.objects.create(organization=organization, name=name, file_type="csv", params=params)
+            for name, params in (("Deletions", deleting), ("All", whole))
+        ]
+    )
+    deliver(supplier, prices(**TEN))
+    held = deliver(supplier, prices(A=11, B=11, C=11, K=11))
+    assert deliver(supplier, "sku,mode\nB,delete\n").status == "done"
+    held.refresh_from_db()
+    actions.accept(held, make_user("manager"))
+    assert (run_here(held).status, live(supplier)) == ("done", {"A": "11", "C": "11", "K": "11"})
+    deliver(supplier, prices(A=11, B=11, C=11, K=11))
+    assert "B" in live(supplier)
+
+
 def test_rejected_rows_wait_only_until_the_next_whole_delivery(organization):
     supplier = add_supplier(organization)
     deliver(supplier, prices(A="x", B=10))
@@ -196,3 +217,19 @@ def test_rejected_rows_wait_only_until_the_next_whole_delivery(organization):
     assert [(task.name, task.jobs, task.latest_job) for task in tasks_of([supplier])[supplier.pk]] == [
         ("rejected", 1, latest.pk)
     ]
+
+
+def test_a_delivery_that_starts_over_reports_on_the_version_that_it_replaced(organization, monkeypatch):
+    supplier, first_run = add_supplier(organization), runs.deliver
+    deliver(supplier, prices(A=10))
+    earlier = supplier.live
+    deliver(supplier, prices(A=10, B=5))
+
+    def going_back_meanwhile(*given):
+        monkeypatch.setattr(runs, "deliver", first_run)
+        publishing.restore(earlier, None)
+        return first_run(*given)
+
+    monkeypatch.setattr(runs, "deliver", going_back_meanwhile)
+    job = deliver(supplier, prices(A=10, B=5, C=1))
+    assert figures_of(job)["added"] == job.report["articles"]["added"] == 2

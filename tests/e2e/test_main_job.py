@@ -106,3 +106,12 @@ def test_a_dropped_file_that_is_refused_says_why(page, session):
     page.get_by_role("button", name="Upload and run").click()
     expect(page.locator(".sdm-callout")).to_contain_text("This file was refused")
     expect(page.locator(".sdm-callout")).to_contain_text("empty")
+
+
+def test_a_file_past_the_limit_is_not_sent(page, session):
+    page.goto(f"/admin/jobs/job/add/?project={session.add_project('Too large')}")
+    page.evaluate(DROP, ["prices.csv", "sku\nA1\n"])
+    page.locator("#upload-form [type=file]").evaluate("input => input.dataset.maxBytes = 1")
+    page.get_by_role("button", name="Upload and run").click()
+    hint = page.locator(".sdm-dropzone .sdm-hint").text_content()
+    expect(page.locator("#upload-errors")).to_have_text(f"This file is too large. SDM takes {hint}")

@@ -7,6 +7,7 @@ import stat
 import subprocess
 
 import psutil
+import pytest
 
 from tests.e2e.rig import BAIT, RUNAWAY, has_ended
 from tests.e2e.service import MANAGE, Service, is_listening, wait_for
@@ -15,6 +16,7 @@ PRICES = b"sku;price\n007;1,50\n"
 AS_NUMBER = {"type": "normalization", "fields": [{"name": "price", "type": "number"}]}
 
 
+@pytest.mark.long
 def test_jobs_run_on_redis_and_outlast_its_absence(tmp_path, redis):
     with Service(tmp_path, SDM_BROKER_URL=redis.url, SDM_LOST_AFTER_SECONDS="3") as service:
         session = service.sign_in()

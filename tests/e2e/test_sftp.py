@@ -109,6 +109,7 @@ def test_deliver_hold_accept_and_roll_back(tmp_path):
     assert not is_listening(port)
 
 
+@pytest.mark.long
 def test_a_delivery_survives_a_taken_port_a_lost_broker_and_a_kill(tmp_path, redis):
     taken = socket.create_server(("127.0.0.1", 0))
     port = taken.getsockname()[1]

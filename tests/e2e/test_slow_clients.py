@@ -3,7 +3,8 @@
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import psycopg
@@ -102,6 +103,16 @@ def test_a_silent_client_is_dropped_and_a_slow_one_is_not(site, tmp_path):
         finally:
             web.terminate()
     assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+@pytest.mark.long
+def test_a_program_that_polls_keeps_its_connection(site):
+    with closing(HTTPConnection("127.0.0.1", int(site.service.port), timeout=15)) as client:
+        for pause in (0, 4):
+            time.sleep(pause)
+            client.request("GET", "/healthz")
+            response = client.getresponse()
+            assert (response.status, bool(response.read())) == (200, True)
 
 
 def test_no_work_is_done_for_a_client_that_left_while_it_waited(site):

@@ -4,11 +4,14 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from tests.admin.suppliers import GUARDS, prices
 from tests.e2e.service import wait_for
 from tests.e2e.test_faults import IMPATIENT, started
 
 
+@pytest.mark.long
 def test_each_publication_outlasts_a_kill_and_a_later_delivery_goes_live_unattended(tmp_path):
     with started(tmp_path, "embedded", **IMPATIENT) as rig:
         api = rig.api

@@ -26,6 +26,7 @@ def test_the_installed_program_converts_serves_and_runs_a_job(tmp_path, monkeypa
         for address in ("/admin/", "/admin/jobs/job/1/change/", "/admin/files/inputformat/add/", "/api/v1/docs/"):
             static_files = re.findall(r'"(/static/[^"]+)"', session.get(address).decode())
             assert static_files and all(session.get(name) for name in static_files)
+        assert session.get("/admin/").count(b">My settings</a>") == 1
         assert b"BMEcat" in session.get("/admin/files/inputformat/ready-made/")
 
         api = Api(service.url, new_token(service, "Wheel"))

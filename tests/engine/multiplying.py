@@ -134,6 +134,7 @@ TOO_MUCH_TEXT = {
     "regex": lambda: regex("x", "y" * 1000, content=WIDE),
     "regex, in Python": lambda: regex("x(?!y)", "y" * 1000, content=WIDE),
     "regex, with groups": lambda: regex("(x+)", r"\1" * 1000, content=WIDE),
+    # Its result would pass the 2 GB that an array holds, so it must be refused before it is made.
     "regex, looking ahead": lambda: regex("(?=(.*))", r"\1", content="k\n" + "x" * 70_000),
     "regex, again and again": lambda: regex("(?s)(.+)", r"\1" * 10, times=12, content="k\na\n"),
     "set_value": lambda: changed({"name": "set_value", "replacement": LONG}),

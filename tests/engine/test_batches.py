@@ -18,6 +18,9 @@ from transformations import Refusal, spooling
 from transformations.catalogue.version import FILES
 from transformations.readers import encoding
 from transformations.table import arrays, spool
+from transformations.table.column import Column
+from transformations.table.parquet import StoredTable, write_table
+from transformations.table.table import Table
 
 
 def does(name, **options):
@@ -138,6 +141,25 @@ def test_a_spooled_table_takes_no_memory_and_leaves_no_file(tmp_path, monkeypatc
     assert not list(tmp_path.iterdir())  # so a killed process leaves nothing either
     del result
     assert not mapped()
+
+
+def test_a_stored_tables_numbers_do_not_pile_up_in_memory_while_it_is_read(tmp_path, monkeypatch):
+    class Watched(StoredTable):
+        def as_table(self, data):
+            held.append(pa.total_allocated_bytes() - before)
+            return super().as_table(data)
+
+    ids, held = np.arange(1_500_000) * 2, []
+    column = Column(arrays.as_text(ids), ids % 3 == 0, writers=(ids % 5).astype(np.int8))
+    write_table(Table({"sku": column}, ids), tmp_path / "stored", with_writers=True)
+    monkeypatch.setattr(spool, "IN_MEMORY_BYTES", 0)
+    before = pa.total_allocated_bytes()
+    with spooling(tmp_path):
+        table = Watched(tmp_path / "stored").read()
+    assert held[0] < ids.nbytes / 2  # a reading thread may still hold its last batch
+    assert np.array_equal(table.ids, ids)
+    assert np.array_equal(table.columns["sku"].writers, column.writers)
+    assert np.array_equal(table.columns["sku"].known, column.known)
 
 
 @seeded(60)

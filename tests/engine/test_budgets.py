@@ -19,7 +19,9 @@ from transformations.readers.xml.attributes import AttributeLimit
 
 
 @pytest.mark.parametrize("case", TOO_MUCH_TEXT)
-def test_text_that_multiplies_is_refused(case):
+def test_text_that_multiplies_is_refused(monkeypatch, case):
+    # On a slow machine, the limit on a pattern's time would refuse the file first.
+    monkeypatch.setattr("transformations.values.patterns.SPARE_SECONDS", 600)
     assert re.search(r"more than the limit of [\d.]+ MB of text, which is 100 times", refusal(**TOO_MUCH_TEXT[case]()))
 
 

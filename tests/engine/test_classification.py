@@ -8,13 +8,13 @@ import sys
 import numpy as np
 import pytest
 
+from tests.engine.batches import in_slices_of
 from tests.engine.titles import as_csv, titles
 from transformations import ConfigError, InputFile, Plan, Refusal, read_reference, run
 from transformations.classification import examples
 from transformations.classification.assignments import Assignments
 from transformations.classification.classifier import Classifier
 from transformations.classification.examples import Examples
-from transformations.table import arrays
 from transformations.table.arrays import texts
 
 STEP = {"type": "classification", "name": "category", "from": ["title"]}
@@ -38,10 +38,10 @@ def classify(tmp_path):
 
 @pytest.mark.parametrize("slice_rows", [2, 1000])
 def test_only_empty_cells_are_filled_and_the_unsure_wait(classify, slice_rows, monkeypatch):
-    monkeypatch.setattr(arrays, "SLICE_ROWS", slice_rows)
     monkeypatch.setattr(examples, "MOST_EXAMPLES", 110)
     rows = "sku,Title,Category\n1,Zeta CABLE,\n2,Zeta cable,own\n3,Zeta bulb, \n4,qqq,\n5,,\n6,cable lamp,\n7,—,\n"
-    result = classify(rows, precision=0.95)
+    with in_slices_of(slice_rows):
+        result = classify(rows, precision=0.95)
     assert result.table.columns["Category"].text.to_pylist() == ["cables", "own", "lamps"]
     keys = {cause["cause"].key.removeprefix("awaits_category"): cause["count"] for cause in result.report.causes}
     assert keys == {"": 1, ".unlike": 2, ".no_text": 1}

@@ -138,3 +138,8 @@ def test_a_problem_has_a_code(field, code):
     with pytest.raises(ConfigError) as caught:
         Plan.parse({"steps": [{"type": "mapping", "fields": [field]}]})
     assert [problem.message.code for problem in caught.value.problems] == [code]
+
+
+def test_a_plan_can_be_dumped_as_it_was_given():
+    given = field() | {"articles": {"key": ["v"]}, "outputs": [{"name": "o", "file_type": "csv", "params": {}}]}
+    assert Plan.parse(given).model_dump(exclude_unset=True) == given

@@ -152,6 +152,44 @@ def test_default_reader_takes_the_first_visible_sheet_with_values():
     assert notices(result)["sheets_not_read"].places == ['"Hidden"', '"Sums"', '"More"']
 
 
+@pytest.mark.parametrize(
+    "cover", [[["Price list 2027"], ["All prices are net"]], [[None, "Volta"], [], ["Valid from:", date(2027, 1, 1)]]]
+)
+def test_a_title_page_is_not_taken_for_the_table_that_follows_it(cover):
+    prices = [["sku", "price"], ["A1", 2]]
+    book = workbook(Cover=cover, Terms=[["Delivery is free"]], Prices=prices)
+    assert 'The first sheet, "Cover", has only a few lines, and "Prices" has a table' in refusal(book)
+    assert rows(convert(book, {"sheets": [{"name": "Prices", "columns": [None]}]})) == [["sku", "price"], ["A1", "2"]]
+    assert rows(convert(workbook(Prices=prices, Cover=cover))) == [["sku", "price"], ["A1", "2"]]
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        [["Supplier", "Volta"], ["Valid from", date(2027, 1, 1)], ["Currency", "EUR"]],
+        [["Price list"], ["Tel:", "0123", "Fax:", "0124"]],
+        [["Volta", None, None, "Price list"], ["Harbour Street 1"], ["Sales", "0123", "sales@volta.example"]],
+        [[f"Clause {number} of our terms"] for number in range(23)],
+    ],
+)
+@pytest.mark.parametrize("width", [1, 3])
+def test_a_few_narrow_lines_are_not_taken_for_the_list_if_a_much_larger_sheet_follows(cover, width):
+    prices = [["sku", "name", "price"][:width], *([f"A{number}", "Bolt", 2][:width] for number in range(50))]
+    assert "has only a few lines" in refusal(workbook(Info=cover, Prices=prices))
+
+
+@pytest.mark.parametrize(("width", "others"), [(3, 100), (2, 4)])
+def test_a_short_table_is_read_unless_it_is_both_narrow_and_much_smaller(width, others):
+    prices = [line[:width] for line in (["sku", "name", "unit"], ["A1", "Bolt", "box"], ["A2", "Nut", "box"])]
+    groups = [["group", "title"], *([f"G{number}", "Tools"] for number in range(others))]
+    assert rows(convert(workbook(Prices=prices, Groups=groups))) == prices
+
+
+def test_a_long_single_column_is_no_title_page():
+    codes = [["sku"], *([f"A{number}"] for number in range(20))]
+    assert rows(convert(workbook(Codes=codes, Other=[["a", "b"], [1, 2]]))) == codes
+
+
 def ods_cell(text, extra=""):
     return f'<table:table-cell office:value-type="string" {extra}><text:p>{text}</text:p></table:table-cell>'
 

@@ -2,13 +2,16 @@
 
 import json
 import random
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
+import xlsxwriter
 
 from tests.engine.helpers import convert, notices, records, refusal, rows, workbook
 from transformations import InputFile, Limits, Refusal
 from transformations.options.parsing import parse
-from transformations.suggest.formats import sample
+from transformations.suggest.formats import sample, workbook_sample
 from transformations.suggest.formats.choices import Choices
 from transformations.suggest.formats.look import look_at
 
@@ -376,8 +379,8 @@ def test_any_element_of_any_document_can_be_the_record(look, seed):
 
 @pytest.fixture
 def sampled(stored, tmp_path, monkeypatch):
-    for size in ("TEXT_BYTES", "SHEET_BYTES", "ELEMENT_BYTES"):
-        monkeypatch.setattr(sample, size, 10_000)
+    for module, size in ((sample, "TEXT_BYTES"), (sample, "ELEMENT_BYTES"), (workbook_sample, "SHEET_BYTES")):
+        monkeypatch.setattr(module, size, 10_000)
 
     def cut(content):
         assert sample.write_sample(stored(content), tmp_path / "sample", Limits(), lambda *_: None)
@@ -399,6 +402,17 @@ def test_a_text_sample_ends_between_records(sampled, encoding):
 def test_a_workbooks_sample_keeps_its_merged_cells(sampled):
     found = sampled(workbook(lambda book: book["S"].merge_cells("C2:C3"), S=[HEADER, *goods(count=400)]))
     assert found.preview["rows"][1][2] == "Stk"
+
+
+@pytest.mark.parametrize("rows_apart", [1, 7, 300])
+def test_a_workbooks_sample_keeps_the_shared_strings_that_it_needs(sampled, tmp_path, rows_apart):
+    with xlsxwriter.Workbook(content := BytesIO()) as book:
+        (sheet := book.add_worksheet()).write_row(0, 0, ["sku", "text"])
+        for row in sorted(range(1, 1500), key=lambda row: row % rows_apart):  # which is the order of the strings
+            sheet.write_row(row, 0, [f"A{row}", f"Hammer <{row}>"])
+    sampled(content.getvalue())
+    with ZipFile(tmp_path / "sample") as cut, ZipFile(content) as whole:
+        assert len(cut.read("xl/sharedStrings.xml")) < len(whole.read("xl/sharedStrings.xml"))
 
 
 def test_an_xml_sample_reaches_products_behind_a_long_list(sampled):

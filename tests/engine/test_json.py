@@ -7,7 +7,8 @@ import pytest
 
 from tests.engine.helpers import convert, records, refusal, row_numbers, rows
 from transformations import Limits, Refusal
-from transformations.readers.json_feed import columns, cursor, decoding
+from transformations.readers.json_feed import cursor, decoding, window
+from transformations.table.sparse import Sparse
 
 
 @pytest.mark.parametrize(
@@ -38,8 +39,9 @@ def test_a_numbers_point_is_a_decimal_point():
     assert rows(convert('[{"p": 1.299}, {"p": "2,5"}]', steps=[step]))[1:] == [["1.299"], ["2.5"]]
 
 
-def test_several_lists_are_a_question():
-    text = '{"groups": [{"id": 1}], "products": [{"sku": "A"}]}'
+@pytest.mark.parametrize("more", ["", ', {"id": NaN}', ', {"id": 2, "id": 3}'])
+def test_several_lists_are_a_question_even_if_an_unwanted_one_has_a_fault(more):
+    text = f'{{"groups": [{{"id": 1}}{more}], "products": [{{"sku": "A"}}]}}'
     with pytest.raises(Refusal) as asked:
         convert(text)
     assert [answer.value for answer in asked.value.questions[0].answers] == ["groups", "products"]
@@ -90,11 +92,25 @@ def test_a_batch_may_end_within_a_record_or_beyond_its_list(monkeypatch):
 
 
 def test_records_that_each_have_their_own_keys_meet_the_limit():
-    assert "limit" in refusal(json.dumps([{f"k{n}": 1} for n in range(200)]), limits=Limits(cells=10_000))
+    text = json.dumps([{f"k{n}": n} for n in range(200)])
+    assert "limit" in refusal(text, limits=Limits(cells=1_000))
+    result = convert(text, limits=Limits(cells=10_000))  # the empty cells count for a tenth
+    assert [{name: cell for name, cell in row.items() if cell} for row in records(result)][7] == {"k7": "7"}
+    assert isinstance(result.table.columns["k7"].text, Sparse)
+
+
+def test_a_record_that_would_not_fit_into_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(window, "PIECE_BYTES", 100)
+    monkeypatch.setattr(cursor, "BATCH_CHARACTERS", 100)
+    monkeypatch.setattr(cursor, "LARGEST_VALUE", 1_000)
+    assert len(rows(convert(json.dumps([{"a": "x" * 900}] * 9)))) == 10
+    said = refusal(json.dumps([{"a": 1}, {"a": ["x"] * 900}], indent=0))
+    assert "line 5" in said.lower()
+    assert "limit of 1 kB" in said
 
 
 def test_any_order_and_any_cut(monkeypatch):
-    monkeypatch.setattr(columns, "BATCH_ROWS", 2)
+    monkeypatch.setattr(window, "PIECE_BYTES", 9)
     monkeypatch.setattr(decoding, "SAMPLE_CHARACTERS", 30)
     chance = random.Random(1)
     for _ in range(150):
@@ -106,6 +122,6 @@ def test_any_order_and_any_cut(monkeypatch):
         members = [("n", 1), ("tags", ["x"]), ("info", {"by": "[me]"}), ("goods", goods)]
         text = json.dumps(dict(chance.sample(members, 4)), indent=chance.choice([None, 1]), ensure_ascii=False)
         assert [{name: cell for name, cell in row.items() if cell} for row in records(convert(text))] == goods
-        sample = json.loads(decoding.Document(text).sample())["goods"]
+        sample = json.loads(decoding.Feed(memoryview(text.encode())).sample() or text)["goods"]
         assert sample == goods[: max(len(sample), 1)]
         assert "not valid JSON" in refusal(text[: chance.randrange(12, len(text))])

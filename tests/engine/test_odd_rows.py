@@ -116,6 +116,7 @@ DOUBTFUL = {
     "a later heading among the names": ("headings", [HEADER, BOLT, NUT, ";Ropes and chains;;", ROPE]),
     "a heading in the header's repeat": ("headings", [HEADER, BOLT, NUT, "Ropes;name;unit;price", ROPE]),
     "ruled lines": ("headings", [HEADER, "---;----;--;---", BOLT, NUT, ROPE, "___;____;__;___"]),
+    "a dash in each cell": ("headings", [HEADER, "-;-;-;-", BOLT, NUT, "–;–;–;–", ROPE]),
     "a count": ("headings", [*GOODS, "Anzahl Artikel;3;;"]),
     "units": ("units_row", [HEADER, ";;;EUR/Stk", BOLT, NUT, ROPE]),
     "units in brackets": ("units_row", [HEADER, "-;(Text);;[net]", BOLT, NUT, ROPE]),

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.engine.batches import in_slices_of
 from tests.engine.columns import normalize, outcomes, process, seeded, transformed
 from tests.engine.helpers import notices
 from transformations import Refusal
@@ -217,9 +218,9 @@ def test_a_value_that_multiply_skipped_as_doubtful_is_not_accepted_unmultiplied(
     assert "decimal_separator" in third[0]
 
 
-def test_long_columns_give_the_same_as_short_ones(monkeypatch):
+def test_long_columns_give_the_same_as_short_ones():
     values = [" a  b. c", "1,5", "", "ß 12", "7"] * 5
     chain = [{"name": "trim_whitespaces", "multiple": True}, {"name": "capitalize"}, {"name": "multiply", "factor": 3}]
     chain += [{"name": "regex", "pattern": r"\d+$", "substitution": "n"}, {"name": "pad", "fill": "_", "length": 5}]
-    monkeypatch.setattr(arrays, "SLICE_ROWS", 4)
-    assert outcomes(normalize(values, transformations=chain)) == ["A b. C", "__4.n", "", "_Ss n", "____n"] * 5
+    with in_slices_of(4):
+        assert outcomes(normalize(values, transformations=chain)) == ["A b. C", "__4.n", "", "_Ss n", "____n"] * 5

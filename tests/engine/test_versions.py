@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.engine.columns import seeded, table_of
 from transformations import Refusal
-from transformations.table import parquet
+from transformations.table import parquet, row_groups
 from transformations.table.pages import read_page
 from transformations.versions.changes import Change, read_changes
 from transformations.versions.merge import build_version
@@ -92,7 +92,7 @@ def test_the_changes_lead_from_the_old_version_to_the_new(old, new, mode):
 
 
 def test_finding_records_across_row_groups(tmp_path, monkeypatch):
-    monkeypatch.setattr(parquet, "GROUP_CELLS", 1)
+    monkeypatch.setattr(row_groups, "GROUP_CELLS", 1)
     ids = [str(n) for n in range(3000)]
     texts = [f"Größe {n % 1000} (a+b)" for n in range(3000)]
     build(tmp_path, None, {"article_id1": ids, "description": texts, "partition_id": ["main", "K1", "K2"] * 1000})

@@ -221,9 +221,10 @@ def test_a_total_may_count_a_struck_row():
     assert ([row[0] for row in rows(result)[1:]], result.report.questions) == (["A", "C"], [])
 
 
-def test_a_struck_merged_cell_strikes_all_its_rows():
+@pytest.mark.parametrize("attributes", [b'ref="A2:A3"', b"\n ref = 'a2:a3' ", b'ref="B9"/><mergeCell ref="$A$2:$A$3"'])
+def test_a_struck_merged_cell_strikes_all_its_rows(attributes):
     content = xlsx({"S": sheet(["sku", "size"], [Cell("A", struck=True), 1], ["", 2], ["B", 3])})
-    merge = b'</sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>'
+    merge = b"</sheetData><mergeCells><mergeCell %b/></mergeCells>" % attributes
     content = with_sheet_xml(content, lambda xml: xml.replace(b"</sheetData>", merge))
     assert rows(read(content, "S", struck_out="skip"))[1:] == [["B", "3"]]
 

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from tests.engine.helpers import convert, notices, records, refusal, row_numbers, rows
 from transformations import InputFile, Limits
+from transformations.expressions.xml_path import parse_path
 from transformations.readers.xml import flat, sections
 from transformations.readers.xml import stream as xml_stream
-from transformations.readers.xml.records import Records, WantedElements
+from transformations.readers.xml.records import Records
+from transformations.readers.xml.surroundings import Surroundings
 
 
 def column(*path, **options):
@@ -131,7 +133,10 @@ def test_nothing_outside_the_file_is_read(tmp_path):
 def test_memory_does_not_follow_the_document(tmp_path, monkeypatch):
     monkeypatch.setattr(xml_stream, "CHUNK_BYTES", 500)
     (path := tmp_path / "big.xml").write_text(f"<r><h>1</h>{'<x><y/></x>' * 2000}{'<g><p><a/></p></g>' * 2000}</r>")
-    batches = Records(InputFile(path), WantedElements({"p"}, {"h", "g"}, set()), Limits(), float).until()
+    surroundings = Surroundings()
+    for tags in (["h"], ["g", "p", "a"]):
+        surroundings.will_follow(parse_path(["/", "r", *tags]))
+    batches = Records(InputFile(path), {"p"}, Limits(), float, surroundings).until()
     assert max(sum(1 for _ in batch[0][0].getroottree().iter()) for batch in batches) < 200
 
 

@@ -9,12 +9,13 @@ from unittest.mock import patch
 import psutil
 import pytest
 
+from tests.engine.batches import in_slices_of
 from tests.engine.helpers import convert, rejected, row_numbers, rows
 from tests.engine.trade_files import assigned, bmecat, features, group, period, price, product, tags, variants
 from transformations import InputFile, Limits, Plan, Refusal, run, spooling
 from transformations.readers import forked
 from transformations.readers.xml import sections, stream
-from transformations.table import arrays, spool
+from transformations.table import spool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there does the reader fork")
 
@@ -135,7 +136,7 @@ def test_the_processes_do_not_write_to_one_spool(tmp_path):
     content = "<r>" + "".join(f"<p><a>{n}</a></p>" for n in range(300)) + "</r>"
     with (
         patch.multiple(spool, IN_MEMORY_BYTES=0, SMALLEST_BYTES=0),
-        patch.object(arrays, "SLICE_ROWS", 4),
+        in_slices_of(4),
         spooling(tmp_path),
     ):
         assert is_shared(content, WILDCARD)

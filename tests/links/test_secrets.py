@@ -1,6 +1,7 @@
 """A link shows nothing of the organization's, and works only as long and as often as it may."""
 
 import logging
+import re
 from datetime import timedelta
 
 import pytest
@@ -61,6 +62,7 @@ def test_only_what_the_supplier_can_mend_is_put_to_them(make_guest, discounts):
     ]
     books = texts_in(guest.workbook(job)) + texts_in(guest.workbook())
     shown = guest.text(guest.get()) + guest.reads(job) + guest.get(f"{job.pk}/progress").text + books
+    shown = re.sub(rf"(?<![\d.,]){job.pk}(?![.,]?\d)", "", shown)  # on PostgreSQL the job's own id can reach 555
     assert [word for word in ("hush", "631", "555", "<=", "NET", "MARGIN", "GROUP", "Rival") if word in shown] == []
 
     form = guest.form(job, {})

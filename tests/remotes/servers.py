@@ -10,8 +10,6 @@ from types import SimpleNamespace
 
 import asyncssh
 
-from imports.remotes import running
-
 HOST = "127.0.0.1"
 PASSWORD = "s3cret-Passw0rd"
 
@@ -24,6 +22,8 @@ def in_background(work, *args):
 
 def work_here():
     """Does the remote work that is due, once, in the test's own process."""
+    from imports.remotes import running  # the benchmarks use these servers without Django
+
     for row in [row for rows in running.due_rows() for row in rows]:
         running.run(row.wake_up().argument)
 

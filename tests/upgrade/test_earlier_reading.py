@@ -4,7 +4,7 @@ from importlib import import_module
 
 import pytest
 
-from tests.engine.helpers import convert, rows
+from tests.engine.helpers import convert, rows, workbook
 from transformations.options.reading import Reading, ValueReading
 
 migration = import_module("imports.jobs.migrations.0003_fill_requests")
@@ -21,6 +21,11 @@ def test_every_question_about_rows_and_cells_is_answered():
 def test_no_row_is_left_out(last):
     result = convert(f"sku;name;price\nA1;Bolt;1,00\nA2;Nut;2,00\n{last}\n", answers=migration.EARLIER_READING)
     assert (len(rows(result)), result.report.questions) == (4, [])
+
+
+def test_a_short_first_sheet_stays_the_table():
+    content = workbook(Codes=[["sku"], ["A1"]], Other=[["a", "b"], [1, 2]])
+    assert rows(convert(content, answers=migration.EARLIER_READING)) == [["sku"], ["A1"]]
 
 
 def test_an_assumed_encoding_stays():

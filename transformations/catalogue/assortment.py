@@ -12,11 +12,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.names import fold
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Text
 from transformations.table.column import Column
 from transformations.table.pages import MARK
-from transformations.table.parquet import Source, StoredTable
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source
 from transformations.table.supplied import stacked
 from transformations.table.table import Table
 
@@ -61,7 +62,7 @@ def gathered(
             pieces = stored.some(names, rows[number])
             return [p.with_columns({n: _cut(c, longest) for n, c in p.columns.items()}) for p in pieces]
 
-    parts = arrays.in_threads(read, (number for number, own in enumerate(rows) if len(own)))
+    parts = threads.in_threads(read, (number for number, own in enumerate(rows) if len(own)))
     none = Table({name: Column.of("", 0) for name in names}, np.empty(0, np.int64))
     return stacked(none, *chain.from_iterable(parts)), np.repeat(np.arange(len(rows)), [len(own) for own in rows])
 

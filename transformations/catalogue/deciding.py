@@ -13,7 +13,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.table import arrays
 from transformations.table.arrays import Text
-from transformations.table.parquet import open_parquet, write_arrow
+from transformations.table.row_groups import open_parquet, write_arrow
 from transformations.table.supplied import SEPARATOR, is_among
 from transformations.table.table import Table
 

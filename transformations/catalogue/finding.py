@@ -9,7 +9,7 @@ import numpy as np
 
 from transformations.catalogue.assortment import Assortment, gathered, shortened
 from transformations.catalogue.layout import Layout
-from transformations.table import arrays
+from transformations.table import threads
 from transformations.table.arrays import Index
 from transformations.table.pages import WHOLE_BYTES, PageTooLarge
 from transformations.table.supplied import key_text
@@ -56,7 +56,7 @@ def find_articles(
         return np.flatnonzero(found)
 
     rows, total = [], 0
-    for own in arrays.in_threads(matching, assortments, worthwhile=bool(words or filters)):
+    for own in threads.in_threads(matching, assortments, worthwhile=bool(words or filters)):
         rows.append(np.array(own[max(offset - total, 0) : max(offset + limit - total, 0)], np.int64))
         total += len(own)
     return Found(assortments, rows, total)

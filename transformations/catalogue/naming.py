@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from transformations.catalogue.layout import Layout
 from transformations.table import arrays
 from transformations.table.arrays import Text
-from transformations.table.parquet import Source, StoredTable
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source
 from transformations.table.supplied import SEPARATOR, key_text, positions
 from transformations.table.table import Table
 

@@ -15,7 +15,7 @@ from transformations.catalogue.codes import Codes, may_match
 from transformations.catalogue.finding import LINKED_CHARACTERS, Listed, listed
 from transformations.catalogue.guards import amounts, change_in_percent, column_or_empty
 from transformations.catalogue.layout import Layout
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Text
 from transformations.table.keys import group_codes
 from transformations.table.table import Table
@@ -59,7 +59,7 @@ def offers_for(assortments: Sequence[Assortment], own: Assortment, row: int, lay
     if not (gtin or number):
         return Offers([], 0)
     others = [assortment for assortment in assortments if assortment.supplier != own.supplier]
-    rows = arrays.in_threads(lambda assortment: may_match(assortment, layout, gtin, number), others)
+    rows = threads.in_threads(lambda assortment: may_match(assortment, layout, gtin, number), others)
     everyone = [own, *others]
     table, owners = gathered(everyone, [np.array([row]), *rows], layout.main_columns, LINKED_CHARACTERS)
     by_gtin, by_number = Codes.of(table, layout).matching(gtin, number, manufacturer)

@@ -13,7 +13,7 @@ from transformations.catalogue.finding import LINKED_CHARACTERS, Listed, listed
 from transformations.catalogue.guards import change_in_percent
 from transformations.catalogue.layout import Layout
 from transformations.catalogue.offers import Prices
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index
 from transformations.table.keys import group_codes
 
@@ -80,7 +80,7 @@ def _starts(assortments: tuple[Assortment, ...]) -> Index:
 
 @lru_cache(maxsize=4)  # for turning the pages
 def products_in(assortments: tuple[Assortment, ...], layout: Layout) -> Products:
-    codes = arrays.in_threads(lambda assortment: Codes.read(assortment, layout), assortments)
+    codes = threads.in_threads(lambda assortment: Codes.read(assortment, layout), assortments)
     gtin, number, maker = (
         _numbered(arrays.concat([getattr(own, name) for own in codes])) for name in ("gtin", "number", "manufacturer")
     )

@@ -17,8 +17,9 @@ from transformations.messages.message import Message
 from transformations.names import Names, distinct
 from transformations.plan import Output
 from transformations.table.column import Column
-from transformations.table.parquet import Source, StoredTable, write_table
+from transformations.table.parquet import StoredTable, write_table
 from transformations.table.pictures import OpenKept, Pictures
+from transformations.table.row_groups import Source
 from transformations.table.table import Table
 from transformations.versions.catching_up import changed_records
 from transformations.writers.output import write_output

@@ -22,7 +22,8 @@ from transformations.options.articles import Articles
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
-from transformations.table.parquet import Source, StoredTable, write_table
+from transformations.table.parquet import StoredTable, write_table
+from transformations.table.row_groups import Source
 from transformations.table.supplied import key_text, positions
 from transformations.table.table import Table
 from transformations.writers.xlsx import write_xlsx

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -12,10 +13,11 @@ import numpy as np
 
 from transformations.catalogue.guards import TRIP_COLUMNS
 from transformations.catalogue.incomplete import INCOMPLETE_COLUMNS
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Text
 from transformations.table.column import Column
-from transformations.table.parquet import Source, StoredTable, write_table
+from transformations.table.parquet import StoredTable, write_table
+from transformations.table.row_groups import Source
 from transformations.table.supplied import KEY
 from transformations.table.table import Table
 from transformations.versions.merge import Changes, write_version
@@ -56,18 +58,21 @@ class ArticleVersion:
     @classmethod
     def load(cls, open_file: Callable[[str], AbstractContextManager[IO[bytes]]]) -> ArticleVersion:
         """`open_file` takes a file's name without its extension."""
+        with ExitStack() as stack:
+            files = [stack.enter_context(open_file(name)) for name in ("version", *FILES) if name != "incomplete"]
+            tables = threads.in_threads(lambda file: StoredTable(file).read(), files)
+        tables.append(read_incomplete(open_file))
+        return cls(*tables)
 
-        def read(name: str) -> Table:
-            if name == "incomplete":
-                return read_incomplete(open_file)
-            with open_file(name) as file:
-                return StoredTable(file).read()
-
-        return cls(read("version"), *map(read, FILES))
+    def changes_since(self, previous: ArticleVersion, key: list[str]) -> Changes:
+        return write_version(self.live, previous.live, key, "replace", "custom", None)
 
     def save(self, previous: ArticleVersion, key: list[str], folder: Path) -> Changes:
         """Its version, search and changes files are those of a list, and are read in the same way."""
-        for name in FILES:
+
+        def write(name: str) -> None:
             table: Table = getattr(self, name)
             write_table(Table(table.columns, np.arange(len(table))), folder / f"{name}.parquet", with_writers=True)
-        return write_version(self.live, previous.live, key, "replace", "custom", folder)
+
+        meanwhile = [partial(write, name) for name in FILES]
+        return write_version(self.live, previous.live, key, "replace", "custom", folder, meanwhile=meanwhile)

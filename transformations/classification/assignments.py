@@ -15,7 +15,7 @@ from transformations.classification.examples import Examples, folded
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.keys import group_codes
-from transformations.table.parquet import open_parquet, write_arrow
+from transformations.table.row_groups import open_parquet, write_arrow
 from transformations.table.row_set import RowSet
 from transformations.table.supplied import is_among, positions
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import IO, Any
 
 import numpy as np
@@ -18,11 +18,12 @@ from transformations.classification.features import Floats, Matrix, Vocabulary, 
 from transformations.classification.held_out import hold_out
 from transformations.classification.ranking import Neighbours, best_categories
 from transformations.classification.weights import train_weights
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Text
 
 NEAREST = 2
 BYTES_AT_ONCE = 400_000
+BATCHES_AT_ONCE = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Proposals:
     @property
     def percents(self) -> Index:
         return np.minimum(self.confidences * 100, 99).astype(np.int64)
+
+    def take(self, rows: Index) -> Proposals:
+        return Proposals(self.categories[rows], self.confidences[rows], self.nearest[rows])
 
 
 @dataclass(frozen=True)
@@ -61,17 +65,21 @@ class Classifier:
         encoded = folded(texts).dictionary_encode()
         distinct, parts = encoded.dictionary, []
         size = max(BYTES_AT_ONCE * len(distinct) // max(arrays.size_of(distinct), 1), 1)
-        for start in range(0, max(len(distinct), 1), size):
+        batches = (distinct.slice(start, size) for start in range(0, max(len(distinct), 1), size))
+        for part in threads.ahead(partial(self._propose, explained_below), batches, BATCHES_AT_ONCE):
             tick()
-            vectors = self.vocabulary.vectors(count_features(distinct.slice(start, size)))
-            best, scores = best_categories(vectors, self.weights)
-            sure = confidence(self.calibration.curve, self.calibration.doubts, best[:, 0], scores)
-            nearest = np.full((len(best), NEAREST), -1)
-            if len(rows := np.flatnonzero((sure < explained_below) & (best[:, 0] >= 0))):
-                nearest[rows] = self._neighbours.nearest(vectors[rows], best[rows, 0], NEAREST)
-            parts.append((best, sure, nearest))
+            parts.append(part)
         own = arrays.as_index(encoded.indices)
         return Proposals(*(np.concatenate(part)[own] for part in zip(*parts, strict=True)))
+
+    def _propose(self, explained_below: float, texts: Text) -> tuple[Index, Floats, Index]:
+        vectors = self.vocabulary.vectors(count_features(texts))
+        best, scores = best_categories(vectors, self.weights)
+        sure = confidence(self.calibration.curve, self.calibration.doubts, best[:, 0], scores)
+        nearest = np.full((len(best), NEAREST), -1)
+        if len(rows := np.flatnonzero((sure < explained_below) & (best[:, 0] >= 0))):
+            nearest[rows] = self._neighbours.nearest(vectors[rows], best[rows, 0], NEAREST)
+        return best, sure, nearest
 
     @cached_property
     def _neighbours(self) -> Neighbours:

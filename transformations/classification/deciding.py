@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from transformations.classification.assignments import Assignments
 from transformations.classification.tutor import Tick, Tutor
+from transformations.options.classification import ClassificationStep
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Decided:
+    step: ClassificationStep
     rows: Assignments  # in the table's order; a row without a category waits
     is_new: Mask  # it has a text, and was given no category before
     is_known: Mask  # by its key
@@ -38,16 +40,25 @@ class Decided:
         """An article that got its category by its text keeps it when that text changes."""
         return self.is_placed | (self.is_kept & ~self.is_known & arrays.filled(self.rows.articles))
 
+    @property
+    def placed_texts(self) -> Text:
+        """Empty for the rows that the classifier did not place."""
+        return arrays.chosen(self.is_placed, self.rows.texts, "")
+
     def explain(self, row_id: int) -> dict[str, Any] | None:
-        """The nearest articles of a placed row are found only when someone asks."""
         row = np.flatnonzero(self.rows.numbers("id") == row_id)
         if not len(row) or not (category := self.rows.categories[row[0]].as_py()):
             return None
-        if not (self.classifier and self.is_new[row[0]]):
-            return {"category": category, "percent": None, "nearest": []}
-        proposal = self.classifier.propose(self.rows.texts.take(row), explained_below=np.inf)
-        nearest = [self.classifier.texts[example].as_py() for example in proposal.nearest[0] if example >= 0]
-        return {"category": category, "percent": int(proposal.percents[0]), "nearest": nearest}
+        return explanation(category, self.rows.texts[row[0]].as_py(), self.classifier if self.is_new[row[0]] else None)
+
+
+def explanation(category: str, text: str, placed_by: Classifier | None) -> dict[str, Any]:
+    """The nearest articles of a placed row are found only when someone asks."""
+    if placed_by is None:
+        return {"category": category, "percent": None, "nearest": []}
+    proposal = placed_by.propose(arrays.texts([text]), explained_below=np.inf)
+    nearest = [placed_by.texts[example].as_py() for example in proposal.nearest[0] if example >= 0]
+    return {"category": category, "percent": int(proposal.percents[0]), "nearest": nearest}
 
 
 def decide(ids: Index, articles: Text, texts: Text, precision: float | None, tutor: Tutor, tick: Tick) -> Decided:
@@ -56,10 +67,10 @@ def decide(ids: Index, articles: Text, texts: Text, precision: float | None, tut
     classifier, proposals = tutor.classifier(tick) if is_new.any() else None, None
     if classifier:
         cut = classifier.calibration.cut(precision)
-        proposals = classifier.propose(arrays.kept(texts, is_new), cut, tick)
+        proposals = tutor.propose(classifier, arrays.kept(texts, is_new), cut, tick)
         best = np.where(proposals.confidences >= cut, proposals.categories[:, 0], -1)
         found = arrays.replaced(found, is_new, arrays.taken(classifier.categories, best))
-    return Decided(Assignments.of(ids, articles, texts, found), is_new, is_known, classifier, proposals)
+    return Decided(tutor.step, Assignments.of(ids, articles, texts, found), is_new, is_known, classifier, proposals)
 
 
 def _remembered(articles: Text, texts: Text, precision: float | None, tutor: Tutor) -> tuple[Text, Mask]:

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from transformations.classification.assignments import Assignments
 from transformations.classification.examples import Examples, text_of
 from transformations.options.classification import ClassificationStep
+from transformations.table.arrays import Text
 from transformations.table.column import Anchor, Column
 from transformations.table.parquet import StoredTable
 from transformations.table.reference import Reference, References
-from transformations.table.supplied import key_text
+from transformations.table.supplied import key_text, positions
 
 if TYPE_CHECKING:
-    from transformations.classification.classifier import Classifier
+    from transformations.classification.classifier import Classifier, Proposals
 
 TUTORS = "\x00tutors"  # among a run's references, by a name that no list can have
 Tick = Callable[[], None]
@@ -28,6 +29,7 @@ class Tutor:
     def __init__(self, step: ClassificationStep, lists: References) -> None:
         self.step, self.lists = step, lists
         self._classifier: list[Classifier | None] = []
+        self._proposed: dict[float, tuple[Text, Proposals]] = {}
 
     @classmethod
     def of(cls, step: ClassificationStep, references: References) -> Tutor:
@@ -56,6 +58,14 @@ class Tutor:
         if not self._classifier:
             self._classifier.append(self.find_classifier(tick))
         return self._classifier[0]
+
+    def propose(self, classifier: Classifier, texts: Text, cut: float, tick: Tick) -> Proposals:
+        """A supplier's rows that wait go through the steps a second time, for their keys."""
+        if (earlier := self._proposed.get(cut)) and ((places := positions(texts, earlier[0])) >= 0).all():
+            return earlier[1].take(places)
+        proposals = classifier.propose(texts, cut, tick)
+        self._proposed.setdefault(cut, (texts, proposals))
+        return proposals
 
     def find_classifier(self, tick: Tick) -> Classifier | None:
         from transformations.classification.classifier import Classifier

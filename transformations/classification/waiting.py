@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from transformations.classification.assignments import Assignments
 from transformations.table import arrays
 from transformations.table.arrays import Index
-from transformations.table.parquet import Source, open_parquet
 from transformations.table.rejects import ROW_ID, stored_cause
+from transformations.table.row_groups import Source, open_parquet
 from transformations.table.row_set import RowSet
 
 CODE = "awaits_category"
@@ -43,7 +43,14 @@ class Waiting:
 
     @classmethod
     def in_faults(cls, faults: Source, stage: int) -> Waiting:
-        table = open_parquet(faults, ["cause"]).read([ROW_ID, "cause", "details", "step", "column"])
+        """The file is read a group of rows at a time, since its other faults and details may be many."""
+        file, fields = open_parquet(faults, ["cause"]), [ROW_ID, "cause", "details", "step", "column"]
+        groups = [[number] for number in range(file.num_row_groups)] or [[]]
+        parts = [cls._among_faults(file.read_row_groups(each, fields, use_threads=False), stage) for each in groups]
+        return cls(pa.concat_tables([part.rows for part in parts]), max(part.column for part in parts))
+
+    @classmethod
+    def _among_faults(cls, table: pa.Table, stage: int) -> Waiting:
         table = table.filter(pc.equal(table["step"], stage))
         causes = table["cause"].combine_chunks()
         is_ours = [stored_cause(cause).code == CODE for cause in causes.dictionary.to_pylist()]
@@ -67,7 +74,8 @@ class Waiting:
         return RowSet.of(self._ids)
 
     def among(self, rows: RowSet) -> Waiting:
-        return replace(self, rows=self.rows.filter(pa.array(np.isin(self._ids, rows.ids))))
+        is_among = np.isin(self._ids, rows.ids)
+        return self if is_among.all() else replace(self, rows=self.rows.filter(pa.array(is_among)))
 
     def without(self, decided: Iterable[RowSet]) -> Waiting:
         return self.among(self.ids.without(decided))

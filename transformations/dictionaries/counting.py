@@ -9,13 +9,13 @@ from functools import lru_cache
 import pyarrow.compute as pc
 
 from transformations.catalogue.assortment import Assortment
-from transformations.table import arrays
+from transformations.table import threads
 from transformations.values.tree import CategoryTree
 
 
 def articles_by_category(assortments: Sequence[Assortment], field: str) -> Counter[str]:
     total: Counter[str] = Counter()
-    for counts in arrays.in_threads(lambda each: _counted(each, field), assortments):
+    for counts in threads.in_threads(lambda each: _counted(each, field), assortments):
         total.update(counts)
     return total
 

@@ -13,7 +13,8 @@ from itertools import pairwise
 from transformations.dictionaries.roles import Role
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.table.parquet import Source, StoredTable
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source
 
 MOST_ROWS = 50_000
 MOST_COLUMNS = 50

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from transformations.catalogue.assortment import shortened
 from transformations.table.fault_details import details_of
-from transformations.table.parquet import Source, StoredTable, open_parquet
+from transformations.table.parquet import StoredTable
 from transformations.table.rejects import LEADING_COLUMNS, ROW_ID
+from transformations.table.row_groups import Source, open_parquet
 
 UNKNOWN_VALUE = "unknown_value"
 EXAMPLES = 3

@@ -42,12 +42,15 @@ class Tag:
     name: str | None  # None is any tag
     test: Test | None = None
 
+    @property
+    def tests(self) -> list[Test]:
+        return self.test.each() if self.test else []
+
     def overlaps(self, other: Tag) -> bool:
         """Whether one element can be both."""
         if self.name != other.name and None not in (self.name, other.name):
             return False
-        ours, theirs = self.test, other.test
-        return not (ours and theirs and any(one.excludes(two) for one in ours.each() for two in theirs.each()))
+        return not any(one.excludes(two) for one in self.tests for two in other.tests)
 
 
 @dataclass(frozen=True)

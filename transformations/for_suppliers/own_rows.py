@@ -21,8 +21,9 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.column import READING
 from transformations.table.pages import MARK, shown_rows
-from transformations.table.parquet import Source, StoredTable, open_parquet, pieces_of
+from transformations.table.parquet import StoredTable
 from transformations.table.rejects import ROW_ID, stored_cause
+from transformations.table.row_groups import Source, open_parquet, pieces_of
 from transformations.table.row_set import RowSet
 
 LONGEST = 10_000

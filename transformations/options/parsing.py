@@ -6,9 +6,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, model_validator
+from pydantic_core import core_schema
 
 from transformations.messages.errors import ConfigError, Invalid, JsonPath, Problem
 from transformations.messages.hints import suggestion
@@ -54,6 +56,32 @@ class Options(BaseModel):
                 if _has_lone_surrogate(value):
                     raise Invalid(Message("half_a_character"), key)
         return data
+
+
+class OnDemand:
+    """Marks options whose validator is built when they are first given. Building all takes longer than a small file.
+
+    Of a union, `models` has the member for each value of `by`, which is a key of its own or an earlier option.
+    """
+
+    def __init__(self, models: Mapping[str, type[Options]] | None = None, by: str = "") -> None:
+        self.models, self.by = models or {}, by
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: object) -> core_schema.CoreSchema:
+        is_tagged = any(self.by in model.model_fields for model in self.models.values())
+        whole = cache(lambda: TypeAdapter(Annotated[source, Field(discriminator=self.by)] if is_tagged else source))
+
+        def validate(given: Any, info: ValidationInfo) -> Any:
+            holder = given if is_tagged else info.data
+            name = holder.get(self.by) if isinstance(holder, dict) else None
+            if isinstance(name, str) and name in self.models:
+                return self.models[name].model_validate(given)
+            # An earlier option that is wrong has been reported, and says nothing about this one.
+            return given if self.models and not is_tagged else whole().validate_python(given)
+
+        return core_schema.with_info_plain_validator_function(
+            validate, json_schema_input_schema=core_schema.any_schema()
+        )
 
 
 def _has_lone_surrogate(value: object) -> bool:

@@ -221,7 +221,6 @@ class ExtractedField(Options):
             if getattr(self, key) and not self.unit:
                 raise Invalid(Message("needs_unit"), key)
         return self
-        return self
 
 
 class ExtractionStep(Options):

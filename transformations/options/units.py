@@ -5,13 +5,11 @@ Suppliers write KG, Zoll and MTR, and never parsecs. A table of trade's units re
 
 from __future__ import annotations
 
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Annotated, Any
 
 from pydantic import AfterValidator
@@ -121,6 +119,9 @@ def _loose(spelling: str) -> str:
 
 @cache
 def _data() -> dict[str, Any]:
+    import tomllib
+    from importlib.resources import files
+
     return tomllib.loads(files(__package__).joinpath("units.toml").read_text("utf-8"))
 
 

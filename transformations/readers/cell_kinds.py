@@ -29,6 +29,7 @@ QUALIFIER = re.compile("net|netto|gross|brutto|list|per|pro|in|de|of|ht|ttc|eur|
 
 class Kind(Enum):
     EMPTY, FIGURE, DATE, CODE, TEXT = range(5)
+    __hash__ = object.__hash__  # Enum's own is Python code, and kinds are counted for each cell
 
 
 VALUE_KINDS = (Kind.FIGURE, Kind.DATE, Kind.CODE)
@@ -81,6 +82,10 @@ def is_column_name(cell: str) -> bool:
 def stands_over_values(cells: Sequence[str], kinds: Sequence[Kind]) -> int:
     """How many of these cells are words above a column of figures, dates or codes."""
     return sum(kind_of(cell) is Kind.TEXT and kind in VALUE_KINDS for cell, kind in zip(cells, kinds, strict=False))
+
+
+def count_filled(cells: Iterable[str]) -> int:
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def in_a_line(cells: Iterable[str]) -> str:

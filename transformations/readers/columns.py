@@ -19,6 +19,7 @@ from transformations.readers.pivot import Pairs, note_nameless, spread, with_piv
 from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.keys import first_rows, group_codes
+from transformations.table.spool import spooled_marks
 from transformations.table.table import Table
 
 Entries = Sequence[formats.ListedColumn | None]
@@ -121,21 +122,22 @@ def _pivot(
     used: set[str],
     context: Context,
 ) -> Table:
-    groups = group_codes((column.text for _, _, column in placed), len(table))
+    groups = spooled_marks(group_codes((column.text for _, _, column in placed), len(table)))
     firsts = first_rows(groups)
     entries, name_columns, value_columns = zip(*pivots, strict=True)
-    # Row by row, and within a row from left to right.
-    order = np.arange(len(table) * len(pivots)).reshape(len(pivots), -1).T.ravel()
-    rows = np.repeat(np.arange(len(table)), len(pivots))
-    names, values = (
-        Column.stacked([table.columns[name] for name in side]).take(order) for side in (name_columns, value_columns)
-    )
-    note_nameless(table, rows, names.text, values.text, context)
-    cells = (
-        table.locate(np.arange(len(table)))[1][rows],
-        arrays.taken(arrays.texts(value_columns), np.tile(np.arange(len(pivots)), len(table))),
-    )
-    pairs = Pairs(groups[rows], names.text, values, np.tile(entries, len(table)), cells=cells)
+    names, values = (_row_by_row([table.columns[name] for name in side]) for side in (name_columns, value_columns))
+    note_nameless(table, np.arange(len(table), dtype=np.int32).repeat(len(pivots)), names.text, values.text, context)
+    (origin,) = table.origins
+    cells = spooled_marks(origin.row_numbers[origin.index]), arrays.texts(value_columns)
+    rows = spooled_marks(groups.repeat(len(pivots))) if len(pivots) > 1 else groups
+    found_by = np.tile(np.array(entries, np.min_scalar_type(max(entries))), len(table))
+    pairs = Pairs(rows, names.text, values, found_by, cells=cells)
     new = spread(pairs, len(firsts), len(placed), context)
     kept = [(position, name, column.take(firsts)) for position, name, column in placed]
     return with_pivoted(table.with_columns({}).take(firsts), kept, new, used)
+
+
+def _row_by_row(columns: Sequence[Column]) -> Column:
+    """And within a row from left to right."""
+    stacked = Column.stacked(columns)
+    return stacked.take(np.arange(len(stacked)).reshape(len(columns), -1).T.ravel()) if len(columns) > 1 else stacked

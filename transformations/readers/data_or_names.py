@@ -59,10 +59,11 @@ def _are_numbered_names(cells: Sequence[str]) -> bool:
 
 
 def _is_like(cell: str, kind: Kind, column: Sequence[str]) -> bool:
-    own, outlines = kind_of(cell), set(map(outline, column))
-    if own is Kind.CODE:
+    own = kind_of(cell)
+    if own is Kind.CODE and kind in (Kind.CODE, Kind.FIGURE):
+        outlines = set(map(outline, set(column)))
         is_mixed = kind is Kind.CODE and 2 * len(outlines) > len(column) > 2 and not NUMBERED_NAME.search(cell)
-        return is_mixed or (kind in (Kind.CODE, Kind.FIGURE) and outline(cell) in outlines)
+        return is_mixed or outline(cell) in outlines
     if own is kind is Kind.TEXT:
         return not is_column_name(cell) and _reads_like(cell.strip(), [other.strip() for other in column])
     return own in VALUE_KINDS and (own is kind or kind is Kind.CODE)

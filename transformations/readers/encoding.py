@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from transformations.messages.errors import Misfit
 from transformations.messages.message import Message
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.spool import joined_bytes, release
 
 WESTERN = "cp1252"
@@ -80,7 +80,7 @@ def _first_fault(data: memoryview) -> int | None:
                 return first + error.start
         return None
 
-    faults = (arrays.ahead if len(data) > PIECE_BYTES else map)(fault_in, range(0, len(data), PIECE_BYTES))
+    faults = (threads.ahead if len(data) > PIECE_BYTES else map)(fault_in, range(0, len(data), PIECE_BYTES))
     return next((fault for fault in faults if fault is not None), None)
 
 
@@ -104,7 +104,7 @@ codecs.register_error(LENIENT := "sdm.latin-1", _as_latin_1)
 
 def _recoded(data: memoryview, encoding: str) -> memoryview:
     if encoding == WESTERN:
-        return joined_bytes((arrays.ahead if len(data) > PIECE_BYTES else map)(_from_western, pieces(data)), len(data))
+        return joined_bytes((threads.ahead if len(data) > PIECE_BYTES else map)(_from_western, pieces(data)), len(data))
     text = codecs.iterdecode(pieces(data), encoding)
     try:
         if encoding in ("utf-16", "utf-32") and json.detect_encoding(bytes(data[:4])) != encoding:

@@ -73,7 +73,7 @@ def settle_start(
         kinds = column_kinds([cells, *below])
         return Start(None, next((n for n in range(header) if _suits(head[n], kinds, sparse=True)), header))
 
-    kinds = column_kinds(below)
+    kinds = column_kinds(below) if header else []
     articles = [n for n in range(header) if _suits(head[n], kinds, sparse=False)]
     if not articles or reading.second_table in ("skip", "keep"):
         return Start(header)

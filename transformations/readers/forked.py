@@ -15,7 +15,7 @@ from functools import partial
 from typing import Generic, NoReturn, Self, TypeVar
 
 from transformations.budget import current_budget, spend
-from transformations.table import arrays
+from transformations.table import threads
 from transformations.table.spool import scratch_file, stop_spooling
 
 MOST_COPIES = 3
@@ -98,7 +98,7 @@ class Forked(Generic[Result]):
 def in_copies(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Like `in_threads`, to which it falls back."""
     if (count := min(spare_cores() + 1, len(items))) < 2:
-        return arrays.in_threads(work, items)
+        return threads.in_threads(work, items)
 
     def share(number: int, check: Callable[[], None] = lambda: None) -> Iterator[Result]:
         for item in items[number::count]:

@@ -13,7 +13,7 @@ from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.names import distinct
 from transformations.readers.encoding import LENIENT, WESTERN, Decoded, detected, line_at
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Mask, Text
 from transformations.table.table import Table
 
@@ -37,7 +37,7 @@ NOT_WESTERN = (
     "|[øèìù].*[áí]|[áí].*[øèìù]"
 )
 JUDGED_VALUES = 1_000
-WORD = re.compile("[A-Za-z\x80-\U0010ffff]+")
+WORD = "[A-Za-z\x80-\U0010ffff]+"
 OFFERED = ("cp850", "mac_roman", "cp1250", "cp1251", WESTERN)  # the detector knows neither DOS nor Mac
 
 
@@ -57,7 +57,7 @@ def settle_text(table: Table, text: Decoded, label: str, context: Context) -> Ta
 def doubtful_words(texts: Iterable[Text], encoding: str) -> list[str]:
     """The words that cast doubt on a detected encoding. Only a Western one is trusted, and only if they read well."""
     values = " ".join(value for text in texts for value in _values(text, _accented(text)))
-    words = [word for word in dict.fromkeys(WORD.findall(values)) if not word.isascii()]
+    words = [word for word in dict.fromkeys(re.findall(WORD, values)) if not word.isascii()]
     if encoding != WESTERN:
         return words
     words = [word for word in words if not re.search(MISREAD, word)]
@@ -85,8 +85,7 @@ def _ask_for_encoding(table: Table, text: Decoded, words: list[str], context: Co
 
 def _accented(text: Text) -> Mask:
     def accented(part: Text) -> Mask:
-        is_plain = np.frombuffer(arrays.raw_view(part), np.uint8).max(initial=0) < 0x80
-        return np.zeros(len(part), bool) if is_plain else ~arrays.as_mask(pc.string_is_ascii(part))
+        return np.zeros(len(part), bool) if arrays.is_ascii(part) else ~arrays.as_mask(pc.string_is_ascii(part))
 
     return np.concatenate(arrays.slices(accented, text))
 
@@ -97,7 +96,7 @@ def settle_garbled_text(table: Table, label: str, context: Context, stray_line: 
     if choice == "keep":
         return table
     texts = [column.text for column in table.columns.values()]
-    masks = arrays.in_threads(_garbled, texts, worthwhile=len(table) > arrays.SLICE_ROWS)
+    masks = threads.in_threads(_garbled, texts, worthwhile=len(table) > arrays.SLICE_ROWS)
     cells = {name: rows for name, rows in zip(table.columns, masks, strict=True) if rows is not None and rows.any()}
     names = [name for name in table.columns if is_garbled(name)]
     if not cells and not names:
@@ -157,7 +156,7 @@ def _values(text: Text, rows: Mask) -> list[str]:
 
 
 def _garbled(text: Text) -> Mask | None:
-    if not any(map(_may_hold_suspects, arrays.chunks(text))):
+    if not any(map(_may_hold_suspects, arrays.each_chunk(text))):
         return None
     rows = arrays.found(text, SUSPECT)
     rows[rows.copy()] = arrays.as_mask(arrays.each_distinct(arrays.kept(text, rows), is_garbled, "bool"))
@@ -165,14 +164,16 @@ def _garbled(text: Text) -> Mask | None:
 
 
 def _may_hold_suspects(text: Text) -> bool:
-    """Far quicker than the pattern: a control character, or a sign straight after an accented letter, √ or ├."""
-    data = np.frombuffer(arrays.raw_view(text), np.uint8)
-    if not len(data) or data.max() < 0x80:
+    """Far quicker than the pattern: a control character, or √, ├, or a sign straight after an accented letter."""
+    data = arrays.raw_array(text)
+    # Each has a character that does not start with C3, as most accented letters do.
+    if data.max(initial=0) < 0xC2:
         return False
-    starts = np.flatnonzero(data >= 0xC2)
+    starts = np.flatnonzero(data ^ 1 > 0xC2)
     first, second, before = data[starts], data[starts + 1], data.take(starts - 2, mode="clip")
-    control = (first == 0xC2) & (second < 0xA0)
-    return bool((control | ((before == 0xC3) & (first != 0xC3)) | (before == 0x88) | (before == 0x94)).any())
+    is_control = (first == 0xC2) & (second < 0xA0)
+    is_drawing = (first == 0xE2) & ((second == 0x88) | (second == 0x94))
+    return bool((is_control | is_drawing | (before == 0xC3)).any())
 
 
 def _repaired_table(table: Table, cells: dict[str, Mask]) -> Table:

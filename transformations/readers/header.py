@@ -42,7 +42,7 @@ class HeadRow:
 
     @cached_property
     def values(self) -> list[str]:
-        return [cell.strip() for cell in self.cells if cell.strip()]
+        return list(filter(None, map(str.strip, self.cells)))
 
     @cached_property
     def labels(self) -> int:
@@ -109,9 +109,12 @@ def find_header(
 
 def _below_remarks(head: Sequence[HeadRow], best: int) -> int:
     """A block of "Supplier: …" lines can be as wide as half of the table."""
+    most = head[best].labels if head else 0  # of a row since the best
     for position in range(best + 1, len(head) - 1):
         row, below = head[position], head[position + 1 :]
-        gain = row.labels - max(above.labels for above in head[best:position])
+        if row.filled <= most:
+            continue
+        gain, most = row.labels - most, max(most, row.labels)
         if gain <= 0 or row.labels < 0.8 * row.filled:
             continue
         over_values = stands_over_values(row.cells, column_kinds([other.cells for other in below]))

@@ -17,8 +17,9 @@ from transformations.result import Result
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 from transformations.table.pages import Page, shown_rows, whole_rows
-from transformations.table.parquet import Source, StoredTable, column_in_pieces, open_parquet, pieces_of
+from transformations.table.parquet import StoredTable
 from transformations.table.rejects import ROW_ID, stored_cause, stored_reason
+from transformations.table.row_groups import Source, column_in_pieces, open_parquet, pieces_of
 from transformations.table.row_set import RowSet
 from transformations.table.table import place
 

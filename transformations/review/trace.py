@@ -18,12 +18,15 @@ from transformations.context import READING_STAGE
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message, dump, load
 from transformations.review.explain import Snapshot, history
+from transformations.review.traced_lookups import explained, outlined
 from transformations.table import arrays
 from transformations.table.arrays import Text
 from transformations.table.column import Column
-from transformations.table.looked_up import LookedUp
+from transformations.table.looked_up import Explains
 from transformations.table.packed import packed, unpacked
-from transformations.table.parquet import Source, StoredTable, open_parquet, pieces_of, write_arrow
+from transformations.table.parquet import StoredTable
+from transformations.table.reference import References
+from transformations.table.row_groups import Source, open_parquet, pieces_of, write_arrow
 from transformations.table.sparse import Sparse
 from transformations.table.table import Origin, Table
 
@@ -64,11 +67,10 @@ class _Slots:
             self.by_size.setdefault(_size(column.text), []).append((column.text, ("output", number)))
 
     def outline(self, name: str, stages: list[Snapshot]) -> dict[str, Any] | None:
-        """None for a value that only a run can explain: a pivoted one, or one that a step decided on."""
+        """None for a pivoted value, which only a run can explain."""
         column = self.output.columns[name]
         cells = [(origin, cell) for cell in column.cells for origin in self.output.origins if cell in origin.supplied]
-        lookups = [each for each in column.lookups if isinstance(each, LookedUp)]
-        if len(lookups) < len(column.lookups) or any(cell in origin.sources for origin, cell in cells):
+        if any(cell in origin.sources for origin, cell in cells):
             return None
         return {
             "stages": history(stages, name, self._of_stage),
@@ -76,7 +78,7 @@ class _Slots:
                 {**self._place(origin), "column": cell, "value": self._of_origin(origin, origin.supplied[cell])}
                 for origin, cell in cells
             ],
-            "lookups": [self._of_lookup(each) for each in lookups],
+            "lookups": [self._of_lookup(each) for each in column.lookups],
         }
 
     def _slot(self, values: Text) -> Slot:
@@ -108,11 +110,9 @@ class _Slots:
             self.known[id(origin)] = {"sheet": sheet, "row": self._slot(rows)}
         return self.known[id(origin)]
 
-    def _of_lookup(self, lookup: LookedUp) -> dict[str, Any]:
+    def _of_lookup(self, lookup: Explains) -> dict[str, Any]:
         if id(lookup) not in self.known:
-            records = lookup.records[lookup.ids.searchsorted(self.output.ids)]
-            numbers = self._slot(pa.array(records + 1, mask=records < 0))
-            self.known[id(lookup)] = lookup.described(numbers, lambda text: self._slot(arrays.taken(text, records)))
+            self.known[id(lookup)] = outlined(lookup, self.output.ids, self._slot)
         return self.known[id(lookup)]
 
 
@@ -127,8 +127,10 @@ def _are_equal(one: Text, other: Text) -> bool:
     return bool(pa.chunked_array(arrays.chunks(one)).equals(pa.chunked_array(arrays.chunks(other))))
 
 
-def explain_traced(trace: Source, output: Source, row_id: int) -> dict[str, dict[str, Any] | None]:
-    """As `explain_row`, with None for the cells that the trace does not cover."""
+def explain_traced(
+    trace: Source, output: Source, row_id: int, references: References | None = None
+) -> dict[str, dict[str, Any] | None]:
+    """As `explain_row`, with None for the cells that the trace does not cover. A placed category needs `references`."""
     stored, file = StoredTable(output), open_parquet(trace)
     if not len(position := np.flatnonzero(stored.ids() == row_id)):
         raise Refusal(Message("row_not_in_output"))
@@ -146,7 +148,10 @@ def explain_traced(trace: Source, output: Source, row_id: int) -> dict[str, dict
         return part
 
     cells: dict[str, dict[str, Any] | None] = filled(load(json.loads(file.schema_arrow.metadata[OUTLINE])))
-    for cell in filter(None, cells.values()):
-        cell["sources"] = [source for source in cell["sources"] if source["row"] is not None]
-        cell["lookups"] = [lookup for lookup in cell["lookups"] if lookup["record"] is not None]
-    return cells
+    return {name: cell and _completed(cell, references) for name, cell in cells.items()}
+
+
+def _completed(cell: dict[str, Any], references: References | None) -> dict[str, Any] | None:
+    if (lookups := explained(cell["lookups"], references)) is None:
+        return None
+    return cell | {"sources": [source for source in cell["sources"] if source["row"] is not None], "lookups": lookups}

@@ -19,9 +19,10 @@ from transformations.plan import Plan
 from transformations.steps.kinds import Needs, needs
 from transformations.table.column import Anchor
 from transformations.table.pages import shown_table
-from transformations.table.parquet import Source, StoredTable
+from transformations.table.parquet import StoredTable
 from transformations.table.reference import References
 from transformations.table.rejects import Fault
+from transformations.table.row_groups import Source
 from transformations.table.table import Table
 
 

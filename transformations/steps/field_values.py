@@ -20,6 +20,8 @@ from transformations.values.measures import measure_proofs, split
 from transformations.values.numbers import Numbers, read_numbers
 
 SHOWN_VALUES = 3
+GROUPED = "[0-9][%s][0-9]{3}(?:[^0-9]|$)"
+SHORT_DATE = r"\b[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{2}"
 MARK_IN_MEASURES = replace(DECIMAL_MARK, proofs=measure_proofs)
 
 
@@ -121,18 +123,20 @@ def for_storing(field: Field) -> Column:
     """Each of this file's cells is marked with the reading that the file proves for it, if it has two."""
     column = field.column
     own = column.rows_of(Writer.SUPPLIER) | column.rows_of(Writer.CORRECTION)
-    spelt, readings = own & ~column.numbers & arrays.found(column.text, "[0-9][-/.,] ?[0-9]"), dict[str, Mask]()
-    numbers = {
-        mark: spelt & arrays.found(column.text, rf"[0-9][{mark}][0-9]{{3}}(?:[^0-9]|$)") for mark in ".," if spelt.any()
-    }
+    spelt = own & ~column.numbers & arrays.found(column.text, f"{GROUPED % '.,'}|{SHORT_DATE}", needing="-/.,")
+    values, readings = arrays.kept(column.text, spelt), dict[str, Mask]()
+
+    def holding(pattern: str, needing: str) -> Mask:
+        rows = spelt.copy()
+        rows[spelt] = arrays.found(values, pattern, needing)
+        return rows
+
+    numbers = {mark: holding(GROUPED % mark, mark) for mark in ".,"}
     if any(rows.any() for rows in numbers.values()):
         proofs, _ = measure_proofs(column)
         found = evidence.verdicts(MARK_IN_MEASURES, proofs, column, field.table, field.context, f"{field.name}:stored")
         readings |= _marks(field, list(found), numbers)
-    if (
-        spelt.any()
-        and (dates := spelt & arrays.found(column.text, r"\b[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{2}")).any()
-    ):
+    if (dates := holding(SHORT_DATE, "-/.")).any():
         readings |= _orders(field, DATE_ORDER.proofs(column)[0], dates, f"{field.name}:stored")
     # A number cell's fraction stays the supplier's, which is how text transformations know to leave it alone.
     column = column.written_by(Writer.EARLIER, own & ~column.numbers)

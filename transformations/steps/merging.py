@@ -23,7 +23,18 @@ from transformations.table.column import Column
 from transformations.table.later_fixes import FIXED, LaterFixes
 from transformations.table.reference import Reference
 from transformations.table.rejects import Fault
-from transformations.table.supplied import KEY, SEPARATOR, SOURCE, SUPPLIED, VALUE, Merged, is_from, key_text, positions
+from transformations.table.supplied import (
+    KEY,
+    SEPARATOR,
+    SOURCE,
+    SUPPLIED,
+    VALUE,
+    Merged,
+    is_among,
+    is_from,
+    key_text,
+    positions,
+)
 from transformations.table.table import Table
 
 ApplyStage = Callable[[Table, Stage, Context], Table]
@@ -57,6 +68,9 @@ def apply_merging(table: Table, step: Merging, context: Context, apply_stage: Ap
     elif elsewhere and (earlier := context.references.get(SUPPLIED)):
         kept = [name for name in elsewhere if VALUE + name in earlier.names]
         table, _ = _with_earlier(table, earlier, kept, step.key, context, apply_stage)
+    if context.deleted_later is not None:
+        is_gone = is_among(keys_of(table, step.key, context, apply_stage), context.deleted_later)
+        table, is_deleted = context.drop(table, is_gone, Message("deletions.later")), is_deleted[~is_gone]
     if context.later_jobs and (earlier := context.references.get(SUPPLIED)):
         table = _with_newer(table, earlier, step.key, context, apply_stage)
     if is_made_by_steps(context.stages or ()):

@@ -16,7 +16,6 @@ from transformations.table import arrays
 from transformations.table.column import Column
 from transformations.table.supplied import SUPPLIED, VALUE
 from transformations.table.table import Table
-from transformations.values.meanings import is_key_or_price
 
 
 def apply_normalization(table: Table, step: NormalizationStep, context: Context) -> Table:
@@ -53,6 +52,8 @@ def _with_optional_fields(table: Table, step: NormalizationStep, context: Contex
     optional = [each for each in step.fields if not each.is_always_needed]
     lacking = [each.name for each in optional if not table.names.find(each.name)]
     if merging.choosing is None or merging.choosing.keep_unmapped:  # so no person has left them out
+        from transformations.values.meanings import is_key_or_price
+
         earlier = context.references.get(SUPPLIED)
         supplied = Names(earlier.names if earlier else ())
         lacking = [name for name in lacking if not supplied.find(VALUE + name) and not is_key_or_price(name)]

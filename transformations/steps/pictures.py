@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
@@ -77,13 +77,21 @@ def _available(step: PicturesStep, context: Context) -> list[Picture]:
     return [picture for picture in found if picture.digest and folder in f"/{picture.name.lower()}"]
 
 
-def _newest(pictures: Sequence[Picture], key: Callable[[Picture], str]) -> dict[str, list[Picture]]:
-    """For each key, the differing pictures of the last delivery that had any."""
-    found: dict[str, dict[str, Picture]] = defaultdict(dict)
+def newest(pictures: Iterable[Picture], key: Callable[[Picture], str]) -> dict[str, list[Picture]]:
+    """For each key, the pictures of the last delivery that had any, by name."""
+    found: dict[str, list[Picture]] = defaultdict(list)
     for picture in sorted(pictures, key=lambda each: (each.age, each.name)):
-        same = found[key(picture)]
-        if all(other.age == picture.age for other in same.values()):
-            same.setdefault(picture.digest, picture)
+        if not (same := found[key(picture)]) or same[0].age == picture.age:
+            same.append(picture)
+    return dict(found)
+
+
+def _differing(pictures: Iterable[Picture], key: Callable[[Picture], str]) -> dict[str, list[Picture]]:
+    """As `newest`, with a picture that has several names only under its first."""
+    found: dict[str, dict[str, Picture]] = defaultdict(dict)
+    for name, same in newest(pictures, key).items():
+        for picture in same:
+            found[name].setdefault(picture.digest, picture)
     return {name: list(same.values()) for name, same in found.items()}
 
 
@@ -104,7 +112,7 @@ def _paths(values: Text, pictures: Sequence[Picture]) -> Text:
     ]
     for pattern, key in ways:
         if paths.null_count and pictures:
-            known = {name: UNCLEAR if same[1:] else same[0].path for name, same in _newest(pictures, key).items()}
+            known = {name: UNCLEAR if same[1:] else same[0].path for name, same in _differing(pictures, key).items()}
             paths = pc.coalesce(paths, _looked_up(pc.replace_substring_regex(written, pattern, r"\1"), known))
     return paths.fill_null("")
 
@@ -122,7 +130,7 @@ def _other_codes(name: str, context: Context) -> list[Text]:
 def _named_after(codes: Text, others: Sequence[Text], pictures: Sequence[Picture]) -> Text:
     """4711_2.jpg is the second picture of 4711, unless an article has that very code."""
     all_keys = pc.utf8_lower(pc.utf8_normalize(arrays.trimmed(arrays.concat([codes, *others])), "NFC"))
-    by_stem = _newest(pictures, lambda picture: picture.stem)
+    by_stem = _differing(pictures, lambda picture: picture.stem)
     is_code = arrays.as_mask(pc.is_in(arrays.texts(by_stem), arrays.whole(all_keys)))
     numbered: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for (stem, same), exact in zip(by_stem.items(), is_code, strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import pyarrow.compute as pc
 
@@ -25,25 +26,47 @@ from transformations.values.choices import look_up
 from transformations.values.gtin import shortened_by_excel
 from transformations.values.patterns import Matcher
 
+Change = Callable[[Text], Text]
+
 
 def transform(field: Field, transformations: Sequence[options.Transformation]) -> None:
+    waiting: list[Change] = []
     for position, option in enumerate(transformations):
         field.stage = str(position)
         if field.is_typed:
             # White space alone is empty here: padded with zeros, it would become a valid GTIN.
             field.column = field.column.where(arrays.blank(field.column.text), Column.of("", len(field.column)))
-        _apply(field, option)
+        if (change := _respelling(option)) is None:
+            _apply(field, option)
+            continue
+        waiting.append(change)
+        # Where no value is spared, a slice goes through several in one go, and only the last result is stored.
+        is_plain = not field.is_typed and field.column.known is None
+        if not (is_plain and any(map(_respelling, transformations[position + 1 : position + 2]))):
+            _change_text(field, partial(arrays.in_slices, partial(_in_turn, waiting)))
+            waiting = []
     if transformations:
         field.context.budget.hold(arrays.size_of(field.column.text))
+
+
+def _respelling(option: options.Transformation) -> Change | None:
+    match option:
+        case options.Capitalize(which=which, mode=mode):
+            return partial(case.capitalize, which=which, strict=mode == "strict")
+        case options.TrimWhitespaces(multiple=multiple):
+            return partial(text.trim, multiple=multiple)
+    return None
+
+
+def _in_turn(changes: Sequence[Change], values: Text) -> Text:
+    for change in changes:
+        values = change(values)
+    return values
 
 
 def _apply(field: Field, option: options.Transformation) -> None:
     column = field.column
     match option:
-        case options.Capitalize(which=which, mode=mode):
-            _change_text(field, _sliced(lambda part: case.capitalize(part, which, strict=mode == "strict")))
-        case options.TrimWhitespaces(multiple=multiple):
-            _change_text(field, _sliced(lambda part: text.trim(part, multiple=multiple)))
         case options.Pad(fill=fill, length=length, direction=direction):
             if not field.is_typed:
                 field.fault(shortened_by_excel(column.text), Message("shortened_by_excel", **field.about))
@@ -69,11 +92,7 @@ def _apply(field: Field, option: options.Transformation) -> None:
             field.column = column.with_text(arrays.in_slices(markup.strip_html, column.text))
 
 
-def _sliced(change: Callable[[Text], Text]) -> Callable[[Text], Text]:
-    return lambda values: arrays.in_slices(change, values)
-
-
-def _change_text(field: Field, change: Callable[[Text], Text]) -> None:
+def _change_text(field: Field, change: Change) -> None:
     column, spared = field.column, reads_as_its_type(field)
     if column.known is not None and field.type != "string":
         # A number cell has no spelling to mend. A whole one may be a code that has lost its zeros.
@@ -89,7 +108,7 @@ def _substitute(values: Text, matcher: Matcher, option: options.Regex) -> Text:
     return changed if stays.all() else arrays.chosen(stays, changed, "")
 
 
-def _change_numbers(field: Field, action: str, change: Callable[[Text], Text]) -> None:
+def _change_numbers(field: Field, action: str, change: Change) -> None:
     filled = ~arrays.blank(field.column.text)
     if field.type == "string":
         field.tell(Message("not_a_number.string", name=field.name, action=action), filled)

@@ -19,12 +19,14 @@ from transformations.suggest.mappings import Pair, Source, Suggester, Suggestion
 from transformations.suggest.new_layouts import TERMS, is_price, meaning_of
 from transformations.suggest.spellings import usual_spellings
 from transformations.table import arrays
+from transformations.table.sparse import Sparse
 from transformations.table.table import Table
 from transformations.values.meanings import CURRENCIES
 
 Json = dict[str, Any]
 QUANTITIES = ("1", "10", "100", "1000")
 MOST_SPELLINGS = 30
+FIRST_CELLS = 1000
 PER_QUANTITY = re.compile(r"(?:/|\b(?:per|pro|je|par|les))\s*(1[.,]?000|100|10)\b", re.IGNORECASE)
 
 
@@ -62,9 +64,7 @@ def suggest_for_supplier(
 
 
 def _column(table: Table, source: Source) -> Json:
-    text = arrays.trimmed(table.columns[source.name].text)
-    distinct = pc.unique(arrays.whole(arrays.kept(text, arrays.filled(text))))
-    values = {fold(value): value for value in distinct.to_pylist()} if len(distinct) <= MOST_SPELLINGS else {}
+    values = {fold(value): value for value in _few_values(table.columns[source.name].text)}
     could_be_gtin = any(re.fullmatch("[0-9]{8,14}", value) for value in source.traits.samples)
     per = PER_QUANTITY.search(source.name)
     return {
@@ -76,6 +76,15 @@ def _column(table: Table, source: Source) -> Json:
         "may_be_missing": table.open_ended,
         "dated_columns": dated_columns(source.name, table.columns),
     }
+
+
+def _few_values(text: arrays.Text) -> list[str]:
+    """None of a column that has many, as its first cells mostly show."""
+    is_long = len(text) > 10 * FIRST_CELLS and not isinstance(text, Sparse)
+    for cells in map(arrays.trimmed, [text.slice(0, FIRST_CELLS), text] if is_long else [text]):
+        if len(distinct := pc.unique(arrays.whole(arrays.kept(cells, arrays.filled(cells))))) > MOST_SPELLINGS:
+            return []
+    return list(distinct.to_pylist())
 
 
 def _propose_terms(lines: list[Json], columns: Json, suggester: Suggester, has_unit_prices: bool) -> None:

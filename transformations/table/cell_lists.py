@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from transformations.names import Names
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
-from transformations.table.parquet import Source, StoredTable
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source
 
 
 def values_in(columns: Sequence[Text], separators: str = r"\|") -> tuple[Index, Text]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from transformations.table import arrays
 from transformations.table.arrays import Mask
-from transformations.table.parquet import Source, open_parquet, write_arrow
+from transformations.table.row_groups import Source, open_parquet, write_arrow
 from transformations.table.table import Table
 
 UPDATE = "update.parquet"

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.table import arrays, packed
-from transformations.table.parquet import Source, StoredTable, pieces_of
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source, pieces_of
 from transformations.table.table import Table
 
 SHOWN_BYTES = 1_000_000  # for people: past this, the longest values are cut and marked

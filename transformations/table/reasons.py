@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from transformations.table import arrays
 from transformations.table.arrays import Index, Text
-from transformations.table.parquet import Source, open_parquet, pieces_of
 from transformations.table.rejects import OWN_MESSAGE, ROW_ID, SOURCE, Fault, own_message, stored_cause, with_source
+from transformations.table.row_groups import Source, open_parquet, pieces_of
 from transformations.table.table import Table
 
 REASON = "_reason"

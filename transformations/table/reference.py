@@ -12,7 +12,8 @@ from transformations.messages.hints import instead
 from transformations.messages.message import Message
 from transformations.names import Names
 from transformations.table.column import Column
-from transformations.table.parquet import Source, StoredTable
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source
 from transformations.table.table import Table
 
 Built = TypeVar("Built")

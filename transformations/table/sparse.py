@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from transformations.table import spool
 from transformations.table.spool import offsets_of
 
 MOST_FILLED = 0.25  # of its cells, for a column to be held like this
@@ -175,6 +176,13 @@ def stacked(parts: Sequence[Any]) -> Any:
     own = list(map(Sparse.of, parts))
     rows = np.concatenate([part.rows + start for part, start in zip(own, starts, strict=False)])
     return Sparse(rows, pa.concat_arrays([part.values for part in own]), starts[-1])
+
+
+def spooled(text: Any) -> Any:
+    """As the spool's own, which leaves a sparse column in memory."""
+    if not isinstance(text, Sparse):
+        return spool.spooled(text)
+    return Sparse(spool.spooled_marks(text.rows), spool.spooled(text.values), text.length)
 
 
 def like(text: Any, *earlier: Any) -> Any:

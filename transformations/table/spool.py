@@ -1,79 +1,23 @@
-"""Keeps large tables on disk. Their columns stay ordinary Arrow arrays, whose bytes the system pages in and out.
-
-The files have no name, so the system frees them with their last array, even if the process is killed.
-"""
+"""Keeps large tables on disk. Their columns stay ordinary Arrow arrays, whose bytes the system pages in and out."""
 
 from __future__ import annotations
 
 import mmap
-import time
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from threading import Lock
 from typing import IO, Any, TypeVar
-from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from transformations.table.spool_files import Spool, write_pieces
+
 IN_MEMORY_BYTES = 24_000_000  # a run that holds less never touches the disk
-FILE_BYTES = 256_000_000
 SMALLEST_BYTES = 4_096
-ALIGNMENT = 64
-RELEASE_SECONDS = 0.02
-TRIM_SECONDS = 0.5
 Marks = TypeVar("Marks", bound=NDArray[Any] | None)
-
-
-class Spool:
-    def __init__(self, folder: Path | str) -> None:
-        self.folder, self.lock, self.released_at = folder, Lock(), 0.0
-        self.trimmed_at = time.monotonic() + 4 * TRIM_SECONDS  # a short run has nothing to gain
-        self.maps: WeakValueDictionary[int, mmap.mmap] = WeakValueDictionary()  # by address
-        self.starts = [0]
-        self.file: IO[bytes] | None = None
-        self.room = pa.py_buffer(b"")  # the rest of that file
-
-    def store(self, pieces: Iterable[Any], size: int) -> pa.Buffer:
-        """Written and not copied into the map, so that a full disk is an error and no crash."""
-        padding = -size % ALIGNMENT
-        with self.lock:
-            if self.file is None or size + padding > self.room.size:
-                self.close()
-                self.file = self.new_file()
-                self.file.truncate(max(size + padding, FILE_BYTES))
-                self.room = self.map(self.file, mmap.ACCESS_WRITE)
-            stored, self.room = self.room.slice(0, size), self.room.slice(size + padding)
-            self.file.writelines(pieces)
-            self.file.write(bytes(padding))
-            self.file.flush()
-        return stored
-
-    def new_file(self) -> IO[bytes]:
-        from tempfile import TemporaryFile
-
-        return TemporaryFile(dir=self.folder)
-
-    def map(self, file: IO[bytes], access: int) -> pa.Buffer:
-        buffer = pa.py_buffer(pages := mmap.mmap(file.fileno(), 0, access=access))
-        self.maps[buffer.address] = pages
-        self.starts = sorted([0, *self.maps])
-        return buffer
-
-    def holds(self, address: int) -> bool:
-        start = self.starts[bisect(self.starts, address) - 1]
-        pages = self.maps.get(start)
-        return pages is not None and address <= start + len(pages)
-
-    def close(self) -> None:
-        if self.file:
-            file, self.file = self.file, None
-            file.close()
-        self.room = pa.py_buffer(b"")
 
 
 _current: ContextVar[Spool | None] = ContextVar("spool", default=None)
@@ -104,7 +48,7 @@ def stop_spooling() -> None:
 
 def _needed() -> Spool | None:
     spool = _current.get()
-    return spool if spool and (spool.file or pa.total_allocated_bytes() >= IN_MEMORY_BYTES) else None
+    return spool if spool and (spool.is_used or pa.total_allocated_bytes() >= IN_MEMORY_BYTES) else None
 
 
 def spooled(text: Any) -> Any:
@@ -113,9 +57,12 @@ def spooled(text: Any) -> Any:
         return text
     if not isinstance(text, pa.ChunkedArray):
         return _spooled_chunk(text, spool)
-    chunks = text.chunks
-    moved = [_spooled_chunk(chunk, spool) for chunk in chunks]
-    return text if all(new is old for new, old in zip(moved, chunks, strict=True)) else pa.chunked_array(moved)
+    if id(text) not in spool.columns:
+        chunks = text.chunks
+        moved = [_spooled_chunk(chunk, spool) for chunk in chunks]
+        text = text if all(new is old for new, old in zip(moved, chunks, strict=True)) else pa.chunked_array(moved)
+        spool.columns[id(text)] = text
+    return text
 
 
 def _spooled_chunk(chunk: pa.Array, spool: Spool) -> pa.Array:
@@ -166,9 +113,17 @@ def _stored(chunks: Sequence[pa.Array], kind: type[np.signedinteger[Any]], spool
 def spooled_marks(marks: Marks) -> Marks:
     """As `spooled`, for the numbers or flags that a table keeps for each row."""
     spool = _needed()
-    if spool is None or marks is None or marks.nbytes <= IN_MEMORY_BYTES // 12 or spool.holds(marks.ctypes.data):
+    if spool is None or marks is None or len(marks) <= IN_MEMORY_BYTES // 12 or spool.holds(marks.ctypes.data):
         return marks
     return np.frombuffer(spool.store([np.ascontiguousarray(marks)], marks.nbytes), marks.dtype)  # type: ignore[return-value]
+
+
+def spooled_field(field: pa.ChunkedArray) -> pa.ChunkedArray:
+    """As `spooled`, for part of a stored table, which also has numbers for each row."""
+    if (spool := _needed()) is None or not pa.types.is_integer(field.type) or field.null_count:
+        return spooled(field)
+    stored = spool.store((part.to_numpy() for part in field.chunks if len(part)), len(field) * field.type.byte_width)
+    return pa.chunked_array([pa.Array.from_buffers(field.type, len(field), [None, stored])])
 
 
 def file_bytes(path: Path) -> memoryview:
@@ -184,7 +139,7 @@ def joined_bytes(pieces: Iterable[bytes | memoryview], about: int) -> memoryview
     if (spool := _current.get()) is None or about <= IN_MEMORY_BYTES // 4:
         return memoryview(b"".join(pieces))
     with spool.new_file() as file:
-        file.writelines(pieces)
+        write_pieces(file, pieces)
         file.flush()
         with spool.lock:
             return memoryview(spool.map(file, mmap.ACCESS_READ) if file.tell() else b"").cast("B")
@@ -192,13 +147,5 @@ def joined_bytes(pieces: Iterable[bytes | memoryview], about: int) -> memoryview
 
 def release(*, at_once: bool = False) -> None:
     """Now and then, hands the pages that were read back to the system's cache, and freed memory to the system."""
-    spool, now = _current.get(), time.monotonic()
-    if spool and spool.file and now - spool.trimmed_at > TRIM_SECONDS:
-        spool.trimmed_at = now
-        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):  # the second also trims NumPy's heap
-            pool.release_unused()
-    if spool and (at_once or now - spool.released_at > RELEASE_SECONDS) and hasattr(mmap, "MADV_DONTNEED"):
-        spool.released_at = now
-        for reference in spool.maps.valuerefs():
-            if (pages := reference()) is not None:
-                pages.madvise(mmap.MADV_DONTNEED)
+    if spool := _current.get():
+        spool.release(at_once=at_once)

@@ -15,7 +15,7 @@ from transformations.messages.hints import instead
 from transformations.messages.message import Message
 from transformations.messages.report import SAMPLE_PLACES
 from transformations.names import Names, fold
-from transformations.table import arrays, packed, sparse
+from transformations.table import arrays, packed, sparse, threads
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.sources import Sources
@@ -163,7 +163,7 @@ class Table:
         """A column that stands under several names, as the source of a row's values does, stays one."""
         distinct = {id(column): column for column in self.columns.values()}
         is_large = rows > arrays.SLICE_ROWS and not self.is_wide
-        changed = dict(zip(distinct, arrays.in_threads(change, distinct.values(), worthwhile=is_large), strict=True))
+        changed = dict(zip(distinct, threads.in_threads(change, distinct.values(), worthwhile=is_large), strict=True))
         return {name: changed[id(column)] for name, column in self.columns.items()}
 
     def keep(self, mask: Mask) -> Table:

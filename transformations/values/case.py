@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -26,21 +27,27 @@ STARTS = {
 }
 SPACE = ord(" ")
 ASCII_CAPITALS = np.frombuffer(bytes(range(256)).upper(), np.uint8)
-ASCII_SPACES = np.array([byte < 0x80 and chr(byte).isspace() for byte in range(256)])
-WIDTHS = np.repeat([1, 2, 3, 4], [0xC0, 0x20, 0x10, 0x10])  # of a character, by its first byte
+MAY_START_SPACE = np.array([chr(byte).isspace() if byte < 0x80 else byte in b"\xc2\xe1\xe2\xe3" for byte in range(256)])
+# By a character's first byte, which of the four bytes from there are its own.
+OWN_BYTES = np.repeat(np.array([0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF], np.uint32), [0xC0, 0x20, 0x10, 0x10])
 
 
 def upper(text: Text) -> Text:
     def exact(value: str) -> str:
         return MICRO.join(part.upper() for part in value.split(MICRO))
 
-    if "ß".encode() in arrays.raw_bytes(text):
+    if arrays.may_hold(text, "ß"):
         text = pc.replace_substring(text, "ß", "SS")
-    return _by_kernel(text, pc.utf8_upper, arrays.found(text, NOT_ONE_TO_ONE % ""), exact)
+    return _by_kernel(text, pc.utf8_upper, _mapped_otherwise(text, ""), exact)
 
 
 def lower(text: Text) -> Text:
-    return _by_kernel(text, pc.utf8_lower, arrays.found(text, NOT_ONE_TO_ONE % f"ß{MICRO}"), str.lower)
+    return _by_kernel(text, pc.utf8_lower, _mapped_otherwise(text, f"ß{MICRO}"), str.lower)
+
+
+def _mapped_otherwise(text: Text, but: str) -> arrays.Mask:
+    is_latin_1 = arrays.raw_array(text).max(initial=0) <= 0xC3
+    return arrays.found(text, NOT_ONE_TO_ONE % but, needing=f"ß{MICRO}" if is_latin_1 else "")
 
 
 def capitalize(text: Text, which: str, *, strict: bool) -> Text:
@@ -69,43 +76,43 @@ def _capital(character: str) -> str:
 def _with_capitals(text: Text, which: str) -> tuple[Text, arrays.Mask]:
     """Changes the bytes where they stand. That fails for unusual white space, and for a capital of another size."""
     offsets = offsets_of(text) - offsets_of(text)[0]
-    data = np.concatenate([np.frombuffer(arrays.raw_view(text), np.uint8), np.zeros(4, np.uint8)])
-    breaks, odd = offsets[:0], offsets[:0]
+    data = np.concatenate([arrays.raw_array(text), np.zeros(4, np.uint8)])
+    breaks = odd = np.empty(0, np.int64)
     if which == "words":
         breaks = np.flatnonzero(data == SPACE)
-    elif which == "sentences":
-        raw = arrays.raw_bytes(text)
-        after = np.concatenate([breaks, *(np.flatnonzero(data == mark) + 1 for mark in b".?!" if mark in raw)])
-        breaks, odd = after[data[after] == SPACE], after[data[after] != SPACE]
-        odd = odd[_are_spaces(data, odd)] - 1
+    elif which == "sentences" and (marks := [ord(mark) for mark in ".?!" if arrays.may_hold(text, mark)]):
+        is_mark = reduce(np.logical_or, (data == mark for mark in marks))
+        is_mark[offsets - 1] = False  # the next text does not go on from this full stop
+        after = np.flatnonzero(is_mark) + 1
+        is_break = data.take(after) == SPACE
+        breaks, odd = after[is_break], _spaces_among(data, after[~is_break])
     # A start just past the end of a text is that of the next one.
     starts = np.concatenate([offsets[:-1], breaks + 1])
     if which == "sentences":
-        is_own = np.ones(len(data), bool)
-        is_own[offsets] = False  # a text that starts with a space does not go on from the full stop before it
-        starts = starts[np.append(np.ones(len(text), bool), is_own[breaks])]
-        odd = np.append(odd, starts[_are_spaces(data, starts)])
-    data[starts] = ASCII_CAPITALS[data[starts]]
+        odd = np.append(odd, _spaces_among(data, starts))
+    data[starts] = ASCII_CAPITALS.take(data.take(starts))
     for character, places in _accented(data, starts):
         if len(capital := _capital(character).encode()) != len(character.encode()):
             odd = np.append(odd, places)
         else:
-            data[places[:, None] + np.arange(len(capital))] = list(capital)
+            for position, byte in enumerate(capital):
+                data[places + position] = byte
     unfit = arrays.found(text, OTHER_SPACE) if which == "words" else np.zeros(len(text), bool)
-    unfit = unfit | arrays.holding(text, odd)
+    unfit = unfit | arrays.holding(text, odd) if len(odd) else unfit
     return pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(data)), unfit
 
 
-def _are_spaces(data: NDArray[np.uint8], places: Index) -> arrays.Mask:
-    others = [own for character, own in _accented(data, places) if character.isspace()]
-    return ASCII_SPACES[data[places]] | (np.isin(places, np.concatenate(others)) if others else False)
+def _spaces_among(data: NDArray[np.uint8], places: Index) -> Index:
+    places = places[MAY_START_SPACE.take(data.take(places))]
+    others = (own for character, own in _accented(data, places) if character.isspace())
+    return np.concatenate([places[data[places] < 0x80], *others])
 
 
 def _accented(data: NDArray[np.uint8], places: Index) -> Iterator[tuple[str, Index]]:
     """Each character beyond ASCII that starts at some of these places, and those places."""
-    places = places[data[places] >= 0x80]
+    places = places[data.take(places) >= 0x80]
     words: NDArray[np.uint32] = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))
-    codes = words[places] & (256 ** WIDTHS[data[places]] - 1)
+    codes = words[places] & OWN_BYTES.take(data.take(places))
     order = np.argsort(codes)
     codes, places = codes[order], places[order]
     for start, end in pairwise([*arrays.run_starts(codes).tolist(), len(codes)]):

@@ -28,7 +28,7 @@ def constant(number: float, length: int) -> Text:
 
 
 def has_point(numbers: Text) -> Mask:
-    return arrays.as_mask(pc.match_substring(numbers, "."))
+    return arrays.where(lambda part: pc.match_substring(part, "."), numbers)
 
 
 def longer_than(numbers: Text, digits: int) -> Mask:
@@ -123,7 +123,7 @@ def _digits(numbers: Text) -> tuple[int, int]:
 
 def _as_text(numbers: pa.Array) -> Text:
     text = numbers.cast(pa.string())
-    if b"E" not in arrays.raw_bytes(text):
+    if not arrays.may_hold(text, "E"):
         return text
     return arrays.patched(text, arrays.as_mask(pc.match_substring(text, "E")), without_exponent)
 

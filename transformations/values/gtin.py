@@ -13,7 +13,7 @@ WEIGHTS = np.array([3, 1] * 7, np.int16)
 
 def shortened_by_excel(text: Text) -> Mask:
     """Long codes that were saved as Excel shows them, such as 4,00638E+12."""
-    return arrays.found(text, r"^0*[1-9](?:[.,][0-9]+)?[eE]\+1[0-9]$")
+    return arrays.found(text, r"^0*[1-9](?:[.,][0-9]+)?[eE]\+1[0-9]$", needing="+")
 
 
 def check_gtins(text: Text) -> tuple[Mask, Mask]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -60,6 +61,13 @@ SHAPES = (
 )
 
 
+class Scan(NamedTuple):
+    digits: Text  # with any sign
+    currency: Text
+    shape: arrays.Index
+    is_plain: bool  # the digits need no respelling
+
+
 @dataclass(frozen=True)
 class Numbers:
     values: Text  # plain decimals, with their trailing zeros; null for anything else
@@ -77,7 +85,7 @@ def read_numbers(
     column: Column, marks: Marks, all_currencies: Callable[[set[str]], frozenset[str]], *, codes: bool = False
 ) -> Numbers:
     """`codes` lets 007 and 12E3 count as numbers, for a field that is declared to hold numbers."""
-    digits, currency, shape = _scanned(column, codes)
+    digits, currency, shape, is_plain = _scanned(column, codes)
     from_number = column.rows_of(Writer.KNOWN_NUMBER)
     for doubtful, sure in ((POINT_OR_GROUP, POINT), (COMMA_OR_GROUP, COMMA)):
         shape[from_number & (shape == doubtful)] = sure
@@ -92,14 +100,15 @@ def read_numbers(
     mixed = priced & ~ambiguous & ~arrays.as_mask(pc.is_in(currency, arrays.texts(usual))) if spellings else priced
     unread = (shape == NOT_A_NUMBER) | ambiguous | mixed
 
-    by_comma = (shape == COMMA) | with_comma
-    values = arrays.in_slices(_plain, digits, pa.array(by_comma), pa.array(unread))
+    values, by_comma = digits, (shape == COMMA) | with_comma
+    if not is_plain or unread.any():
+        values = arrays.in_slices(_plain, digits, pa.array(by_comma), pa.array(unread))
     return Numbers(values, ambiguous, priced, mixed, currencies)
 
 
 def mark_proofs(column: Column) -> tuple[ByMark, Mask]:
     """The rows that prove each decimal mark, and those that hold a number at all. Codes are none."""
-    shape = _scanned(column, codes=False)[2]
+    shape = _scanned(column, codes=False).shape
     return _proofs(shape), shape != NOT_A_NUMBER
 
 
@@ -109,37 +118,35 @@ def _proofs(shape: arrays.Index) -> ByMark:
 
 def looks_numeric(column: Column) -> Mask:
     """Has a number's shape, even if it is a code, in doubt, or in one of several currencies."""
-    return _scanned(column, codes=True)[2] != NOT_A_NUMBER
+    return _scanned(column, codes=True).shape != NOT_A_NUMBER
 
 
-def _scanned(column: Column, codes: bool) -> tuple[Text, Text, arrays.Index]:
+def _scanned(column: Column, codes: bool) -> Scan:
     known = pa.array(column.numbers)
     scans = arrays.slices(lambda text, flags: _scan(text, arrays.as_mask(flags), codes), column.text, known)
-    digits, currency = (arrays.concat([scan[part] for scan in scans]) for part in (0, 1))
-    return digits, currency, np.concatenate([scan[2] for scan in scans])
+    digits, currency, shapes, are_plain = zip(*scans, strict=True)
+    return Scan(arrays.concat(digits), arrays.concat(currency), np.concatenate(shapes), all(are_plain))
 
 
-def _scan(text: Text, known: Mask, codes: bool) -> tuple[Text, Text, arrays.Index]:
-    """Each value's sign and digits, its currency, and its shape."""
+def _scan(text: Text, known: Mask, codes: bool) -> Scan:
     shape, currency = np.where(known, WHOLE_NUMBER, NOT_A_NUMBER).astype(np.int8), arrays.repeated("", len(text))
     # Most columns hold only plain numbers that leave no doubt, and one pass shows that.
     plain = known if known.all() else known | arrays.found(text, BEYOND_DOUBT)
     if (plain | ~arrays.filled(text)).all():
         shape[plain] = WHOLE_NUMBER
         shape[has_point(text) & ~known] = POINT
-        return text, currency, shape
+        return Scan(text, currency, shape, not known.any())
     digits = arrays.trimmed(text)
     dressed = arrays.filled(digits) & ~arrays.found(digits, r"^-?[0-9.,]+$")
     if dressed.any():
         bare, beside = _undressed(arrays.kept(digits, dressed))
         digits, currency = arrays.replaced(digits, dressed, bare), arrays.replaced(currency, dressed, beside)
-    raw = arrays.raw_bytes(digits)
     for kind, pattern, needed in SHAPES:
-        if not needed or any(mark.encode() in raw for mark in needed):
+        if not needed or arrays.may_hold(digits, needed):
             shape[arrays.found(digits, pattern) & ~known] = kind
     if not codes:
         shape[arrays.found(digits, CODE) & ~known] = NOT_A_NUMBER
-    return digits, currency, shape
+    return Scan(digits, currency, shape, False)
 
 
 def _undressed(text: Text) -> tuple[Text, Text]:
@@ -163,8 +170,7 @@ def _plain(digits: Text, by_comma: pa.Array, unread: pa.Array) -> Text:
     if by_comma.true_count:
         swapped = pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", ".")
         digits = pc.if_else(by_comma, swapped, digits)
-    raw = arrays.raw_bytes(digits)
     for mark in "," + GROUPING:
-        if mark.encode() in raw:
+        if arrays.may_hold(digits, mark):
             digits = pc.replace_substring(digits, mark, "")
     return arrays.patched(digits, arrays.found(digits, r"[eE]|^-?(?:0[0-9]|\.)"), without_exponent)

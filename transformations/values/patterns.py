@@ -20,7 +20,7 @@ import pyarrow.compute as pc
 from transformations.budget import current_budget, spend
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.spool import spooled
 from transformations.values.re2 import translate, translate_substitution
@@ -114,7 +114,7 @@ class Matcher:
         def timed(batch: tuple[Text, float]) -> tuple[Text, Mask, float]:
             (part, earned), started = batch, time.thread_time()
             unfit = _lengths(part) > LONGEST_FOR_RE2
-            if fast.differs_on:
+            if fast.differs_on and (not arrays.is_ascii(part) or arrays.may_hold(part, "\n")):
                 unfit |= arrays.found(part, fast.differs_on)
             result = kernel(pc.if_else(pa.array(unfit), "", part) if unfit.any() else part, fast.pattern)
             return spooled(result), unfit, time.thread_time() - started - earned
@@ -124,7 +124,7 @@ class Matcher:
             first = next(_batches(text.slice(0, SMALL_BATCH // BYTES_PER_VALUE), SMALL_BATCH))
             yield timed(first)
             if len(rest := text.slice(len(first[0]))):
-                yield from arrays.ahead(timed, _batches(rest, SMALL_BATCH if self.behind else LARGE_BATCH))
+                yield from threads.ahead(timed, _batches(rest, SMALL_BATCH if self.behind else LARGE_BATCH))
 
         results, masks = [], []
         with closing(outcomes()) as running:

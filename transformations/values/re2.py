@@ -23,7 +23,7 @@ LONGEST_PATTERN = 50_000
 @dataclass(frozen=True)
 class Translation:
     pattern: str
-    differs_on: str  # finds the texts that must go to Python instead
+    differs_on: str  # finds the texts that must go to Python instead, none of which is one line of ASCII
     matches_nothing: bool  # the two engines step over empty matches differently
 
 

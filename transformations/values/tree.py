@@ -10,7 +10,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.names import Names, fold
 from transformations.table.reference import Reference
-from transformations.values.vocabulary import JOINER, Vocabulary, cells_of, synonyms_in
+from transformations.values.vocabulary import JOINER, Vocabulary, synonyms_in, trimmed_column
 
 CODE = "code"
 OTHER_NAMES = ("label", "synonym", "etim", "eclass")  # how the names of such columns begin
@@ -24,8 +24,8 @@ class CategoryTree:
 
     def __init__(self, reference: Reference, list_name: str) -> None:
         self._reference, self._name = reference, list_name
-        self._codes = cells_of(reference, CODE, list_name)
-        parents = cells_of(reference, "parent", list_name)
+        self._codes = trimmed_column(reference, CODE, list_name)
+        parents = trimmed_column(reference, "parent", list_name)
         self.parents: dict[str, str] = {}
         for record, (code, parent) in enumerate(zip(self._codes, parents, strict=True), 1):
             if not code:
@@ -70,7 +70,7 @@ class CategoryTree:
     def _synonyms(self) -> Iterator[tuple[str, str]]:
         for name in self._reference.names:
             if fold(name).startswith(OTHER_NAMES):
-                for spelling, code in synonyms_in(cells_of(self._reference, name, self._name), self._codes):
+                for spelling, code in synonyms_in(trimmed_column(self._reference, name, self._name), self._codes):
                     yield spelling, code
                     if fold(name).startswith("eclass") and (parts := ECLASS.fullmatch(spelling)):
                         yield from ((mark.join(parts.groups()), code) for mark in ("", "-"))
@@ -81,4 +81,4 @@ class CategoryTree:
     def _optional(self, column: str) -> dict[str, str]:
         if not Names(self._reference.names).find(column):
             return dict.fromkeys(self._codes, "")
-        return dict(zip(self._codes, cells_of(self._reference, column, self._name), strict=True))
+        return dict(zip(self._codes, trimmed_column(self._reference, column, self._name), strict=True))

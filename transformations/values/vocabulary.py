@@ -39,8 +39,8 @@ class Vocabulary:
     @classmethod
     def of(cls, reference: Reference, source: OptionsFrom) -> Vocabulary:
         def build() -> Vocabulary:
-            codes = cells_of(reference, source.column, source.list_name)
-            columns = (cells_of(reference, name, source.list_name) for name in source.synonyms)
+            codes = trimmed_column(reference, source.column, source.list_name)
+            columns = (trimmed_column(reference, name, source.list_name) for name in source.synonyms)
             return cls(codes, (pair for cells in columns for pair in synonyms_in(cells, codes)))
 
         return reference.built(("vocabulary", source.column, *source.synonyms), build)
@@ -70,7 +70,7 @@ class Vocabulary:
         return tuple(dict.fromkeys(code for each in own or alike for code in self.spellings[each]))
 
 
-def cells_of(reference: Reference, column: str, list_name: str) -> list[str]:
+def trimmed_column(reference: Reference, column: str, list_name: str) -> list[str]:
     return [cell.strip() for cell in reference.column(reference.name_of(column, list_name)).text.to_pylist()]
 
 

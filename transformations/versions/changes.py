@@ -11,7 +11,8 @@ from transformations.table import arrays, sparse
 from transformations.table.arrays import Index, Mask
 from transformations.table.column import Column
 from transformations.table.pages import Page
-from transformations.table.parquet import Source, StoredTable, write_table
+from transformations.table.parquet import StoredTable, write_table
+from transformations.table.row_groups import Source
 from transformations.table.table import Table
 from transformations.versions.pairing import column_or_empty
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from operator import call
 from pathlib import Path
 from typing import Literal
 
@@ -12,11 +13,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.masterdata.schemas import SCHEMAS
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Mask
 from transformations.table.keys import PARTITION, partitions_of
 from transformations.table.list_update import Update
-from transformations.table.parquet import Source, StoredTable, write_table
+from transformations.table.parquet import StoredTable, write_table
+from transformations.table.row_groups import Source
 from transformations.table.table import Table
 from transformations.versions.changes import write_changes
 from transformations.versions.deletions import deleted_rows, product_of_variants
@@ -76,9 +78,11 @@ def write_version(
     key: Sequence[str],
     mode: Literal["replace", "upsert"],
     list_type: str,
-    folder: Path,
+    folder: Path | None,
     update: Update | None = None,
+    meanwhile: Sequence[Callable[[], None]] = (),
 ) -> Changes:
+    """Without a folder, it only compares. `meanwhile` writes other files, since each file keeps only one core busy."""
     target = SCHEMAS[list_type].target(key, mode)
     if target.is_update:
         new = _spelt_like(old, new)
@@ -101,12 +105,14 @@ def write_version(
     added, changed = partner < 0, _changed(old, version, names, partner)
     removed = np.ones(len(old), bool)
     removed[partner[~added]] = False
-    writing = (
-        lambda: write_changes(old, version, names, partner, changed, removed, folder / "changes.parquet"),
-        lambda: write_search_index(version, folder / "search.parquet"),
-        lambda: write_table(version, folder / "version.parquet"),
-    )
-    arrays.in_threads(lambda write: write(), writing)
+    if folder:
+        writing = (
+            lambda: write_search_index(version, folder / "search.parquet"),
+            lambda: write_table(version, folder / "version.parquet"),
+            *meanwhile,
+            lambda: write_changes(old, version, names, partner, changed, removed, folder / "changes.parquet"),
+        )
+        threads.in_threads(call, writing)
     partitions = pc.unique(partitions_of(pc.unique(column_or_empty(version, PARTITION).text)))
     changes = Changes(
         records=len(version),
@@ -147,4 +153,4 @@ def _changed(old: Table, version: Table, names: Sequence[str], partner: Index) -
     if not len(old):
         return np.zeros(len(version), bool)
     in_place = np.array_equal(partner, np.arange(len(old)))
-    return reduce(np.logical_or, arrays.ahead(differs, names), np.zeros(len(version), bool)) & (partner >= 0)
+    return reduce(np.logical_or, threads.ahead(differs, names), np.zeros(len(version), bool)) & (partner >= 0)

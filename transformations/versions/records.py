@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Mask, Text
 from transformations.table.keys import MAIN_PARTITION, PARTITION, partitions_of
 from transformations.table.packed import merged_runs
 from transformations.table.pages import Page, read_page
-from transformations.table.parquet import Source, StoredTable, open_parquet, write_groups
+from transformations.table.parquet import StoredTable
+from transformations.table.row_groups import Source, open_parquet, write_groups
 from transformations.table.spool import offsets_of
 from transformations.table.table import Table
 from transformations.writers.csv import in_batches
@@ -32,7 +33,7 @@ def write_search_index(version: Table, target: Source) -> None:
         offsets = offsets_of(text) - offsets_of(text)[0]
         return pa.table([[arrays.raw_bytes(text)], [offsets.astype("<i4").tobytes()]], schema=BLOCKS)
 
-    write_groups(BLOCKS, arrays.ahead(block, in_batches(version)), target)
+    write_groups(BLOCKS, threads.ahead(block, in_batches(version)), target)
 
 
 def find_records(
@@ -95,7 +96,7 @@ def searched(search_index: Source, words: list[str]) -> Mask:
 
     file = open_parquet(search_index)
     blocks = (_as_texts(file.read_row_group(group, use_threads=False)) for group in range(file.num_row_groups))
-    return np.concatenate(list((arrays.ahead if file.num_row_groups > 1 else map)(search_block, blocks)))
+    return np.concatenate(list((threads.ahead if file.num_row_groups > 1 else map)(search_block, blocks)))
 
 
 def _as_texts(block: pa.Table) -> Text:

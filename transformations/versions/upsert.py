@@ -9,7 +9,7 @@ import numpy as np
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.stage import Target
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Mask
 from transformations.table.column import Column
 from transformations.table.keys import PARTITION, differing_rows
@@ -52,7 +52,7 @@ def upserted(
         both = Column.stacked([column_or_empty(old, name), new.columns[name]])
         return both.take(np.where(from_new, new_index + len(old), old_index))
 
-    columns = dict(zip(names, arrays.in_threads(merged, names), strict=True))
+    columns = dict(zip(names, threads.in_threads(merged, names), strict=True))
     return Table(columns, np.arange(len(old_index))), old_index, unclear
 
 

@@ -15,7 +15,7 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.messages.report import Report
 from transformations.options.outputs import CsvOutput
-from transformations.table import arrays, packed, sparse
+from transformations.table import arrays, packed, threads
 from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
 from transformations.table.sparse import Sparse
@@ -29,21 +29,12 @@ WIDE_BATCH_BYTES = 24_000_000
 
 
 def formulas(text: Text) -> Mask:
-    raw = arrays.raw_bytes(text)
-    if b"=" not in raw and b"(" not in raw and b"|" not in raw:
-        return np.zeros(len(text), bool)
-    return arrays.found(text, FORMULA)
-
-
-def _formulas_in(column: Column) -> Mask:
-    if isinstance(column.text, Sparse):
-        return sparse.where(formulas, column.text)
-    return np.concatenate([formulas(part) for part in arrays.chunks(column.text)])
+    return arrays.found(text, FORMULA, needing="=(|")
 
 
 def note_formulas(table: Table, report: Report) -> None:
     large = len(table) > arrays.SLICE_ROWS
-    masks = (arrays.ahead if large and not table.is_wide else map)(_formulas_in, table.columns.values())
+    masks = (threads.ahead if large and not table.is_wide else map)(formulas, (c.text for c in table.columns.values()))
     for (name, column), rows in zip(table.columns.items(), masks, strict=True):
         report.tell(Message("formula_escaped", name=name), int(np.count_nonzero(rows)), table.places(rows, column.text))
 
@@ -69,8 +60,8 @@ def csv_bytes(names: Sequence[str], batches: Iterable[Table], params: CsvOutput)
         yield encoder.encode(header)
     except UnicodeEncodeError as error:
         raise _unwritable(error, Message("place.header"), params) from None
-    lead = 2 if len(names) > MANY_COLUMNS else arrays.MOST_THREADS
-    for batch, lines in arrays.ahead(lambda each: (each, _lines(list(each.columns.values()), params)), batches, lead):
+    lead = 2 if len(names) > MANY_COLUMNS else threads.MOST_THREADS
+    for batch, lines in threads.ahead(lambda each: (each, _lines(list(each.columns.values()), params)), batches, lead):
         try:
             yield lines if as_is else encoder.encode(str(lines, "utf-8"))
         except UnicodeEncodeError as error:
@@ -130,8 +121,8 @@ def _shown(column: Column, params: CsvOutput) -> Text:
 def _quoted(text: Text, separator: str) -> Text:
     if isinstance(text, Sparse):
         return Sparse(text.rows, arrays.whole(_quoted(text.values, separator)), len(text))
-    raw = arrays.raw_bytes(text := arrays.whole(text))
-    special = [mark for mark in (separator, '"', "\n", "\r") if mark.encode() in raw]
+    text = arrays.whole(text)
+    special = [mark for mark in (separator, '"', "\n", "\r") if arrays.may_hold(text, mark)]
     if not special:
         return text
     needs_quotes = arrays.found(text, "[" + "".join(rf"\x{{{ord(mark):x}}}" for mark in special) + "]")

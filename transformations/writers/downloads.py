@@ -12,8 +12,9 @@ import numpy as np
 from transformations.options.outputs import CsvOutput
 from transformations.table import arrays
 from transformations.table.column import Column
-from transformations.table.parquet import Source, StoredTable, open_parquet
+from transformations.table.parquet import StoredTable
 from transformations.table.reasons import Reasons
+from transformations.table.row_groups import Source, open_parquet
 from transformations.table.table import Table
 from transformations.writers.csv import csv_bytes, in_batches
 from transformations.writers.rejected_xlsx import write_rejected_workbook

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Text
 from transformations.table.table import Table
 from transformations.writers.csv import in_batches
@@ -29,7 +29,7 @@ def json_lines(table: Table, *, typed: bool) -> Iterator[bytes]:
                 parts += [key, pc.if_else(pc.equal(column.text, ""), "null", value)]
         return arrays.raw_bytes(arrays.joined(*parts, "}\n"))
 
-    return arrays.ahead(lines, in_batches(table, with_empty=True))
+    return threads.ahead(lines, in_batches(table, with_empty=True))
 
 
 def _escaped(text: Text) -> Text:

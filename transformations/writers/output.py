@@ -9,8 +9,9 @@ from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.options.outputs import CsvOutput, DataOutput, XlsxOutput
 from transformations.plan import Output
-from transformations.table.parquet import write_columns
 from transformations.table.pictures import Pictures
+from transformations.table.row_groups import write_columns
+from transformations.table.spool_files import write_pieces
 from transformations.table.table import Table
 from transformations.writers.bundle import write_bundle
 from transformations.writers.csv import csv_bytes, in_batches
@@ -41,11 +42,11 @@ def _write_table(table: Table, output: Output, target: IO[bytes]) -> None:
             table = table.with_columns(chosen)
         typed = isinstance(params, DataOutput) and params.typed
         if isinstance(params, CsvOutput):
-            target.writelines(csv_bytes(list(table.columns), in_batches(table), params))
+            write_pieces(target, csv_bytes(list(table.columns), in_batches(table), params))
         elif isinstance(params, XlsxOutput):
             write_xlsx(table, params.sheet_name, target)
         elif output.file_type == "jsonl":
-            target.writelines(json_lines(table, typed=typed))
+            write_pieces(target, json_lines(table, typed=typed))
         elif typed:
             write_columns({name: typed_array(column) for name, column in table.columns.items()}, target)
         else:

@@ -64,6 +64,7 @@ LABELS = {
     "second_table": "A second table",
     "similar_sheets": "Other sheets like these",
     "skip_rows": "Rows to skip",
+    "strike_rules": "Rules that strike out",
     "struck_out": "Struck-out text",
     "substitution": "Replace with",
     "totals": "Rows of totals",

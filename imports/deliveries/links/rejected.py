@@ -22,7 +22,7 @@ FEW_COLUMNS = 60
 
 class Rejected:
     def __init__(self, job: Job, files: ExitStack) -> None:
-        self.job, corrections = job, list(job.corrections.all())
+        self.job, corrections = job, list(job.corrections.defer("place"))
         self.seen = corrections[-1].pk if corrections else 0
         self.own: dict[tuple[int, str], list[Correction]] = defaultdict(list)  # by row and column, the oldest first
         self.left_out: set[int] = set()

@@ -50,6 +50,7 @@ class Command(BaseCommand):
             worker_class=Threads,
             threads=CLIENTS,
             worker_connections=CLIENTS + IDLE_CONNECTIONS,
+            keepalive=idle_seconds,  # the default of two would close just as a program that polls asks again
             timeout=300,
             graceful_timeout=3,
             preload_app=True,

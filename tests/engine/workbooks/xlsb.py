@@ -8,7 +8,8 @@ SCHEMAS = "http://schemas.openxmlformats.org"
 FONTS = {"": (0, 400), "strike": (8, 400), "bold": (0, 700)}
 
 
-def xlsb(sheets):
+def xlsb(sheets, rules=()):
+    """`rules` are conditional formats: a range's first and last row and column, and whether it is struck out."""
     cells = [cell for lines in sheets.values() for line in lines for cell in line if cell]
     styles = list(dict.fromkeys([("General", False), *((cell.format, cell.struck) for cell in cells)]))
     strings = list(dict.fromkeys(cell.value for cell in cells if isinstance(cell.value, str | tuple)))
@@ -25,11 +26,11 @@ def xlsb(sheets):
         "xl/_rels/workbook.bin.rels": relations(
             [*related, ("styles", "styles.bin"), ("sharedStrings", "sharedStrings.bin")]
         ),
-        "xl/styles.bin": style_records(styles),
+        "xl/styles.bin": style_records(styles, rules),
         "xl/sharedStrings.bin": between(159, *map(string, strings), head=pack("<II", len(strings), len(strings))),
     }
     for n, lines in enumerate(sheets.values(), 1):
-        parts[f"xl/worksheets/sheet{n}.bin"], links = sheet_records(lines, styles, strings)
+        parts[f"xl/worksheets/sheet{n}.bin"], links = sheet_records(lines, styles, strings, rules)
         parts[f"xl/worksheets/_rels/sheet{n}.bin.rels"] = relations([("hyperlink", link) for link in links])
     with zipfile.ZipFile(target := io.BytesIO(), "w") as archive:
         for name, content in parts.items():
@@ -37,7 +38,7 @@ def xlsb(sheets):
     return target.getvalue()
 
 
-def sheet_records(lines, styles, strings):
+def sheet_records(lines, styles, strings, rules):
     rows, columns, links = [], [], {}
     for row, line in enumerate(lines):
         if line:
@@ -61,10 +62,17 @@ def sheet_records(lines, styles, strings):
                 place = pack("<4I", row, row, column, column)
                 links[cell.link] = record(494, place, wide(f"r{len(links) + 1}"), wide("") * 3)
     size = record(148, pack("<4I", 0, len(lines) - 1, 0, max(map(len, lines)) - 1))
-    return between(129, size, between(390, *columns) if columns else b"", between(145, *rows), *links.values()), links
+    after = [*(rule(number, place) for number, (place, _) in enumerate(rules)), *links.values()]
+    return between(129, size, between(390, *columns) if columns else b"", between(145, *rows), *after), links
 
 
-def style_records(styles):
+def rule(number, place):
+    always = pack("<I", 2) + b"\x1d\x01" + bytes(4)
+    head = pack("<5I8xH3Ii", 2, 1, number, number + 1, 0, 0, 2, 0, 0, -1) + always
+    return between(461, between(463, head=head), head=pack("<7I", 1, 0, 1, *place))
+
+
+def style_records(styles, rules):
     def counted(kind, records):
         return between(kind, *records, head=pack("<I", len(records)))
 
@@ -78,6 +86,7 @@ def style_records(styles):
         counted(611, fonts),
         counted(626, [style(0xFFFF, 0, 0)]),
         counted(617, [style(0, 164 + n, struck) for n, (_, struck) in enumerate(styles)]),
+        counted(505, [record(507, pack("<3H" + "HHB" * 2, 0, 0, 2, 28, 5, 1, 29, 5, struck)) for _, struck in rules]),
     )
 
 

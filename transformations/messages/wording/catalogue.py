@@ -29,6 +29,7 @@ WORDING: dict[str, str] = {
     "guard.negative": _("Give the percentage without a sign."),
     "guard_without_column": _("There is a guard on {names:list}, but the articles have no such field."),
     "deletions": _("Rows ask for their articles to be removed."),
+    "deletions.later": _("Rows are left out, since a later delivery has removed their articles."),
     "needed_by.update": _("A column seems to have been renamed. The update"),
     "proposed.empty_synonym": _("A usual name for this, but empty in this file"),
     "key_not_mapped.update": _(

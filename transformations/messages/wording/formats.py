@@ -37,6 +37,10 @@ WORDING: dict[str, str] = {
     "only_unsaved_formulas": _(
         "The workbook holds only formulas with no saved result. Open and save it in a spreadsheet program."
     ),
+    "first_sheet_may_be_cover": _(
+        "The first sheet, {first:q}, has only a few lines, and {other:q} has a table. "
+        "Use a format that names the right sheet, or remove the other one."
+    ),
     "workbook_is_empty": _("The workbook is empty."),
     "workbook_is_empty.but_hidden": _(
         "The workbook is empty. Only the hidden {names:list} holds data; name it in an input format."

@@ -36,6 +36,11 @@ WORDING: dict[str, str] = {
     "struck_out.no_row": _("(no row)"),
     "struck_out_left_out": _("Struck-out rows were left out."),
     "struck_out_left_out.text": _("Struck-out text was left out."),
+    "strike_rules": _(
+        "A conditional format may strike out rows or text, and SDM cannot tell which. "
+        "Should they be read all the same? A filter step can then leave out those that are withdrawn."
+    ),
+    "strike_rules.ignore": _("Read them like any other rows"),
     "hidden_rows": _("Rows are hidden in the workbook. They were read like any other."),
     "hidden_columns": _("Sheet {sheet:q} has hidden columns, which were read like any other: {names:list}."),
     "links": _(

@@ -28,6 +28,7 @@ WORDING: dict[str, str] = {
     "json_rows.shape": _('Send {{"data": [rows]}} in UTF-8, with no other key.'),
     "json_rows.row": _("A row must be an object of column names and values."),
     "json_rows.nested": _("This is nested too deeply."),
+    "json_rows.too_large": _("The record that starts here is larger than the limit of {limit}."),
     "json_rows.surrogate": _("This row holds half of a character (a lone \\u surrogate)."),
     "json_rows.constant": _("This is not valid JSON: {word} is not a number. Send null for an empty cell."),
     "json_rows.at": _("{location}: {problem}"),

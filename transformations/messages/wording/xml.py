@@ -28,6 +28,14 @@ WORDING: dict[str, str] = {
     "xml_records_in_entity": _(
         "The entity {name:q} in the DOCTYPE holds records. Ask for a file with them written out."
     ),
+    "xml_path_takes_too_much": _(
+        "The path {path:q} of the record at line {line} reaches more than {limit:,} elements before it. "
+        "Narrow the path, or read those elements as a second source with a join."
+    ),
+    "xml_test_passed_late": _(
+        "The format picks groups by their {name:q}. The one at line {line} fits, but an earlier one in its group "
+        "does not, and records stand between them. Read the records without that test, and filter them in a step."
+    ),
     "xml_too_many_rows": _(
         'The record at line {line} would become too many rows. Use "repeat": "rows" under one element only.'
     ),

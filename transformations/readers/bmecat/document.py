@@ -17,13 +17,13 @@ from transformations.readers.bmecat.header import Header
 from transformations.readers.bmecat.products import Faults, Known, Products
 from transformations.readers.bmecat.rows import Block, Rows
 from transformations.readers.standard import noted_earlier, uses_unit_prices
-from transformations.readers.xml.records import Record, Records, WantedElements
+from transformations.readers.xml.records import Record, Records
 from transformations.readers.xml.sections import Sections
 from transformations.readers.xml.stream import Element
 
 FEATURE_TEMPLATE, ASSIGNMENT = "CLASSIFICATION_SYSTEM_FEATURE_TEMPLATE", "PRODUCT_TO_CATALOGGROUP_MAP"
 PARTS = {"HEADER", "CATALOG_STRUCTURE", "ALLOWED_VALUE", FEATURE_TEMPLATE, "PRODUCT", "ARTICLE", ASSIGNMENT}
-WANTED = WantedElements({*PARTS, "ARTICLE_TO_CATALOGGROUP_MAP"}, set(), set())
+WANTED = {*PARTS, "ARTICLE_TO_CATALOGGROUP_MAP"}
 
 
 @dataclass(frozen=True)

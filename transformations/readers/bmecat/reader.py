@@ -23,7 +23,7 @@ from transformations.readers.bmecat.rows import COLUMNS
 from transformations.readers.fit import Fit
 from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.standard import StandardReader
-from transformations.readers.xml.records import Records, WantedElements
+from transformations.readers.xml.records import Records
 from transformations.readers.xml.stream import document_element, first_element, may_hold
 from transformations.table import arrays
 from transformations.table.arrays import Text
@@ -43,8 +43,7 @@ class BmecatReader(StandardReader):
 
     @cached_property
     def sender(self) -> str:
-        wanted = WantedElements({"HEADER"}, set(), set())
-        for batch in Records(self.opened.file, wanted, self.opened.limits, lambda _: None).until():
+        for batch in Records(self.opened.file, {"HEADER"}, self.opened.limits, lambda _: None).until():
             return Header.of(children(batch[0][0]), None).supplier
         return ""
 

@@ -14,11 +14,11 @@ from pyarrow import csv as arrow_csv
 
 from transformations.readers.csv.records import LINE, Dialect, Record, read_records
 from transformations.readers.encoding import Bytes
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Mask, Text
-from transformations.table.spool import spooled
+from transformations.table.spool import offsets_of, spooled
 
-BLOCK_BYTES = 4_000_000
+BLOCK_BYTES = 6_000_000
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ def read_blocks(data: Bytes, start: int, dialect: Dialect, width: int) -> Iterat
             yield first, end
 
     def parsed(span: tuple[int, int]) -> tuple[int, int, Block | None]:
-        block = _by_arrow(bytes(data[slice(*span)]), span[1], dialect, width)
+        block = _by_arrow(memoryview(data)[slice(*span)], span[1], dialect, width)
         return *span, block and _spooled(block)
 
     position = start
-    for first, end, block in (arrays.ahead if len(data) > size else map)(parsed, spans()):
+    for first, end, block in (threads.ahead if len(data) > size else map)(parsed, spans()):
         if position < end:
             # A block is only valid if the one before it ended where it starts.
             chosen = block if first == position else None
@@ -72,7 +72,7 @@ def count_records(data: Bytes, start: int, quote: str) -> int:
         return len(ends) - odd, odd, len(quotes)
 
     records = quotes = 0
-    for if_outside, if_inside, more in arrays.ahead(both_ways, range(start, len(data), BLOCK_BYTES)):
+    for if_outside, if_inside, more in threads.ahead(both_ways, range(start, len(data), BLOCK_BYTES)):
         records, quotes = records + (if_inside if quotes % 2 else if_outside), quotes + more
     return records
 
@@ -85,7 +85,7 @@ def _line_end(data: Bytes, position: int) -> int:
 def _likely_record_end(data: Bytes, start: int, size: int, dialect: Dialect) -> int:
     quote = dialect.quote.encode()
     end = first_end = _line_end(data, start + size)
-    quotes = _count(data[start:end], quote)
+    quotes = _count(data[start:end], dialect.quote)
     for _ in range(200):
         if quotes % 2 == 0:
             return end
@@ -94,20 +94,22 @@ def _likely_record_end(data: Bytes, start: int, size: int, dialect: Dialect) -> 
     return first_end
 
 
-def _count(text: Bytes, mark: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == mark[0]))
+def _count(text: Bytes, mark: str) -> int:
+    if not arrays.may_hold(memoryview(text), mark):
+        return 0
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == mark.encode()[0]))
 
 
-def _has_formulas(text: bytes) -> bool:
-    return b"=" in text and b'="' in text
+def _has_formulas(text: memoryview) -> bool:
+    return all(arrays.may_hold(text, mark) for mark in '="') and b'="' in bytes(text)
 
 
-def _by_arrow(text: bytes, end: int, dialect: Dialect, width: int) -> Block | None:
-    if not (dialect.separator + dialect.quote).isascii() or text.startswith("\ufeff".encode()):
+def _by_arrow(text: memoryview, end: int, dialect: Dialect, width: int) -> Block | None:
+    if not (dialect.separator + dialect.quote).isascii() or text[:3] == "\ufeff".encode():
         return None
-    if dialect.escape and dialect.escape.encode() in text:
+    if dialect.escape and arrays.may_hold(text, dialect.escape):
         return None
-    buffer, quoted = pa.py_buffer(text), dialect.quote.encode() in text
+    buffer, quoted = pa.py_buffer(text), arrays.may_hold(text, dialect.quote)
     if quoted and (dialect.spaced or not _regularly_quoted(buffer, dialect)):
         return None
     first = len(next(read_records(text, dialect, 0, 0)).fields) or width
@@ -193,16 +195,20 @@ def _regularly_quoted(buffer: pa.Buffer, dialect: Dialect) -> bool:
 
 
 def _has_line_ends(column: Text) -> bool:
-    return b"\n" in (raw := arrays.raw_bytes(column)) or b"\r" in raw
+    return arrays.may_hold(column, "\n\r")
 
 
 def _occurrences(columns: list[Text], mark: str) -> Index:
-    counts = [
-        arrays.as_index(pc.count_substring(column, mark))
-        for column in columns
-        if mark.encode() in arrays.raw_bytes(column)
-    ]
-    return np.sum(counts, axis=0, dtype=np.int64)
+    """`mark` is one or two ASCII characters. Arrow's own count takes five times as long."""
+    counts = np.zeros(len(columns[0]), np.int64)
+    for column in map(arrays.whole, columns):
+        data, offsets = arrays.raw_array(column), offsets_of(column)
+        places, ends = np.flatnonzero(data == ord(mark[0])), offsets[1:] - offsets[0]
+        rows = ends.searchsorted(places, "right")
+        if mark[1:]:
+            rows = rows[(places + 1 < ends[rows]) & (data.take(places + 1, mode="clip") == ord(mark[1]))]
+        counts += np.bincount(rows, minlength=len(counts))
+    return counts
 
 
 def _may_swallow_rows(spanning: list[Text], heights: Index, lengths: Index, width: int, separator: str) -> bool:
@@ -228,6 +234,6 @@ def _by_record(data: Bytes, start: int, end: int, dialect: Dialect, width: int) 
         np.array(lines, np.int64),
         records[-1].next_line,
         records[-1].end,
-        _has_formulas(bytes(data[start : records[-1].end])),
+        _has_formulas(memoryview(data)[start : records[-1].end]),
         [(record.line, *record.as_one_cell) for record in records if record.as_one_cell],
     )

@@ -17,7 +17,7 @@ from transformations.readers.csv.doubts import settle_incomplete_rows, settle_qu
 from transformations.readers.csv.layout import TEXT_FORMULA, Layout
 from transformations.readers.encoding import Bytes
 from transformations.readers.header import HeadRow, column_names, name_columns
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.column import Column
 from transformations.table.rejects import Fault
@@ -80,7 +80,9 @@ def read_body(data: Bytes, layout: Layout, sheet: str, context: Context) -> Tabl
     good = present & ~unreadable
     if has_formulas:
         columns = [_without_formulas(text) for text in columns]
-    kept = arrays.in_threads(lambda text: Column(arrays.kept(text, good)), columns, worthwhile=rows > arrays.SLICE_ROWS)
+    kept = threads.in_threads(
+        lambda text: Column(arrays.kept(text, good)), columns, worthwhile=rows > arrays.SLICE_ROWS
+    )
     names = [re.sub(TEXT_FORMULA, r"\1", name) for name in header.fields]
     table = name_columns(sheet, names, kept, lines if good.all() else lines[good])
     if spans and context.reading(sheet).quoted_lines is None:

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from transformations.context import Context
 from transformations.limits import Limits
@@ -18,9 +16,9 @@ from transformations.messages.questions import Answer, Question
 from transformations.readers.cell_kinds import in_a_line
 from transformations.readers.csv.layout import Head
 from transformations.readers.csv.records import NO_SEPARATOR, Dialect
-from transformations.readers.encoding import Bytes
-from transformations.table import arrays
-from transformations.table.arrays import Text
+from transformations.readers.encoding import Bytes, line_at
+from transformations.table import threads
+from transformations.table.spool import joined_bytes
 from transformations.table.table import Table
 
 CUT = Dialect("\x1e", quote="\x02")  # characters that no text holds
@@ -28,24 +26,14 @@ JUDGED_BYTES, JUDGED_LINES, WIDEST = 200_000, 500, 2_000
 RULE = re.compile(r"[-=_*+ ]*")
 
 
-def _lines(data: Bytes) -> Text:
-    # Some programs pad with zero bytes.
-    data = bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\0", b" ")
-    whole = pa.array([data], pa.large_binary()).cast(pa.large_string())
-    return pc.split_pattern(whole, "\n").flatten().cast(pa.string())
-
-
 def cut_head(data: Bytes, starts: Sequence[int], skip_rows: int | None, limits: Limits) -> Head:
     """`starts` count characters from 1."""
-    lines = _lines(data)
-    limits.check_table(Message("subject.whole_file"), len(lines) - 2, len(starts))
-    bounds = pairwise([*(start - 1 for start in sorted({1, *starts})), None])
-    cells = arrays.in_threads(lambda span: arrays.trimmed(pc.utf8_slice_codeunits(lines, *span)), bounds)
-    rows = pc.binary_join_element_wise(*cells, CUT.separator)
-    ended = arrays.raw_bytes(pc.binary_join_element_wise(rows[:-1], "", "\n"))
-    # A last line with no end has only the cells that it reaches, which may show that it was cut off.
-    reached = sum(start <= len(lines[-1].as_py()) for start in {1, *starts})
-    head = Head(ended + CUT.separator.join(each[-1].as_py() for each in cells[:reached]).encode(), skip_rows, CUT)
+    from transformations.readers.csv.cutting import in_batches
+
+    limits.check_table(Message("subject.whole_file"), line_at(data, len(data)) - 2, len(starts))
+    places = sorted({1, *starts})
+    rows = threads.ahead(lambda lines: lines.separated(places, CUT.separator), in_batches(data, len(places)))
+    head = Head(joined_bytes(rows, len(data)), skip_rows, CUT)
     head.declared = CUT.separator
     return head
 
@@ -113,13 +101,16 @@ def ask_if_fixed(head: Head, context: Context) -> None:
 
 def settle_crossing(table: Table, data: Bytes, starts: Sequence[int], label: str, context: Context) -> Table:
     """Where most rows leave a gap before a column, one that does not may have slipped."""
+    from transformations.readers.csv.cutting import in_batches
+
     choice, origin = context.reading(label).crossing_values, table.origins[0]
-    if choice == "keep" or not len(table):
+    if choice == "keep" or not len(table) or max(starts) == 1:
         return table
-    lines = _lines(data).take(origin.row_numbers[origin.index] - 1)
-    rows = np.zeros(len(table), bool)
-    for start in set(starts) - {1}:
-        crosses = arrays.found(pc.utf8_slice_codeunits(lines, start - 2, start), r"^\S\S$")
+    places = sorted({*starts} - {1})
+    bits = np.concatenate(list(threads.ahead(lambda lines: lines.crossing(places), in_batches(data, len(places)))))
+    bits, rows = bits[origin.row_numbers[origin.index] - 1], np.zeros(len(table), bool)
+    for place in range(len(places)):
+        crosses = bits[:, place // 8] & (0x80 >> place % 8) > 0
         rows |= crosses & (crosses.mean() < 0.5)
     if not rows.any():
         return table

@@ -106,9 +106,7 @@ class Head:
         records = self.records(separator)
         if not records:
             raise Refusal(Message("file_empty.separators"))
-        rows = [
-            HeadRow(record.line, [_unquoted(cell, self.dialect.quote) for cell in record.fields]) for record in records
-        ]
+        rows = [HeadRow(record.line, _all_unquoted(record.fields, self.dialect.quote)) for record in records]
         subject = Message("subject.file")
         position = find_header(rows, wanted, pass_titles=self.pass_titles, subject=subject, pass_remarks=pass_remarks)
         header, dialect = records[position], replace(self.dialect, separator=separator)
@@ -154,6 +152,11 @@ def _is_prose(records: Sequence[Record], first: int) -> bool:
     figures = any(all(map(NUMBER.fullmatch, column)) for column in zip(*split[1:], strict=False))
     spaced = all(fields[1].startswith(" ") for fields in split)
     return adjoining and spaced and not figures and (len(widths) > 1 or widths == {2})
+
+
+def _all_unquoted(cells: list[str], quote: str) -> list[str]:
+    line = "".join(cells)
+    return [_unquoted(cell, quote) for cell in cells] if "=" in line or quote in line else cells
 
 
 def _unquoted(cell: str, quote: str) -> str:

@@ -5,12 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.readers.datanorm.prices import Prices
 from transformations.readers.datanorm.records import Files
-from transformations.readers.datanorm.texts import Keyed, both, dimension_texts, last_positions, long_texts
+from transformations.readers.datanorm.texts import (
+    Keyed,
+    both,
+    chosen,
+    dimension_texts,
+    equal,
+    last_positions,
+    long_texts,
+)
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.keys import first_rows, group_codes
@@ -52,9 +59,9 @@ class Articles:
     @classmethod
     def of(cls, files: Files, changes: Prices) -> Articles:
         is_4, second = files.version == "4", files.of("B")
-        is_main = arrays.as_mask(pc.equal(files.kinds, "A"))
+        is_main = files.are("A")
         if not is_4:  # its second record deletes or renumbers
-            is_main |= arrays.as_mask(pc.equal(files.kinds, "B")) & files.all.has(1, "L", "X")
+            is_main |= files.are("B") & files.all.has(1, "L", "X")
         main = files.all.only(is_main)
         files.refuse(main, ~main.has(1, *"NALX"), "datanorm_damaged.flag")
         blocks, texts = long_texts(files), files.of("D")
@@ -63,25 +70,28 @@ class Articles:
             (changes.skus, changes.records)
         ]
         skus = arrays.whole(arrays.concat([own for own, _ in others]))
-        further = first_rows(group_codes([skus], len(skus))) if len(skus) else np.zeros(0, np.int64)
-        further = further[~is_among(arrays.taken(skus, further), main[2])]
+        further = np.flatnonzero(~is_among(skus, main[2]))
+        further = further[first_rows(group_codes([arrays.taken(skus, further)], len(further)))]
         sku = arrays.whole(arrays.concat([main[2], arrays.taken(skus, further)]))
         own = np.append(np.arange(len(main)), np.full(len(further), -1))
-        mode = arrays.whole(arrays.concat([MODES[pc.ascii_upper(main[1])], arrays.repeated("update", len(further))]))
+        mode = arrays.whole(
+            arrays.concat([MODES[arrays.in_slices(pc.ascii_upper, main[1])], arrays.repeated("update", len(further))])
+        )
         described = np.where(np.append(main.has(1, "L", "X"), np.zeros(len(further), bool)), -1, own)
 
-        cells = {name: arrays.taken(main[at[not is_4]], described) for name, at in ARTICLE.items()}
-        extra, rows = (second, last_positions(sku, second[2])) if is_4 else (main, described)
+        first = main.taken(described)
+        cells = {name: first[at[not is_4]] for name, at in ARTICLE.items()}
+        extra = second.taken(last_positions(sku, second[2])) if is_4 else first
         for name, places in EXTRA.items():
             at = places[not is_4]
-            cells[name] = arrays.repeated("", len(sku)) if at is None else arrays.taken(extra[at], rows)
+            cells[name] = arrays.repeated("", len(sku)) if at is None else extra[at]
         for name in ("gtin", "packaging_quantity"):  # an unused number is written as zeros
-            cells[name] = pc.if_else(pa.array(arrays.found(cells[name], "^0+$")), "", cells[name])
+            cells[name] = chosen(arrays.found(cells[name], "^0+$"), "", cells[name])
         long_text = blocks[cells["text_key"]]
         cells |= {"sku": sku, "mode": mode, "title": both(cells["first_line"], cells["second_line"], " ")}
         cells["dimension_text"] = dimension_texts(files, blocks)[sku]
         cells["description"] = both(long_text, cells["dimension_text"], "\n")
-        cells["missing_text"] = pc.if_else(pc.equal(long_text, ""), cells["text_key"], "")
+        cells["missing_text"] = chosen(equal(long_text, ""), cells["text_key"], "")
         none = arrays.repeated("", len(sku))
         prices = Prices.of(files, main, sku, cells["kind"], cells["unit"], cells["amount"], none, none)
         lines = np.append(main.lines, np.concatenate([each.lines for _, each in others])[further])
@@ -96,4 +106,4 @@ class Articles:
         return len(self.lines)
 
     def has_mode(self, mode: str) -> Mask:
-        return arrays.as_mask(pc.equal(self.cells["mode"], mode))
+        return equal(self.cells["mode"], mode)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.readers.datanorm.records import Files, Records
-from transformations.readers.datanorm.texts import Keyed, either
+from transformations.readers.datanorm.texts import Keyed, chosen, either, equal
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.supplied import positions
@@ -36,12 +36,12 @@ class Prices:
     @classmethod
     def of(cls, files: Files, records: Records, sku: Text, kind: Text, unit: Text, amount: Text, *more: Text) -> Prices:
         amounts = _number(amount, "100")
-        amounts = pc.if_else(pc.equal(amounts, "0"), "", amounts)
+        amounts = chosen(equal(amounts, "0"), "", amounts)
         if files.version == "4":
             quantities = UNIT_CODES[unit]
         else:
-            quantities = pc.if_else(pa.array(arrays.found(unit, "^[0-9]{1,9}$")), pc.ascii_ltrim(unit, "0"), "")
-            quantities = pc.if_else(pa.array(arrays.found(unit, "^0+$")), "1", quantities)
+            quantities = chosen(arrays.found(unit, "^[0-9]{1,9}$"), pc.ascii_ltrim(unit, "0"), "")
+            quantities = chosen(arrays.found(unit, "^0+$"), "1", quantities)
         is_faulty = arrays.filled(amount) & ~arrays.found(amount, NUMBER)
         is_faulty |= arrays.filled(unit) & ~arrays.filled(quantities)
         is_faulty |= (arrays.filled(amounts) | arrays.found(kind, "[^0]")) & ~arrays.filled(TYPES[kind])
@@ -50,8 +50,9 @@ class Prices:
 
 def _number(text: Text, divisor: str) -> Text:
     """A number has fixed decimal places, unless it is written with a mark. Anything else gives an empty cell."""
-    valid = pc.if_else(pa.array(arrays.found(text, NUMBER)), pc.replace_substring(text, ",", "."), None)
-    return worked_out(valid.fill_null(""), "/", pc.if_else(pc.match_substring_regex(text, "[.,]"), "1", divisor))
+    has_mark = arrays.found(text, "[.,]", needing=".,")
+    pointed = arrays.patched(text, has_mark, lambda own: pc.replace_substring(own, ",", "."))
+    return worked_out(chosen(arrays.found(text, NUMBER), pointed, ""), "/", chosen(has_mark, "1", divisor))
 
 
 def worked_out(left: Text | str, operator: str, right: Text | str) -> Text:
@@ -68,9 +69,9 @@ def worked_out(left: Text | str, operator: str, right: Text | str) -> Text:
 def _share(kind: Text, value: Text) -> Text:
     """What is left of a price after a discount (1), a multiplier (2) or a surcharge (3)."""
     rate = worked_out(_number(value, "100"), "/", "100")
-    share = pc.if_else(pc.equal(kind, "1"), worked_out("1", "-", rate), "")
-    share = pc.if_else(pc.equal(kind, "2"), _number(value, "1000"), share)
-    return pc.if_else(pc.equal(kind, "3"), worked_out("1", "+", rate), share)
+    share = chosen(equal(kind, "1"), worked_out("1", "-", rate), "")
+    share = chosen(equal(kind, "2"), _number(value, "1000"), share)
+    return chosen(equal(kind, "3"), worked_out("1", "+", rate), share)
 
 
 def _percent(conditions: list[tuple[Text, Text]]) -> Text:
@@ -95,7 +96,7 @@ def price_changes(files: Files) -> Prices:
     entries = records.repeated((2, 11, 20))
     files.refuse(records, arrays.filled(records[29]), "datanorm_damaged")
     files.refuse(entries, entries.counts < 3, "datanorm_damaged.short")
-    group = pc.if_else(pc.equal(entries[3], "0"), entries[4], "")
+    group = chosen(equal(entries[3], "0"), entries[4], "")
     percent = _percent([(entries[position], entries[position + 1]) for position in (3, 5, 7)])
     none = arrays.repeated("", len(entries))
     return Prices.of(files, entries, entries[0], entries[1], none, entries[2], group, percent)
@@ -109,7 +110,7 @@ def discount_groups(files: Files) -> tuple[Records, Keyed, Keyed]:
 
 def change_for(skus: Text, changes: Prices, kind: str, choice: str) -> Index:
     """The position of each article's change of one type, or -1. `choice` decides among several."""
-    own = np.flatnonzero(arrays.as_mask(pc.equal(changes.types, kind)) & arrays.filled(changes.amounts))[::-1]
+    own = np.flatnonzero(equal(changes.types, kind) & arrays.filled(changes.amounts))[::-1]
     if choice != "latest" and len(own):
         units = either(arrays.taken(changes.quantities, own), "1").cast(pa.float64())
         values = pc.divide(arrays.taken(changes.amounts, own).cast(pa.float64()), units).to_numpy()

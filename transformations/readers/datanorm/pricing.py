@@ -5,15 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
 from transformations.options.trade_formats import USUAL_PRICE_TYPES, DatanormParams
 from transformations.readers.datanorm.articles import Articles
 from transformations.readers.datanorm.prices import LIST, NET, Prices, change_for, worked_out
-from transformations.readers.datanorm.texts import Keyed, either
+from transformations.readers.datanorm.texts import Keyed, chosen, either, equal
 from transformations.readers.standard import price_quantity_not_sent, several_prices
 from transformations.table import arrays
 from transformations.table.arrays import Mask, Text
@@ -34,15 +32,15 @@ class Pricing:
         for kind in self.params.price_types or USUAL_PRICE_TYPES:
             if kind in by_type:
                 takes = arrays.filled(by_type[kind]) & ~arrays.filled(price)
-                price, price_type = either(price, by_type[kind]), pc.if_else(pa.array(takes), kind, price_type)
+                price, price_type = either(price, by_type[kind]), chosen(takes, kind, price_type)
                 self._ask_among_several(kind, takes)
         if not self.params.price_types:
             self._ask_for_type({kind: by_type[kind] for kind in sorted(stated - {"", "on_request"})}, price)
         listed = change_for(self.articles.cells["sku"], self.changes, LIST, self.params.several_prices or "latest")
         groups = either(arrays.taken(self.changes.groups, listed), groups)
-        is_same = pc.equal(arrays.taken(self.changes.groups, listed), "")
+        is_same = ~arrays.filled(arrays.taken(self.changes.groups, listed))
         percent = either(arrays.taken(self.changes.percents, listed), discounts[groups])
-        percent = either(percent, pc.if_else(is_same, earlier_percent, ""))
+        percent = either(percent, chosen(is_same, earlier_percent, ""))
         discounted = worked_out(by_type[LIST], "*", worked_out(worked_out("100", "-", percent), "/", "100"))
         return {
             "price": price,
@@ -59,7 +57,7 @@ class Pricing:
         unknown = arrays.filled(price) & ~arrays.filled(self.quantities) & (self.params.price_quantity is None)
         for kind in arrays.kept(price_type, unknown).unique().to_pylist():
             has_own = arrays.filled(self._of_type(kind, self.params.several_prices or "latest", unstated=""))
-            unknown &= ~(has_own & arrays.as_mask(pc.equal(price_type, kind)))
+            unknown &= ~(has_own & equal(price_type, kind))
         if unknown.any():
             row = int(unknown.argmax())
             self.doubts.append((unknown, price_quantity_not_sent(skus[row].as_py(), price[row].as_py())))
@@ -79,17 +77,17 @@ class Pricing:
         own, changes = self.articles.prices, self.changes
         rows = change_for(own.skus, changes, kind, choice)
         rows[self.articles.has_mode("delete")] = -1
-        amounts = either(arrays.taken(changes.amounts, rows), pc.if_else(pc.equal(own.types, kind), own.amounts, ""))
+        amounts = either(arrays.taken(changes.amounts, rows), chosen(equal(own.types, kind), own.amounts, ""))
         return worked_out(
             amounts, "/", either(arrays.taken(changes.quantities, rows), either(self.quantities, unstated))
         )
 
     def _ask_among_several(self, kind: str, rows: Mask) -> None:
-        skus = arrays.kept(self.changes.skus, arrays.as_mask(pc.equal(self.changes.types, kind)))
+        skus = arrays.kept(self.changes.skus, equal(self.changes.types, kind))
         if self.params.several_prices or len(skus.unique()) == len(skus):
             return
         choices = {choice: self._of_type(kind, choice) for choice in ("lowest", "highest", "latest")}
-        if (rows := rows & arrays.as_mask(pc.not_equal(choices["lowest"], choices["highest"]))).any():
+        if (rows := rows & ~equal(choices["lowest"], choices["highest"])).any():
             row = int(rows.argmax())
             shows = {choice: prices[row].as_py() for choice, prices in choices.items()}
             self.doubts.append((rows, several_prices(self.articles.cells["sku"][row].as_py(), shows)))

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from transformations.budget import reading
 from transformations.context import Context
@@ -21,7 +19,16 @@ from transformations.readers.datanorm.pricing import Pricing
 from transformations.readers.datanorm.records import FIELDS, Files, Header
 from transformations.readers.datanorm.sets import members_of
 from transformations.readers.datanorm.start_day import priced_later, starts_later
-from transformations.readers.datanorm.texts import Keyed, both, category, either, last_positions, product_groups
+from transformations.readers.datanorm.texts import (
+    Keyed,
+    both,
+    category,
+    chosen,
+    either,
+    equal,
+    last_positions,
+    product_groups,
+)
 from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.standard import StandardReader, noted_earlier, uses_unit_prices
 from transformations.table import arrays
@@ -56,7 +63,7 @@ class DatanormReader(StandardReader):
             files = Files(members_of(self.opened.file), self.label, params.encoding, context)
             for label in files.labels:
                 context.read_as(label, params)
-            if unread := sorted(set(files.kinds.unique().to_pylist()) - {*FIELDS[files.version], "K", "E", "Z"}):
+            if unread := sorted(files.kinds - {*FIELDS[files.version], "K", "E", "Z"}):
                 context.report.tell(Message("records_not_read", names=unread))
             return settle_garbled_text(_articles(files, params, context), files.labels[0], context)
 
@@ -81,28 +88,26 @@ def _articles(files: Files, params: DatanormParams, context: Context) -> Table:
     is_update = not is_new.any() or bool((~is_new & (articles.has_record | (known >= 0))).any())
     context.is_update = is_update or context.is_update
 
-    cells["price_quantity"] = pc.if_else(
-        pa.array(is_new), either(articles.prices.quantities, "1"), articles.prices.quantities
-    )
+    cells["price_quantity"] = chosen(is_new, either(articles.prices.quantities, "1"), articles.prices.quantities)
     pricing = Pricing(articles, changes, params, either(cells["price_quantity"], before["price_quantity"]))
     groups_now = either(cells["discount_group"], before["discount_group"])
     percent = Keyed(earlier["discount_group"], earlier["discount_percent"])[groups_now]
-    is_regrouped = pc.not_equal(groups_now, before["discount_group"])
+    is_regrouped = ~equal(groups_now, before["discount_group"])
     cells |= pricing.cells(
-        groups_now, discounts, pc.if_else(is_regrouped, percent if is_update else "", before["discount_percent"])
+        groups_now, discounts, chosen(is_regrouped, percent if is_update else "", before["discount_percent"])
     )
     is_later, day = priced_later(files, articles, changes, context)
     if (is_later := is_later & arrays.filled(cells["price"])).any() and params.out_of_date != "nearest":
         if params.out_of_date is None:
             skus, prices = (arrays.kept(cells[name], is_later) for name in ("sku", "price"))
             pricing.doubts.append((is_later, starts_later(skus, prices, day)))
-        cells |= {name: pc.if_else(pa.array(is_later), "", cells[name]) for name in PRICED if name in cells}
+        cells |= {name: chosen(is_later, "", cells[name]) for name in PRICED if name in cells}
     if uses_unit_prices(context):
         pricing.ask_what_a_price_is_for(cells["price"], cells["price_type"])
     is_priced = arrays.filled(cells["price"])
-    cells["currency"] = pc.if_else(pa.array(is_priced), files.currency, "")
-    keeps_dimensions = pa.array(arrays.filled(cells["description"]) & ~arrays.filled(cells["dimension_text"]))
-    cells["description"] = both(cells["description"], pc.if_else(keeps_dimensions, before["dimension_text"], ""), "\n")
+    cells["currency"] = chosen(is_priced, files.currency, "")
+    keeps_dimensions = arrays.filled(cells["description"]) & ~arrays.filled(cells["dimension_text"])
+    cells["description"] = both(cells["description"], chosen(keeps_dimensions, before["dimension_text"], ""), "\n")
     cells["category"] = _category(files, cells, before, earlier)
 
     table = _table(files, {name: cells[name] for name in COLUMNS}, articles.lines, articles.files)
@@ -155,4 +160,6 @@ def _table(files: Files, texts: dict[str, Text], lines: Index, in_file: Index) -
     columns = {name: Column(text, arrays.filled(text) if name in NUMBERS else None) for name, text in texts.items()}
     starts = arrays.run_starts(in_file)
     sheets = tuple(files.labels[number] for number in in_file[starts])
-    return Table.from_sheet("", columns, lines).with_origin(sheets=sheets, sheet_starts=tuple(starts.tolist()))
+    return Table.from_sheet("", columns, lines.astype(np.int64)).with_origin(
+        sheets=sheets, sheet_starts=tuple(starts.tolist())
+    )

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from string import ascii_uppercase
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +16,12 @@ from transformations.context import Context
 from transformations.input_file import InputFile
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
-from transformations.messages.questions import Answer, Question
-from transformations.readers.encoding import LENIENT, WESTERN, decode, line_at
+from transformations.readers.datanorm.fields import DOS, Fields
+from transformations.readers.encoding import decode
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.spool import spooled_marks
 
-DOS, UMLAUTS = "cp850", "äöüÄÖÜß"
 # By version and type of record: how many fields it has at least, and how many a last line needs to be whole.
 FIELDS = {
     "4": {"A": (10, 14), "B": (3, 14), "T": (7, 11), "D": (7, 12), "P": (5, 12), "R": (5, 7), "S": (4, 7)},
@@ -58,54 +60,82 @@ class Records:
     lines: Index
     files: Index
 
+    def __post_init__(self) -> None:
+        vars(self).update({name: spooled_marks(vars(self)[name]) for name in ("starts", "counts", "lines", "files")})
+
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, position: int) -> Text:
-        return arrays.trimmed(self.as_written(position))
+        return arrays.in_slices(lambda *own: pc.utf8_trim_whitespace(self._field(position, *own)), *self._places)
 
     def as_written(self, position: int) -> Text:
-        return arrays.taken(self.cells, np.where(position < self.counts, self.starts + position, -1))
+        return arrays.in_slices(partial(self._field, position), *self._places)
 
     def has(self, position: int, *values: str) -> Mask:
-        return arrays.as_mask(pc.is_in(pc.ascii_upper(self[position]), arrays.texts(values)))
+        def test(starts: pa.Array, counts: Index) -> pa.Array:
+            text = pc.utf8_trim_whitespace(self._field(position, starts, counts))
+            return pc.is_in(pc.ascii_upper(text), arrays.texts(values))
+
+        return arrays.where(test, *self._places)
+
+    @property
+    def _places(self) -> tuple[pa.Array, Index]:
+        return pa.array(self.starts), self.counts
+
+    def _field(self, position: int, starts: pa.Array, counts: Index) -> Text:
+        text = pc.ascii_rtrim(self.cells.take(pa.array(starts.to_numpy() + position, mask=counts <= position)), ";\n")
+        return text.fill_null("") if text.null_count else text
 
     def only(self, rows: Mask | Index) -> Records:
         return Records(self.cells, self.starts[rows], self.counts[rows], self.lines[rows], self.files[rows])
+
+    def taken(self, rows: Index) -> Records:
+        """-1 gives a record without fields."""
+        parts = (self.starts, self.counts, self.lines, self.files)
+        return Records(self.cells, *(np.append(each, each.dtype.type(0))[rows] for each in parts))
 
     def shifted(self, by: int | Index) -> Records:
         return replace(self, starts=self.starts + by, counts=self.counts - by)
 
     def repeated(self, offsets: Sequence[int]) -> Records:
         """For records that hold several entries side by side: one for each, in their order."""
-        each = self.only(np.repeat(np.arange(len(self)), len(offsets)))
-        entries = each.shifted(np.tile(np.array(offsets, np.int64), len(self)))
-        return entries.only(arrays.filled(entries[0]))
+        places = np.flatnonzero(np.stack([~self.has(offset, "") for offset in offsets], axis=1))
+        return self.only(places // len(offsets)).shifted(np.array(offsets, np.int32)[places % len(offsets)])
 
 
 class Files:
     def __init__(self, files: Sequence[InputFile], label: str, encoding: str | None, context: Context) -> None:
         self.labels = [file.label for file in files] if len(files) > 1 else [label]
-        parts = [_lines(_text(file, encoding, context)) for file in files]
-        headers = [Header.of(lines[0].as_py()) for lines in parts]
+        fields = Fields(files, encoding, context)
+        ends = np.cumsum(fields.lengths)
+        headers = [Header.of(fields.lines[first].as_py()[:-1]) for first in (ends - fields.lengths).tolist()]
         self.version, self.currency = headers[0].version, next((h.currency for h in headers if h.currency), "")
         if self.version not in FIELDS:
             raise Refusal(Message("datanorm_version", version=self.version))
         for file, header in zip(files, headers, strict=True):
             if header.version != self.version or header.currency not in ("", self.currency):
                 raise Refusal(Message("datanorm_set_differs", file=file.label, other=files[0].label))
-        lengths, lines = [len(part) for part in parts], arrays.whole(arrays.concat(parts))
-        split = pc.split_pattern(lines, ";")
-        offsets = arrays.as_index(split.offsets)
-        numbers = np.concatenate([np.arange(1, length + 1) for length in lengths])
-        every = Records(split.values, offsets[:-1], np.diff(offsets), numbers, np.repeat(range(len(parts)), lengths))
-        is_record = arrays.found(lines, r"[^\s;]") & ~arrays.found(lines, "^V[ ;]")
-        self.all = every.only(is_record)
-        self.kinds = pc.ascii_upper(self.all[0])
-        self._check((every.lines == np.repeat(lengths, lengths))[is_record])
+        numbers = np.concatenate([np.arange(1, length + 1, dtype=np.int32) for length in fields.lengths])
+        in_file = np.repeat(np.arange(len(files), dtype=np.int16), fields.lengths)
+        rows = arrays.found(fields.lines, r"[^\s;]") & ~arrays.found(fields.lines, "^V[ ;]")
+        self.all = Records(
+            fields.cells, fields.firsts[:-1][rows], np.diff(fields.firsts)[rows], numbers[rows], in_file[rows]
+        )
+        self.letters = np.concatenate(arrays.slices(_letters, self.all[0]))
+        has_no_line_end = np.zeros(len(rows), bool)
+        has_no_line_end[ends - 1] = fields.is_open_ended
+        self._check(has_no_line_end[rows])
+
+    @property
+    def kinds(self) -> set[str]:
+        return {kind for kind in ascii_uppercase if self.are(kind).any()}
+
+    def are(self, kind: str) -> Mask:
+        return np.asarray(self.letters == ascii_uppercase.index(kind))
 
     def of(self, kind: str) -> Records:
-        return self.all.only(arrays.as_mask(pc.equal(self.kinds, kind)))
+        return self.all.only(self.are(kind))
 
     def refuse(self, records: Records, rows: Mask, key: str) -> None:
         if rows.any():
@@ -116,12 +146,11 @@ class Files:
 
     def _check(self, has_no_line_end: Mask) -> None:
         records = self.all
-        self.refuse(records, ~arrays.found(self.kinds, "^[A-Z]$") | (records.counts < 2), "datanorm_damaged")
+        self.refuse(records, (self.letters < 0) | (records.counts < 2), "datanorm_damaged")
         for kind, (least, whole) in FIELDS[self.version].items():
-            own = arrays.as_mask(pc.equal(self.kinds, kind))
-            own[own.copy()] = ~records.only(own).has(1, "L", "X")
-            is_short = own & ((records.counts < least) | (has_no_line_end & (records.counts < whole)))
-            self.refuse(records, is_short, "datanorm_damaged.short")
+            is_short = (records.counts < least) | (has_no_line_end & (records.counts < whole))
+            short = records.only(self.are(kind) & is_short)
+            self.refuse(short, ~short.has(1, "L", "X"), "datanorm_damaged.short")
         last = records.only(has_no_line_end)
         is_open = arrays.filled(last.shifted(last.counts - 1)[0]) & ~last.has(0, "E")
         self.refuse(last, is_open, "datanorm_damaged.short")
@@ -131,23 +160,7 @@ class Files:
         self.refuse(ends, stated > np.maximum(present, ends.lines), "datanorm_damaged.count")
 
 
-def _text(file: InputFile, encoding: str | None, context: Context) -> bytes:
-    data = file.path.read_bytes()
-    text = decode(data, encoding or DOS)
-    if encoding is None and text.encoding == DOS:
-        dos, windows = (sum(map(data.count, UMLAUTS.encode(each))) for each in (DOS, WESTERN))
-        if windows > dos and (word := re.search(rb"\w{0,20}[%b]\w{0,20}" % UMLAUTS.encode(WESTERN), data)):
-            answers = [
-                Answer(name, Message("answer.encoding", encoding=name), [word[0].decode(name, LENIENT)])
-                for name in (WESTERN, DOS)
-            ]
-            message = Message("encoding_unclear", value=word[0].decode(DOS), line=line_at(data, word.start()))
-            context.report.ask(Question(message, "encoding", answers))
-            raise Refusal(message)
-    return text.utf8
-
-
-def _lines(text: bytes) -> Text:
-    """After the last line's end comes an empty one. DOS's mark for the end of a file ends a line too."""
-    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\x1a", b"\n")
-    return pc.split_pattern(pa.array([text], pa.large_binary()), b"\n").values.cast(pa.string())
+def _letters(kinds: Text) -> Index:
+    """Each one's place in the alphabet, or -1."""
+    places = pc.index_in(pc.ascii_upper(kinds), arrays.texts(ascii_uppercase))
+    return arrays.as_index(places.fill_null(-1)).astype(np.int8)

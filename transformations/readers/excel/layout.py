@@ -68,8 +68,8 @@ def head_rows(grid: Grid, rows: list[int], height: int) -> list[HeadRow]:
     needed = sorted({row + n for row in rows for n in range(height) if row + n < grid.height})
     if not needed:
         return []
-    index = np.array(needed, np.int64)
-    by_column = [arrays.taken(column.text.slice(0, needed[-1] + 1), index).to_pylist() for column in grid.columns]
+    wanted = np.isin(np.arange(needed[-1] + 1), needed)
+    by_column = [arrays.kept(column.text.slice(0, len(wanted)), wanted).to_pylist() for column in grid.columns]
     cells = dict(zip(needed, map(list, zip(*by_column, strict=True)), strict=True))
     if height == 1:
         return [HeadRow(row + 1, cells[row]) for row in rows]

@@ -68,6 +68,7 @@ class Marks:
     errors: list[tuple[Cell, str]] = field(default_factory=list)  # those that the loader does not report
     links: dict[Cell, Address] = field(default_factory=dict)
     link_ranges: list[tuple[Cell, Cell, str]] = field(default_factory=list)
+    strike_rules: set[tuple[Cell, Cell]] = field(default_factory=set)  # where a conditional format may strike out
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
 

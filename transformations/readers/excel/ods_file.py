@@ -11,12 +11,13 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from transformations.readers.excel.ods_marks import SIGNS, OdsMarks, repeats_of
+from transformations.readers.excel.ods_marks import CALC, SIGNS, OdsMarks, repeats_of
 from transformations.readers.excel.ods_styles import OFFICE, SPACES, TABLE, TAGS, TEXT, OdsStyles
 from transformations.readers.excel.package import Package
 from transformations.readers.excel.scan import Scan, holds
 
-REPEATS = "@table:number-columns-repeated"
+VALUES = etree.XPath("count(*/@office:value-type)", namespaces=SPACES)
+REPEATED = etree.XPath("*[@table:number-columns-repeated]", namespaces=SPACES)
 NAMELESS = re.compile(rb"""<table:table(?=[\s>])(?![^>]*\stable:name=(?!""|''))([^>]*>)""")
 TYPELESS = re.compile(rb"<table:table-cell(?![^>]*\soffice:value-type=)(?=([^>]*)(?<!/)>\s*<text:p[\s>])")
 # The same as RE2 can say it: no attribute is office:…type.
@@ -27,10 +28,6 @@ TYPES = {b"value": b"float", b"date-value": b"date", b"time-value": b"time", b"b
 MANY = r"""columns-repeated=["']\d\d"""
 MULTIPLIES = rf"""{MANY}[^>]*value-type|value-type[^>]*{MANY}|text:c=["']\d\d\d"""
 BODY = re.compile(rb"<office:body|<table:table[\s>]")
-
-
-def _counter(cells: str) -> etree.XPath:
-    return etree.XPath(f"count({cells}) - count({cells}/{REPEATS}) + sum({cells}/{REPEATS})", namespaces=SPACES)
 
 
 class OdsFile:
@@ -70,25 +67,27 @@ class OdsFile:
         return self.scans[key]
 
     def _scan(self, styles: Collection[int], *, closely: bool) -> dict[str, Scan]:
-        values, last = _counter("*[@office:value-type]"), _counter("*[@office:value-type][last()]")
-        before_last = _counter("*[@office:value-type][last()]/preceding-sibling::*")
-        multiplies = holds(self.content, MULTIPLIES)
+        multiplies, has_merges = (holds(self.content, sign) for sign in (MULTIPLIES, "number-rows-spanned"))
         scans, marks = {}, OdsMarks(scan := Scan(), self.catalogue, styles)
-        tags = (f"{TABLE}table", f"{TABLE}table-column", f"{TABLE}table-row")
-        for _, element in etree.iterparse(io.BytesIO(self.content), tag=tags, resolve_entities=False):
+        tags = (f"{TABLE}table", f"{TABLE}table-column", f"{TABLE}table-row", f"{CALC}conditional-format")
+        options = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
+        for _, element in etree.iterparse(io.BytesIO(self.content), tag=tags, **options):
             if element.tag == f"{TABLE}table":
                 scan.marks.add_styled(marks.styled)
                 scans[element.get(f"{TABLE}name")] = scan
                 marks = OdsMarks(scan := Scan(), self.catalogue, styles)
             elif element.tag == f"{TABLE}table-column":
                 marks.add_columns(element)
+            elif element.tag == f"{CALC}conditional-format":
+                marks.add_rules(element)
             else:
-                if element.find(f"{TABLE}*[@{TABLE}number-rows-spanned]") is not None:
+                if has_merges and element.find(f"{TABLE}*[@{TABLE}number-rows-spanned]") is not None:
                     _add_merges(scan, element)
                 rows = range(scan.rows, scan.rows + repeats_of(element, "rows"))
                 scan.rows = rows.stop
-                if filled := int(values(element)):
-                    scan.add_rows((scan.rows - 1, int(before_last(element) + last(element)) - 1), filled, len(rows))
+                filled, last = _values_and_last(element)
+                if filled:
+                    scan.add_rows((scan.rows - 1, last), filled, len(rows))
                 if len(rows) > 1 or filled > len(element) or multiplies:
                     scan.copied_bytes += _text_size(element) * len(rows) if filled else 0
                     # A few bytes can repeat a cell a billion times.
@@ -101,6 +100,21 @@ class OdsFile:
         for name, scan in scans.items():
             scan.check_size(name, self.package.budget)
         return scans
+
+
+def _values_and_last(row: Any) -> tuple[int, int]:
+    """How many values a row has, and the column of the last."""
+    if not (filled := int(VALUES(row))):
+        return 0, 0
+    column = len(row) - 1
+    for cell in reversed(row):
+        if cell.get(f"{OFFICE}value-type") is not None:
+            break
+        column -= repeats_of(cell, "columns")
+    for cell in REPEATED(row):
+        column += (more := repeats_of(cell, "columns") - 1)
+        filled += 0 if cell.get(f"{OFFICE}value-type") is None else more
+    return filled, column
 
 
 def _text_size(row: Any) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import product
 from math import nan
@@ -11,12 +12,14 @@ from transformations.readers.excel.cells import duration_text
 from transformations.readers.excel.links import address_in
 from transformations.readers.excel.marks import Cell, Font, Run
 from transformations.readers.excel.ods_styles import OFFICE, TABLE, TEXT, OdsStyles
-from transformations.readers.excel.scan import Scan
+from transformations.readers.excel.scan import Scan, ranges_in
 
 # What a file must hold for a look at each cell to be worth its time, beside the styles.
 SIGNS = r"""visibility=["'][cf]|<text:a |HYPERLINK\(|time-value=|value-type=["']error|table:formula=[^>]*/>"""
 LINK = "{http://www.w3.org/1999/xlink}href"
-ERROR = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
+CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+ERROR = f"{CALC}value-type"
+SHEET_NAME = re.compile(r"(?:'[^']*')+\.|[^\s:.']*\.")
 MOST_COLUMNS = 16_384
 BLANKS = {f"{TEXT}s": " ", f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
 
@@ -37,6 +40,16 @@ class OdsMarks:
         self.column_styles += [element.get(f"{TABLE}default-cell-style-name")] * len(columns)
         if element.get(f"{TABLE}visibility", "visible") != "visible":
             self.marks.hidden_columns.append(columns)
+
+    def add_rules(self, element: Any) -> None:
+        """The conditional formats of one range."""
+        if any(
+            (rule.get(f"{CALC}apply-style-name") or rule.get(f"{CALC}style")) in self.styles.striking
+            for rule in element
+        ):
+            self.marks.strike_rules.update(
+                ranges_in(SHEET_NAME.sub("", element.get(f"{CALC}target-range-address", "")))
+            )
 
     def add_rows(self, element: Any, rows: range) -> None:
         if element.get(f"{TABLE}visibility", "visible") != "visible":

@@ -30,6 +30,12 @@ class OdsStyles:
         names = [name for family, name in self.elements if family == "table-cell"]
         self.numbers = {name: number for number, name in enumerate(names)}
         self.styles = {number: self._style(name) for name, number in self.numbers.items()}
+        # Conditional formats name a style as people see it.
+        self.striking = {
+            self.elements["table-cell", name].get(f"{STYLE}display-name", name)
+            for name, number in self.numbers.items()
+            if self.styles[number].struck
+        }
 
     def _lineage(self, family: str, name: str | None) -> Iterator[Any]:
         for _ in self.elements:  # even if parents form a circle

@@ -18,6 +18,7 @@ from transformations.readers.excel.layout import lay_out
 from transformations.readers.excel.sheet import read_sheet
 from transformations.readers.excel.sheet_finder import FoundSheet, SheetFinder, keys_of, trial, wanted_of
 from transformations.readers.excel.similar_sheets import settle_similar, treatment
+from transformations.readers.excel.title_page import refuse_title_page
 from transformations.readers.excel.workbook import Workbook
 from transformations.readers.fit import Fit
 from transformations.readers.listed import best_row
@@ -107,6 +108,8 @@ class ExcelReader:
     def read_plainly(self, context: Context) -> Table:
         option = Sheet.model_construct(name=self._first_sheet(), columns=[None])
         params = context.answered(ExcelParams.model_construct(sheets=[option], similar_sheets="ask"))
+        if params.has_header is None:  # an answer about its header says that the sheet is the table
+            refuse_title_page(self.book, option.name)
         header = lay_out(self.book.grid(option.name), option, [], context).header
         try:
             return self.read(params, context)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -16,6 +18,7 @@ from transformations.table import arrays
 
 STRAY_COLUMN_GAP = 100
 TOLERATED_EMPTY_CELLS = 10_000_000
+CORNER = r"\$?([A-Za-z]{0,3})\$?([0-9]{0,9})"
 
 
 def address_of(cell: Cell) -> str:
@@ -32,6 +35,14 @@ def cell_at(address: str) -> Cell:
     return int(address[len(letters) :]) - 1, column_at(letters)
 
 
+def ranges_in(text: str) -> Iterator[tuple[Cell, Cell]]:
+    """The first and last cells of ranges such as `A2:F9 H:H 3:4 J1`."""
+    for found in filter(None, (re.fullmatch(f"{CORNER}(?::{CORNER})?", part) for part in text.split())):
+        left, top = found[1], found[2]
+        right, bottom = (left, top) if found[3] is None else (found[3], found[4])
+        yield cell_at(f"{left or 'A'}{top or 1}"), cell_at(f"{right or 'ZZZ'}{bottom or 10**9}")
+
+
 def holds(data: bytes, pattern: str) -> bool:
     """RE2 answers many times faster than Python's re, and nearly always with no."""
     return bool(arrays.found(arrays.as_one_value(pa.py_buffer(data)), pattern)[0])
@@ -42,7 +53,7 @@ class Scan:
     unsaved_formulas: list[Cell] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     has_links: bool = False  # which the loader has to fetch
-    merges: list[tuple[Cell, Cell]] = field(default_factory=list)  # those that the loader does not report
+    merges: list[tuple[Cell, Cell]] = field(default_factory=list)  # of the formats that are XML
     lowest: Cell = (0, 0)
     rightmost: Cell = (0, 0)
     table_width: int = 1  # up to the first wide gap between columns

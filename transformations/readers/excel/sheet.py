@@ -11,12 +11,12 @@ from transformations.readers.excel import odd_cells, sheet_parts
 from transformations.readers.excel.grid import with_texts
 from transformations.readers.excel.layout import SheetLayout
 from transformations.readers.excel.placing import Placing
-from transformations.readers.excel.struck_out import settle_struck_out
+from transformations.readers.excel.struck_out import settle_strike_rules, settle_struck_out
 from transformations.readers.excel.usage import Usage
 from transformations.readers.excel.workbook import Workbook
 from transformations.readers.header import name_columns, note_titles
 from transformations.readers.odd_rows import settle_odd_rows
-from transformations.table import arrays
+from transformations.table import arrays, threads
 from transformations.table.table import Table
 
 
@@ -28,7 +28,7 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
     markup = {cell: "".join(run.as_html() for run in each) for cell, each in runs.items()}
     columns = placing.merged_down(with_texts(grid.columns, placing.turned(markup)))
     data = grid.filled & (np.arange(grid.height) >= layout.first_row)
-    kept = arrays.in_threads(lambda column: column.keep(data), columns, worthwhile=grid.height > arrays.SLICE_ROWS)
+    kept = threads.in_threads(lambda column: column.keep(data), columns, worthwhile=grid.height > arrays.SLICE_ROWS)
     table = name_columns(label, layout.header, kept, np.flatnonzero(data) + 1)
     note_titles(label, layout.titles, context)
     # First, since a total may count the struck-out rows, and rows that are set aside would leave gaps.
@@ -37,6 +37,7 @@ def read_sheet(book: Workbook, layout: SheetLayout, label: str, option: Sheet, c
     usage = Usage.of(table, option, context)
     named, used = usage.named, usage.used
     table = settle_struck_out(table, placing, book.source.styles, used, reading.struck_out, context)
+    table = settle_strike_rules(table, placing, used, reading, context)
     table = odd_cells.settle_long_numbers(table, placing, used, reading.long_numbers, context)
     table = odd_cells.settle_unsaved_formulas(table, placing, named, reading.unsaved_formulas, context)
     table = sheet_parts.without_unknown_links(table, placing, context)

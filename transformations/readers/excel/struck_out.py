@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
+from transformations.options.cell_reading import CellReading
 from transformations.readers.excel.marks import Run, Style
 from transformations.readers.excel.placing import Placing
 from transformations.table import arrays
@@ -34,7 +35,7 @@ def settle_struck_out(
 ) -> Table:
     if answer == "keep" or not (rest := _what_is_left(table, placing, styles)):
         return table
-    rows = _struck_rows(table, rest, [name for name in placing.names if name in table.columns])
+    rows = _struck_rows(table, placing, {name: arrays.as_mask(pc.equal(text, "")) for name, text in rest.items()})
     rest = {name: text for name, text in rest.items() if name in used}
     cells = np.logical_or.reduce([rows, *(arrays.as_mask(text.is_valid()) for text in rest.values())]) & ~rows
     skipped = table
@@ -59,6 +60,24 @@ def settle_struck_out(
         Answer("keep", Message("struck_out.keep"), [shown(table, n) for n in sample]),
     ]
     return context.set_aside(table, rows | cells, Question(Message("struck_out"), "struck_out", answers))
+
+
+def settle_strike_rules(
+    table: Table, placing: Placing, used: Collection[str], reading: CellReading, context: Context
+) -> Table:
+    """The file does not say where a conditional format applies, and SDM works out no formulas, so it cannot skip."""
+    sheet = placing.sheet
+    if reading.strike_rules or reading.struck_out == "keep" or not sheet.marks.strike_rules:
+        return table
+    covered = np.zeros((len(sheet.columns), sheet.height), bool)
+    for (top, left), (bottom, right) in sheet.marks.strike_rules:
+        covered[left : right + 1, top : bottom + 1] = True
+    found = placing.masks(table, ((column, np.flatnonzero(rows)) for column, rows in enumerate(covered) if rows.any()))
+    if not (cells := {name: rows & ~arrays.blank(table.columns[name].text) for name, rows in found.items()}):
+        return table
+    rows = np.logical_or.reduce([_struck_rows(table, placing, cells), *(cells[name] for name in cells if name in used)])
+    answers = [Answer("ignore", Message("strike_rules.ignore"))]
+    return context.set_aside(table, rows, Question(Message("strike_rules"), "strike_rules", answers))
 
 
 def _what_is_left(table: Table, placing: Placing, styles: Mapping[int, Style]) -> dict[str, Text]:
@@ -92,8 +111,8 @@ def _closed_up(parts: list[str | None]) -> str:
     return text.strip()
 
 
-def _struck_rows(table: Table, rest: Mapping[str, Text], names: list[str]) -> Mask:
-    gone = {name: arrays.as_mask(pc.equal(text, "")) for name, text in rest.items()}
+def _struck_rows(table: Table, placing: Placing, gone: Mapping[str, Mask]) -> Mask:
+    names = [name for name in placing.names if name in table.columns]
     filled = sum((~arrays.blank(column.text)).astype(np.int32) for column in table.columns.values() if column.cells)
     key = next(filter(IDENTIFYING.fullmatch, names), names[0])
     return np.asarray((2 * sum(mask.astype(np.int32) for mask in gone.values()) > filled) | gone.get(key, False))

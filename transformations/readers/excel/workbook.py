@@ -6,6 +6,7 @@ import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from operator import call
 from zipfile import BadZipFile, ZipFile
 
 import python_calamine as calamine
@@ -26,7 +27,7 @@ from transformations.readers.excel.xlsx_chunks import chunks_of_rows, last_value
 from transformations.readers.excel.xlsx_package import XlsxPackage
 from transformations.readers.file import ZIP, unsupported
 from transformations.readers.forked import in_copies, spare_cores
-from transformations.table import arrays
+from transformations.table import threads
 
 __all__ = ["Grid", "Workbook", "refusing_damage"]
 
@@ -81,10 +82,12 @@ class Workbook:
                 from transformations.readers.excel import xls_file
 
                 self.budget.check(xls_file.copied_in_xls(records := xls_file.workbook_stream(file.path)))
-            # Opening reads all the shared strings, so a second book for a second large sheet opens alongside.
-            self.idle = arrays.in_threads(
-                lambda _: self._open(), range(2 if self._large_sheets() > 1 and not spare_cores() else 1)
-            )
+            # Opening reads all the shared strings, so our own look at them goes alongside. So does a second book for
+            # a second large sheet, where no copy of this process can take that one.
+            large = self._large_sheets()
+            starts: list[Callable[[], object]] = [self._open] * (2 if large > 1 and not spare_cores() else 1)
+            opened = threads.in_threads(call, [*starts, lambda: self.package and large and self.package.strings])
+            self.idle = [book for book in opened if isinstance(book, calamine.CalamineWorkbook)]
             if self.archive is None:
                 self.source = xls_file.XlsFile(records)
         sheets = [sheet for sheet in self.idle[0].sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -147,7 +150,7 @@ class Workbook:
             return
         with refusing_damage():
             styles, is_xlsx = self._telling_styles(), self.package is not None
-            scans = arrays.in_threads(lambda name: self.source.scan(name, styles), wanted, worthwhile=is_xlsx)
+            scans = threads.in_threads(lambda name: self.source.scan(name, styles), wanted, worthwhile=is_xlsx)
             cells = sum((scan.lowest[0] + 1) * (scan.rightmost[1] + 1) for scan in scans)
             if len(scans) > 1 and cells > self.limits.cells:
                 raise Refusal(Message("workbook_too_large.cells", cells=cells, limit=self.limits.cells))
@@ -155,7 +158,7 @@ class Workbook:
             self.copied_bytes += copied
             pairs = list(zip(wanted, scans, strict=True))
             if is_xlsx and cells > CELLS_WORTH_A_THREAD:
-                shared = in_copies if cells < MOST_CELLS_IN_COPIES else arrays.in_threads
+                shared = in_copies if cells < MOST_CELLS_IN_COPIES else threads.in_threads
                 grids = shared(lambda pair: self._load(*pair), pairs)
             else:
                 grids = [self._load(*pair) for pair in pairs]
@@ -191,9 +194,10 @@ class Workbook:
             book = self.idle.pop()
         except IndexError:
             book = self._open()  # one book cannot load two sheets at once
-        sheet = book.get_sheet_by_name(name, load_merged_cells=not self.ods, load_hyperlinks=scan.has_links)
+        is_binary = not (self.package or self.ods)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=is_binary, load_hyperlinks=scan.has_links)
         self.idle.append(book)
-        merges, marks = scan.merges if self.ods else sheet.merged_cell_ranges or [], scan.marks
+        merges, marks = sheet.merged_cell_ranges or [] if is_binary else scan.merges, scan.marks
         grid = Grid(name, [], merges, list(marks.errors), unsaved_formulas=scan.unsaved_formulas, marks=marks)
         for link in sheet.hyperlinks if scan.has_links else ():
             marks.add_link(*link.range, link.target, link.location)
@@ -202,7 +206,7 @@ class Workbook:
             grid.fill(sheet, left=sheet.start[1])
         grid.apply_formats(marks, self.source.styles)
         # The scan of xlsx finds negative dates by itself, and ods stores no dates as numbers.
-        if grid.has_times and not (self.package or self.ods):
+        if grid.has_times and is_binary:
             grid.apply_formats(
                 self.source.scan(name, self._styles(lambda s: s.format.is_date)).marks, self.source.styles
             )

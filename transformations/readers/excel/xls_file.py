@@ -8,19 +8,20 @@ from contextlib import contextmanager
 from functools import cached_property
 from math import nan
 from pathlib import Path
-from struct import unpack_from
+from struct import iter_unpack, unpack_from
 from typing import Any
 
 import xlrd
 
 from transformations.readers.excel.links import BINARY_CALL, address_in_tokens
-from transformations.readers.excel.marks import Font, Marks, Style, cut_into_runs
+from transformations.readers.excel.marks import Cell, Font, Marks, Style, cut_into_runs
 from transformations.readers.excel.number_formats import number_format
 from transformations.readers.excel.scan import Scan, holds
 from transformations.readers.excel.shared_strings import copied_bytes, uses_in_records
 
 # The numbers of the file format's record types.
-FORMULA, END, CONTINUED, STRINGS, SHARED_FORMULA = 0x06, 0x0A, 0x3C, 0xFC, 0x4BC
+FORMULA, END, CONTINUED, STRINGS, SHARED_FORMULA, START = 0x06, 0x0A, 0x3C, 0xFC, 0x4BC, 0x809
+RULE_RANGES, RULE = 0x1B0, 0x1B1
 PASSWORD, SHARED_TEXT = 0x2F, b"\xfd\x00\x0a\x00"  # the second with its length
 # The records of a hidden row, of hidden columns and of a link. Other bytes can look alike, which only costs time.
 SIGNS = (
@@ -28,6 +29,7 @@ SIGNS = (
     r"|\x7d\x00[\x0b\x0c]\x00.{8}[\x01\x03\x05\x07\x09\x0b\x0d\x0f]"
     rf"|\xd0\xc9\xea\x79\xf9\xba|{BINARY_CALL}"
 )
+RULE_SIGN = r"(?s)\xb1\x01..[\x01\x02][\x00-\x08]"
 NUMBERS = (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
 
 
@@ -73,9 +75,10 @@ class XlsFile:
     def __init__(self, data: bytes) -> None:
         if not data:
             raise ValueError("no workbook stream")
-        self.data = data
+        self.data, self.may_have_rules = data, holds(data, RULE_SIGN)
         head = [record for is_string, record in _head(data) if not is_string]
         book = _open(b"".join(head))  # without the strings, which take the time
+        self.starts = dict(zip(book.sheet_names(), book._sh_abs_posn, strict=True))
         self.fonts = [
             Font(font.weight > 500, bool(font.italic), bool(font.underline_type), bool(font.struck_out))
             for font in book.font_list
@@ -94,6 +97,8 @@ class XlsFile:
     @_damage_as_value_error()
     def scan(self, name: str, styles: Collection[int], *, all_runs: bool = False) -> Scan:
         scan = Scan()
+        if self.may_have_rules:
+            scan.marks.strike_rules.update(_strike_rules(_records(self.data, self.starts[name])))
         if not (styles or all_runs or any(font.struck for font in self.fonts) or holds(self.data, SIGNS)):
             return scan
         marks, sheet = scan.marks, self._book.sheet_by_name(name)
@@ -113,7 +118,7 @@ class XlsFile:
             if kind and (style := sheet.cell_xf_index(row, column)) in styles
         ])  # fmt: skip
         if holds(self.data, BINARY_CALL):
-            self._add_formulas(marks, self._book._sh_abs_posn[sheet.number])
+            self._add_formulas(marks, self.starts[name])
         return scan
 
     def _add_formulas(self, marks: Marks, start: int) -> None:
@@ -130,6 +135,24 @@ class XlsFile:
                     marks.links[cell] = address_in_tokens(record[14:], is_xlsb=False, cell=cell)
 
 
+def _strike_rules(records: Iterator[tuple[int, bytes]]) -> Iterator[tuple[Cell, Cell]]:
+    ranges = b""
+    for kind, record in records:
+        if kind == RULE_RANGES:
+            ranges = record[18:]
+        elif kind == RULE and _strikes(record[10:]):
+            yield from (((top, left), (bottom, right)) for top, bottom, left, right in iter_unpack("<4H", ranges))
+
+
+def _strikes(style: bytes) -> bool:
+    """A rule's font follows its number format, and has a second set of flags for what it leaves as it is."""
+    parts, is_own_format, length = unpack_from("<3xBBxH", style.ljust(8))
+    if not parts & 4:
+        return False
+    font = 6 + ((length if is_own_format & 1 else 2) if parts & 2 else 0)
+    return bool(style[font + 68] & ~style[font + 88] & 0x80)
+
+
 def _open(data: bytes) -> Any:
     return xlrd.book.open_workbook_xls(
         file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
@@ -137,7 +160,11 @@ def _open(data: bytes) -> Any:
 
 
 def _records(data: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    kind = None
-    while kind != END and at + 4 <= len(data):
+    """Up to the end of the part that starts there. A sheet's charts are parts within it."""
+    depth = 0
+    while at + 4 <= len(data):
         kind, length = unpack_from("<HH", data, at)
         yield kind, data[at : (at := at + 4 + length)]
+        depth += (kind == START) - (kind == END)
+        if kind == END and depth <= 0:
+            return

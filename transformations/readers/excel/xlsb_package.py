@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import islice, product
 from math import nan
-from struct import pack, unpack, unpack_from
+from struct import iter_unpack, pack, unpack, unpack_from
 
 from transformations.readers.excel.links import BINARY_CALL, address_in_tokens
 from transformations.readers.excel.marks import Cell, Font, Marks, Run, Style, cut_into_runs
@@ -20,6 +20,7 @@ ROW, SHORT_NUMBER, NUMBER, SHARED_TEXT, TEXT_FORMULA, NUMBER_FORMULA, STRING = 0
 FONT, FORMAT, STYLE, COLUMNS, RICH_TEXT, ROWS_START, DIMENSION, SHEET, SHARED_FORMULA, LINK, CELL_STYLES = (
     43, 44, 47, 60, 62, 145, 148, 156, 427, 494, 617,
 )  # fmt: skip
+RULE_RANGES, RULE, RULE_STYLE, STRIKE = 461, 463, 507, 29  # the last is a property of such a style
 VALUES = {*range(2, 12), RICH_TEXT}
 # A hidden row's record, and a link's. Other bytes can look alike, which only costs time.
 SIGNS = (
@@ -55,6 +56,11 @@ class XlsbPackage(Package):
                 styles.append(Style(number_format(codes.get(code, "")), font in struck))
         return dict(enumerate(styles))
 
+    @cached_property
+    def _striking_rule_styles(self) -> set[int]:
+        styles = (body for kind, body in _records(self.read("xl/styles.bin")) if kind == RULE_STYLE)
+        return {number for number, body in enumerate(styles) if pack("<HHB", STRIKE, 5, 1) in body[6:]}
+
     def _strings(self) -> Iterator[bytes]:
         return (body for kind, body in _records(self.read("xl/sharedStrings.bin")) if kind == STRING)
 
@@ -79,6 +85,7 @@ class XlsbPackage(Package):
         marks, is_small, targets = scan.marks, False, self.targets(self.sheet_parts[name])
         scan.copied_bytes = copied_bytes(uses_in_records(data, bytes([SHARED_TEXT, 12]), 10), self._string_sizes)
         self.budget.check(scan.copied_bytes)
+        striking, ranges = self._striking_rule_styles, b""
         for kind, body in _records(data):
             if kind in VALUES:
                 cell, style = (row, _number(body)), _number(body, 4) & 0xFFFFFF
@@ -104,9 +111,13 @@ class XlsbPackage(Package):
                 if (bottom - top + 1) * (right - left + 1) <= len(data):
                     for cell in product(range(top, bottom + 1), range(left, right + 1)):
                         _add_formula(marks, cell, body[16:])
+            elif kind == RULE_RANGES:
+                ranges = body[12:]
+            elif kind == RULE and _number(body, 8) in striking:
+                marks.strike_rules.update((corners[::2], corners[1::2]) for corners in iter_unpack("<4I", ranges))
             elif kind == DIMENSION:
                 is_small = (_number(body, 4) + 1) * (_number(body, 12) + 1) <= TOLERATED_EMPTY_CELLS
-            elif kind == ROWS_START and is_small and not (styles or all_runs or holds(data, SIGNS)):
+            elif kind == ROWS_START and is_small and not (styles or all_runs or striking or holds(data, SIGNS)):
                 break
         scan.check_size(name, self.budget)
         marks.add_styled(styled)

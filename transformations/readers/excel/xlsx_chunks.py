@@ -42,9 +42,17 @@ class Chunk:
         self.data, self.prefix, self.rows_before = data, prefix, rows_before
         self.addressed = ADDRESS.search(data) is not None
         self.counted = (0, 0)  # rows up to a position, so that counting stays linear
+        self.absent: tuple[str, ...] = ()
+
+    def rule_out(self, *patterns: str) -> None:
+        """One search for several rare things costs as much as a search for one."""
+        self.absent = () if holds(self.data, "|".join(patterns)) else patterns
+
+    def holds(self, pattern: str) -> bool:
+        return pattern not in self.absent and holds(self.data, pattern)
 
     def matches(self, pattern: str) -> Iterator[re.Match[bytes]]:
-        return re.finditer(pattern.encode(), self.data) if holds(self.data, pattern) else iter(())
+        return re.finditer(pattern.encode(), self.data) if self.holds(pattern) else iter(())
 
     def cell_around(self, position: int) -> Cell:
         data, opening = self.data, b"<%bc" % self.prefix

@@ -14,15 +14,20 @@ import pyarrow.compute as pc
 from transformations.readers.excel.cells import duration_text
 from transformations.readers.excel.links import address_in
 from transformations.readers.excel.marks import Cell, Run
-from transformations.readers.excel.scan import Scan, column_at, holds
+from transformations.readers.excel.scan import Scan, cell_at, column_at, ranges_in
 from transformations.readers.excel.xlsx_chunks import Chunk
 from transformations.table import arrays
 
 Q = "[\"']"
+CORNER = r"(\$?[A-Za-z]{1,3}\$?[0-9]{1,9})"
 HIDDEN = rf"\shidden={Q}[1t]"
 STRIKE = rf"strike(?:\s*/?>|\s+val={Q}[1t])"
 OF_A_NUMBER = r'(?:\s+(?:t="n"|[^t\s>][^\s>]*))*\s*'  # attributes that name no other type
 NUMBER = r"-?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
+
+
+def _misread(chunk: Chunk) -> str:
+    return rf"{Q}(?:inlineStr|d){Q}[^>]*>\s*(?:{chunk.formula})?<{chunk.prefix.decode()}v>"
 
 
 class XlsxMarks:
@@ -31,32 +36,42 @@ class XlsxMarks:
         self.styles, self.date_styles = ("|".join(map(str, each)) for each in (styles, date_styles))
         self.shared_links: dict[bytes, tuple[Cell, str]] = {}
 
+    def oddities(self, chunk: Chunk) -> str:
+        """A pattern for all that an ordinary sheet lacks."""
+        tags = rf"<{chunk.prefix.decode()}(?:hyperlink|mergeCell)\s"
+        return "|".join((HIDDEN, tags, r"HYPERLINK\(", STRIKE, _misread(chunk), self._negative_date(chunk)))
+
+    def _negative_date(self, chunk: Chunk) -> str:
+        return rf"\ss={Q}(?:{self.date_styles or 'none'}){Q}{chunk.valued}-"
+
     def take_in(self, chunk: Chunk) -> bool:
         """Says whether the chunk may hold struck-out runs."""
-        p = chunk.prefix.decode()
         if self.styles:
             self._styled(chunk, self.styles)
         if self.shared_links:
             self._shared_links(chunk)
-        misread = rf"{Q}(?:inlineStr|d){Q}[^>]*>\s*(?:{chunk.formula})?<{p}v>"
-        negative = rf"\ss={Q}(?:{self.date_styles or 'none'}){Q}{chunk.valued}-"
-        # An ordinary sheet has none of these, and one search shows that.
-        if not holds(chunk.data, rf"{HIDDEN}|HYPERLINK\(|<{p}hyperlink\s|{STRIKE}|{misread}|{negative}"):
+        if not chunk.holds(self.oddities(chunk)):
             return False
-        if holds(chunk.data, negative):
+        if chunk.holds(self._negative_date(chunk)):
             self._styled(chunk, self.date_styles)
-        for found in chunk.matches(rf"({misread})([^<]*)"):
+        for found in chunk.matches(rf"({_misread(chunk)})([^<]*)"):
             text = html.unescape(found[2].decode(errors="replace"))
             if spelt := text if b"inlineStr" in found[1] else duration_text(text):
                 self.marks.texts[chunk.cell_around(found.start())] = spelt
+        # The loader would read the whole sheet once more for these.
+        for found in chunk.matches(
+            rf"<{chunk.prefix.decode()}mergeCell\s(?:[^>]*\s)?ref\s*=\s*{Q}{CORNER}(?::{CORNER})?"
+        ):
+            first, last = (cell_at(corner.decode().replace("$", "")) for corner in (found[1], found[2] or found[1]))
+            self.scan.merges.append((first, last))
         self._hidden(chunk)
         self._links(chunk)
-        return holds(chunk.data, STRIKE)
+        return chunk.holds(STRIKE)
 
     def _styled(self, chunk: Chunk, styles: str) -> None:
         # Whole columns have such styles, so cells that start as spreadsheet programs write them are taken in bulk.
         style, usual = rf"\ss={Q}(?:{styles}){Q}", rb'^r="[A-Z]{1,3}[0-9]{1,9}" s="'
-        if not holds(chunk.data, style + chunk.valued):
+        if not chunk.holds(style + chunk.valued):
             return
         whole = arrays.as_one_value(pa.py_buffer(chunk.data))
         cells = pc.split_pattern(whole, b"<%bc " % chunk.prefix).flatten()
@@ -90,7 +105,7 @@ class XlsxMarks:
 
     def _links(self, chunk: Chunk) -> None:
         p, known = chunk.prefix.decode(), len(self.shared_links)
-        self.scan.has_links |= holds(chunk.data, rf"<{p}hyperlink\s")
+        self.scan.has_links |= chunk.holds(rf"<{p}hyperlink\s")
         for found in chunk.matches(rf"<{p}f(\s[^>]*)?>([^<]*HYPERLINK\([^<]*)"):
             cell, formula = chunk.cell_around(found.start()), html.unescape(found[2].decode(errors="replace"))
             self.marks.links[cell] = address_in(formula)
@@ -105,11 +120,21 @@ class XlsxMarks:
                 (row, column), ((top, left), formula) = chunk.cell_around(found.start()), self.shared_links[found[1]]
                 self.marks.links[row, column] = address_in(formula, (row - top, column - left))
 
+    def take_strike_rules(self, last: Chunk, striking: Collection[int]) -> None:
+        """They follow the rows. A rule names one of the workbook's `striking` styles, or brings its own."""
+        strikes = rf"\sdxfId={Q}(?:{'|'.join(map(str, striking)) or 'none'}){Q}|{STRIKE}"
+        for part in (
+            re.split(rb"<(?:\w+:)?conditionalFormatting(?=[\s>])", last.data)[1:] if last.holds(strikes) else ()
+        ):
+            rules = part.partition(b"conditionalFormatting>")[0].decode(errors="replace")
+            if re.search(strikes, rules) and (place := re.search(rf"sqref(?:={Q}|>)([^\"'<]*)", rules)):
+                self.marks.strike_rules.update(ranges_in(place[1]))
+
     def take_runs(self, chunk: Chunk, shared: Mapping[int, list[Run]], inline: Callable[[bytes], list[Run]]) -> None:
         p = chunk.prefix.decode()
         for found in chunk.matches(rf"t={Q}s{Q}[^>/]*>\s*<{p}v>\s*([0-9]+)") if shared else ():
             if int(found[1]) in shared:
                 self.marks.runs[chunk.cell_around(found.start())] = shared[int(found[1])]
-        for found in chunk.matches(rf"(?s)<{p}is>.*?</{p}is>") if holds(chunk.data, f"<{p}r>") else ():
+        for found in chunk.matches(rf"(?s)<{p}is>.*?</{p}is>") if chunk.holds(f"<{p}r>") else ():
             if b"<%br>" % chunk.prefix in found[0]:
                 self.marks.runs[chunk.cell_around(found.start())] = inline(found[0])

@@ -18,7 +18,7 @@ from transformations.readers.excel.scan import Scan, holds
 from transformations.readers.excel.shared_strings import places_of, uses_in_xml
 from transformations.readers.excel.xlsx_chunks import CHUNK_BYTES, Chunk, chunks_of_rows
 from transformations.readers.excel.xlsx_marks import STRIKE, XlsxMarks
-from transformations.readers.excel.xlsx_scan import scan_chunk
+from transformations.readers.excel.xlsx_scan import further_right, scan_chunk
 from transformations.table.arrays import Index
 
 ESCAPED = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
@@ -46,13 +46,20 @@ class XlsxPackage(Package):
         }
 
     @cached_property
+    def _style_lists(self) -> dict[str, list[Any]]:
+        lists: dict[str, list[Any]] = {name: [] for name in ("numFmts", "fonts", "cellXfs", "dxfs")}
+        for each in self.elements("xl/styles.xml", *lists):
+            lists[etree.QName(each).localname] += each.iterchildren("{*}*")
+        return lists
+
+    @cached_property
+    def _striking_rule_styles(self) -> list[int]:
+        styles = enumerate(self._style_lists["dxfs"])
+        return [number for number, style in styles if any(_font(font).struck for font in style.iter("{*}font"))]
+
+    @cached_property
     def styles(self) -> dict[int, Style]:
-        lists = {
-            etree.QName(each).localname: each for each in self.elements("xl/styles.xml", "numFmts", "fonts", "cellXfs")
-        }
-        formats, fonts, styles = (
-            list(lists[name].iterchildren("{*}*")) if name in lists else [] for name in ("numFmts", "fonts", "cellXfs")
-        )
+        formats, fonts, styles = (self._style_lists[name] for name in ("numFmts", "fonts", "cellXfs"))
         codes = {str(key): code for key, code in BUILT_IN.items()}
         codes |= {each.get("numFmtId"): each.get("formatCode", "") for each in formats}
         struck = {str(number) for number, font in enumerate(fonts) if _font(font).struck}
@@ -66,31 +73,33 @@ class XlsxPackage(Package):
         if name not in self.sheet_parts:
             return scan
         marks = XlsxMarks(scan, styles, [number for number, style in self.styles.items() if style.format.is_date])
-        all_runs = all_runs or any(self.styles[number].struck for number in styles) or self._strings.are_struck
+        all_runs = all_runs or any(self.styles[number].struck for number in styles) or self.strings.are_struck
         with self.archive.open(self.sheet_parts[name]) as stream:
             for data, prefix in chunks_of_rows(stream):
                 chunk = Chunk(data, prefix, scan.rows)
+                chunk.rule_out(further_right(chunk, scan), marks.oddities(chunk))
                 scan_chunk(chunk, scan)
                 scan.copied_bytes += self._copied_bytes(chunk)
                 scan.check_size(name, self.budget)
                 if marks.take_in(chunk) or all_runs:
                     marks.take_runs(chunk, self._shared_runs if all_runs else {}, _inline_runs)
+        marks.take_strike_rules(chunk, self._striking_rule_styles)
         return scan
 
     def _copied_bytes(self, chunk: Chunk) -> int:
         if self._cannot_pass_budget:
             return 0
-        shared = self._strings.sizes.take(uses_in_xml(chunk.data, chunk.prefix), mode="clip").sum()
+        shared = self.strings.sizes.take(uses_in_xml(chunk.data, chunk.prefix), mode="clip").sum()
         # Text inside the sheet is no copy, but it can be packed a thousandfold.
         return int(shared) + max(len(chunk.data) - LONGEST_TAG * chunk.data.count(b"<"), 0)
 
     @cached_property
     def _cannot_pass_budget(self) -> bool:
         size = sum(map(self.size_of, self.sheet_parts.values()))
-        return size * max(int(self._strings.sizes.max()) / SHORTEST_CELL, 1) <= self.budget.allowed
+        return size * max(int(self.strings.sizes.max()) / SHORTEST_CELL, 1) <= self.budget.allowed
 
     @cached_property
-    def _strings(self) -> Strings:
+    def strings(self) -> Strings:
         starts, are_struck, data, opening, end = [np.empty(0, np.int64)], False, b"", b"", 0
         if STRINGS in self.members:
             with self.archive.open(self.members[STRINGS]) as stream:

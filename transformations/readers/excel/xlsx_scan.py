@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from transformations.names import column_letters
 from transformations.readers.excel.marks import Cell
-from transformations.readers.excel.scan import Scan, holds
+from transformations.readers.excel.scan import Scan
 from transformations.readers.excel.xlsx_chunks import Chunk, last_value
 
 
@@ -38,10 +38,14 @@ def _unsaved_formulas(chunk: Chunk) -> Iterator[Cell]:
             yield chunk.cell_around(found.start())
 
 
+def further_right(chunk: Chunk, scan: Scan) -> str:
+    """A pattern for the values that lie right of all so far."""
+    return rf"""\sr=["'](?:{_later_than(column_letters(scan.rightmost[1]))})[0-9]+["']{chunk.valued}"""
+
+
 def _widen(chunk: Chunk, scan: Scan, position: int) -> int:
-    """Takes in the next values that lie right of all so far. Returns where to go on, or 0 when there are none."""
-    pattern = rf"""\sr=["'](?:{_later_than(column_letters(scan.rightmost[1]))})[0-9]+["']{chunk.valued}"""
-    if not holds(chunk.data, pattern):
+    """Takes in the next such values. Returns where to go on, or 0 when there are none."""
+    if not chunk.holds(pattern := further_right(chunk, scan)):
         return 0
     row_end = 0
     for found in re.compile(pattern.encode()).finditer(chunk.data, position):

@@ -12,8 +12,9 @@ from transformations.messages.questions import Answer, Question
 from transformations.options.formats import JsonParams
 from transformations.readers.cell_kinds import in_a_line
 from transformations.readers.csv.reader import CsvFile
-from transformations.readers.json_feed.columns import table_of
-from transformations.readers.json_feed.decoding import TOP, Document, RecordList
+from transformations.readers.json_feed.columns import table_of, table_of_list
+from transformations.readers.json_feed.cursor import NO_END
+from transformations.readers.json_feed.decoding import TOP, Feed, RecordList, Records
 from transformations.table.table import Table
 
 OFFERED = 20
@@ -24,22 +25,22 @@ class JsonFile:
 
     def __init__(self, text: CsvFile) -> None:
         self.text = text
-        self.documents: dict[str, Document] = {}
+        self.feeds: dict[str, Feed] = {}
         self.tables: dict[tuple[str, str], Table] = {}
 
-    def document(self, encoding: str | None) -> Document:
+    def feed(self, encoding: str | None) -> Feed:
         text = self.text.text(encoding)
-        if text.encoding not in self.documents:
-            self.documents[text.encoding] = Document(text.utf8.decode())
-        return self.documents[text.encoding]
+        if text.encoding not in self.feeds:
+            self.feeds[text.encoding] = Feed(text.view)
+        return self.feeds[text.encoding]
 
     def lists(self, params: JsonParams) -> dict[str, RecordList]:
         """Those that the params leave to choose from."""
-        document = self.document(params.encoding)
-        lists, is_named_lines = document.lists, self.text.file.label.lower().endswith((".jsonl", ".ndjson"))
+        feed = self.feed(params.encoding)
+        lists, is_named_lines = feed.lists, self.text.file.label.lower().endswith((".jsonl", ".ndjson"))
         expects_lines = params.records == TOP and TOP not in lists and any(params.columns)
-        if document.is_one_object and (is_named_lines or expects_lines):
-            lists = {TOP: RecordList(document.lines)}
+        if feed.is_one_object and (is_named_lines or expects_lines):
+            lists = {TOP: feed.lines}
         if params.records is None:
             return {path: each for path, each in lists.items() if not each.is_empty} or dict(islice(lists.items(), 1))
         if params.records not in lists:
@@ -53,7 +54,9 @@ class JsonFile:
             return next(iter(lists))
         answers = []
         for path, found in islice(lists.items(), OFFERED):
-            first = table_of(islice(found.records(), 1), "", context.limits).columns
+            found.begin()
+            some = next(found.records(NO_END))
+            first = table_of([Records(some.numbers[:1], some.values[:1], 0)], "", context.limits).columns
             shows = [
                 in_a_line(islice(first, 6)),
                 in_a_line(each.text[0].as_py()[:40] for each in islice(first.values(), 6)),
@@ -66,5 +69,6 @@ class JsonFile:
     def table(self, params: JsonParams, path: str, context: Context) -> Table:
         if (key := (self.text.text(params.encoding).encoding, path)) not in self.tables:
             with reading(self.text.file.path, context.limits):
-                self.tables[key] = table_of(self.lists(params)[path].records(), self.text.sheet, context.limits)
+                feed, found = self.feed(params.encoding), self.lists(params)[path]
+                self.tables[key] = table_of_list(feed, found, self.text.sheet, context.limits)
         return self.tables[key]

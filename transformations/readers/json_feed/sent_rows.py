@@ -5,23 +5,29 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from transformations.context import Context
 from transformations.input_file import InputFile
-from transformations.messages.errors import ConfigError, JsonPath, Problem
+from transformations.messages.errors import ConfigError, Invalid, JsonPath, Problem
 from transformations.messages.message import Message
-from transformations.options.parsing import parse_json
+from transformations.options.parsing import parse_json, without_repeats
+from transformations.readers.encoding import decode
 from transformations.readers.header import name_columns
-from transformations.readers.json_feed.columns import column_of
-from transformations.readers.json_feed.cursor import AS_WRITTEN, Number
+from transformations.readers.json_feed.columns import table_of
+from transformations.readers.json_feed.cursor import AS_WRITTEN, Cursor, Number
+from transformations.readers.json_feed.decoding import Records, numbered
 from transformations.readers.json_feed.sent_start import START
+from transformations.table.column import Column
+from transformations.table.spool import file_bytes
 from transformations.table.table import Table
 
 SURROGATE = re.compile("[\ud800-\udfff]")
+STRICT = json.JSONDecoder(object_pairs_hook=without_repeats, **AS_WRITTEN)
+NESTING = {dict, list}
 
 
 def parse_rows(content: bytes) -> list[dict[str, str | Number]]:
@@ -45,14 +51,32 @@ def parse_rows(content: bytes) -> list[dict[str, str | Number]]:
 
 def read_sent_rows(file: InputFile, columns_if_empty: Sequence[str], context: Context) -> Table | None:
     """None for any other JSON, which is then read as a feed."""
-    try:
-        rows = parse_rows(file.path.read_bytes())
-    except ConfigError:
+    if (text := decode(file_bytes(file.path), None)).encoding != "utf-8":
         return None
-    names = list(dict.fromkeys((name for row in rows for name in row) if rows else columns_if_empty))
-    context.limits.check_table(Message("subject.delivery"), len(rows), len(names))
-    columns = [column_of([row.get(name, "") for row in rows]) for name in names]
-    return name_columns("", names, columns, np.arange(1, len(rows) + 1))
+    try:
+        table = table_of(_rows(Cursor(text.view)), "", context.limits, Message("subject.delivery"))
+    except (json.JSONDecodeError, Invalid, RecursionError):
+        return None
+    if len(table):
+        return table
+    names = list(dict.fromkeys(columns_if_empty))
+    return name_columns("", names, [Column.of("", 0)] * len(names), np.empty(0, np.int64))
+
+
+def _rows(cursor: Cursor) -> Iterator[Records]:
+    for position, _ in enumerate(cursor.members() if cursor.next_mark() else ()):
+        if position or cursor.next_mark() != "[":
+            raise Invalid(Message("json_rows.shape"))
+        cursor.enter()
+        for records in numbered(cursor, cursor.batches(STRICT)):
+            for row in records.values:
+                if type(row) is not dict:
+                    raise Invalid(Message("json_rows.row"))
+                if not NESTING.isdisjoint(map(type, row.values())):
+                    row |= {name: _as_written(value) for name, value in row.items() if type(value) in NESTING}
+            yield records
+    if cursor.next_mark():
+        raise Invalid(Message("json_rows.shape"))
 
 
 def _as_written(value: Any) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from datetime import date, datetime
 from math import isfinite, nan
 from typing import Any
@@ -21,6 +20,7 @@ from transformations.readers.markup.sheets import Collected, CollectedSheet
 from transformations.readers.xml.stream import CHUNK_BYTES, fed
 
 SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
+DATA, STYLE, TYPE = f"{SS}Data", f"{SS}StyleID", f"{SS}Type"
 NAMED_FORMATS = {"Euro Currency": '0.00 "€"'}
 NO_DAY = date(1899, 12, 31)  # that of a time of day
 LAST_ROW, LAST_COLUMN = 2**20, 2**14
@@ -29,6 +29,11 @@ LAST_ROW, LAST_COLUMN = 2**20, 2**14
 def _get(element: Any, name: str) -> Any:
     """Some programs leave out the prefix of attributes."""
     return element.get(SS + name) or element.get(name)
+
+
+def _data(cell: Any) -> Any:
+    """It nearly always comes first, and a search takes five times as long as a look."""
+    return first if len(cell) and (first := cell[0]).tag == DATA else cell.find(DATA)
 
 
 def _count(element: Any, name: str, least: int, most: int) -> int:
@@ -98,13 +103,15 @@ class SpreadsheetXml:
             self.sheet.scan.marks.hidden_rows.append(range(row, self.row))
         values, column, usual = {}, 0, _get(element, "StyleID")
         for cell in element.iterchildren(f"{SS}Cell"):
-            across, style = 0, None
-            if len(cell.attrib):
+            across, style, attributes = 0, None, cell.items()
+            if len(attributes) == 1 and attributes[0][0] == STYLE:
+                style = attributes[0][1]
+            elif attributes:
                 column, style = _count(cell, "Index", column + 1, LAST_COLUMN) - 1, _get(cell, "StyleID")
                 across = _count(cell, "MergeAcross", 0, LAST_COLUMN)
                 self.sheet.merge((row, column), _count(cell, "MergeDown", 0, LAST_ROW), across)
                 self._note_formula_and_link(cell, (row, column))
-            if (value := self._value(cell.find(f"{SS}Data"), (row, column))) is not None:
+            if (data := _data(cell)) is not None and (value := self._value(data, (row, column))) is not None:
                 values[column] = value
                 style = style or usual or (self.column_styles[column] if column < len(self.column_styles) else None)
                 if style in self.numbers:
@@ -114,7 +121,7 @@ class SpreadsheetXml:
 
     def _note_formula_and_link(self, cell: Any, place: Cell) -> None:
         scan, formula = self.sheet.scan, _get(cell, "Formula") or ""
-        if formula and cell.find(f"{SS}Data") is None:
+        if formula and _data(cell) is None:
             scan.unsaved_formulas.append(place)
         if address := _get(cell, "HRef"):
             scan.marks.links[place] = [address]
@@ -122,15 +129,15 @@ class SpreadsheetXml:
             scan.marks.links[place] = address_in(formula)
 
     def _value(self, data: Any, place: Cell) -> Any:
-        if data is None:
-            return None
-        kind, text = _get(data, "Type"), "".join(data.itertext()) if len(data) else data.text or ""
+        kind, text = data.get(TYPE) or data.get("Type"), data.text or ""
         if len(data):
-            self.sheet.scan.marks.runs[place] = _runs(data, None)
+            text, self.sheet.scan.marks.runs[place] = "".join(data.itertext()), _runs(data, None)
+        if kind == "String":
+            return text or None
         if kind == "Error":
             self.sheet.scan.marks.errors.append((place, text))
             return None
-        with suppress(ValueError):  # programs also give these types to mere text
+        try:
             # A program that writes all the digits of a long code, or its zeros, has not rounded it as Excel would.
             is_code = text.isdigit() and (len(text) > 15 or (len(text) > 1 and text[0] == "0"))
             if kind == "Number" and not is_code and "_" not in text and isfinite(number := float(text)):
@@ -138,6 +145,8 @@ class SpreadsheetXml:
             if kind == "DateTime":
                 moment = datetime.fromisoformat(text)
                 return moment.time() if moment.date() == NO_DAY else moment
+        except ValueError:  # programs also give these types to mere text
+            return text or None
         return text == "1" if kind == "Boolean" and text in ("0", "1") else text or None
 
 

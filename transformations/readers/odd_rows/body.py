@@ -13,7 +13,15 @@ import pyarrow.compute as pc
 from transformations.context import Context
 from transformations.messages.message import Message
 from transformations.messages.questions import Answer, Question
-from transformations.readers.cell_kinds import LETTER_CODE, Kind, column_kinds, in_a_line, kind_of
+from transformations.readers.cell_kinds import (
+    LETTER_CODE,
+    VALUE_KINDS,
+    Kind,
+    column_kinds,
+    count_filled,
+    in_a_line,
+    kind_of,
+)
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
 from transformations.table.spool import release
@@ -59,12 +67,16 @@ class Body:
         """Rows from all over the table, without those that hold one cell, if others hold more."""
         size = min(len(self.table), SAMPLE_ROWS, max(SAMPLE_CELLS // len(self.texts), 10))
         rows = self.cells(np.linspace(0, len(self.table) - 1, size).astype(np.int64))
-        return [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1] or rows
+        return [row for row in rows if count_filled(row) > 1] or rows
 
     @cached_property
     def kinds(self) -> list[Kind]:
         kinds = column_kinds(self.sample)
         return [Kind.CODE, *kinds[1:]] if self.has_letter_codes else kinds
+
+    @cached_property
+    def value_columns(self) -> list[int]:
+        return [position for position, kind in enumerate(self.kinds) if kind in VALUE_KINDS]
 
     @cached_property
     def has_letter_codes(self) -> bool:
@@ -80,7 +92,7 @@ class Body:
 
     @cached_property
     def usually_filled(self) -> list[int]:
-        counts = (sum(bool(cell.strip()) for cell in column) for column in zip(*self.sample, strict=True))
+        counts = map(count_filled, zip(*self.sample, strict=True))
         return [position for position, count in enumerate(counts) if count >= 0.6 * len(self.sample)]
 
     @cached_property
@@ -90,7 +102,7 @@ class Body:
         for position in reversed(self.usually_filled) if len(self.table) > arrays.SLICE_ROWS else ():
             if position and self.kinds[position] is Kind.FIGURE and names[position][:1].isalpha():
                 text = self.texts[position]
-                return arrays.as_mask(pc.or_(pc.less(text, "0"), pc.greater(text, ":")))
+                return arrays.where(lambda part: pc.or_(pc.less(part, "0"), pc.greater(part, ":")), text)
         return np.ones(len(self.table), bool)
 
     def where_no_figure(self, test: Callable[..., Any], *columns: int) -> Mask:
@@ -101,6 +113,13 @@ class Body:
         )
         return rows
 
+    def empty_in(self, columns: Iterable[int]) -> Mask:
+        """The rows that have nothing in one of these columns."""
+        rows = self.mask(())
+        for column in columns:
+            rows |= ~arrays.filled(self.texts[column])
+        return rows
+
     def mask(self, positions: Iterable[int]) -> Mask:
         rows = np.zeros(len(self.table), bool)
         rows[list(positions)] = True
@@ -109,6 +128,8 @@ class Body:
     def cells(self, positions: Iterable[int]) -> list[Cells]:
         """These rows, in the table's order. Filtering spares Arrow joining a column's chunks."""
         listed = list(positions)
+        if not listed:
+            return []
         if len(listed) <= SAMPLE_ROWS and len(self.table) > arrays.SLICE_ROWS:
             return [self._row(int(row), nth) for nth, row in enumerate(sorted(listed), 1)]
         rows = self.mask(listed)

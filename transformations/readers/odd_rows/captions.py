@@ -8,7 +8,15 @@ import numpy as np
 import pyarrow.compute as pc
 
 from transformations.names import fold
-from transformations.readers.cell_kinds import LETTER_CODE, VALUE_KINDS, Kind, is_column_name, is_figure, kind_of
+from transformations.readers.cell_kinds import (
+    LETTER_CODE,
+    VALUE_KINDS,
+    Kind,
+    count_filled,
+    is_column_name,
+    is_figure,
+    kind_of,
+)
 from transformations.readers.data_or_names import PRICE
 from transformations.readers.first_row import header_cells
 from transformations.readers.odd_rows.body import Body, Cells
@@ -16,7 +24,8 @@ from transformations.table import arrays
 from transformations.table.arrays import Index, Mask
 
 MOST_JUDGED = 20_000  # what more rows have in common is the table's habit
-RULE = re.compile(r"[-=_]{2,}")
+RULE = re.compile(r"(?:[-=_]{2,}|[-–]$)")
+AMOUNT = r"^(?:[1-9][0-9]{0,5}(?:[.,][0-9]{1,2})?|0[.,]0?[1-9])$"
 ZERO = re.compile(r"[0.,\s€$£-]*")
 CHAPTER = re.compile(r"[0-9]{1,2}\.?")
 GROUP_LABEL = re.compile(r"(?i).*:|category|group|kategorie|(?:waren)?gruppe|catégorie|famille")
@@ -24,10 +33,10 @@ GROUP_LABEL = re.compile(r"(?i).*:|category|group|kategorie|(?:waren)?gruppe|cat
 
 def find_captions(body: Body) -> tuple[Index, Mask]:
     """For each row, the position of the cell that holds its heading, or -1; and the rows that are ruled lines."""
-    captions, rules = np.full(len(body.table), -1), body.mask(())
+    captions, rules = np.full(len(body.table), -1, np.int32), body.mask(())
     header, positions = header_cells(body.table), _suspects(body)
     for position, cells in zip(positions, body.cells(positions), strict=True):
-        values = [cell.strip() for cell in cells if cell.strip()]
+        values = list(filter(None, map(str.strip, cells)))
         if len(values) < 2:
             continue
         if all(map(RULE.fullmatch, values)):
@@ -61,33 +70,33 @@ def _suspects(body: Body) -> list[int]:
         body.where_no_figure(lambda text: pc.match_substring_regex(text, f"^{RULE.pattern}"), 0),
     ]
     if body.kinds[0] in VALUE_KINDS:
-        sparse = np.logical_or.reduce(
-            [body.mask(()), *(~arrays.filled(body.texts[n]) for n in body.usually_filled[1:5])]
-        )
+        sparse = body.empty_in(body.usually_filled[1:5])
         sparse[sparse.copy()] = arrays.found(arrays.kept(body.texts[0], sparse), r"\pL{3}|^[0-9]{1,2}\.?$")
         signs.append(sparse)
-    return sorted({int(row) for rows in signs if rows.sum() <= MOST_JUDGED for row in np.flatnonzero(rows)})
+    suspects = np.logical_or.reduce([body.mask(()), *(rows for rows in signs if np.count_nonzero(rows) <= MOST_JUDGED)])
+    # A row with an amount is an article. Ruling those out here spares judging thousands one by one.
+    for position, name in enumerate(body.table.columns):
+        if position and body.kinds[position] is Kind.FIGURE and name[:1].isalpha() and suspects.any():
+            suspects[suspects.copy()] = ~arrays.found(arrays.kept(body.texts[position], suspects), AMOUNT)
+    return [int(row) for row in np.flatnonzero(suspects)]
 
 
 def _is_merged(body: Body, cells: Cells, values: list[str]) -> bool:
     """Some programs export a merged cell by writing its text into each of its columns."""
-    over_values = any(
-        cell.strip() and kind in VALUE_KINDS for cell, kind in zip(cells[1:], body.kinds[1:], strict=True)
-    )
-    return len(set(values)) == 1 and is_wording(cells[0]) and over_values and len(values) >= len(body.usually_filled)
+    over_values = any(cells[position].strip() for position in body.value_columns if position)
+    return over_values and len(set(values)) == 1 and is_wording(cells[0]) and len(values) >= len(body.usually_filled)
 
 
 def _has_no_article(body: Body, cells: Cells) -> bool:
     """Words or a chapter's number where the others have article numbers, and no amount."""
-    key, pairs = cells[0].strip(), list(zip(cells, body.kinds, strict=True))[1:]
-    amounts = [cell for cell, kind in pairs if kind is Kind.FIGURE]
     if body.kinds[0] not in VALUE_KINDS or all(cells[n].strip() for n in body.usually_filled):
         return False
+    key, amounts = cells[0].strip(), [cells[n] for n in body.value_columns if n and body.kinds[n] is Kind.FIGURE]
     if not amounts or any(is_figure(cell) and not ZERO.fullmatch(cell) for cell in amounts):
         return False
     if any(PRICE.search(cell) and kind_of(cell) is Kind.FIGURE and not ZERO.fullmatch(cell) for cell in cells):
         return False
     if CHAPTER.fullmatch(key):
         priced = [row[0].strip() for row in body.sample if all(row[n].strip() for n in body.usually_filled)]
-        return min(map(len, priced), default=0) > 3 and sum(bool(cell.strip()) for cell in cells) == 2
+        return min(map(len, priced), default=0) > 3 and count_filled(cells) == 2
     return is_wording(key) and not LETTER_CODE.fullmatch(key) and not re.fullmatch(r"\w+(?:[-_/]\w+)+", key)

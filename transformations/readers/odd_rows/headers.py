@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import partial
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from transformations.context import Context
@@ -28,7 +28,7 @@ from transformations.readers.header import column_names
 from transformations.readers.odd_rows.body import SHOWN, Body, Cells
 from transformations.readers.odd_rows.captions import heads_a_group
 from transformations.table import arrays
-from transformations.table.arrays import Mask
+from transformations.table.arrays import Mask, Text
 from transformations.table.column import Column
 from transformations.table.table import Table
 
@@ -76,14 +76,19 @@ def _further_headers(body: Body, header: Cells) -> dict[int, Cells]:
     spellings = arrays.texts(
         [spelt for name in header if name for spelt in (name, name.upper(), name.lower(), name.title())]
     )
-    named = np.logical_or.reduce(
-        [arrays.where(partial(pc.is_in, value_set=spellings), text) for text in body.texts[:2]]
-    )
+    longest = pc.max(pc.binary_length(spellings)).as_py() or 0
+
+    def is_name(text: Text) -> pa.Array:
+        rows = arrays.as_mask(pc.less_equal(pc.binary_length(text), longest))
+        rows[rows.copy()] = arrays.as_mask(pc.is_in(arrays.kept(text, rows), spellings))
+        return pa.array(rows)
+
+    named = np.logical_or.reduce([arrays.where(is_name, text) for text in body.texts[:2]])
     # Words where the table has figures or codes.
     valued = [body.texts[position] for position in body.usually_filled if body.kinds[position] in VALUE_KINDS]
     worded = np.full(len(named), bool(valued))
     for text in valued[1:2]:  # far quicker than slicing, and rules out nearly every row
-        worded &= arrays.as_mask(pc.greater_equal(text, "A"))
+        worded &= arrays.where(lambda part: pc.greater_equal(part, "A"), text)
     for text in valued[:2]:
         starts = pc.utf8_slice_codeunits(arrays.kept(text, worded), 0, 2)
         worded[worded.copy()] = arrays.as_mask(pc.utf8_is_alpha(starts)) & arrays.filled(starts)
@@ -106,7 +111,7 @@ def _further_headers(body: Body, header: Cells) -> dict[int, Cells]:
 
 def _within(rows: Mask, most: int) -> Mask:
     """What so many rows have in common is the table's habit, and tells nothing."""
-    return rows if rows.sum() <= most else np.zeros(len(rows), bool)
+    return rows if np.count_nonzero(rows) <= most else np.zeros(len(rows), bool)
 
 
 def repeats_header(cells: Cells, header: Cells) -> bool:

@@ -41,17 +41,15 @@ def settle_headings(body: Body, reading: Reading, context: Context) -> Table:
     lone = _lone_cells(body)
     notes = _notes(body, lone)
     lone[notes] = -1
-    headings = np.logical_or.reduce(
-        [body.mask(()), *(_headings(body, lone, int(n)) for n in np.unique(lone[lone >= 0]))]
-    )
+    headings = np.logical_or.reduce([body.mask(()), *(_headings(body, lone, n) for n in set(lone[lone >= 0].tolist()))])
     captions, rules = find_captions(body)
+    if not (headings | notes | rules | (captions >= 0)).any():
+        return table
     captions[notes] = -1
     above_records = np.arange(len(table)) < np.flatnonzero((lone < 0) & (captions < 0) & ~rules & ~notes).max(initial=0)
     headings |= (captions >= 0) & above_records
     notes |= rules | ((captions >= 0) & ~above_records)
     lone, rows = np.maximum(lone, captions), headings | notes
-    if not rows.any():
-        return table
     if reading.headings is None:
         answers = body.skip_or_keep(rows)
         if headings.any():
@@ -71,7 +69,8 @@ def _lone_cells(body: Body) -> Index:
     """For each row, the position of its only filled cell, or -1. The fullest columns rule out most rows at once."""
     length = len(body.table)
     lone, open_rows, has_one = np.full(length, -1, np.int32), np.ones(length, bool), np.zeros(length, bool)
-    for position in dict.fromkeys((*body.usually_filled, *range(len(body.texts)))):
+    shortest_first = sorted(body.usually_filled, key=lambda position: arrays.size_of(body.texts[position]))
+    for position in dict.fromkeys((*shortest_first, *range(len(body.texts)))):
         filled = open_rows.copy()
         filled[open_rows] = ~arrays.blank(arrays.kept(body.texts[position], open_rows))
         open_rows &= ~(filled & has_one)

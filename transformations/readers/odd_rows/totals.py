@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from transformations.readers.odd_rows.body import Body, Cells
 from transformations.readers.odd_rows.sums import OUTER_GROUPS, Sums
 from transformations.readers.odd_rows.units import UNIT
 from transformations.table import arrays
-from transformations.table.arrays import Mask
+from transformations.table.arrays import Mask, Text
 from transformations.table.table import Table
 
 HINT = "(?i)tota|sum|somme|gesamt|ergebnis|bertrag|betrag|warenwert"
@@ -31,6 +32,7 @@ COUNT = re.compile(r"[0-9]+ (?:items?|articles?|artikel|positionen|products?|pro
 TAX = re.compile(r"\b(?:vat|tax|mwst|ust|mehrwertsteuer|tva)\b")
 CODES = (Kind.CODE, Kind.FIGURE)
 LAST_ROWS = 6
+SEARCHED_ROWS = 20_000  # in all their columns
 
 
 def settle_totals(body: Body, reading: Reading, context: Context) -> Table:
@@ -77,16 +79,25 @@ def _labelled(body: Body) -> list[tuple[int, Cells]]:
     length = len(body.table)
     rows = np.full(length, len(body.usually_filled) <= 2 or length < 5_000)
     rows[-LAST_ROWS:] = True
-    for position in body.usually_filled[:4]:
-        rows |= ~arrays.filled(body.texts[position])
-    hinted = np.zeros(int(rows.sum()), bool)
-    for text in body.texts if len(hinted) < 20_000 else body.texts[:2]:
-        hinted |= arrays.found(arrays.kept(text, rows), HINT)
-    positions = np.flatnonzero(rows)[hinted].tolist()
+    rows |= body.empty_in(body.usually_filled[:4])
+    places = np.flatnonzero(rows)
+    if len(places) < SEARCHED_ROWS:
+        return _labelled_among(body, rows, body.texts)
+    # Of so many, those at either end show in which further columns the labels stand.
+    ends = _labelled_among(body, body.mask([*places[: SEARCHED_ROWS // 4], *places[-LAST_ROWS:]]), body.texts)
+    columns = {0, 1, *(n for _, cells in ends for n, cell in enumerate(cells) if re.search(HINT, cell))}
+    return _labelled_among(body, rows, [body.texts[n] for n in columns])
+
+
+def _labelled_among(body: Body, rows: Mask, searched: Sequence[Text]) -> list[tuple[int, Cells]]:
+    positions = np.flatnonzero(rows)
+    if len(positions) > 2 * LAST_ROWS:
+        cells = arrays.concat([arrays.kept(text, rows) for text in searched])  # so the pattern is compiled once
+        positions = positions[arrays.found(cells, HINT).reshape(len(searched), -1).any(axis=0)]
     return [
         (position, cells)
-        for position, cells in zip(positions, body.cells(positions), strict=True)
-        if _has_label(body, cells)
+        for position, cells in zip(positions.tolist(), body.cells(positions.tolist()), strict=True)
+        if any(map(re.compile(HINT).search, cells)) and _has_label(body, cells)
     ]
 
 
@@ -110,7 +121,7 @@ def _unlabelled(body: Body) -> dict[int, Cells]:
     """Rows of nothing but figures, where the others start with a name or a number. Only a sum makes them suspects."""
     if not body.usually_filled:
         return {}
-    positions = np.flatnonzero(~arrays.filled(body.texts[body.usually_filled[0]])).tolist()
+    positions = np.flatnonzero(body.empty_in(body.usually_filled[:1])).tolist()
     if 3 * len(positions) > len(body.table) or len(positions) > OUTER_GROUPS:
         positions = [position for position in positions[-1:] if position == len(body.table) - 1]
     rows = zip(positions, body.cells(positions), strict=True)

@@ -15,6 +15,7 @@ from transformations.readers.cell_kinds import (
     VALUE_KINDS,
     Kind,
     column_kinds,
+    count_filled,
     is_figure,
 )
 from transformations.readers.data_or_names import outline
@@ -61,6 +62,6 @@ def _describes_columns(cells: Cells, below: list[Cells], kinds: list[Kind]) -> b
     if len(words) < 2 or any(map(is_figure, over_figures)) or len({cell for cell in cells if cell}) < 2:
         return False
     if not key:
-        return all(row[0].strip() for row in below) and sum(bool(cell.strip()) for cell in cells) == len(words)
+        return all(row[0].strip() for row in below) and count_filled(cells) == len(words)
     is_code = LETTER_CODE.fullmatch(key) or outline(key) in (outline(row[0]) for row in below)
     return kinds[0] in VALUE_KINDS and not is_code and all(cell.strip() for cell in cells)

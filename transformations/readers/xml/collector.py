@@ -13,22 +13,26 @@ from transformations.expressions.xml_path import Tag, XmlPath, parse_path
 from transformations.options.xml_formats import XmlColumn, XmlSource
 from transformations.readers.xml.flat import Flat
 from transformations.readers.xml.gathered import Gathered
-from transformations.readers.xml.paths import Picks, aligned_rows, attribute_of, ends_at, outside_values, text_of
-from transformations.readers.xml.picked import Children, Picked
+from transformations.readers.xml.levels import Level
+from transformations.readers.xml.paths import Picks, aligned_rows, attribute_of, text_of
+from transformations.readers.xml.picked import Picked
 from transformations.readers.xml.places import Joined, in_step
-from transformations.readers.xml.records import Record, WantedElements
+from transformations.readers.xml.records import Record
 from transformations.readers.xml.stream import Element
+from transformations.readers.xml.surroundings import Surroundings
 from transformations.readers.xml.tree import Found, PathNode, Pivot
-from transformations.readers.xml.wildcard import Leaves, Rest
+from transformations.readers.xml.wildcard import Branch, Leaves, Rest
 
 BYTES_PER_VALUE = 32  # beside its text
 ROUND_SUM = 1_000_000
 
 
 class Collector:
-    def __init__(self, source: XmlSource) -> None:
-        self.source = source
+    def __init__(self, source: XmlSource, surroundings: Surroundings) -> None:
+        self.source, self.surroundings = source, surroundings
         self.root_paths = [parse_path(path) for path in source.root_paths]
+        for path in self.root_paths:
+            surroundings.will_test(path.tags[:-1])
         self.paths = {n: parse_path(column.path) for n, column in enumerate(source.columns) if column}
         self.lines: list[int] = []
         self.handed_over = 0  # the records before those
@@ -40,12 +44,12 @@ class Collector:
         self.picked: dict[int, Picked] = {}
         self.row_picks: Picks = {}
         self.picked_paths = PathNode(Tag(None))
-        self.children = Children()
         self.joined: list[tuple[Joined, Found | None]] = []
         self.uneven: set[str | None] = set()  # the children of this record under which the walk lost step
         self.leaves = Leaves()
-        self.rest = Rest(self.leaves, self.uneven) if None in source.columns else None
+        self.has_wildcard = None in source.columns
         self.outside: dict[int, list[str]] = {}
+        self.only_first = {n for n, column in enumerate(source.columns) if column and column.repeat == "first"}
         self.previous: Element = None
         self.owed = 0
         self.qualified_tags = [f"{{*}}{tag}" for tag in self.record_tags]
@@ -61,6 +65,8 @@ class Collector:
         joined = {found for _, found in self.joined if found}
         for tag, child in self.tree.children.items():
             child.keep_in_step(joined, partial(self.uneven.add, tag.name))
+        top = Branch(self.leaves, self.uneven)
+        self.rest = Rest(top, [self.tree, self.picked_paths], [self.excluded]) if self.has_wildcard else None
         is_plain = not (self.picked or self.repeating or self.pivots or source.exclude or self.tree.text)
         self.flat = Flat(self.tree, self.leaves if self.rest else None) if is_plain else None
 
@@ -72,10 +78,11 @@ class Collector:
             self.tree.at(path.tags).pivots.append(pivot)
             for inner in (pivot.name_from, pivot.value_from):
                 self.excluded.at(path.tags + inner.tags).found(inner.attribute)
-                if self.rest and path.tags:  # what the wildcard takes beside them has a place for each pair
+                if self.has_wildcard and path.tags:  # what the wildcard takes beside them has a place for each pair
                     self.joined.append((Joined(path.tags + inner.tags, inner.attribute, lambda _: None), None))
         elif column.picks:
-            self.found[position], self.picked[position] = Found(), Picked(column, self.children)
+            self.found[position] = Found()
+            self.picked[position] = Picked(column, self.surroundings, self._may_be_record, self._pay)
             if column.repeat == "rows":
                 self.repeating[position] = XmlPath(self.picked[position].place)
                 self.row_picks[position] = self.picked[position].in_a_row
@@ -83,6 +90,7 @@ class Collector:
                 self.picked_paths.at(part.tags).found(part.attribute)
         elif path.leaves_record:
             self.found[position], self.outside[position] = Found(), []
+            self.surroundings.will_follow(path)
         elif column.repeat == "rows":
             self.found[position], self.repeating[position] = Found(), path
             self.excluded.at(path.tags).found(path.attribute)
@@ -93,26 +101,14 @@ class Collector:
                 self.joined.append((Joined(path.tags, path.attribute, value_of), self.found[position]))
 
     def _may_be_record(self, tag: Tag) -> bool:
-        return tag.name is None or bool({tag.name, "*"} & self.record_tags)
+        """Or be tested by one."""
+        return tag.name is None or bool({tag.name, "*", *(test.name for test in tag.tests)} & self.record_tags)
 
     @property
     def record_tags(self) -> set[str]:
         return {path.tags[-1].name or "*" for path in self.root_paths}
 
-    @property
-    def needs(self) -> WantedElements:
-        picked = (part for each in self.picked.values() for path in each.paths for part in path.parts())
-        leaving = [*(self.paths[position] for position in self.outside), *(p for p in picked if p.leaves_record)]
-        climbing = [tag for path in leaving for tag in path.tags]
-        above = [tag for path in self.root_paths for tag in path.tags[:-1]]
-        tested = ((tag, test) for tag in (*above, *climbing) if tag.test for test in tag.test.each())
-        tests = {(tag.name, test.name) for tag, test in tested if test.kind == "child"}
-        earlier = {*(tag.name or "*" for tag in climbing), *(child for _, child in tests)}
-        return WantedElements(self.record_tags, earlier - self.record_tags, tests)
-
     def take(self, records: list[Record]) -> None:
-        excluded = [self.excluded] if self.source.exclude or self.repeating or self.pivots else []
-        listed = [self.tree, self.picked_paths] if self.picked else [self.tree]
         own = [(element, line, self.last_was_nested) for element, line in records if self.is_record(element)]
         if not own:
             return
@@ -123,17 +119,18 @@ class Collector:
                 self.tree.take_attributes(element, record)
                 self._take_outside(element, record)
             return
+        level = Level(elements)
+        for position, picked in self.picked.items():
+            picked.take(level, first, self.found[position])
         for record, (element, _, is_nested) in enumerate(own, first):
             self.tree.visit(element, record)
             if self.rest:
                 self.leaves.of_record.clear()
-                self.rest.visit(element, record, listed, excluded)
+                self.rest.visit(element, record)
             if self.uneven:
                 self._put_in_step(element, record)
             if is_nested:
                 self._pay_for_copy(record)
-            if self.picked:
-                self._take_picked(element, record)
             if self.outside:
                 self._take_outside(element, record)
             if self.repeating:
@@ -147,19 +144,11 @@ class Collector:
     def is_record(self, element: Element) -> bool:
         place = (element.tag, element.getparent())
         if place != self.last_place or self.is_tested:
+            ends_at = self.surroundings.ends_at
             self.last_place, self.last_was_record = place, any(ends_at(element, path) for path in self.root_paths)
             above = element.iterancestors(*self.qualified_tags) if self.last_was_record else ()
             self.last_was_nested = any(ends_at(holder, path) for holder in above for path in self.root_paths)
         return self.last_was_record
-
-    def _take_picked(self, element: Element, record: int) -> None:
-        self.children.forget()
-        copies: list[str | None] = []
-        for position, picked in self.picked.items():
-            if position not in self.repeating and (values := picked.values(element)):
-                copies += values
-                self.found[position].add_places(record, values)
-        self._pay(filter(None, copies), len(copies))
 
     def _put_in_step(self, element: Element, record: int) -> None:
         names = self.uneven | {None}
@@ -172,7 +161,7 @@ class Collector:
 
     def _pay_for_copy(self, record: int) -> None:
         """What a record inside another holds is also in the values of the outer one."""
-        for found in self._all_found():
+        for found in self._walked():
             values = found.values[found.start_of(record) :]
             self._pay(filter(None, values), len(values))
 
@@ -181,7 +170,7 @@ class Collector:
         for position, values in self.outside.items():
             # Between neighbouring records nothing new has come, unless the path leads back into the record.
             if not follows or position in self.leading_back:
-                values[:] = outside_values(element, self.paths[position])
+                values[:] = self.surroundings.values(element, self.paths[position], first=position in self.only_first)
             self._pay(values, len(values))
             for value in values:
                 self.found[position].add(record, value)
@@ -194,9 +183,10 @@ class Collector:
             spend(self.owed)
             self.owed = 0
 
-    def _all_found(self) -> Iterable[Found]:
+    def _walked(self) -> Iterable[Found]:
+        listed = (found for position, found in self.found.items() if position not in self.picked)
         pairs = (found for pivot in self.pivots.values() for found in (pivot.names, pivot.values))
-        return chain(self.found.values(), self.leaves.values(), pairs)
+        return chain(listed, self.leaves.values(), pairs)
 
     def hand_over(self) -> Gathered:
         first, lines = self.handed_over, np.array(self.lines, np.int64)

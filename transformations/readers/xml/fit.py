@@ -12,17 +12,18 @@ from transformations.messages.message import Message
 from transformations.options.xml_formats import XmlColumn, XmlParams, XmlSource
 from transformations.readers.fit import Fit
 from transformations.readers.xml.collector import Collector
-from transformations.readers.xml.paths import descend, is_tag, outside_values, values_of
-from transformations.readers.xml.records import Records, WantedElements
+from transformations.readers.xml.paths import descend, is_tag, values_of
+from transformations.readers.xml.records import Records
 from transformations.readers.xml.short_tags import for_document
 from transformations.readers.xml.stream import Element, document_element, may_hold
+from transformations.readers.xml.surroundings import Surroundings
 
 
 class Search:
     """Looks for one kind of record, and for the paths by which formats know it."""
 
-    def __init__(self, source: XmlSource, marks: Sequence[XmlColumn]) -> None:
-        self.records = Collector(source.model_copy(update={"columns": marks, "exclude": []}))
+    def __init__(self, source: XmlSource, marks: Sequence[XmlColumn], surroundings: Surroundings) -> None:
+        self.records = Collector(source.model_copy(update={"columns": marks, "exclude": []}), surroundings)
         self.open = {parse_path(mark.path) for mark in marks}
         self.found: set[XmlPath] = set()
         self.has_record = False
@@ -33,7 +34,7 @@ class Search:
         self.has_record = True
         for path in list(self.open):
             if path.leaves_record:
-                values = outside_values(element, path)
+                values = list(self.records.surroundings.each_value(element, path))
             else:
                 values = values_of(descend([element], path.tags), path.attribute)
             if values:
@@ -70,12 +71,13 @@ def xml_fits(file: InputFile, formats: Sequence[XmlParams], context: Context) ->
         for source in params.sources:
             if _marks(source) or source in _leading(params):
                 kinds.setdefault(str(source.root_paths), []).append(source)
-    searches = {kind: Search(alike[0], [m for s in alike for m in _marks(s)]) for kind, alike in kinds.items()}
-    _search(file, list(searches.values()), context)
+    around = Surroundings()
+    searches = {kind: Search(alike[0], [m for s in alike for m in _marks(s)], around) for kind, alike in kinds.items()}
+    _search(file, list(searches.values()), around, context)
     return [_fit(params, searches, top) for params in formats]
 
 
-def _search(file: InputFile, searches: list[Search], context: Context) -> None:
+def _search(file: InputFile, searches: list[Search], surroundings: Surroundings, context: Context) -> None:
     has = cache(lambda tag: may_hold(file, [tag or "*"]))
     top = document_element(file, context.limits)
 
@@ -88,8 +90,8 @@ def _search(file: InputFile, searches: list[Search], context: Context) -> None:
         search.open = set(filter(is_possible, search.open))
     if not searches:
         return
-    needs = WantedElements.of_all([search.records.needs for search in searches])
-    for batch in Records(file, needs, context.limits, lambda _: context.advance(0)).until():
+    tags = {tag for search in searches for tag in search.records.record_tags}
+    for batch in Records(file, tags, context.limits, lambda _: context.advance(0), surroundings).until():
         for element, _ in batch:
             for search in searches:
                 search.look_at(element)

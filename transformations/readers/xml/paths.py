@@ -45,31 +45,26 @@ def attribute_of(element: Element, name: str) -> str | None:
 def passes(element: Element, tag: Tag) -> bool:
     """The tag's tests alone, for an element that is known to have its name."""
     test = tag.test
-    while test and _holds(element, test):
+    while test and holds(element, test):
         test = test.also
     return test is None
 
 
-def _holds(element: Element, test: Test) -> bool:
+def holds(element: Element, test: Test) -> bool:
     if test.kind == "namespace":
         return bool(element.tag.rpartition("}")[0][1:] == test.value)
     if test.kind == "child":
         # The child that decides usually comes first, so lxml's own search would take longer.
-        return any(local_name(child.tag) == test.name and text_of(child).strip() == test.value for child in element)
+        for child in element[:]:  # noqa: SIM110  a generator takes twice as long
+            if local_name(child.tag) == test.name and text_of(child).strip() == test.value:
+                return True
+        return False
     value = attribute_of(element, test.name)
     return value is None if test.kind == "no attribute" else value is not None and value.strip() == test.value
 
 
 def is_tag(element: Element, tag: Tag) -> bool:
     return tag.name in (None, local_name(element.tag)) and passes(element, tag)
-
-
-def ends_at(element: Element, path: XmlPath) -> bool:
-    for tag in reversed(path.tags):
-        if element is None or not is_tag(element, tag):
-            return False
-        element = element.getparent()
-    return element is None or not path.from_top
 
 
 def values_of(elements: Iterable[Element], attribute: str | None) -> list[str]:
@@ -94,28 +89,6 @@ def finder(path: XmlPath) -> Callable[[Element], list[str]]:
     return lambda element: [
         text_of(child) for child in element[:] if child.tag == name or child.tag.endswith(qualified)
     ]
-
-
-def outside_values(record: Element, path: XmlPath) -> list[str]:
-    """Follows a path that starts above the record. It sees the record's ancestors, and what came before."""
-    lineage = [record, *record.iterancestors()]
-    level = len(lineage) if path.from_top else path.climbs
-    if level >= len(lineage) + path.from_top:
-        return []
-    for position, tag in enumerate(path.tags):
-        if level == 0:
-            return values_of(descend([record], path.tags[position:]), path.attribute)
-        own = lineage[level - 1]
-        if not is_tag(own, tag):
-            earlier = [
-                e
-                for e in own.itersiblings(f"{{*}}{tag.name or '*'}", preceding=True)
-                if e.tag != own.tag and passes(e, tag)
-            ]
-            return values_of(descend(earlier[::-1], path.tags[position + 1 :]), path.attribute)
-        level -= 1
-    # An ancestor's own text would be the whole catalogue's.
-    return values_of(lineage[level : level + 1], path.attribute) if path.attribute else []
 
 
 @lru_cache(256)

@@ -23,11 +23,12 @@ from transformations.readers.garbled import settle_garbled_text
 from transformations.readers.pivot import VALUE_SEPARATOR, Pairs, note_nameless, spread, with_pivoted
 from transformations.readers.xml.collector import Collector
 from transformations.readers.xml.gathered import Gathered, Pivoted, Values
-from transformations.readers.xml.records import Record, Records, WantedElements
+from transformations.readers.xml.records import Record, Records
 from transformations.readers.xml.sections import Sections
 from transformations.readers.xml.short_tags import for_document
 from transformations.readers.xml.standards import has_decimal_point
 from transformations.readers.xml.stream import Element, document_element
+from transformations.readers.xml.surroundings import Surroundings
 from transformations.table import arrays, sparse
 from transformations.table.column import Column
 from transformations.table.table import Table
@@ -60,8 +61,10 @@ def read_xml(file: InputFile, params: XmlParams, prefix: str, context: Context) 
 
 def _parts(file: InputFile, params: XmlParams, prefix: str, context: Context) -> list[Part]:
     params = for_document(params, document_element(file, context.limits))
-    collectors = [Collector(source) for source in params.sources]
-    gathered = _gathered(file, collectors, context)
+    surroundings = Surroundings()
+    collectors = [Collector(source, surroundings) for source in params.sources]
+    tags = {tag for collector in collectors for tag in collector.record_tags}
+    gathered = _gathered(Records(file, tags, context.limits, context.advance, surroundings), collectors, context)
     if params.decimal_separator is None and has_decimal_point(file, context.limits):
         params = params.model_copy(update={"decimal_separator": "."})
     parts = []
@@ -77,9 +80,7 @@ def _parts(file: InputFile, params: XmlParams, prefix: str, context: Context) ->
     return parts
 
 
-def _gathered(file: InputFile, collectors: Sequence[Collector], context: Context) -> list[Gathered]:
-    needs = WantedElements.of_all([collector.needs for collector in collectors])
-    records = Records(file, needs, context.limits, context.advance)
+def _gathered(records: Records, collectors: Sequence[Collector], context: Context) -> list[Gathered]:
     pieces, sizes = [], np.zeros((len(collectors), 2), np.int64)
     for piece in Sections(records, Sources(collectors, context.limits)).pieces():
         pieces.append(piece)

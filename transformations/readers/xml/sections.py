@@ -2,7 +2,7 @@
 
 Once the first records are read, the process forks. Each copy has the parser's state and the header, and skips to a
 later start tag. Its work counts only if the section before it ends at that very tag, with the same elements open and
-remembered. Otherwise, and for any fault, the first process reads on alone.
+the same values noted. Otherwise, and for any fault, the first process reads on alone.
 """
 
 from __future__ import annotations
@@ -87,7 +87,7 @@ class Sections(Generic[Piece]):
         return True
 
     def _section(
-        self, name: bytes, state: list[Element], own: StartTag, following: StartTag | None, check: Callable[[], None]
+        self, name: bytes, state: list[object], own: StartTag, following: StartTag | None, check: Callable[[], None]
     ) -> Iterator[Piece]:
         self.records.progress = lambda _: check()
         self.feed.parser.feed(b"</%b>" % name)  # the record that has just started is the first section's
@@ -108,8 +108,8 @@ class Sections(Generic[Piece]):
             found = re.search(pattern, stream.read(SEARCHED_BYTES))
         return StartTag(position + found.start(), position + found.end()) if found else None
 
-    def _state_after(self, tag: StartTag) -> Generator[Piece, None, list[Element]]:
-        """If the tag starts a record and all before it are taken: the elements that the parser still has around it."""
+    def _state_after(self, tag: StartTag) -> Generator[Piece, None, list[object]]:
+        """If the tag starts a record and all before it are taken: what the parser still has and knows around it."""
         yield from self._read_until(tag.start)
         before = [element for element, _ in self.records.waiting]
         yield from self._read_until(tag.end)
@@ -117,7 +117,7 @@ class Sections(Generic[Piece]):
         if len(started) != 1 or started[0] in before or self.feed.position != tag.end:
             return []
         lineage = list(started[0].iterancestors())
-        return [*lineage, *(child for holder in lineage for child in holder[:-1])]
+        return [(holder, holder[:-1], self.records.surroundings.state_of(holder)) for holder in lineage]
 
     def _read_until(self, end: int | None) -> Iterator[Piece]:
         for batch in self.records.until(end):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import chain
 
 from transformations.expressions.xml_path import Tag
 from transformations.readers.xml.gathered import Leaf
@@ -39,51 +40,65 @@ class Leaves(dict[Leaf, Found]):
         return columns
 
 
-class Rest:
-    """The leaves and attributes that no listed or excluded path takes."""
+class Branch:
+    """The elements that have the same names on their way from the record."""
 
     def __init__(self, leaves: Leaves, uneven: set[str | None], path: Leaf = ()) -> None:
         self.leaves, self.uneven, self.path = leaves, uneven, path
-        self.children: dict[str, Rest] = {}
+        self.children: dict[str, Branch] = {}
         self.last_record = -1
         self.has_parts = False
 
-    def visit(self, element: Element, record: int, listed: list[PathNode], excluded: list[PathNode]) -> None:
-        if excluded and any(node.text for node in excluded):
+    def child(self, name: str) -> Branch:
+        return self.children.setdefault(name, Branch(self.leaves, self.uneven, (*self.path, name)))
+
+
+class Rest:
+    """The leaves and attributes that no listed or excluded path takes, where those paths reach a branch."""
+
+    def __init__(self, branch: Branch, listed: list[PathNode], excluded: list[PathNode]) -> None:
+        self.branch, self.listed, self.excluded = branch, listed, excluded
+        self.is_listed, self.is_excluded = (any(node.text for node in nodes) for nodes in (listed, excluded))
+        self.taken = {name for node in (*listed, *excluded) for name in node.attributes}
+        self.routes: dict[str, Rest] = {}  # by qualified tag, where that alone decides
+        self.tested: dict[tuple[str | PathNode, ...], Rest] = {}
+
+    def visit(self, element: Element, record: int) -> None:
+        if self.is_excluded:
             return
-        attributes, size = element.items(), len(element)
+        branch, attributes, size = self.branch, element.items(), len(element)
         if attributes or size:
-            self.has_parts = True
-        if record == self.last_record and self.has_parts:
-            self.uneven.add(self.path[0])
-        self.last_record = record
+            branch.has_parts = True
+        if record == branch.last_record and branch.has_parts:
+            branch.uneven.add(branch.path[0])
+        branch.last_record = record
         for key, value in attributes:
-            name = local_name(key)
-            if not any(name in node.attributes for node in (*listed, *excluded)):
-                self.leaves.add((*self.path, f"@{name}"), element, record, value)
-        if listed and any(node.text for node in listed):
+            if (name := local_name(key)) not in self.taken:
+                branch.leaves.add((*branch.path, f"@{name}"), element, record, value)
+        if self.is_listed:
             return
-        if self.path and (not size or _has_own_text(element)):
-            self.leaves.add(self.path, element, record, text_of(element))
+        children = element[:] if size else ()
+        if branch.path and (not size or _has_own_text(element, children)):
+            branch.leaves.add(branch.path, element, record, text_of(element))
             return
-        if not self.path and _has_own_text(element):
-            self.leaves.add((local_name(element.tag),), None, record, text_of(element))
-        listed = [node for node in listed if node.children]
-        for child in element:
-            tag = child.tag
-            if tag not in self.children:
-                name = local_name(tag)
-                self.children[tag] = self.children.get(name) or Rest(self.leaves, self.uneven, (*self.path, name))
-                self.children[name] = self.children[tag]
-            self.children[tag].visit(
-                child, record, listed and _below(listed, child), excluded and _below(excluded, child)
-            )
+        if not branch.path and _has_own_text(element, children):
+            branch.leaves.add((local_name(element.tag),), None, record, text_of(element))
+        routes = self.routes
+        for child in children:
+            (routes.get(child.tag) or self._route(child)).visit(child, record)
+
+    def _route(self, child: Element) -> Rest:
+        tag = child.tag
+        named = [[below for node in nodes for below in node.matching(tag)] for nodes in (self.listed, self.excluded)]
+        listed, excluded = ([node for node in nodes if passes(child, node.tag)] for nodes in named)
+        if (key := (tag, *listed, *excluded)) not in self.tested:
+            self.tested[key] = Rest(self.branch.child(local_name(tag)), listed, excluded)
+            tests = (test for node in chain(*named) if node.tag.test for test in node.tag.test.each())
+            if all(test.kind == "namespace" for test in tests):
+                self.routes[tag] = self.tested[key]
+        return self.tested[key]
 
 
-def _below(nodes: list[PathNode], child: Element) -> list[PathNode]:
-    return [below for node in nodes for below in node.matching(child.tag) if passes(child, below.tag)]
-
-
-def _has_own_text(element: Element) -> bool:
+def _has_own_text(element: Element, children: Sequence[Element]) -> bool:
     """As in <Text><b>New</b> and improved</Text>, which is one value."""
-    return bool("".join([element.text or "", *[child.tail or "" for child in element]]).strip())
+    return bool("".join([element.text or "", *[child.tail or "" for child in children]]).strip())

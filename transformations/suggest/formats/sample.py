@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
-from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 from lxml import etree
 
@@ -21,34 +18,34 @@ from transformations.options.file_types import FILE_TYPES, WORKBOOK
 from transformations.readers.archives.contents import contents_of
 from transformations.readers.csv.first_lines import write_first_lines
 from transformations.readers.encoding import LENIENT, decode
-from transformations.readers.excel.workbook import Workbook, refusing_damage
 from transformations.readers.file import ARCHIVE, detect_type, starts_with
-from transformations.readers.json_feed.decoding import Document
+from transformations.readers.json_feed.decoding import Feed
 from transformations.readers.xml.stream import CHUNK_BYTES, Element, document_element, fed, last_branch, new_parser
+from transformations.suggest.formats.workbook_sample import cut_workbook
+from transformations.table.spool import file_bytes
 
 TEXT_BYTES = 2_000_000
-SHEET_BYTES = 4_000_000  # of a sheet's unpacked XML
 ELEMENT_BYTES = 1_000_000  # of the XML elements at any one path
 XML_BYTES = 8_000_000
 XML_SEARCHED_BYTES = 200_000_000
-LAST_ROW_END = re.compile(rb".*</(?:\w+:)?row>", re.DOTALL)
-ROWS_END = re.compile(rb"</(?:\w+:)?sheetData>")
 
 
-def write_sample(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
-    """Whether the sample is less than the whole file."""
+def write_sample(
+    file: InputFile, target: Path, limits: Limits, progress: Progress, searched_bytes: int = XML_SEARCHED_BYTES
+) -> bool:
+    """Whether the sample is less than the whole file. `searched_bytes` is how far other XML elements are sought."""
     file_type, is_cut = detect_type(file, limits), False
     if file_type == ARCHIVE:
         return _sample_each(file, target, limits, progress)
     if file_type == "excel":
-        is_cut = starts_with(file, WORKBOOK) and _cut_workbook(file, target, limits)
+        is_cut = starts_with(file, WORKBOOK) and cut_workbook(file, target, limits)
     elif file.path.stat().st_size > TEXT_BYTES:
         if file_type == "csv":
             is_cut = write_first_lines(file, target, TEXT_BYTES)
         elif file_type == "json":
             is_cut = _cut_json(file, target)
         elif file_type in ("xml", *FILE_TYPES["xml"].also_reads):
-            is_cut = _thin_xml(file, target, limits, progress)
+            is_cut = _thin_xml(file, target, limits, progress, searched_bytes)
     if not is_cut:
         shutil.copyfile(file.path, target)
     return is_cut
@@ -67,52 +64,13 @@ def _sample_each(archive: InputFile, target: Path, limits: Limits, progress: Pro
 
 
 def _cut_json(file: InputFile, target: Path) -> bool:
-    text = decode(file.path.read_bytes(), None)
-    document = Document(text.utf8.decode())
-    target.write_bytes((sample := document.sample()).encode(text.encoding, LENIENT))
-    return len(sample) < len(document.text.rstrip())
+    text = decode(file_bytes(file.path), None)
+    if (sample := Feed(text.view).sample()) is not None:
+        target.write_bytes(sample.encode(text.encoding, LENIENT))
+    return sample is not None
 
 
-def _cut_workbook(file: InputFile, target: Path, limits: Limits) -> bool:
-    """Only xlsx and xlsm can be cut without being read."""
-    with closing(Workbook(file, limits)) as book, refusing_damage():
-        if book.package is None:
-            return False
-        archive = book.package.archive
-        # Exact counts are worth a little waiting, so a sheet that is only somewhat longer stays whole.
-        long = {part for part in book.package.sheet_parts.values() if archive.getinfo(part).file_size > 3 * SHEET_BYTES}
-        if not long:
-            return False
-        is_cut = False
-        with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as sample:
-            for name in dict.fromkeys(archive.namelist()):
-                if not name.lower().endswith((".xml", ".rels")):
-                    continue  # pictures and macros
-                with archive.open(name) as source, sample.open(name, "w", force_zip64=True) as copy:
-                    if name in long:
-                        is_cut |= _copy_first_rows(source, copy)
-                    else:
-                        shutil.copyfileobj(source, copy)
-    return is_cut
-
-
-def _copy_first_rows(source: IO[bytes], copy: IO[bytes]) -> bool:
-    """Keeps what follows the rows too, since merged cells are listed there."""
-    start = source.read(SHEET_BYTES)
-    last_row = LAST_ROW_END.match(start)
-    if last_row is None or ROWS_END.search(start):
-        copy.write(start)
-        shutil.copyfileobj(source, copy)
-        return False
-    tail = start[last_row.end() :]
-    while not (end := ROWS_END.search(tail)) and (more := source.read(SHEET_BYTES)):
-        tail = tail[-100:] + more
-    copy.write(start[: last_row.end()] + (tail[end.start() :] if end else b""))
-    shutil.copyfileobj(source, copy)
-    return True
-
-
-def _thin_xml(file: InputFile, target: Path, limits: Limits, progress: Progress) -> bool:
+def _thin_xml(file: InputFile, target: Path, limits: Limits, progress: Progress, searched_bytes: int) -> bool:
     """Keeps the first elements at each path, since the products often come after a long list of categories."""
     parser = new_parser(limits, [document_element(file, limits)])
     kept = Counter[tuple[str, ...]]()  # bytes, by path
@@ -135,7 +93,7 @@ def _thin_xml(file: InputFile, target: Path, limits: Limits, progress: Progress)
                 else:
                     kept[(*path, child.tag)] += len(etree.tostring(child))
                     judged[parent] = child
-        if done < 1 and (kept.total() > XML_BYTES or done * size > XML_SEARCHED_BYTES):
+        if done < 1 and (kept.total() > XML_BYTES or done * size > searched_bytes):
             _drop_unfinished(branch)
             is_cut = True
             break

@@ -15,6 +15,7 @@ from transformations.messages.message import Message
 from transformations.options.shops import ShopLayout
 from transformations.table import arrays
 from transformations.table.arrays import Index, Mask, Text
+from transformations.table.cell_lists import values_in
 from transformations.table.column import Column
 from transformations.table.keys import group_codes
 from transformations.table.pictures import PATH
@@ -35,7 +36,7 @@ def repeats(*keys: Text | Index) -> Mask:
 
 
 def where(mask: Mask, text: Text | str, otherwise: Text | str = "") -> Text:
-    return pc.if_else(pa.array(mask, pa.bool_()), text, otherwise)
+    return arrays.chosen(mask, text, otherwise)
 
 
 def as_table(columns: dict[str, Text]) -> Table:
@@ -86,7 +87,7 @@ class Articles:
         products, first = np.unique(self.product[filled], return_index=True)
         source[products] = filled[first]
         value = arrays.taken(text, source[self.product])
-        return value, arrays.filled(text) & arrays.as_mask(pc.not_equal(text, value))
+        return value, arrays.filled(text) & arrays.where(pc.not_equal, text, value)
 
     def shared(self, name: str, text: Text) -> Text:
         """For a column of which a product has one value."""
@@ -101,9 +102,8 @@ class Articles:
         cells = [self._text(name) for name in self.layout.pictures]
         if not cells or not len(self.rows):
             return np.empty(0, np.int64), arrays.texts([])
-        lists = pc.split_pattern(arrays.whole(arrays.joined(*cells, separator="|")), "|")
-        rows, text = arrays.as_index(pc.list_parent_indices(lists)), arrays.trimmed(pc.list_flatten(lists))
-        kept = arrays.filled(text) & ~repeats(rows, text)
+        rows, text = values_in(cells)
+        kept = ~repeats(rows, text)
         rows, text = rows[kept], arrays.kept(text, kept)
         is_delivered = arrays.found(text, f"^{PATH.pattern}$")
         if address := self.layout.picture_address:

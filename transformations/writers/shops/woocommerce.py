@@ -60,7 +60,7 @@ def _cells(articles: Articles, name: str, column: Column) -> Cells:
     if name in LISTS:
         text = with_commas(_escaped(text), ", ")
     elif name in ("Description", "Short description"):
-        text = pc.replace_substring(text, r"\n", r"\\n")  # the importer takes \n for a line break
+        text = _replaced(text, r"\n", r"\\n")  # the importer takes \n for a line break
     if name in OF_A_PRODUCT:
         text = articles.shared(name, text)
         return text, text if name == "Name" else where(~articles.is_variant, text)
@@ -74,7 +74,13 @@ def _cells(articles: Articles, name: str, column: Column) -> Cells:
 
 
 def _escaped(text: Text) -> Text:
-    return pc.replace_substring(text, ",", r"\,")
+    return _replaced(text, ",", r"\,")
+
+
+def _replaced(text: Text, old: str, new: str) -> Text:
+    if not any(arrays.may_hold(chunk, old[0]) for chunk in arrays.each_chunk(text)):
+        return text
+    return arrays.cell_by_cell(lambda own: pc.replace_substring(own, old, new), text)
 
 
 def _listed(articles: Articles, rows: Index, text: Text) -> Text:

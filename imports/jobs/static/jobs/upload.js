@@ -3,7 +3,6 @@
 (() => {
   const form = document.getElementById("upload-form");
   if (!form) return;
-  const words = form.dataset;
   const target = form.getAttribute("action") ?? location.pathname;
   const input = form.elements.file;
   const dropzone = form.querySelector(".sdm-dropzone");
@@ -20,7 +19,7 @@
   function setBusy(busy) {
     button.disabled = busy;
     bar.hidden = !busy;
-    state.textContent = busy ? words.uploading : "";
+    state.textContent = busy ? _("Uploading") : "";
   }
 
   document.addEventListener("dragover", (event) => {
@@ -32,7 +31,7 @@
     event.preventDefault();
     dropzone.classList.remove("sdm-dragging");
     const { files } = event.dataTransfer;
-    if (files.length > 1 && !input.multiple) return showError(words.oneFile);
+    if (files.length > 1 && !input.multiple) return showError(_("Drop one file at a time."));
     if (!files.length) return;
     input.files = files;
     errors.replaceChildren();
@@ -43,7 +42,8 @@
     event.preventDefault();
     errors.replaceChildren();
     if ([...input.files].some((file) => file.size > Number(input.dataset.maxBytes))) {
-      showError(words.tooLarge.replace("{files}", dropzone.querySelector(".sdm-hint").textContent));
+      const files = dropzone.querySelector(".sdm-hint").textContent;
+      showError(_("This file is too large. SDM takes {files}", { files }));
       return;
     }
     const request = new XMLHttpRequest(); // fetch() cannot report an upload's progress
@@ -51,7 +51,7 @@
     request.responseType = "document";
     request.upload.onprogress = ({ loaded, total }) => {
       bar.value = loaded / total;
-      state.textContent = words.progress.replace("{percent}", Math.floor(bar.value * 100));
+      state.textContent = _("Uploading: {percent}%", { percent: Math.floor(bar.value * 100) });
     };
     request.onloadend = () => {
       if (request.status === 200 && new URL(request.responseURL).pathname !== target) {
@@ -62,7 +62,7 @@
       setBusy(false);
       const answered = request.response?.getElementById("upload-errors");
       if (answered) errors.replaceChildren(...answered.children);
-      else showError(words.failed);
+      else showError(_("The upload did not go through. Check your connection, reload the page and try again."));
     };
     setBusy(true);
     request.send(new FormData(form));
