@@ -9,13 +9,24 @@ import sys
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import classification, features, sizes, targets, through_service
+from benchmarks import (
+    catalogue_round,
+    classification,
+    enriching_round,
+    features,
+    sizes,
+    supplier_round,
+    targets,
+    through_service,
+)
 from benchmarks.catalogue import SHAPES
-from benchmarks.client import running
+from benchmarks.client import Client, Timing, running
 from benchmarks.growth import measure_growth, measure_refusals
+from benchmarks.price_lists import PriceLists
 from benchmarks.targets import Bench, Figure
 from benchmarks.wide import measure_widely
 from tests.e2e.service import free_port
@@ -32,7 +43,7 @@ TARGETS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
 }
 WITH_TARGETS = TARGETS | {"peers": targets.slower_peers, "list": through_service.list_import}
 WITH_TARGETS |= {"classification": classification.speed}
-PARTS = (*WITH_TARGETS, "service", "features", "wide", "home", "suppliers", "growth")
+PARTS = (*WITH_TARGETS, "service", "round", "features", "wide", "home", "suppliers", "growth")
 
 
 def row(*cells: object) -> None:
@@ -72,6 +83,24 @@ def service(folder: Path, scale: float) -> None:
             row(timing.name, f"{timing.seconds:.2f}", timing.note)
 
 
+def suppliers_round(folder: Path, scale: float, only: str) -> None:
+    lists = PriceLists(max(int(300_000 * scale), 200), folder)
+    heading(f"A supplier of {lists.rows:,} articles", "Seconds", "Anonymous memory")
+    with running(folder, port := free_port()) as client:
+        stages: dict[str, Callable[[Client, PriceLists], Iterator[Timing]]] = {
+            "channels": partial(supplier_round.time_channels, sftp_port=port),
+            "decisions": supplier_round.time_decisions,
+            "corrections": supplier_round.time_corrections,
+            "catalogue": catalogue_round.time_catalogue,
+            "set-up": enriching_round.time_set_up,
+            "unknown values": enriching_round.time_unknown_values,
+            "classification": enriching_round.time_classification,
+            "pictures": enriching_round.time_pictures,
+        }
+        for timing in (each for name, stage in stages.items() if only in name for each in stage(client, lists)):
+            row(timing.name, f"{timing.seconds:.2f}", timing.note)
+
+
 def home(folder: Path, scale: float) -> None:
     def poll(database: str, url: str) -> None:
         variables = {"SDM_DATA_DIR": str(folder / database), "SDM_DATABASE_URL": url}
@@ -108,7 +137,9 @@ def main() -> None:
     parser.add_argument("--shape", choices=SHAPES, help="use only this data set")
     parser.add_argument("--processor-time", action="store_true", help="compare processor time, on a busy machine")
     parser.add_argument("--scale", type=float, default=1, help="multiplies every number of rows")
-    parser.add_argument("--only", default="", help="in the wide part, only the cases whose name holds this")
+    parser.add_argument(
+        "--only", default="", help="only those cases of `wide` and stages of `round` whose name holds this"
+    )
     parser.add_argument("--chart", type=Path, help="where to draw the comparison with the peers")
     arguments = parser.parse_args()
     parts = [part for given in arguments.part or PARTS for part in (TARGETS if given == "targets" else [given])]
@@ -119,6 +150,8 @@ def main() -> None:
             against_targets(bench, chosen, arguments.chart)
         if "service" in parts:
             service(Path(name), arguments.scale)
+        if "round" in parts:
+            suppliers_round(Path(name), arguments.scale, arguments.only)
         if "features" in parts:
             heading("With 3,000 features", "Seconds", "")
             with running(bench.folder) as client:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,19 @@ import pyarrow.compute as pc
 
 from benchmarks.catalogue import NOUNS, WORDS, catalogue, join, normalization, replaced
 from benchmarks.enriching import LISTS, enriching_jobs
-from benchmarks.files import elements, two_sheets, write_csv, write_styled_xlsx, write_xls, write_xlsx, write_xml
+from benchmarks.files import (
+    elements,
+    two_sheets,
+    write_csv,
+    write_fixed_width,
+    write_json,
+    write_styled_xlsx,
+    write_xls,
+    write_xlsx,
+    write_xml,
+)
 from benchmarks.targets import JOINED, UNIQUE, flat_xml
-from benchmarks.trade_files import tagged, write_google_feed, write_onix
+from benchmarks.trade_files import tagged, write_datanorm, write_google_feed, write_onix
 from transformations.ready_made import ready_made_formats
 
 
@@ -195,6 +206,15 @@ def csv_cases(rows: int) -> Iterator[Case]:
     )
     pivot = {"columns": [{"name": "sku"}, {"name_from": "N", "value_from": "V"}]}
     yield Case("pivot", partial(write_csv, pairs), len(pairs) * 3, {"format": pivot, "steps": [normalization()]})
+    yield Case("the same table as JSON", partial(write_json, table), cells, {"steps": [normalization()]})
+    yield Case(
+        "the same table as JSON Lines", partial(write_json, table, as_lines=True), cells, {"steps": [normalization()]}
+    )
+    widths = [max(len(name), pc.max(pc.utf8_length(table[name])).as_py()) + 2 for name in table.column_names]
+    fixed = {**UNIQUE, "column_starts": list(accumulate(widths[:-1], initial=1))}
+    write = partial(write_fixed_width, table, widths)
+    yield Case("the same table in fixed widths", write, cells, {"format": fixed, "steps": [normalization()]})
+    yield Case("DATANORM with long texts", partial(write_datanorm, table), cells, _ready_made("DATANORM"))
     for output in ("jsonl", "parquet"):
         yield Case(f"written as {output}", plain, cells, output=output)
 

@@ -8,16 +8,28 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
 import requests
+from lxml import html
 from urllib3 import encode_multipart_formdata
 
+from benchmarks.memory import watching
 from tests.e2e.service import Service, wait_for
+from tests.remotes.servers import HOST
 
 POLL_SECONDS = 0.05
 BOUNDARY = "sdm-bench-boundary"
+
+
+@dataclass(frozen=True)
+class Timing:
+    name: str
+    seconds: float
+    note: str = ""
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
@@ -59,18 +71,20 @@ class Client:
         self.page("login/")
         self.form("login/", username=service.username, password=service.password)
         self.organization = max(map(int, re.findall(r"organization/(\d+)/change", self.page("accounts/organization/"))))
+        self.web_process = self._find_web_process()
 
     def get(self, path: str) -> Any:
         return _checked(self.api.get(f"{self.url}/api/v1/{path}")).json()
 
     def create(self, path: str, **body: object) -> int:
-        return int(_checked(self.api.post(f"{self.url}/api/v1/{path}", json=body)).json()["id"])
+        return int(self.post(path, **body)["id"])
+
+    def post(self, path: str, **body: object) -> Any:
+        return _checked(self.api.post(f"{self.url}/api/v1/{path}", json=body)).json()
 
     def upload(self, path: str, file: Path, **fields: object) -> int:
         """Returns the job's id."""
-        body = _Upload(file, fields)
-        headers = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}
-        return int(_checked(self.api.post(f"{self.url}/api/v1/{path}", body, headers=headers)).json()["id"])
+        return int(send(self.api, f"{self.url}/api/v1/{path}", file, fields).json()["id"])
 
     def run(self, path: str, file: Path, **fields: object) -> dict[str, Any]:
         """Uploads a file, and waits for its job."""
@@ -100,13 +114,38 @@ class Client:
         return _checked(self.admin.get(f"{self.url}/admin/{path}")).text
 
     def form(self, path: str, file: Path | None = None, **fields: object) -> requests.Response:
-        files = {"file": (file.name, file.read_bytes())} if file else None
-        headers = {"X-CSRFToken": self.admin.cookies["csrftoken"]}
-        return _checked(self.admin.post(f"{self.url}/admin/{path}", fields, files=files, headers=headers))
+        self.admin.headers["X-CSRFToken"] = self.admin.cookies["csrftoken"]
+        url = f"{self.url}/admin/{path}"
+        return send(self.admin, url, file, fields) if file else _checked(self.admin.post(url, fields))
 
-    def form_job(self, path: str, file: Path, **fields: object) -> None:
-        """Posts an upload form, and waits for the job that it leads to."""
-        self.wait(re.findall(r"/(\d+)/", self.form(path, file, **fields).url)[-1])
+    def filled_in(self, path: str, field: str) -> dict[str, str]:
+        """What a browser would send for the page's form with that field, if nobody changed it."""
+        return next(dict(form.form_values()) for form in html.fromstring(self.page(path)).forms if field in form.fields)
+
+    def form_job(self, path: str, file: Path | None = None, **fields: object) -> int:
+        """Posts a form, and waits for the job that it leads to."""
+        self.wait(job := job_in(self.form(path, file, **fields)))
+        return job
+
+    def work(self, name: str, do: Callable[[], object]) -> Timing:
+        """With the peaks of anonymous memory meanwhile."""
+        with watching(self.service.process.pid) as peak:
+            seconds = timed(do)
+        web = peak.each.pop(self.web_process, 0)
+        return Timing(name, seconds, f"worker {peak.largest:,.0f} MB, web {web:,.0f} MB" if web else "")
+
+    def look(self, name: str, path: str) -> Timing:
+        """The first visit to a page, and the next."""
+        first, again = (self.work(name, lambda: self.page(path)) for _ in range(2))
+        return Timing(name, first.seconds, "; ".join(filter(None, [f"then {again.seconds:.2f} s", first.note])))
+
+    def _find_web_process(self) -> int:
+        """The one that has kept the last request's connection."""
+        return next(
+            process.pid
+            for process in psutil.Process(self.service.process.pid).children(recursive=True)
+            if any(each.raddr and each.laddr.port == int(self.service.port) for each in process.net_connections("tcp"))
+        )
 
     def peak_megabytes(self, job: int) -> float:
         """As the worker logs it, just after the job has ended."""
@@ -116,8 +155,23 @@ class Client:
 
 @contextmanager
 def running(folder: Path, sftp_port: int = 0) -> Iterator[Client]:
-    with tempfile.TemporaryDirectory(dir=folder) as own, Service(Path(own), SDM_SFTP_PORT=str(sftp_port)) as service:
+    """It may reach servers on this machine, and waits neither for a source's file to settle nor before a push."""
+    variables = {"SDM_SFTP_PORT": str(sftp_port), "SDM_ALLOWED_PRIVATE_HOSTS": HOST}
+    variables |= {"SDM_SOURCE_SETTLE_SECONDS": "0", "SDM_PUSH_QUIET_SECONDS": "0"}
+    with tempfile.TemporaryDirectory(dir=folder) as own, Service(Path(own), **variables) as service:
         yield Client(service)
+
+
+def send(session: requests.Session, url: str, file: Path, fields: dict[str, object]) -> requests.Response:
+    headers = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}
+    return _checked(session.post(url, _Upload(file, fields), headers=headers))
+
+
+def job_in(response: requests.Response) -> int:
+    """The job to whose page a form has led."""
+    if not response.history:
+        raise RuntimeError(f"{response.url} refused: {re.findall('errorlist.*', response.text)}")
+    return int(re.findall(r"/(\d+)/", response.url)[-1])
 
 
 def _checked(response: requests.Response) -> requests.Response:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks.catalogue import catalogue
-from benchmarks.client import Client, timed
-from benchmarks.memory import watching
+from benchmarks.client import Client, Timing, timed
 from benchmarks.targets import Bench, Figure, Peer, against
-from benchmarks.through_service import Timing
 from benchmarks.trade_files import FEATURES, FEATURES_OF_A_PRODUCT, write_bmecat
 
 PRODUCTS = 100_000
@@ -34,30 +32,25 @@ def against_script(bench: Bench) -> Iterator[Figure]:
 def time_in_service(client: Client, bench: Bench) -> Iterator[Timing]:
     file, got = _write(bench.rows(PRODUCTS), bench.folder, "terse"), bench.folder / "got"
 
-    def work(name: str, do: Callable[[], object]) -> Timing:
-        with watching(client.service.process.pid) as peak:
-            seconds = timed(do)
-        return Timing(name, seconds, f"the largest process has {peak.largest:,.0f} MB of anonymous memory")
-
     def page(name: str, path: str) -> Timing:
         return Timing(name, timed(partial(client.page, path), 3))
 
     project = client.create("projects/", name="ETIM", steps=[{"type": "normalization", "fields": FIELDS}], key=["sku"])
-    yield work("A job, upload to review", partial(client.run, "jobs/", file, project=project))
+    yield client.work("A job, upload to review", partial(client.run, "jobs/", file, project=project))
     job = f"jobs/job/{client.latest_job()}"
     yield page("Job page", f"{job}/change/")
     yield page("Review page", f"{job}/review/")
-    yield work("Download the output as CSV", partial(client.download, f"{job}/download/output.csv/", got))
-    yield work(
+    yield client.work("Download the output as CSV", partial(client.download, f"{job}/download/output.csv/", got))
+    yield client.work(
         "Wizard, upload to proposal",
         partial(client.form_job, "jobs/job/wizard/", file, organization=client.organization),
     )
-    yield work("Dry run", partial(client.run, "dry-runs/", file, project=project))
+    yield client.work("Dry run", partial(client.run, "dry-runs/", file, project=project))
 
     supplier = client.create("suppliers/", name="ETIM", project=project)
-    yield work("A supplier's first delivery", partial(client.run, "jobs/", file, supplier=supplier))
+    yield client.work("A supplier's first delivery", partial(client.run, "jobs/", file, supplier=supplier))
     file.write_bytes(file.read_bytes().replace(b"1</PRICE_AMOUNT>", b"2</PRICE_AMOUNT>"))
-    yield work("The second, with its comparison", partial(client.run, "jobs/", file, supplier=supplier))
+    yield client.work("The second, with its comparison", partial(client.run, "jobs/", file, supplier=supplier))
     yield page("The delivery's page", f"jobs/job/{client.latest_job()}/change/")
     articles = f"catalogue/catalogue/{project}/"
     yield page("The first page of articles", articles)

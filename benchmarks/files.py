@@ -22,6 +22,21 @@ def write_csv(table: pa.Table, path: Path, *, separator: str = ",", quoted: bool
     return path
 
 
+def write_json(table: pa.Table, path: Path, *, as_lines: bool = False) -> Path:
+    """The table's texts need no escapes."""
+    quotes = {name: "" if name in NUMERIC else '"' for name in table.column_names}
+    members = (join(f'"{name}": {quote}', table[name], quote) for name, quote in quotes.items())
+    records = join("{", pc.binary_join_element_wise(*members, ", "), "}").to_pylist()
+    path.write_text("\n".join(records) if as_lines else '{"products": [' + ",\n".join(records) + "]}", "utf-8")
+    return path
+
+
+def write_fixed_width(table: pa.Table, widths: list[int], path: Path) -> Path:
+    lines = join(*map(pc.utf8_rpad, table.columns, widths), "\n").to_pylist()
+    path.write_text("".join([*map(str.ljust, table.column_names, widths), "\n", *lines]), "utf-8")
+    return path
+
+
 def write_xlsx(sheets: dict[str, pa.Table], path: Path) -> Path:
     """With number cells and shared strings, as a spreadsheet program saves it."""
     typed = [

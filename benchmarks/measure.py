@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import median
@@ -32,6 +32,7 @@ print(json.dumps([os.waitstatus_to_exitcode(status), time.perf_counter() - start
 """
 SLOW_SECONDS = 8.0
 LONG_TURN_SECONDS = 20.0  # such a race has only two turns
+SHORT_TURN_SECONDS = 5.0  # such a race has three times the turns, since a hiccup weighs more in it
 
 
 @dataclass(frozen=True)
@@ -76,13 +77,24 @@ def measure(
     return _median([first, *(_run(command, statuses, processor_time) for _ in range(more))])
 
 
-def race(ours: Sequence[object], theirs: Sequence[object], runs: int, processor_time: bool = False) -> Race:
-    """The medians of alternating runs, since a machine's speed drifts."""
+def race(commands: Mapping[Path, Sequence[object]], runs: int, processor_time: bool = False) -> Race:
+    """The medians of alternating runs, since a machine's speed drifts. Ours is first, and each is under its output."""
+
+    def anew(output: Path) -> Measurement:
+        output.unlink(missing_ok=True)  # or the run would also pay for removing the one before
+        return _run(commands[output], processor_time=processor_time)
+
     pairs: list[list[Measurement]] = []
-    while len(pairs) < runs and (len(pairs) < 2 or sum(run.seconds for run in pairs[0]) < LONG_TURN_SECONDS):
-        pairs.append([_run(command, processor_time=processor_time) for command in (ours, theirs)])
+    while not pairs or len(pairs) < _turns(runs, sum(run.seconds for run in pairs[0])):
+        pairs.append(list(map(anew, commands)))
     own, other = map(_median, zip(*pairs, strict=True))
     return Race(own, other, median(second.seconds / first.seconds for first, second in pairs))
+
+
+def _turns(runs: int, seconds: float) -> int:
+    if seconds > LONG_TURN_SECONDS:
+        return min(runs, 2)
+    return runs * 3 if seconds < SHORT_TURN_SECONDS else runs
 
 
 def convert(source: Path, target: Path, references: Any = None, **configuration: object) -> list[object]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 import psutil
@@ -16,10 +16,14 @@ SAMPLES_PER_SEARCH = 10  # finding the descendants costs far more than asking th
 
 @dataclass
 class Peak:
-    """In MB: of all the processes together, and of the largest."""
+    """In MB: of all the processes together, and of each by its id."""
 
     together: float = 0
-    largest: float = 0
+    each: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def largest(self) -> float:
+        return max(self.each.values(), default=0)
 
 
 def _anonymous_megabytes(process: psutil.Process) -> float:
@@ -42,8 +46,9 @@ def watching(pid: int) -> Iterator[Peak]:
                     return
                 if sample % SAMPLES_PER_SEARCH == 0 or not processes:
                     processes = root.children(recursive=True)
-                sizes = [0, *map(_anonymous_megabytes, processes)]
-                peak.together, peak.largest = max(peak.together, sum(sizes)), max(peak.largest, *sizes)
+                sizes = {process.pid: _anonymous_megabytes(process) for process in processes}
+                peak.together = max(peak.together, sum(sizes.values()))
+                peak.each |= {pid: max(size, peak.each.get(pid, 0)) for pid, size in sizes.items()}
 
     (watcher := threading.Thread(target=watch)).start()
     try:

@@ -75,8 +75,8 @@ def against(
         source = write(shape)
         for rival in peers:
             script, *options = rival.call.split()
-            commands = convert(source, ours, **configuration), peer(script, source, theirs, *options)
-            races[rival].append(race(*commands, bench.runs, bench.processor_time))
+            commands = {ours: convert(source, ours, **configuration), theirs: peer(script, source, theirs, *options)}
+            races[rival].append(race(commands, bench.runs, bench.processor_time))
             check_agreement(ours, theirs)
         for file in (source, ours, theirs):
             file.unlink()

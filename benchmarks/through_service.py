@@ -7,7 +7,6 @@ import json
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -17,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.catalogue import catalogue, normalization
-from benchmarks.client import POLL_SECONDS, Client, running, timed
+from benchmarks.client import POLL_SECONDS, Client, Timing, running, timed
 from benchmarks.files import write_csv
 from benchmarks.measure import Measurement, check_agreement, measure, peer
 from benchmarks.targets import UNIQUE, Bench, Figure
@@ -36,13 +35,6 @@ ARTICLE = {
     "variants": "colour",
 }
 LISTS = "masterdata/masterdatalist"
-
-
-@dataclass(frozen=True)
-class Timing:
-    name: str
-    seconds: float
-    note: str = ""
 
 
 def _deliveries(folder: Path, rows: int) -> tuple[Path, Path]:

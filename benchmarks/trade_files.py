@@ -1,4 +1,4 @@
-"""Made-up catalogues in the XML standards: BMEcat with ETIM features, ONIX, and a Google Merchant feed."""
+"""Made-up catalogues in the trade's standards: BMEcat with ETIM features, ONIX, Google Merchant and DATANORM."""
 
 from __future__ import annotations
 
@@ -85,3 +85,15 @@ def write_google_feed(table: pa.Table, path: Path) -> Path:
         tagged("g:shipping", tagged("g:country", table["country"]), tagged("g:price", table["weight"], " EUR")),
     )
     return write_xml(items, path, "item", f'<rss xmlns:g="{GOOGLE}"><channel><title>Shop</title>', "</channel></rss>")
+
+
+def write_datanorm(table: pa.Table, path: Path) -> Path:
+    """Version 4, with a second record and a long text for each article."""
+    sku, cents = table["sku"], pc.replace_substring(table["price"], ".", "")
+    records = join(
+        *("A;N;", sku, ";00;", table["name"], ";", table["colour"], ";1;0;", table["unit"], ";", cents, ";R1;;", sku),
+        *(";\r\nB;N;", sku, ";", table["brand"], ";", table["supplier_ref"], ";;0;0;0;", table["ean"], ";;;0;1;;;"),
+        *("\r\nT;N;", sku, ";;1;;", table["description"], ";2;;", table["category"], ";\r\n"),
+    )
+    path.write_bytes("".join(["V 010127Volta".ljust(123), "04EUR\r\n", *records.to_pylist()]).encode("cp850"))
+    return path
