@@ -175,7 +175,34 @@ def test_a_title_page_is_not_taken_for_the_table_that_follows_it(cover):
 @pytest.mark.parametrize("width", [1, 3])
 def test_a_few_narrow_lines_are_not_taken_for_the_list_if_a_much_larger_sheet_follows(cover, width):
     prices = [["sku", "name", "price"][:width], *([f"A{number}", "Bolt", 2][:width] for number in range(50))]
-    assert "has only a few lines" in refusal(workbook(Info=cover, Prices=prices))
+    assert "has only a few lines" in refusal(workbook(Volta=cover, Prices=prices))
+
+
+WIDE_COVERS = [
+    [["Supplier", "Volta", "Phone", "0123"], ["Valid from", date(2027, 1, 1), "Currency", "EUR"]],
+    [["Version", "Date", "Change"], [1, date(2027, 1, 1), "New prices"], [2, date(2027, 2, 1), "Two new bolts"]],
+    [["Column", "Meaning", "Example"], ["sku", "Our number", "A1"], ["price", "Net, in euros", 2]],
+]
+
+
+def price_list(length):
+    return [["sku", "name", "unit", "price"], *([f"A{number}", "Bolt", "box", 2] for number in range(length))]
+
+
+@pytest.mark.parametrize("cover", WIDE_COVERS)
+@pytest.mark.parametrize(("name", "length"), [("Volta", 50), ("Deckblatt", 1), ("READ ME!", 1)])
+def test_a_wide_title_page_shows_by_its_name_or_by_a_much_larger_table(cover, name, length):
+    assert "has only a few lines" in refusal(workbook(**{name: cover}, Prices=price_list(length)))
+
+
+def test_an_answer_about_headers_does_not_make_a_title_page_the_table():
+    book = workbook(Volta=[["Price list"], ["All prices are net"]], Prices=price_list(2))
+    assert "has only a few lines" in refusal(book, answers=[{"option": "has_header", "value": True}])
+
+
+def test_a_short_list_is_read_beside_a_large_sheet_that_shares_a_column():
+    stock = [["SKU", "store", "shelf", "count"], *([f"A{number}", "North", "B", 2] for number in range(50))]
+    assert len(rows(convert(workbook(Prices=price_list(2), Stock=stock)))) == 3
 
 
 @pytest.mark.parametrize(("width", "others"), [(3, 100), (2, 4)])

@@ -180,6 +180,12 @@ def extracted(texts, references=None, choices=(), **field):
         ("g", {"1 kg 500 g": "", "5 lb 3 oz": "", "80 g / m²": "", "80 g pro m2": "", "Nitril 100 Gr. M": ""}),
         ("mm", {"5 ft 3 in": "", "5' 3\"": "", "1 m 50": "", "50 NM": "", "10 oder 20 mm": "", "10, 20, 30 mm": ""}),
         ("l", {"Jeans W32 34L": "", "Regal 80 L x 40 B": "", "Eimer 10L": "10", "Kanister 5 l / blau": "5"}),
+        ("V", {"alcatel 3v": "", "Nokia 3310 charger 5V": "5", "Smartphone with 5v/2a charger": "5"}),
+        ("A", {"Honor 7A blue": "", "Pixel 3A": "", "Zenfone 4 Max 5.5": "", "Redmi charger 2A": "2", "4 mA": "0.004"}),
+        ("A", {"Fridge 70 30 A": "", "KT 634 A Kühlschrank": "", "Candy 80 A rated": "", "Fridge plug 13A": "13"}),
+        ("A", {"KGIE 1163 A": "", "Redmi Note 5A": "", "Busbar 1250 A": "1250", "SICHERUNG 16 A": "16"}),
+        ("g", {"oneplus 5t": "", "Alcatel 10.16G": "", "Smartphone 2GB 16g": "", "Mobile phone 2.8 91.8g": "91.8"}),
+        ("l", {"Trooper 445L smartphone": "", "Xperia 1L": "", "Dry bag for a smartphone, 2 l": "2"}),
         ("A", {"Cat.6A Kabel": "", "Klasse 1A": "", "230 V / 6A": "6"}),
     ],
 )

@@ -1,5 +1,10 @@
 """A conditional format that strikes text out raises a question, and no other does."""
 
+import re
+from io import BytesIO
+from struct import pack
+from zipfile import ZipFile
+
 import pytest
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
@@ -9,6 +14,7 @@ from tests.engine.test_excel import with_sheet_xml
 from tests.engine.test_workbook_cells import read
 from tests.engine.workbooks.samples import HERE, sheet
 from tests.engine.workbooks.xlsb import xlsb
+from transformations.readers.excel.xls_file import XlsFile, workbook_stream
 
 LINES = [["sku", "price", "status"], ["A", "1", ""], ["B", "2", "discontinued"], ["C", "3", "new"]]
 
@@ -66,6 +72,48 @@ def test_a_rule_that_refers_to_another_sheet_brings_its_own_style():
 def test_a_rule_in_an_ods_file():
     """LibreOffice saved `with_rule("A2:C3", strike=True)`, with the sheet named "Jo's 1.2"."""
     assert asked(convert((HERE / "strike_rule.ods").read_bytes())) == (["strike_rules"], [2, 3])
+
+
+@pytest.mark.parametrize(("style", "expected"), [(b"2", (["strike_rules"], [2, 3])), (b"1", ([], []))])
+def test_a_rule_that_an_ods_file_keeps_only_in_the_styles_of_cells(style, expected):
+    """The style of A2:C3 is made to apply the style that strikes out, or the bold one."""
+    with ZipFile(HERE / "strike_rule.ods") as saved, ZipFile(content := BytesIO(), "w") as older:
+        for name in saved.namelist():
+            part = saved.read(name).replace(b"calcext:conditional-format", b"calcext:unknown")
+            older.writestr(name, re.sub(rb'(style:name="ce2".*?ConditionalStyle_5f_)1', rb"\g<1>" + style, part))
+    assert asked(convert(content.getvalue())) == expected
+
+
+def record(kind, body):
+    """From Excel 2007 on, a record repeats its kind in a header of twelve bytes."""
+    body = pack("<H10x", kind) + body if kind > 0x800 else body
+    return pack("<HH", kind, len(body)) + body
+
+
+def ranges(kind, number, *place):
+    return record(kind, pack("<2H4HH4H", 1, number << 1, *place, 1, *place))
+
+
+def newer_style(strikes):
+    return pack("<I3xB2x68xB19xB29x", 124, 4, 0x80, 0) if strikes else pack("<I2x", 0)
+
+
+@pytest.mark.parametrize("strikes", [True, False])
+@pytest.mark.parametrize("way", ["own ranges", "added rule", "extended rule"])
+def test_the_rules_that_newer_programs_save_in_xls_files(way, strikes):
+    """The records follow the format's specification, since LibreOffice writes none of them."""
+    older = ranges(0x1B0, 7, 5, 6, 1, 2) + ranges(0x1B0, 8, 9, 9, 0, 0)
+    rule = record(0x87A, pack("<BB4x", 2, 0) + newer_style(strikes) + b"\xff" * 30)
+    added = {
+        "own ranges": ranges(0x879, 0, 5, 6, 1, 2) + rule,
+        "added rule": older + record(0x87B, pack("<IH", 1, 7)) + rule,
+        "extended rule": older + record(0x87B, pack("<IH7xB", 0, 7, 1) + newer_style(strikes)),
+    }[way]
+    stream = workbook_stream(HERE / "strike_rule.xls")
+    end = stream.rindex(b"\x0a\x00\x00\x00")
+    file = XlsFile(stream[:end] + added + stream[end:])
+    [name] = file.starts
+    assert file.scan(name, []).marks.strike_rules - {((1, 0), (2, 2))} == ({((5, 1), (6, 2))} if strikes else set())
 
 
 def test_a_rule_in_an_xls_file():

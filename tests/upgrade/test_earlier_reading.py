@@ -12,6 +12,7 @@ migration = import_module("imports.jobs.migrations.0003_fill_requests")
 
 def test_every_question_about_rows_and_cells_is_answered():
     answered = {answer["option"]: answer["value"] for answer in migration.EARLIER_READING}
+    assert answered.pop("similar_sheets") == "skip"  # an option of the workbook
     never_asked = {*ValueReading.model_fields, "crossing_values"}  # no stored job has fixed widths
     assert set(answered) == set(Reading.model_fields) - never_asked
     assert Reading.model_validate(answered).model_dump(exclude_none=True) == answered
@@ -26,6 +27,12 @@ def test_no_row_is_left_out(last):
 def test_a_short_first_sheet_stays_the_table():
     content = workbook(Codes=[["sku"], ["A1"]], Other=[["a", "b"], [1, 2]])
     assert rows(convert(content, answers=migration.EARLIER_READING)) == [["sku"], ["A1"]]
+
+
+def test_a_sheet_with_the_same_columns_stays_out():
+    content = workbook(New=[["sku", "price"], ["A1", 2]], Old=[["sku", "price"], ["A1", 1]])
+    result = convert(content, answers=migration.EARLIER_READING)
+    assert (rows(result), result.report.questions) == ([["sku", "price"], ["A1", "2"]], [])
 
 
 def test_an_assumed_encoding_stays():

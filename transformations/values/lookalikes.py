@@ -13,10 +13,23 @@ from transformations.table.arrays import Mask, Text
 N = "[0-9][0-9.,]*"
 SIDE = rf"{N} ?[whdlbt] ?"
 PROCESSOR = r"(?i)\b(?:cpu|pro[cz]ess(?:o|eu)r|xeon|ryzen|athlon|core i[3579])\b"
+PHONE_SERIES = r"(?:alcatel|one ?touch|oneplus|honor|redmi(?: note)?|pixel|nokia|iphone|xperia|zenfone|meizu|realme)"
+PHONE = r"\b(?:(?:smart|mobile ?|cell ?)phone|mobiltelefon|sim[ -]?free|dual[ -]?sim|alcatel)\b"
+APPLIANCE = (
+    r"fridge|freezer|refrigerator|dishwasher|washing machine|washer dryer|tumble dryer|k(?:ü|ue)hl(?:schrank|ger)"
+    r"|gefrier|geschirrsp|waschmaschine|(?:wasch|wäsche)trockner|lave-(?:linge|vaisselle)|réfrigérateur|congélateur"
+    r"|\beek\b|energie(?:effizienz)?klasse|energy (?:class|rating)"
+)
 IN_CAPITALS = r"^\P{Ll}*$"
 # A series' letters, and then a long number that is not round: MWG 2281 H, i7 4785T.
 SERIES = r"\b(?:[a-z]{2,3}|[a-z]{1,2}[0-9]|[a-z]?[b-df-hj-np-tv-xz]{3,4})"
 MODEL = rf"(?i)(?:{SERIES} |\b[1-9])[1-9][0-9]{{2,}}[1-46-9] ?<unit>\b"
+
+
+def _beside(words: str, measure: str) -> str:
+    return f"(?i)(?:{words}).*{measure}|{measure}.*(?:{words})"
+
+
 # For each kind: the unit as it is spelt in the title, and the titles in which it is no such unit.
 LOOKALIKES = {
     "length": [
@@ -33,13 +46,20 @@ LOOKALIKES = {
         ("[gG]", r"(?i)\b[2-5]g[ /](?:lte|wlan|wi-?fi|router|smartphone|phone|handy|sim)\b"),
         ("[gG]", r"(?i)\bf/?[0-9][0-9.,]*(?:[- ][0-9.,]+)?g\b"),  # a lens
         ("[gG]", PROCESSOR),
+        # No phone weighs 16 g or 2008 g.
+        ("[gG]", _beside(PHONE, r"(?:^| )(?:[12]?[0-9]|[0-9]{4,})(?:[.,][0-9]+)?g\b")),
         ("(?i)gr", r"[0-9] (?:Gr|GR)\.? ?(?:[0-9]|X*[SML]\b)"),  # a size
         ("t", r"[0-9]{3} ?t\b|[0-9] t-\pL|[0-9]tx"),
         ("(?i)kg", rf"(?i)[0-9] ?kg {N} ?g\b"),
         ("(?i)lbs?", rf"(?i)<unit>\.? {N} ?oz\b"),
     ],
     "volume": [("[lL]", rf"(?i)\b(?:w[2-4][0-9]|[2-4][0-9]w)[ /]+[23][0-9]l\b|{PROCESSOR}")],
-    "current": [("A", r"\b(?:DIN|ISO|EN) ?[-0-9]+ A\b|(?i:\b(?:[ck]at|[ck]lasse?)\.? ?[0-9]A\b)|[0-9] A [0-6]$")],
+    "current": [
+        ("A", r"\b(?:DIN|ISO|EN) ?[-0-9]+ A\b|(?i:\b(?:[ck]at|[ck]lasse?)\.? ?[0-9]A\b)|[0-9] A [0-6]$"),
+        ("A", _beside(APPLIANCE, r"(?:[0-9] |[0-9]{3})A\b")),  # an energy class
+        ("A", r"(?i)[0-9] ?A (?:rated|series)\b|[0-9]{3}[1-9] ?A\b"),
+        ("(?i)ma", r"(?i)[0-9] ?max\b"),
+    ],
     "voltage": [
         ("[vV]", r"(?i)\b[12][.,][0-9] (?:[a-z]{1,3}i )?(?:8|16)v\b"),
         ("MV", IN_CAPITALS),
@@ -55,6 +75,8 @@ LOOKALIKES = {
 }
 OF_ANY_KIND = [
     ("(?i)[vwhlkant]|ms|kn|db|pc", MODEL),
+    ("(?i)[vgalth]", rf"(?i)\b{PHONE_SERIES} {N}<unit>\b"),
+    ("(?i)[lt]", _beside(PHONE, r"[0-9]<unit>\b")),
     ("(?i)[whlt]", rf"(?i)\b{SIDE}[x×] ?{N} ?(?:[whdlbt]\b|\.[whd]\b)"),  # 85h x 55w
     (".*", r"[0-9] ?<unit> (?:/ ?|(?:pro|per|je|par) )(?:[cqk]?m[23]?|s|h|min|l|kg)\b"),
 ]

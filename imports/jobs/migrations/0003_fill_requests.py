@@ -13,6 +13,7 @@ EARLIER_READING = [
     {"option": "has_header", "value": True},
     {"option": "unsaved_formulas", "value": "empty"},
     {"option": "strike_rules", "value": "ignore"},
+    {"option": "similar_sheets", "value": "skip"},
 ]
 GONE = 0  # the id of nothing
 

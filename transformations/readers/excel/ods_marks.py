@@ -68,6 +68,8 @@ class OdsMarks:
         marks, style = self.marks, self.styles.numbers.get(style_name, -1)
         if style in self.wanted:
             self.styled.append((*place, style, float(cell.get(f"{OFFICE}value", nan))))
+        if style_name in self.styles.with_strike_rule:
+            marks.strike_rules.add((place, place))
         if duration := duration_text(cell.get(f"{OFFICE}time-value", "")):
             marks.texts[place] = duration
         if cell.get(ERROR) == "error":

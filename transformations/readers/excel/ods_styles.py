@@ -36,6 +36,13 @@ class OdsStyles:
             for name, number in self.numbers.items()
             if self.styles[number].struck
         }
+        # OpenOffice keeps a conditional format only in the style of the cells under it.
+        self.with_strike_rule = {
+            name
+            for name in names
+            for rule in self.elements["table-cell", name].iterchildren(f"{STYLE}map")
+            if self.font("table-cell", rule.get(f"{STYLE}apply-style-name")).struck
+        }
 
     def _lineage(self, family: str, name: str | None) -> Iterator[Any]:
         for _ in self.elements:  # even if parents form a circle

@@ -108,7 +108,7 @@ class ExcelReader:
     def read_plainly(self, context: Context) -> Table:
         option = Sheet.model_construct(name=self._first_sheet(), columns=[None])
         params = context.answered(ExcelParams.model_construct(sheets=[option], similar_sheets="ask"))
-        if params.has_header is None:  # an answer about its header says that the sheet is the table
+        if params.similar_sheets == "ask":  # an answer about the other sheets says that the first is the table
             refuse_title_page(self.book, option.name)
         header = lay_out(self.book.grid(option.name), option, [], context).header
         try:

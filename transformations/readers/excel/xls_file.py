@@ -22,6 +22,7 @@ from transformations.readers.excel.shared_strings import copied_bytes, uses_in_r
 # The numbers of the file format's record types.
 FORMULA, END, CONTINUED, STRINGS, SHARED_FORMULA, START = 0x06, 0x0A, 0x3C, 0xFC, 0x4BC, 0x809
 RULE_RANGES, RULE = 0x1B0, 0x1B1
+NEWER_RULE_RANGES, NEWER_RULE, RULE_EXTENSION = 0x879, 0x87A, 0x87B  # since Excel 2007
 PASSWORD, SHARED_TEXT = 0x2F, b"\xfd\x00\x0a\x00"  # the second with its length
 # The records of a hidden row, of hidden columns and of a link. Other bytes can look alike, which only costs time.
 SIGNS = (
@@ -29,7 +30,7 @@ SIGNS = (
     r"|\x7d\x00[\x0b\x0c]\x00.{8}[\x01\x03\x05\x07\x09\x0b\x0d\x0f]"
     rf"|\xd0\xc9\xea\x79\xf9\xba|{BINARY_CALL}"
 )
-RULE_SIGN = r"(?s)\xb1\x01..[\x01\x02][\x00-\x08]"
+RULE_SIGN = r"(?s)\xb1\x01..[\x01\x02][\x00-\x08]|\x7a\x08..\x7a\x08"
 NUMBERS = (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
 
 
@@ -136,17 +137,32 @@ class XlsFile:
 
 
 def _strike_rules(records: Iterator[tuple[int, bytes]]) -> Iterator[tuple[Cell, Cell]]:
-    ranges = b""
+    """A rule follows its ranges, or an extension that names earlier ones by their number."""
+    ranges, numbered = b"", dict[int, bytes]()
     for kind, record in records:
+        style = b""
         if kind == RULE_RANGES:
-            ranges = record[18:]
-        elif kind == RULE and _strikes(record[10:]):
+            ranges = numbered[unpack_from("<H", record, 6)[0] >> 1] = record[18:]
+        elif kind == NEWER_RULE_RANGES:
+            ranges = record[30:]
+        elif kind == RULE:
+            style = record[10:]
+        elif kind == NEWER_RULE:
+            style = _sized(record[22:])
+        elif kind == RULE_EXTENSION:
+            ranges = numbered.get(unpack_from("<H", record, 20)[0], b"")
+            style = _sized(record[30:]) if any(record[29:30]) else b""
+        if style and _strikes(style):
             yield from (((top, left), (bottom, right)) for top, bottom, left, right in iter_unpack("<4H", ranges))
+
+
+def _sized(data: bytes) -> bytes:
+    return data[4 : 4 + int.from_bytes(data[:4], "little")]
 
 
 def _strikes(style: bytes) -> bool:
     """A rule's font follows its number format, and has a second set of flags for what it leaves as it is."""
-    parts, is_own_format, length = unpack_from("<3xBBxH", style.ljust(8))
+    parts, is_own_format, length = unpack_from("<3xBBxH", style.ljust(8, b"\0"))
     if not parts & 4:
         return False
     font = 6 + ((length if is_own_format & 1 else 2) if parts & 2 else 0)
