@@ -121,6 +121,13 @@ def test_a_rule_in_an_xls_file():
     assert asked(convert((HERE / "strike_rule.xls").read_bytes())) == (["strike_rules"], [2, 3])
 
 
+def test_the_formula_of_a_defined_name_does_not_keep_an_xls_file_from_being_scanned():
+    stream = workbook_stream(HERE / "strike_rule.xls")
+    name = record(0x18, pack("<HBBH9x", 0, 0, 1, 9) + b"x" + b"\x2d" + bytes(8))  # a relative range
+    at = 4 + stream[2]
+    assert len(XlsFile(stream[:at] + name + stream[at:]).starts) == 1
+
+
 def test_a_rule_in_an_xlsb_file():
     rules = [((0, 8, 0, 2), False), ((1, 2, 0, 2), True)]
     assert asked(convert(xlsb({"S": sheet(*LINES)}, rules))) == (["strike_rules"], [2, 3])

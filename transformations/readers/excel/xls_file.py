@@ -21,7 +21,7 @@ from transformations.readers.excel.shared_strings import copied_bytes, uses_in_r
 
 # The numbers of the file format's record types.
 FORMULA, END, CONTINUED, STRINGS, SHARED_FORMULA, START = 0x06, 0x0A, 0x3C, 0xFC, 0x4BC, 0x809
-RULE_RANGES, RULE = 0x1B0, 0x1B1
+DEFINED_NAME, RULE_RANGES, RULE = 0x18, 0x1B0, 0x1B1
 NEWER_RULE_RANGES, NEWER_RULE, RULE_EXTENSION = 0x879, 0x87A, 0x87B  # since Excel 2007
 PASSWORD, SHARED_TEXT = 0x2F, b"\xfd\x00\x0a\x00"  # the second with its length
 # The records of a hidden row, of hidden columns and of a link. Other bytes can look alike, which only costs time.
@@ -71,11 +71,18 @@ def _head(data: bytes) -> Iterator[tuple[bool, bytes]]:
         yield (is_string := kind == STRINGS or (is_string and kind == CONTINUED)), record
 
 
+def _without_defined_names(data: bytes) -> bytes:
+    """xlrd works out their formulas, and fails on some. They get an unknown type, so that no sheet moves."""
+    head = b"".join(b"\xff\xff" + record[2:] if kind == DEFINED_NAME else record for kind, record in _records(data, 0))
+    return head + data[len(head) :]
+
+
 class XlsFile:
     @_damage_as_value_error()
     def __init__(self, data: bytes) -> None:
         if not data:
             raise ValueError("no workbook stream")
+        data = _without_defined_names(data)
         self.data, self.may_have_rules = data, holds(data, RULE_SIGN)
         head = [record for is_string, record in _head(data) if not is_string]
         book = _open(b"".join(head))  # without the strings, which take the time
