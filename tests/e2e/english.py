@@ -11,7 +11,7 @@ from sdm import translations
 
 PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[sd]|\{[^{}]*\}|<[^>]*>")
 WORD = re.compile(r"[^\W\d_]{2,}")
-NO_WORDS = r"\w+://\S+|\w+_\w+"  # addresses and codes
+NO_WORDS = r"\w+://\S+|\w+_\w+|…[\w-]+"  # addresses, codes, and the random ends of links
 # The editor's library also draws a button and two inputs that the stylesheet never shows.
 TEXTS_OF_A_PAGE = """() => {
   const texts = [document.title];
