@@ -19,6 +19,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pyarrow as pa
 
+from transformations.table.memory import trim_heaps
+
 FILE_BYTES = 256_000_000
 ALIGNMENT = 64
 WRITE_BYTES = 262_144
@@ -92,8 +94,7 @@ class Spool:
         now = time.monotonic()
         if self.is_used and now - self.trimmed_at > TRIM_SECONDS:
             self.trimmed_at = now
-            for pool in (pa.default_memory_pool(), pa.system_memory_pool()):  # the second also trims NumPy's heap
-                pool.release_unused()
+            trim_heaps()
         if (at_once or now - self.released_at > RELEASE_SECONDS) and hasattr(mmap, "MADV_DONTNEED"):
             self.released_at = now
             for reference in self.maps.valuerefs():

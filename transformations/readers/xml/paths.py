@@ -56,11 +56,20 @@ def holds(element: Element, test: Test) -> bool:
     if test.kind == "child":
         # The child that decides usually comes first, so lxml's own search would take longer.
         for child in element[:]:  # noqa: SIM110  a generator takes twice as long
-            if local_name(child.tag) == test.name and text_of(child).strip() == test.value:
+            if local_name(child.tag) == test.name and has_tested_text(child, test):
                 return True
         return False
     value = attribute_of(element, test.name)
     return value is None if test.kind == "no attribute" else value is not None and value.strip() == test.value
+
+
+def has_tested_text(child: Element, test: Test) -> bool:
+    return text_of(child).strip() == test.value
+
+
+def pattern_of(tag: Tag) -> str:
+    """For lxml's searches: the tag's name in any namespace."""
+    return f"{{*}}{tag.name or '*'}"
 
 
 def is_tag(element: Element, tag: Tag) -> bool:
@@ -75,7 +84,7 @@ def values_of(elements: Iterable[Element], attribute: str | None) -> list[str]:
 
 def descend(elements: list[Element], tags: Sequence[Tag]) -> list[Element]:
     for tag in tags:
-        name = f"{{*}}{tag.name or '*'}"
+        name = pattern_of(tag)
         elements = [child for element in elements for child in element.iterchildren(name) if passes(child, tag)]
     return elements
 
@@ -115,7 +124,7 @@ def aligned_rows(element: Element, paths: dict[int, XmlPath], picks: Picks, dept
     groups = []
     for branch in _branches(tuple(dict.fromkeys(path.tags[depth] for path in deeper.values()))):
         group = []
-        for child in element.iterchildren(*(f"{{*}}{tag.name or '*'}" for tag in branch)):
+        for child in element.iterchildren(*map(pattern_of, branch)):
             passed = [tag for tag in branch if is_tag(child, tag)]
             if below := {position: path for position, path in deeper.items() if path.tags[depth] in passed}:
                 group += aligned_rows(child, below, picks, depth + 1)

@@ -15,7 +15,7 @@ from transformations.expressions.xml_path import Tag, Test, XmlPath
 from transformations.messages.errors import Refusal
 from transformations.messages.message import Message
 from transformations.readers.xml.lines import line_of
-from transformations.readers.xml.paths import holds, is_tag, text_of, values_of
+from transformations.readers.xml.paths import has_tested_text, holds, is_tag, pattern_of, values_of
 from transformations.readers.xml.stream import Element, local_name
 
 MOST_ELEMENTS = 10_000  # that a path may take for one record, which bounds the notes
@@ -94,7 +94,7 @@ class Surroundings:
             level -= 1
             own, below = lineage[level], lineage[level - 1] if level > lineage.index(record) else None
             if not self._is_tag(own, tag, below):
-                earlier = [e for e in own.itersiblings(_pattern(tag), preceding=True) if e.tag != own.tag]
+                earlier = [e for e in own.itersiblings(pattern_of(tag), preceding=True) if e.tag != own.tag]
                 return self._among(own.getparent(), earlier[::-1], path, position, own.tag)
         # An ancestor's own text would be the whole catalogue's.
         return values_of(lineage[level : level + 1], path.attribute) if path.attribute else ()
@@ -102,7 +102,7 @@ class Surroundings:
     def _from(self, element: Element, path: XmlPath, position: int) -> Iterable[str]:
         """The element has matched the tags before that position."""
         if position < len(path.tags):
-            return self._among(element, element.iterchildren(_pattern(path.tags[position])), path, position)
+            return self._among(element, element.iterchildren(pattern_of(path.tags[position])), path, position)
         if path.attribute is None and (element in self.notes or _is_too_large(element)):
             return [TOO_LARGE]  # so that a record which takes it is refused
         return values_of([element], path.attribute)
@@ -150,7 +150,7 @@ class Surroundings:
             verdict = self._noted(element, test)
         for child in since:
             if local_name(child.tag) == test.name:
-                verdict = verdict or text_of(child).strip() == test.value
+                verdict = verdict or has_tested_text(child, test)
         self.searched[element, test] = below, verdict
         return verdict
 
@@ -158,7 +158,7 @@ class Surroundings:
         """A group that passes its test only after some of its records would lose those."""
         for element, test in self.failed:
             for child in element.iterchildren(f"{{*}}{test.name}"):
-                if child not in unfinished and text_of(child).strip() == test.value:
+                if child not in unfinished and has_tested_text(child, test):
                     self.contradicted.add((line_of(child), test.name))
                     break
         self.failed = {(element, test) for element, test in self.failed if element in unfinished}
@@ -199,7 +199,7 @@ class Surroundings:
         notes.verdicts |= {t: v for t in self._tests_of(element) if (v := self._verdict(element, t, last)) is not None}
         for path in self.paths:
             for position, tag in enumerate(path.tags):
-                for child in element.iterchildren(_pattern(tag)) if _may_reach(path, position, element) else ():
+                for child in element.iterchildren(pattern_of(tag)) if _may_reach(path, position, element) else ():
                     if child is not last and self._is_tag(child, tag):
                         earlier = notes.values.setdefault((path, position), Earlier())
                         earlier.add(child.tag, self._from(child, path, position + 1))
@@ -218,10 +218,6 @@ class Surroundings:
         notes = self.notes.get(element) or Notes()
         count = sum(earlier.counts.total() for earlier in notes.values.values())
         return dict(notes.verdicts), count, len(self.contradicted)
-
-
-def _pattern(tag: Tag) -> str:
-    return f"{{*}}{tag.name or '*'}"
 
 
 def _is_too_large(element: Element) -> bool:

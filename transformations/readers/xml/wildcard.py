@@ -93,7 +93,7 @@ class Rest:
         listed, excluded = ([node for node in nodes if passes(child, node.tag)] for nodes in named)
         if (key := (tag, *listed, *excluded)) not in self.tested:
             self.tested[key] = Rest(self.branch.child(local_name(tag)), listed, excluded)
-            tests = (test for node in chain(*named) if node.tag.test for test in node.tag.test.each())
+            tests = (test for node in chain(*named) for test in node.tag.tests)
             if all(test.kind == "namespace" for test in tests):
                 self.routes[tag] = self.tested[key]
         return self.tested[key]
