@@ -1,13 +1,23 @@
 """A cancelled upload that its client closes cleanly waits for a person, and ordinary files do not."""
 
+from functools import partial
+
 import asyncssh
 import pytest
 
+from imports.deliveries.sftp.matching import match_files
 from imports.jobs import actions
 from tests.admin.lists import articles, page_of
 from tests.engine.helpers import workbook
+from tests.worker import run_here
 
 BLOCK = 4096
+
+
+async def write_in_blocks(data, block, name, attributes, sftp, connection):
+    async with sftp.open(name, "wb", asyncssh.SFTPAttrs(**attributes)) as file:
+        for offset in range(0, len(data), block):
+            await file.write(data[offset : offset + block], offset)
 
 
 @pytest.fixture
@@ -16,13 +26,7 @@ def send(sender, work):
 
     def run(content, block=BLOCK, name="a.csv", **attributes):
         data = content.encode() if isinstance(content, str) else content
-
-        async def write(sftp, connection):
-            async with sftp.open(name, "wb", asyncssh.SFTPAttrs(**attributes)) as file:
-                for offset in range(0, len(data), block):
-                    await file.write(data[offset : offset + block], offset)
-
-        sender.requests(write)
+        sender.requests(partial(write_in_blocks, data, block, name, attributes))
         [job] = work()
         return job
 
@@ -65,6 +69,25 @@ def test_a_cut_anywhere_is_told_by_the_earlier_deliveries(fed_by, send, mode, ea
     fed_by("a.csv", mode=mode, hold_percent=100)
     assert {sign(send(text)) for text in earlier} == {"published"}
     assert sign(send(half)) == expected
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        (articles(50)[:-3], "cut_off.prefix"),
+        (articles(50, "screw")[:-3], "cut_off.line_end"),
+        (articles(50, "screw"), "published"),
+    ],
+    ids=range(3),
+)
+def test_a_file_that_overtakes_an_import_is_compared_with_it(fed_by, sender, organization, second, expected):
+    master_list = fed_by("a.csv")
+    for text in (articles(50), second):
+        sender.requests(partial(write_in_blocks, text.encode(), BLOCK, "a.csv", {}))
+        match_files(organization.pk)
+    earlier, later = master_list.jobs.order_by("pk")
+    assert sign(run_here(later)) == expected
+    assert sign(run_here(earlier)) == ("superseded" if expected == "published" else "published")
 
 
 def test_a_first_delivery_that_stops_within_its_columns(fed_by, send):

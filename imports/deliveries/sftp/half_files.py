@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import PurePath
 
-from imports.deliveries.earlier import published_inputs
+from imports.deliveries.earlier import overtaken_inputs, published_inputs
 from imports.deliveries.sftp.models import Ending, State
 from imports.files.limits import configured_limits
 from imports.files.models import Upload
@@ -70,7 +70,12 @@ def cut_off(job: Job, owner: Versioned, files: Sequence[InputFile]) -> str:
         taken = [entry.upload for entry in published_inputs(owner, VERSIONS).filter(position=position)]
         if any(have_same_content([upload], [other]) for other in taken):
             continue
-        if sign := _sign(new, [TextFile(other) for other in taken if _suffix(other) == _suffix(upload)]):
+        overtaken = [entry.upload for entry in overtaken_inputs(job).filter(position=position)]
+        published, pending = (
+            [TextFile(other) for other in each if _suffix(other) == _suffix(upload)] for each in (taken, overtaken)
+        )
+        # Nobody has judged a pending file yet, so it can cast doubt on this one, but never excuse it.
+        if sign := _sign(new, published) or (pending and _sign(new, [*pending, *published])):
             return Message("held.cut_off", file=upload.name, sign=sign)
     return ""
 
